@@ -1,0 +1,50 @@
+/** From the top down. A layer may import from those below it, and never from one above. */
+const LAYERS = [
+  ["cli/", "index\\.ts$"],
+  ["table\\.ts$"],
+  ["runner/"],
+  ["operations/"],
+  ["verify/"],
+  ["store/", "views/", "hosts/"],
+  ["providers/"],
+  ["kernel/"],
+];
+
+const inAny = (paths) => `^src/(${paths.join("|")})`;
+
+module.exports = {
+  forbidden: [
+    ...LAYERS.slice(1).map((layer, i) => ({
+      name: "imports-point-down",
+      severity: "error",
+      from: { path: inAny(layer) },
+      to: { path: inAny(LAYERS.slice(0, i + 1).flat()) },
+    })),
+    {
+      name: "every-file-has-a-layer",
+      severity: "error",
+      from: { path: "^src/" },
+      to: { path: "^src/", pathNot: inAny(LAYERS.flat()) },
+    },
+    {
+      name: "kernel-and-views-do-no-io",
+      severity: "error",
+      from: { path: inAny(["kernel/", "views/"]) },
+      to: {
+        pathNot: [inAny(["kernel/", "views/"]), "^node_modules/(picomatch|fastest-levenshtein|fast-string-width)/"],
+      },
+    },
+    {
+      name: "no-cycles",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
+    { name: "resolvable", severity: "error", from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

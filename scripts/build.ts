@@ -1,0 +1,45 @@
+import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { promisify } from "node:util";
+import { type BuildOptions, build } from "esbuild";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
+const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
+
+/** The command line is one CommonJS file, which starts several times faster than its modules do. */
+async function buildCli(): Promise<void> {
+  await build({
+    ...shared,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.cjs",
+    external: ["pg"],
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    // The launcher runs the bundle as a script, where `import()` has no loader.
+    supported: { "dynamic-import": false },
+    define: { PAWL_VERSION: JSON.stringify(version), "import.meta.url": "__filename" },
+  });
+  const hash = createHash("sha256").update(readFileSync("dist/cli.cjs")).digest("hex").slice(0, 12);
+  await build({
+    ...shared,
+    entryPoints: ["src/cli/launcher.ts"],
+    outfile: "dist/pawl.cjs",
+    banner: { js: "#!/usr/bin/env node" },
+    define: { PAWL_BUNDLE_HASH: JSON.stringify(hash) },
+  });
+  chmodSync("dist/pawl.cjs", 0o755);
+}
+
+async function buildLibrary(): Promise<void> {
+  await promisify(execFile)(process.execPath, [
+    "node_modules/typescript/bin/tsc",
+    "-p",
+    "tsconfig.build.json",
+    "--noCheck",
+  ]);
+}
+
+rmSync("dist", { recursive: true, force: true });
+await Promise.all([buildCli(), buildLibrary()]);

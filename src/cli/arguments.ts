@@ -1,0 +1,138 @@
+import { Command, CommanderError, Option } from "commander";
+import { badInput } from "../kernel/errors.ts";
+import { didYouMean, nearest, quoted } from "../kernel/text.ts";
+import { type FieldInfo, infoOf } from "../operations/fields.ts";
+import { COMMON, flagOf } from "../operations/input.ts";
+import type { Operation } from "../operations/operation.ts";
+
+export interface Arguments {
+  input: Record<string, unknown>;
+  folder: string | undefined;
+  json: boolean;
+  help: boolean;
+}
+
+type Flag = Pick<FieldInfo, "help" | "value" | "repeats" | "numeric">;
+
+const SURFACE_FLAGS: Record<string, Flag> = {
+  "-C": { value: "DIR", help: "Act as if started in this folder" },
+  "--json": { value: null, help: "Print one JSON object; progress goes to stderr" },
+  "--debug": { value: null, help: "Show a stack trace with an error" },
+  "-h, --help": { value: null, help: "Show this help" },
+};
+
+/** Other spellings, each with the fields that it may stand for. The first that the operation has is meant. */
+const ALIASES: Record<string, readonly string[]> = {
+  "--goal-id": ["goal"],
+  "--agent-id": ["agent"],
+  "--claimed-by": ["agent"],
+  "--todo-id": ["todo"],
+  "--text": ["title", "objective", "note", "evidence", "next_action", "value"],
+};
+
+function typedValue({ numeric }: Flag, text: string): string | number {
+  return numeric && /^-?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
+}
+
+/** The one command that was invoked. Parsing it fills `values`, by field name or else by flag. */
+export function buildCommand(verb: string, operation: Operation, values: Record<string, unknown> = {}): Command {
+  const command = new Command(`pawl ${verb}`).description(`${operation.summary}.`).helpOption(false).exitOverride();
+  command
+    .configureOutput({ writeErr: () => undefined })
+    .allowUnknownOption()
+    .allowExcessArguments();
+  const add = (flags: string, name: string, flag: Flag, group: string | null): void => {
+    const option = new Option(
+      flag.value === null ? flags : `${flags} <${flag.value}>`,
+      flag.help + (flag.repeats ? " (repeats)" : ""),
+    );
+    // `--no-block` is a switch of its own, not the opposite of a `--block`.
+    option.negate = false;
+    command.addOption(group === null ? option.hideHelp() : option.helpGroup(group));
+    command.on(`option:${option.name()}`, (text: string) => {
+      const value = flag.value === null ? true : typedValue(flag, text);
+      if (flag.repeats) values[name] = [...((values[name] as unknown[]) ?? []), value];
+      else if (values[name] === undefined || values[name] === value) values[name] = value;
+      else
+        throw badInput(
+          "bad_usage",
+          `${flags} is given twice: ${quoted(values[name])} and ${quoted(value)}.`,
+          "Give it once.",
+        );
+    });
+  };
+
+  const fields = { ...operation.fields, ...COMMON };
+  for (const [name, schema] of Object.entries(operation.fields)) {
+    const info = infoOf(schema);
+    if (!operation.positional?.includes(name)) add(flagOf(name), name, info, "Flags:");
+    else command.argument(`[${info.value}]`, info.help);
+  }
+  for (const [name, schema] of Object.entries(COMMON)) add(flagOf(name), name, infoOf(schema), "Global flags:");
+  for (const [flags, flag] of Object.entries(SURFACE_FLAGS)) add(flags, flags, flag, "Global flags:");
+  add("--format", "--format", { value: "FORMAT", help: "" }, null);
+  add("--execute", "--execute", { value: null, help: "" }, null);
+  for (const [alias, names] of Object.entries(ALIASES)) {
+    const name = names.find((name) => name in fields);
+    if (name) add(alias, name, { value: "X", help: "" }, null);
+  }
+  return command;
+}
+
+function unknownFlag(verb: string, command: Command, typed: string): Error {
+  const flag = typed.split("=")[0] ?? typed;
+  const known = command.options.filter(({ hidden }) => !hidden).map(({ long, short }) => long ?? short ?? "");
+  const meant = nearest(
+    flag.replace(/^-+/, ""),
+    known.map((name) => name.replace(/^-+/, "")),
+  );
+  const hint = meant
+    ? `Did you mean ${known.find((name) => name.replace(/^-+/, "") === meant)}? `
+    : "Put -- before text that starts with a dash. ";
+  return badInput("unknown_flag", `pawl ${verb} has no flag ${quoted(flag)}.`, `${hint}See: pawl ${verb} --help`);
+}
+
+export function parseArguments(verb: string, operation: Operation, argv: readonly string[]): Arguments {
+  const values: Record<string, unknown> = {};
+  const command = buildCommand(verb, operation, values);
+  const help = `See: pawl ${verb} --help`;
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  let words: string[];
+  try {
+    const { operands, unknown } = command.parseOptions(argv.slice(0, end));
+    words = [...operands, ...unknown];
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    throw badInput("missing_value", `${/'(-[\w-]+)/.exec(error.message)?.[1] ?? "A flag"} needs a value.`, help);
+  }
+  // A dash before a sentence is text, and so is whatever a setting is set to.
+  const isText = (word: string, i: number): boolean => /^-[^=]*\s/.test(word) || (verb === "config set" && i === 1);
+  const stray = words.find((word, i) => /^-./.test(word) && !isText(word, i));
+  if (stray !== undefined) throw unknownFlag(verb, command, stray);
+
+  const free = (operation.positional ?? []).filter((name) => values[name] === undefined);
+  for (const [i, word] of [...words, ...argv.slice(end + 1)].entries()) {
+    const name = free[i];
+    if (name === undefined)
+      throw badInput(
+        "bad_usage",
+        `pawl ${verb} does not expect ${quoted(word)}.`,
+        `Put quotes around text with spaces, and repeat a flag for each value. ${help}`,
+      );
+    values[name] = word;
+  }
+  const format = values["--format"] ?? "text";
+  if (format !== "json" && format !== "text") {
+    throw badInput(
+      "bad_value",
+      `--format ${quoted(format)} is not valid.`,
+      `${didYouMean(String(format), ["json", "text"])}Use json or text.`,
+    );
+  }
+  return {
+    input: Object.fromEntries(Object.entries(values).filter(([name]) => !name.startsWith("-"))),
+    folder: values["-C"] as string | undefined,
+    json: values["--json"] === true || format === "json",
+    help: values["-h, --help"] === true,
+  };
+}

@@ -1,0 +1,44 @@
+import { refusal } from "../kernel/errors.ts";
+import type { CallOptions } from "../operations/session.ts";
+import { line } from "../views/plain.ts";
+import { ProgressDisplay } from "./progress-display.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** The exit code of a shell's job that Ctrl-C ended. */
+const KILLED = 130;
+
+async function confirm(question: string): Promise<boolean> {
+  const prompts = await import("@clack/prompts");
+  const answer = await prompts.confirm({ message: line(question, 500), output: process.stderr });
+  if (prompts.isCancel(answer)) throw refusal("interrupted", "Stopped at a question.", "Run the command again.");
+  return answer;
+}
+
+/** Stays with an operation that may take long: shows its progress, asks its questions, and lets a signal stop it cleanly. */
+export async function attend<T>(json: boolean, call: (options: CallOptions) => Promise<T>): Promise<T> {
+  const display = new ProgressDisplay(json ? process.stderr : process.stdout);
+  const stop = new AbortController();
+  let signals = 0;
+  const onSignal = (): void => {
+    // A wrapper such as npm passes on the signal that the terminal has already sent, so two may be one key press.
+    if (++signals > 2) process.exit(KILLED);
+    if (signals === 1) display.show({ type: "warning", text: "Stopping. The work so far is being saved." });
+    stop.abort();
+  };
+  const ask = (question: string): Promise<boolean> => {
+    display.clear();
+    return confirm(question);
+  };
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  try {
+    return await call({
+      signal: stop.signal,
+      report: (progress) => display.show(progress),
+      confirm: process.stdin.isTTY ? ask : undefined,
+    });
+  } finally {
+    display.clear();
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+  }
+}

@@ -1,0 +1,61 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Script } from "node:vm";
+
+/** Set by the build. */
+declare const PAWL_BUNDLE_HASH: string;
+
+type Bundle = { main: (argv: readonly string[]) => Promise<number> };
+
+const STALE_MS = 30 * 24 * 60 * 60 * 1_000;
+
+/**
+ * Compiling the bundle is a large part of a short command, so V8's compiled code is kept between runs.
+ * It holds only the functions that ran, which is why each command has a file of its own.
+ */
+function cacheFileFor(argv: readonly string[]): string | undefined {
+  const { XDG_CACHE_HOME, HOME } = process.env;
+  const root = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
+  const [first = "", second = ""] = argv.filter((word) => /^[a-z][a-z-]{1,15}$/.test(word));
+  const verb = ["goal", "todo", "quota", "inbox"].includes(first) ? `${first}-${second}` : first;
+  return root ? join(root, "pawl", `${PAWL_BUNDLE_HASH}-${process.version}-${process.arch}-${verb}`) : undefined;
+}
+
+function readCache(file: string | undefined): Buffer | undefined {
+  try {
+    return file ? readFileSync(file) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(file: string, script: Script): void {
+  try {
+    const folder = dirname(file);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { flush: true });
+    renameSync(`${file}.${process.pid}`, file);
+    for (const other of readdirSync(folder).map((name) => join(folder, name))) {
+      if (Date.now() - statSync(other).mtimeMs > STALE_MS) rmSync(other);
+    }
+  } catch {
+    // Pawl runs without it.
+  }
+}
+
+const argv = process.argv.slice(2);
+const filename = join(__dirname, "cli.cjs");
+const cacheFile = cacheFileFor(argv);
+const cachedData = readCache(cacheFile);
+const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, "utf8")}\n})`, {
+  filename,
+  cachedData,
+});
+const bundle = { exports: {} as Bundle };
+script.runInThisContext()(bundle, require, filename);
+
+bundle.exports.main(argv).then((exitCode) => {
+  process.exitCode = exitCode;
+  const ranWhole = exitCode === 0 || exitCode === 3;
+  if (cacheFile && ranWhole && (!cachedData || script.cachedDataRejected)) writeCache(cacheFile, script);
+});

@@ -1,0 +1,80 @@
+import { resolve } from "node:path";
+import { badInput } from "../kernel/errors.ts";
+import { quoted } from "../kernel/text.ts";
+import { type CallOptions, Session } from "../operations/session.ts";
+import type { Entry } from "../table.ts";
+import type { Progress } from "../views/progress.ts";
+import { parseArguments } from "./arguments.ts";
+import { findVerb } from "./find-verb.ts";
+import { printError, printJson, printText } from "./print.ts";
+
+/** Set by the build. */
+declare const PAWL_VERSION: string;
+
+const NOT_NOW = 3;
+
+function say(json: boolean, name: string, text: string): number {
+  if (json) printJson({ ok: true, [name]: text });
+  else printText(process.stdout, text);
+  return 0;
+}
+
+function warn(progress: Progress): void {
+  if (progress.type === "warning") printText(process.stderr, `! ${progress.text}`);
+}
+
+async function runVerb({ verb, load }: Entry, argv: readonly string[], wantsHelp: boolean): Promise<number> {
+  const operation = await load();
+  const { input, folder, json, help } = parseArguments(verb, operation, argv);
+  if (help || wantsHelp) return say(json, "help", await (await import("./help.ts")).commandHelp(verb, operation));
+
+  const session = new Session("cli", resolve(folder ?? "."), process.env);
+  const call = (options: CallOptions): Promise<object> => session.call(verb, operation, input, options);
+  try {
+    const output = await (operation.stoppable
+      ? (await import("./attend.ts")).attend(json, call)
+      : call({ report: warn }));
+    if (json) printJson(output);
+    else printText(process.stdout, operation.text(output));
+    return operation.isNotNow?.(output) ? NOT_NOW : 0;
+  } finally {
+    await session.close();
+  }
+}
+
+/** No verb was named: the version, help, or a group that needs one of its verbs. */
+async function runBare(
+  group: string | undefined,
+  rest: readonly string[],
+  json: boolean,
+  wantsHelp: boolean,
+): Promise<number> {
+  if (rest.includes("--version") || rest.includes("-V")) return say(json, "version", PAWL_VERSION);
+  const { generalHelp, groupHelp } = await import("./help.ts");
+  const isAsked = wantsHelp || rest.includes("--help") || rest.includes("-h");
+  const stray = rest.find((word) => word !== "--json");
+  if (group === undefined && (isAsked || stray === undefined)) return say(json, "help", await generalHelp());
+  if (group === undefined)
+    throw badInput("bad_usage", `There is no command to go with ${quoted(stray)}.`, "See: pawl --help");
+  if (isAsked) return say(json, "help", await groupHelp(group));
+  const error = badInput("bad_usage", `pawl ${group} needs a command.`, `See: pawl ${group} --help`);
+  error.fields.output = await groupHelp(group);
+  throw error;
+}
+
+/** Runs one command line and returns its exit code. */
+export async function main(argv: readonly string[]): Promise<number> {
+  // A reader that goes away, as `head` does, must not end a turn halfway.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+  // An error may come before the flags are parsed, and must still be in the form that was asked for.
+  const flags = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined);
+  const json = flags.some(
+    (word, i) => word === "--json" || word === "--format=json" || (word === "json" && flags[i - 1] === "--format"),
+  );
+  try {
+    const { entry, group, rest, wantsHelp } = findVerb(argv);
+    return await (entry ? runVerb(entry, rest, wantsHelp) : runBare(group, rest, json, wantsHelp));
+  } catch (error) {
+    return printError(error, json, flags.includes("--debug"));
+  }
+}

@@ -1,0 +1,47 @@
+import { styleText } from "node:util";
+import { messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import { lines, quotation } from "../views/layout.ts";
+import { line, plain, safeJson } from "../views/plain.ts";
+
+const OUTPUT_LINES = 30;
+
+/** Colour is added here, after the text is made plain, by the mark that a line starts with. */
+const COLOURS = { "✓": "green", "✗": "red", "!": "yellow", "?": "cyan", "~": "yellow", "▶": "cyan" } as const;
+
+export function hasColour(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY === true && stream.hasColors();
+}
+
+function coloured(text: string): string {
+  const paint = (style: Parameters<typeof styleText>[0], part: string): string =>
+    styleText(style, part, { validateStream: false });
+  return text
+    .replace(
+      /^( *)([✓✗!?~▶]) /gm,
+      (_, indent: string, mark: keyof typeof COLOURS) => `${indent}${paint(COLOURS[mark], mark)} `,
+    )
+    .replace(/^ *│.*$/gm, (row) => paint("dim", row))
+    .replace(/^Next: .*$/gm, (row) => paint("bold", row));
+}
+
+export function printText(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(`${hasColour(stream) ? coloured(plain(text)) : plain(text)}\n`);
+}
+
+export function printJson(value: object): void {
+  process.stdout.write(`${safeJson(value)}\n`);
+}
+
+/** Prints any error as a code, a message and a next step, and returns the exit code. */
+export function printError(thrown: unknown, json: boolean, debug: boolean): number {
+  const hint = "Run it again with --debug for the stack trace. pawl doctor may say more.";
+  const error = thrown instanceof PawlError ? thrown : refusal("unexpected", messageOf(thrown), hint);
+  const { code, message, fields } = error;
+  if (json) printJson({ ok: false, ...fields, error: { code, message, hint: error.hint } });
+  else {
+    const output = typeof fields.output === "string" && quotation(fields.output, "  ", OUTPUT_LINES);
+    printText(process.stderr, lines(`✗ ${line(message, 2_000)}`, output, line(error.hint, 2_000)));
+  }
+  if (debug && thrown instanceof Error) printText(process.stderr, thrown.stack ?? "");
+  return error.exitCode;
+}

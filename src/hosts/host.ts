@@ -1,0 +1,40 @@
+import type { HostReport } from "../kernel/host-report.ts";
+import type { Role } from "../kernel/turn.ts";
+import type { Env } from "../providers/environment.ts";
+
+/** The owner's settings for one host. For the shell host, `program` is a shell command. */
+export interface HostSettings {
+  program: string;
+  model: string | null;
+  args: readonly string[];
+}
+
+/** One turn, as a host is given it. */
+export interface HostJob {
+  turn: string;
+  role: Role;
+  worktree: string;
+  /** The turn's own folder, outside the worktree. It holds the brief, and takes the log and the result. */
+  folder: string;
+  prompt: string;
+  briefFile: string;
+  /** The project's own commands and those that the contract allows. */
+  commands: readonly string[];
+  web: boolean;
+  /** What is left of the cost cap. */
+  budgetUsd: number | null;
+  settings: HostSettings;
+  env: Env;
+  home: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  onActivity: (text: string) => void;
+}
+
+export interface Host {
+  /** A cost cap means nothing on a host that reports no cost. */
+  reportsCost: boolean;
+  /** Whether the agent answers in a file, and not with its last message. */
+  answersInFile: boolean;
+  run(job: HostJob): Promise<HostReport>;
+}

@@ -1,0 +1,188 @@
+import * as z from "zod/mini";
+import { messageOf } from "../kernel/errors.ts";
+import { type Question, questionFault, STAKES } from "../kernel/gate.ts";
+import { type HostEnd, type HostResult, OUTCOMES } from "../kernel/host-report.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { byteLength, clip, didYouMean, oneLine, quoted } from "../kernel/text.ts";
+import { NO_USAGE, type Usage } from "../kernel/turn.ts";
+
+function optional<Schema extends z.core.$ZodType>(
+  schema: Schema,
+  description: string,
+): z.ZodMiniOptional<z.ZodMiniNullable<Schema>> {
+  return z.optional(z.nullable(schema)).check(z.describe(description));
+}
+
+const texts = z.array(z.string());
+
+const TODO = z.object({
+  title: z.string(),
+  paths: optional(texts, "Globs of the files that it will change"),
+  after: optional(texts, "Ids of todos, or titles of earlier ones in this list, that must be done first"),
+  covers: optional(texts, "Ids of the criteria that it serves"),
+});
+
+const QUESTION = z.object({
+  title: z.string(),
+  detail: optional(z.string(), "What the owner must know to decide"),
+  options: optional(texts, "The choices. None makes it a yes-or-no approval"),
+  default: optional(z.string(), "The option that you recommend"),
+  stakes: optional(z.enum(STAKES), "How much a wrong answer costs"),
+  reversible: optional(z.boolean(), "Whether a wrong answer is cheap to undo"),
+  kind: optional(z.string(), "Such as scope, cost, write_access, publish, production or private_data"),
+});
+
+/** What a model is asked for. */
+const ANSWER = z.object({
+  outcome: z.enum(OUTCOMES),
+  summary: optional(z.string(), "What changed, in a sentence or two"),
+  handoff: optional(z.string(), "What the next turn should know"),
+  todos: optional(z.array(TODO), "Further work that the goal needs"),
+  questions: optional(z.array(QUESTION), "Decisions that only the owner can make"),
+  notes: optional(texts, "Lessons for later turns"),
+  retry_at: optional(z.string(), "With wait: an ISO 8601 time"),
+});
+
+const amount = z.nullish(z.number().check(z.gte(0), z.lte(1e12)));
+const USAGE = z.object({ input_tokens: amount, output_tokens: amount, cost_usd: amount });
+
+/** What any host may give. A question with bad labels is kept, and loses the benefit of them. */
+const RESULT = z.extend(ANSWER, {
+  todos: z.nullish(z.array(z.extend(TODO, { check: z.nullish(z.string()) }))),
+  questions: z.nullish(z.array(z.looseObject({ title: z.string() }))),
+  usage: z.nullish(USAGE),
+});
+
+/** The answer's JSON Schema. OpenAI's strict mode wants every key required, so that absence is said with null. */
+export function answerSchema(strict: boolean): string {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(ANSWER, {
+    override({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+      if (strict && jsonSchema.properties) jsonSchema.required = Object.keys(jsonSchema.properties);
+    },
+  });
+  return JSON.stringify(schema);
+}
+
+function prose(text: string | null | undefined, max: number = SIZE.note): string | null {
+  return text?.trim() ? clip(text.trim().replaceAll("\0", ""), max) : null;
+}
+
+function scalar(value: unknown): string | null {
+  return ["string", "number", "boolean"].includes(typeof value) ? prose(String(value), SIZE.title) : null;
+}
+
+function questionOf(raw: { title: string } & Record<string, unknown>): Question {
+  const labelled = raw.stakes === undefined || raw.stakes === null ? "medium" : scalar(raw.stakes)?.toLowerCase();
+  const stakes = STAKES.find((known) => known === labelled);
+  const options = (Array.isArray(raw.options) ? raw.options : []).flatMap(
+    (option) => scalar(option?.value ?? option) ?? [],
+  );
+  const question: Question = {
+    title: prose(raw.title, SIZE.title) ?? "The agent has a question.",
+    detail: typeof raw.detail === "string" ? (prose(raw.detail) ?? "") : "",
+    options: options.slice(0, SIZE.list),
+    default: scalar(raw.default),
+    stakes: stakes ?? "medium",
+    reversible: raw.reversible === true,
+    kind: scalar(raw.kind),
+  };
+  const isSound = stakes && raw.title.trim() && !questionFault(question);
+  return isSound
+    ? question
+    : { ...question, options: [...new Set(question.options)], default: null, reversible: false };
+}
+
+/** Questions past the cap become one, so that a turn cannot flood the inbox and none is lost. */
+function capped(questions: Question[]): Question[] {
+  const rest = questions.slice(SIZE.questionsPerResult);
+  if (rest.length === 0) return questions;
+  const detail = rest.map(({ title }) => `- ${oneLine(title)}`).join("\n");
+  const excess = questionOf({ title: `The agent has ${rest.length} more questions.`, detail });
+  return [...questions.slice(0, SIZE.questionsPerResult), excess];
+}
+
+function limitFault({ todos, retry_at }: z.infer<typeof RESULT>): string | undefined {
+  if (retry_at && Number.isNaN(Date.parse(retry_at))) return `retry_at is ${quoted(retry_at)}, not an ISO 8601 time.`;
+  if (todos && todos.length > SIZE.todosPerResult)
+    return `it has ${todos.length} todos; the limit is ${SIZE.todosPerResult}.`;
+  for (const { title, check, paths, after, covers } of todos ?? []) {
+    const lists = [paths ?? [], after ?? [], covers ?? []];
+    if (!title.trim() || title.length > SIZE.title) return `a todo's title must have 1 to ${SIZE.title} characters.`;
+    if ((check ?? "").length > SIZE.command) return `a todo's check is over ${SIZE.command} characters.`;
+    if (lists.some((list) => list.length > SIZE.list || list.some((item) => item.length > SIZE.path))) {
+      return `a todo's lists may have ${SIZE.list} entries of ${SIZE.path} characters.`;
+    }
+    if ([title, check, ...lists.flat()].some((text) => text?.includes("\0"))) return "a todo holds a NUL character.";
+  }
+  return undefined;
+}
+
+function resultOf(raw: z.infer<typeof RESULT>): HostResult {
+  return {
+    outcome: raw.outcome,
+    summary: prose(raw.summary),
+    handoff: prose(raw.handoff),
+    todos: (raw.todos ?? []).map(({ title, paths, after, covers, check }) => ({
+      title,
+      paths: paths ?? [],
+      after: after ?? [],
+      covers: covers ?? [],
+      check: check?.trim() || null,
+    })),
+    questions: capped((raw.questions ?? []).map(questionOf)),
+    notes: (raw.notes ?? []).flatMap((note) => prose(note) ?? []).slice(0, SIZE.notesPerResult),
+    retryAt: raw.retry_at ? Date.parse(raw.retry_at) : null,
+  };
+}
+
+function describe(issue: z.core.$ZodIssue | undefined, value: unknown): string {
+  const path = issue?.path.join(".");
+  if (!path) return `it is ${quoted(value)}, not a JSON object.`;
+  if (path !== "outcome")
+    return `${path} ${issue?.code === "invalid_type" ? `must be of type ${issue.expected}` : "is out of range"}.`;
+  const { outcome } = value as { outcome: unknown };
+  return `outcome is ${quoted(outcome)}. ${didYouMean(String(outcome), OUTCOMES)}It must be one of ${OUTCOMES.join(", ")}.`;
+}
+
+export function usageOf(value: unknown): Usage {
+  const { data } = z.safeParse(USAGE, value);
+  const whole = (tokens: number | null | undefined): number | null =>
+    typeof tokens === "number" ? Math.round(tokens) : null;
+  if (!data) return NO_USAGE;
+  return {
+    inputTokens: whole(data.input_tokens),
+    outputTokens: whole(data.output_tokens),
+    costUsd: data.cost_usd ?? null,
+  };
+}
+
+export function malformed(reason: string): HostEnd {
+  return { kind: "malformed", reason };
+}
+
+export const TOO_LARGE = malformed(`it is larger than the limit of ${SIZE.resultBytes} bytes.`);
+
+/** Reads a result that a host gave as a value. */
+export function readResult(value: unknown): HostEnd {
+  const parsed = z.safeParse(RESULT, value);
+  if (!parsed.success) return malformed(describe(parsed.error.issues[0], value));
+  const fault = limitFault(parsed.data);
+  return fault ? malformed(fault) : { kind: "result", result: resultOf(parsed.data) };
+}
+
+/** Reads a result that a host gave as text, which models like to put in a code fence. */
+export function parseResult(text: string): { end: HostEnd; usage: Usage } {
+  if (byteLength(text) > SIZE.resultBytes) return { end: TOO_LARGE, usage: NO_USAGE };
+  const bare = text
+    .trim()
+    .replace(/^```(?:json)?\s/, "")
+    .replace(/```$/, "");
+  let value: unknown;
+  try {
+    value = JSON.parse(bare);
+  } catch (error) {
+    return { end: malformed(`it is not JSON (${clip(oneLine(messageOf(error)), 200)}).`), usage: NO_USAGE };
+  }
+  // What a malformed turn cost still counts.
+  return { end: readResult(value), usage: usageOf((value as { usage?: unknown } | null)?.usage) };
+}

@@ -1,0 +1,89 @@
+import { PATIENCE } from "./limits.ts";
+import { globFault } from "./paths.ts";
+import { quoted } from "./text.ts";
+
+/** One condition of done. */
+export interface Criterion {
+  id: string;
+  text: string;
+  check: string;
+  /** A slow check runs only at the start and when no todo is left. */
+  at: "turn" | "end";
+}
+
+/** What the owner agreed to. Every change makes a new revision. */
+export interface Contract {
+  revision: number;
+  objective: string;
+  criteria: Criterion[];
+  /** Globs. None means the whole project. */
+  scope: string[];
+  setup: string | null;
+  /** Ignored files that are copied from the project into each worktree. */
+  copy: string[];
+  /** `web`, and commands that hosts may run beside the project's own. */
+  allow: string[];
+  guards: string[];
+  authoritySources: string[];
+  /** None means any agent. */
+  agents: string[];
+  checkTimeoutMs: number;
+  selfRepair: boolean;
+}
+
+export interface ContractError {
+  code: string;
+  message: string;
+}
+
+export function contractErrors(contract: Contract): ContractError[] {
+  const errors: ContractError[] = [];
+  if (contract.objective.trim() === "") errors.push({ code: "missing_field", message: "The goal has no objective." });
+  const ids = contract.criteria.map((criterion) => criterion.id);
+  for (const id of new Set(ids.filter((id, index) => ids.indexOf(id) !== index))) {
+    errors.push({ code: "duplicate_id", message: `Two criteria are both called ${quoted(id)}.` });
+  }
+  for (const glob of [...contract.scope, ...contract.copy]) {
+    const fault = globFault(glob);
+    if (fault) errors.push({ code: "bad_path", message: `The path ${quoted(glob)} ${fault}.` });
+  }
+  for (const path of contract.copy.filter((path) => /^(\.?|\.git(\/.*)?)$|^!|\*/.test(path))) {
+    errors.push({
+      code: "bad_path",
+      message: `${quoted(path)} cannot be copied; name one file or folder of the project.`,
+    });
+  }
+  return errors;
+}
+
+/** One criterion for each distinct check. A check that stays keeps its id, so its proof stays too. */
+export function criteriaFor(checks: readonly string[], endChecks: readonly string[], old: Criterion[]): Criterion[] {
+  let last = Math.max(0, ...old.map((criterion) => Number(criterion.id.slice(1)) || 0));
+  return [...new Set([...checks, ...endChecks])].map((check) => ({
+    id: old.find((criterion) => criterion.check === check)?.id ?? `C${++last}`,
+    text: `${check} passes`,
+    check,
+    at: checks.includes(check) ? "turn" : "end",
+  }));
+}
+
+export function checksAt(contract: Contract, at: Criterion["at"]): string[] {
+  return contract.criteria.filter((criterion) => criterion.at === at).map((criterion) => criterion.check);
+}
+
+export function newContract(objective: string, setup: string | null): Contract {
+  return {
+    revision: 1,
+    objective,
+    criteria: [],
+    scope: [],
+    setup,
+    copy: [],
+    allow: [],
+    guards: [],
+    authoritySources: [],
+    agents: [],
+    checkTimeoutMs: PATIENCE.checkMs,
+    selfRepair: false,
+  };
+}

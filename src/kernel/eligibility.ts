@@ -1,0 +1,171 @@
+import { contractErrors } from "./contract.ts";
+import { iso } from "./duration.ts";
+import { type Fault, isFinished, isOpenEnded, todosLeft } from "./goal.ts";
+import type { GoalState } from "./goal-state.ts";
+import { criteriaDue } from "./proof.ts";
+import { firstOfQueue, firstToWake, leaseInTheWay, nextOfQueue } from "./queues.ts";
+import { quotaWindow } from "./quota-window.ts";
+import { count, quoted, some } from "./text.ts";
+import { isClosed, queueOf, type Todo } from "./todo.ts";
+import type { Role } from "./turn.ts";
+
+export type State =
+  "done" | "paused" | "blocked_health" | "operator_gate" | "waiting" | "focus_wait" | "throttled" | "eligible";
+
+export type Route =
+  | "wait"
+  | "contract_error"
+  | "blocked"
+  | "repair_required"
+  | "user_action_required"
+  | "replan_required"
+  | "ready_for_host";
+
+export interface Eligibility {
+  state: State;
+  route: Route;
+  reason: string;
+  /** The command that moves the goal on. */
+  next: string;
+  /** The turn that may start. With `ready_for_host` and no role, only criteria wait to be verified. */
+  role: Role | null;
+  todo: Todo | null;
+  /** When waiting alone will change the answer. */
+  wakeAt: number | null;
+}
+
+export interface Circumstances {
+  projectExists: boolean;
+  agent: string | null;
+  /** Judge this todo instead of the next one. */
+  todo?: Todo;
+}
+
+export function shouldRun({ route }: Eligibility): boolean {
+  return route === "ready_for_host" || route === "replan_required" || route === "repair_required";
+}
+
+function answer(state: State, route: Route, reason: string, next: string, more?: Partial<Eligibility>): Eligibility {
+  return { state, route, reason, next, role: null, todo: null, wakeAt: null, ...more };
+}
+
+function forOwner(reason: string, next = "pawl inbox"): Eligibility {
+  return answer("operator_gate", "user_action_required", reason, next);
+}
+
+function command(state: GoalState, verb: string): string {
+  return `pawl ${verb} --goal ${state.goal.id}`;
+}
+
+/** May a turn run? The one answer for `should-run`, `claim` and the runner. The first row that matches wins. */
+export function eligibility(state: GoalState, circumstances: Circumstances): Eligibility {
+  const chosen = circumstances.todo;
+  const stop = stoppedGoal(state, circumstances) ?? heldGoal(state, circumstances.agent);
+  if (stop) return stop;
+  const todo = chosen ?? nextOfQueue(state, "plan") ?? nextOfQueue(state, "ready");
+  const held = chosen ? heldTodo(state, chosen) : todo ? undefined : noWork(state);
+  return held ?? resting(state) ?? throttled(state) ?? eligible(state, todo);
+}
+
+function stoppedGoal(state: GoalState, { projectExists }: Circumstances): Eligibility | undefined {
+  const { goal } = state;
+  if (isFinished(goal)) return answer("done", "wait", `The goal is ${goal.status}.`, `pawl goal show ${goal.id}`);
+  if (goal.quota.compute === 0) return answer("paused", "wait", "The goal is paused.", `pawl goal resume ${goal.id}`);
+  const [error] = contractErrors(goal.contract);
+  if (error) return answer("blocked_health", "contract_error", error.message, `pawl goal edit ${goal.id} --help`);
+  if (!projectExists) {
+    const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal.`;
+    return answer("blocked_health", "blocked", reason, `pawl goal cancel ${goal.id}`);
+  }
+  return goal.fault ? unhealthy(state, goal.fault) : undefined;
+}
+
+function unhealthy(state: GoalState, fault: Fault): Eligibility {
+  const { goal } = state;
+  const isInCode = fault.kind !== "project" && fault.kind !== "branch";
+  const isFree = goal.heldBy.length === 0 && goal.liveTurns.length === 0 && !resting(state) && !throttled(state);
+  const next = command(state, "run");
+  return goal.contract.selfRepair && !goal.repairUsed && isInCode && isFree
+    ? answer("blocked_health", "repair_required", fault.message, next, { role: "repair" })
+    : answer("blocked_health", "blocked", fault.message, next);
+}
+
+function heldGoal(state: GoalState, agent: string | null): Eligibility | undefined {
+  const { goal } = state;
+  const [gate] = state.rows("gate", goal.heldBy.slice(0, 1));
+  if (gate) return forOwner(`A gate holds the goal: ${gate.title}`);
+  if (goal.status !== "active") return forOwner("The contract awaits the owner.");
+  const { agents } = goal.contract;
+  if (agent === null || agents.length === 0 || agents.includes(agent)) return undefined;
+  return forOwner(
+    `The goal is for ${some(agents)}, not ${quoted(agent)}.`,
+    `pawl goal edit ${goal.id} --only-agent NAME`,
+  );
+}
+
+function waitsUntil(state: GoalState, wakeAt: number, what: string): Eligibility {
+  return answer("waiting", "wait", `${what} until ${iso(wakeAt)}.`, command(state, "run"), { wakeAt });
+}
+
+function busy(reason: string): Eligibility {
+  return answer("focus_wait", "wait", reason, "pawl status");
+}
+
+function forOwnerTodo(todo: Todo): Eligibility {
+  return forOwner(`A todo waits for the owner: ${todo.title}`, `pawl todo complete ${todo.id}`);
+}
+
+function heldTodo(state: GoalState, todo: Todo): Eligibility | undefined {
+  const queue = queueOf(todo);
+  if (isClosed(todo)) return answer("done", "wait", `The todo is ${todo.status}.`, command(state, "todo list"));
+  if (queue === "gated" || queue === "parked") return forOwner("A gate holds the todo.");
+  if (todo.for === "owner") return forOwnerTodo(todo);
+  if (queue === "leased") {
+    const lease = state.turn(todo.turn ?? "");
+    return busy(`The todo is leased to ${lease.agent} until ${iso(lease.expiresAt)}.`);
+  }
+  if (queue === "after") return busy(`The todo comes after ${some(todo.waitsOn)}.`);
+  if (todo.restUntil > state.now) return waitsUntil(state, todo.restUntil, "The todo rests");
+  const lease = leaseInTheWay(state, todo);
+  return lease && busy(`The todo's paths overlap those leased to ${lease.agent}: ${some(lease.paths)}.`);
+}
+
+function noWork(state: GoalState): Eligibility | undefined {
+  const { goal } = state;
+  const tally = state.tally();
+  const left = todosLeft(tally);
+  if (tally.todos.gated + tally.todos.parked > 0 || (left === 0 && tally.blockingGates > 0)) {
+    return forOwner(`No todo can go ahead; the inbox holds ${count(tally.blockingGates, "gate")}.`);
+  }
+  const [ownerTodo] = firstOfQueue(state, "owner", 1);
+  if (ownerTodo) return forOwnerTodo(ownerTodo);
+  const sleeper = left > 0 ? firstToWake(state) : undefined;
+  if (sleeper) return waitsUntil(state, sleeper.restUntil, `${quoted(sleeper.title)} rests`);
+  if (left > 0 || goal.liveTurns.length > 0) return busy("The work that is left is leased, or waits for leased work.");
+  if (!isOpenEnded(goal)) return undefined;
+  return answer("waiting", "wait", "The goal is open-ended and has no work.", command(state, "todo add TITLE"));
+}
+
+function resting(state: GoalState): Eligibility | undefined {
+  const { rest } = state.goal;
+  return rest && rest.until > state.now ? waitsUntil(state, rest.until, rest.reason) : undefined;
+}
+
+function throttled(state: GoalState): Eligibility | undefined {
+  const { usedUp, nextEligibleAt: wakeAt } = quotaWindow(state);
+  if (usedUp === null) return undefined;
+  const reason = `The window's quota is used up: ${usedUp}.${wakeAt === null ? "" : ` It frees at ${iso(wakeAt)}.`}`;
+  return answer("throttled", "wait", reason, command(state, "quota status"), { wakeAt });
+}
+
+function eligible(state: GoalState, todo: Todo | undefined): Eligibility {
+  const run = command(state, "run");
+  const plan = (reason: string): Eligibility =>
+    answer("eligible", "replan_required", reason, run, { role: "plan", todo: todo ?? null });
+  if (todo?.planDue) return plan(todo.planDue);
+  if (todo) return answer("eligible", "ready_for_host", "A todo is ready.", run, { role: "work", todo });
+  if (state.goal.seq.todo === 0) return plan("The goal has no todo yet.");
+  if (criteriaDue(state.goal, true).length === 0) return plan("No todo is left, and a criterion still fails.");
+  const reason = "No todo is left, and criteria wait to be verified.";
+  return answer("eligible", "ready_for_host", reason, command(state, "refresh-state"));
+}

@@ -1,0 +1,47 @@
+import { formatDuration } from "./duration.ts";
+
+/** A commit and its tree. Proof belongs to the tree; history belongs to the commit. */
+export interface Snapshot {
+  commit: string;
+  tree: string;
+}
+
+/** What Pawl itself saw when it ran one command. */
+export interface Evidence {
+  id: string;
+  purpose: "check" | "setup";
+  command: string;
+  /** Null for a check of the owner's todo, which is about the world and runs in the project itself. */
+  tree: string | null;
+  /** A digest of all else that the result depends on, so that a pass is remembered only under the same conditions. */
+  conditions: string;
+  exitCode: number | null;
+  timedOut: boolean;
+  /** It passed on a second try, after failing on the same tree. */
+  flaky: boolean;
+  output: string;
+  durationMs: number;
+  at: number;
+}
+
+export function passed(evidence: Pick<Evidence, "exitCode" | "timedOut">): boolean {
+  return evidence.exitCode === 0 && !evidence.timedOut;
+}
+
+export function howItEnded(evidence: Pick<Evidence, "exitCode" | "timedOut" | "durationMs">): string {
+  if (evidence.timedOut) return `timed out after ${formatDuration(evidence.durationMs)}`;
+  return evidence.exitCode === null ? "was killed" : `exited ${evidence.exitCode}`;
+}
+
+/** Launchers that exit 1, like a red test, when what they should launch does not exist. */
+const LAUNCHERS: readonly [command: RegExp, output: RegExp][] = [
+  [/^(npm|pnpm|yarn|bun) [\w :.-]+$/, /Missing script: |ERR_PNPM_NO_SCRIPT|Command "[^"]+" not found|Script not found/],
+  [/^\S*python[\d.]* -m [^&|;]+$/, /^\S*python[\d.]*: No module named /m],
+  [/^make\b[^&|;]*$/, /^make: \*\*\* No (rule to make target '[^']+'\.|targets specified)/m],
+];
+
+/** A check that never got as far as testing anything says nothing about the work. */
+export function couldNotStart({ command, exitCode, output }: Evidence): boolean {
+  if (exitCode === 126 || exitCode === 127) return true;
+  return exitCode !== 0 && LAUNCHERS.some(([launcher, complaint]) => launcher.test(command) && complaint.test(output));
+}

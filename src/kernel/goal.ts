@@ -1,0 +1,158 @@
+import type { Contract } from "./contract.ts";
+import type { Snapshot } from "./evidence.ts";
+import type { Quota } from "./quota.ts";
+import { type Queue, UNFINISHED_QUEUES } from "./todo.ts";
+
+export type GoalStatus = "needs_clarification" | "ready" | "active" | "done" | "cancelled";
+
+/** What is known of one criterion. */
+export interface Standing {
+  /** Null until its check has been tried on the goal's start. */
+  redAtStart: boolean | null;
+  /** The ratchet: while this is set, no turn that makes it fail is accepted. */
+  proven: boolean;
+  last: { tree: string; passed: boolean; evidence: string } | null;
+}
+
+/** Something outside the work that stops all of it. */
+export interface Fault {
+  kind: "project" | "setup" | "check" | "base" | "branch" | "reported";
+  message: string;
+  hint: string;
+  output: string;
+}
+
+export interface HostChoice {
+  name: string;
+  /** The shell host's program. */
+  command: string | null;
+}
+
+/** Row counts, kept on the goal so that no command has to count rows. */
+export interface Tally {
+  todos: Record<Queue, number>;
+  openGates: number;
+  blockingGates: number;
+}
+
+export interface Goal {
+  id: string;
+  /** The project's root folder. */
+  project: string;
+  status: GoalStatus;
+  /** The owner called it done, whatever its proof says. */
+  closed: boolean;
+  contract: Contract;
+  quota: Quota;
+  /** The `compute` that resuming restores. */
+  computeBeforePause: number;
+  standings: Record<string, Standing>;
+  /** A finished todo's check was red at the start, so the work proved something. */
+  todoWentGreen: boolean;
+  /** The tree and revision that the owner approved. */
+  signedOff: string | null;
+
+  start: Snapshot | null;
+  /** The newest accepted work. The branch follows this, never the other way round. */
+  head: Snapshot | null;
+  /** The checkout that `head` is a snapshot of, when it came from a hand-driven turn. */
+  headCheckout: string | null;
+  /** The newest commit whose content the owner's checkout has. Landing brings over what came after it. */
+  anchor: { commit: string; uncommitted: boolean } | null;
+  baseBranch: string | null;
+  hasBranch: boolean;
+
+  host: HostChoice | null;
+  rest: { until: number; reason: string } | null;
+  fault: Fault | null;
+  repairUsed: boolean;
+  /** Failed turns in a row that had no todo. */
+  failures: number;
+  /** Plan turns since a todo was last finished. */
+  idlePlans: number;
+  handoff: string | null;
+
+  liveTurns: string[];
+  /** When the first live lease runs out. */
+  leaseUntil: number | null;
+  /** Open gates that hold the whole goal. */
+  heldBy: string[];
+  tally: Tally;
+  /** The last number given to each kind of row. */
+  seq: { todo: number; gate: number; turn: number; note: number; event: number };
+  createdAt: number;
+}
+
+export function newGoal(id: string, project: string, contract: Contract, quota: Quota, now: number): Goal {
+  return {
+    id,
+    project,
+    status: "ready",
+    closed: false,
+    contract,
+    quota,
+    computeBeforePause: 1,
+    standings: {},
+    todoWentGreen: false,
+    signedOff: null,
+    start: null,
+    head: null,
+    headCheckout: null,
+    anchor: null,
+    baseBranch: null,
+    hasBranch: false,
+    host: null,
+    rest: null,
+    fault: null,
+    repairUsed: false,
+    failures: 0,
+    idlePlans: 0,
+    handoff: null,
+    liveTurns: [],
+    leaseUntil: null,
+    heldBy: [],
+    tally: {
+      todos: { ready: 0, plan: 0, leased: 0, gated: 0, parked: 0, owner: 0, after: 0, done: 0, cancelled: 0 },
+      openGates: 0,
+      blockingGates: 0,
+    },
+    seq: { todo: 0, gate: 0, turn: 0, note: 0, event: 0 },
+    createdAt: now,
+  };
+}
+
+export function isFinished(goal: Pick<Goal, "status">): boolean {
+  return goal.status === "done" || goal.status === "cancelled";
+}
+
+export function isOpenEnded(goal: Goal): boolean {
+  return goal.contract.criteria.length === 0;
+}
+
+export function todosLeft(tally: Tally): number {
+  return UNFINISHED_QUEUES.reduce((sum, queue) => sum + tally.todos[queue], 0);
+}
+
+export function branchOf(goalId: string): string {
+  return `pawl/${goalId}`;
+}
+
+export function hasUnlandedWork(goal: Goal): boolean {
+  return goal.head !== null && goal.head.commit !== goal.anchor?.commit;
+}
+
+/** A goal's id names a git branch and a folder, so it must be valid as both. */
+export function isGoalId(id: string): boolean {
+  return /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id) && !/\.\.|\.$|\.lock$/.test(id);
+}
+
+/** An id made of the first words of a text. */
+export function slug(text: string): string {
+  const [first = "goal", ...rest] = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  let id = [...first].slice(0, 24).join("");
+  for (const word of rest) {
+    if (id.length + word.length >= 32) break;
+    id += `-${word}`;
+  }
+  return id;
+}

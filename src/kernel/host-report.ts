@@ -1,0 +1,47 @@
+import type { Question } from "./gate.ts";
+import type { Usage } from "./turn.ts";
+
+export const OUTCOMES = ["done", "progress", "ask", "wait", "replan", "repair"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface ProposedTodo {
+  title: string;
+  paths: string[];
+  /** Todo ids, or titles of todos earlier in the same result. */
+  after: string[];
+  covers: string[];
+  check: string | null;
+}
+
+/** What an agent says of its turn. All of it is a proposal. */
+export interface HostResult {
+  outcome: Outcome;
+  summary: string | null;
+  handoff: string | null;
+  todos: ProposedTodo[];
+  questions: Question[];
+  notes: string[];
+  retryAt: number | null;
+}
+
+export type HostEnd =
+  | { kind: "result"; result: HostResult }
+  | { kind: "malformed"; reason: string }
+  | { kind: "failed"; reason: string; output: string; permanent: boolean }
+  | { kind: "rate_limited"; retryAt: number | null }
+  /** Stopped by Pawl or with it, through no fault of the agent's. */
+  | { kind: "interrupted"; reason: string };
+
+/** Something that the host was not allowed to do. */
+export interface Denial {
+  what: string;
+  /** What the owner could add to the contract to allow it. */
+  grant: string | null;
+}
+
+/** How a host's run ended, as the adapter read it from structured events. */
+export interface HostReport {
+  end: HostEnd;
+  usage: Usage;
+  denied: Denial[];
+}

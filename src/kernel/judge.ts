@@ -1,0 +1,147 @@
+import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
+import type { Fault, Goal } from "./goal.ts";
+import type { GoalState } from "./goal-state.ts";
+import { matcher } from "./paths.ts";
+import { provenCriteria, todoWasRed } from "./proof.ts";
+import { liveTurns } from "./queues.ts";
+import { quoted, some } from "./text.ts";
+import { checksOf, type Todo } from "./todo.ts";
+import type { ResultKind, Turn } from "./turn.ts";
+
+export type Claim = "done" | "progress";
+
+export interface CheckResult {
+  /** The last run on the candidate. */
+  evidence: Evidence;
+  /** Run only when a proven criterion broke. */
+  onBase: Evidence | null;
+}
+
+/** A turn's work, merged with the goal's newest. */
+export interface Change {
+  /** The exact commit that would land. */
+  candidate: Snapshot;
+  /** The files that the turn changed. */
+  changed: string[];
+  conflicts: string[];
+}
+
+/** What Pawl saw of a change. */
+export interface Verification extends Change {
+  /** What it was verified against, from `basisOf`. */
+  basis: string;
+  /** Why no check was worth running, from `unfit`. */
+  unfit: string | null;
+  failedSetup: Evidence | null;
+  checks: CheckResult[];
+  /** Every run that led here, reruns included. */
+  runs: Evidence[];
+}
+
+export interface Verdict {
+  kind: ResultKind;
+  reason: string;
+  /** The output that explains a refusal. */
+  output: string;
+  fault?: Fault;
+}
+
+export function verdict(kind: ResultKind, reason: string, output = ""): Verdict {
+  return { kind, reason, output };
+}
+
+/** A verification holds only while the goal's commit, its contract and the todo's check stay as they were. */
+export function basisOf(goal: Goal, todo: Todo | null): string {
+  return JSON.stringify([goal.head?.commit, goal.contract.revision, todo?.check]);
+}
+
+/** The authority checkpoint, for a turn whose lease is live. */
+export function gateInTheWay(state: GoalState, turn: Turn): Verdict | undefined {
+  const ids = [...state.goal.heldBy, ...(turn.todo === null ? [] : state.todo(turn.todo).gates)];
+  const [gate] = state.rows("gate", ids.slice(0, 1));
+  return gate && verdict("user_action_required", `A gate holds this work: ${gate.title}`);
+}
+
+/** The boundary checkpoint. */
+function outOfBounds(state: GoalState, turn: Turn, changed: readonly string[]): string | undefined {
+  const { scope } = state.goal.contract;
+  const inScope = matcher(scope);
+  const outside = changed.filter((path) => !inScope(path));
+  if (outside.length > 0) return `It changes files outside the scope (${some(scope)}): ${some(outside, 10)}.`;
+  for (const other of liveTurns(state)) {
+    const taken = other.id === turn.id || other.paths.length === 0 ? [] : changed.filter(matcher(other.paths));
+    if (taken.length > 0) return `It changes files that are leased to ${other.agent}: ${some(taken, 10)}.`;
+  }
+  return undefined;
+}
+
+function emptyClaim(state: GoalState, turn: Turn, claim: Claim, tree: string): string | undefined {
+  const { goal } = state;
+  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const isSame = tree === goal.head?.tree;
+  if (claim === "progress") {
+    if (isSame) return "It reports progress but changes nothing.";
+    return todo?.trees.includes(tree) ? "It reports progress but only goes back to an earlier tree." : undefined;
+  }
+  if (turn.host === null || todo === null || !isSame || todo.hasWork || todoWasRed(goal, todo)) return undefined;
+  const hasCheck = checksOf(todo, goal.contract).length > 0;
+  return `It says done but changes nothing, and ${hasCheck ? "its check passed before the work" : "has no check"}.`;
+}
+
+/** Why a claim fails on the change alone, before any check is worth running. */
+export function unfit(state: GoalState, turn: Turn, claim: Claim, change: Change): string | null {
+  if (change.conflicts.length > 0) return `It conflicts with the goal's newest work in ${some(change.conflicts)}.`;
+  return outOfBounds(state, turn, change.changed) ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;
+}
+
+export function checksToRun(goal: Goal, todo: Todo | null, claim: Claim): string[] {
+  const own = todo && claim === "done" ? checksOf(todo, goal.contract) : [];
+  const criteria = goal.contract.criteria.filter((criterion) => criterion.at === "turn");
+  return [...new Set([...own, ...criteria.map((criterion) => criterion.check)])];
+}
+
+export function baseFault(evidence: Evidence): Fault {
+  return {
+    kind: "base",
+    message: `The check ${quoted(evidence.command)} passed before and now fails on the same tree.`,
+    hint: "Something that it depends on has changed, such as a service or a tool. Mend that, then run again.",
+    output: evidence.output,
+  };
+}
+
+/** Models propose, code decides: the verdict on a `done` or `progress`, from what Pawl saw and nothing else. */
+export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verification): Verdict {
+  const { goal } = state;
+  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const refuse = (reason: string, output?: string): Verdict => verdict("validation_failed", reason, output);
+
+  const fault = seen.unfit ?? unfit(state, turn, claim, seen);
+  if (fault) return refuse(fault);
+  if (seen.failedSetup)
+    return refuse(`Setup ${howItEnded(seen.failedSetup)} with this change.`, seen.failedSetup.output);
+
+  const unrun = checksToRun(goal, todo, claim).find((check) => !seen.checks.some((c) => c.evidence.command === check));
+  if (unrun !== undefined) return refuse(`The check ${quoted(unrun)} was not run.`);
+  const failing = (check: string): CheckResult | undefined =>
+    seen.checks.find(({ evidence }) => evidence.command === check && !passed(evidence));
+
+  for (const { id, check } of provenCriteria(goal)) {
+    const broken = failing(check);
+    if (broken?.onBase && !passed(broken.onBase)) {
+      const fault = baseFault(broken.onBase);
+      return { ...verdict("repair_required", fault.message, fault.output), fault };
+    }
+    if (broken) {
+      const { evidence } = broken;
+      return refuse(`It breaks ${id}, which was proven: ${quoted(check)} ${howItEnded(evidence)}.`, evidence.output);
+    }
+  }
+  if (claim === "progress") return verdict("validated_progress", "The change is in bounds and breaks nothing proven.");
+
+  const own = todo ? checksOf(todo, goal.contract) : [];
+  const red = own.map(failing).find(Boolean)?.evidence;
+  if (red) return refuse(`It says done, but ${quoted(red.command)} ${howItEnded(red)}.`, red.output);
+  const reason =
+    own.length > 0 ? "Its check passes, and nothing proven broke." : "It has no check; nothing proven broke.";
+  return verdict("validated_completion", reason);
+}

@@ -1,0 +1,33 @@
+import { DAY, MINUTE } from "./duration.ts";
+
+/** Sizes of what Pawl takes in and keeps. Text is counted in characters unless the name says bytes. */
+export const SIZE = {
+  id: 64,
+  title: 500,
+  objective: 4_000,
+  note: 10_000,
+  command: 4_000,
+  path: 1_000,
+  list: 100,
+  resultBytes: 1_048_576,
+  todosPerResult: 50,
+  questionsPerResult: 10,
+  notesPerResult: 20,
+  checkOutputBytes: 32_768,
+  hostLogBytes: 10_485_760,
+  briefBytes: 8_000,
+  filesPerTurn: 200,
+  page: 50,
+} as const;
+
+/** How long Pawl lets work go on before it changes course or asks. */
+export const PATIENCE = {
+  failuresPerTodo: 3,
+  turnsPerTodo: 10,
+  idlePlans: 2,
+  turnMs: 30 * MINUTE,
+  checkMs: 10 * MINUTE,
+  waitMs: 15 * MINUTE,
+  longestWaitMs: 365 * DAY,
+  backOffMs: 1_000,
+} as const;

@@ -1,0 +1,45 @@
+import picomatch from "picomatch";
+
+function tidy(glob: string): string {
+  return glob.replace(/^(\.\/)+/, "").replace(/\/+$/, "") || ".";
+}
+
+/** Why a glob cannot name files of a project, or nothing. */
+export function globFault(glob: string): string | undefined {
+  const path = glob.replace(/^!/, "");
+  if (path.trim() === "") return "is empty";
+  if (path.startsWith("/") || path.startsWith("~/")) return "is not relative to the project's root";
+  if (path.split("/").includes("..")) return "leaves the project";
+  return undefined;
+}
+
+function matcherOf(glob: string): (path: string) => boolean {
+  const pattern = tidy(glob);
+  if (pattern === ".") return () => true;
+  const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, flags: "s" });
+  // Names such as `app/(shop)/[id]` are folders first and globs second.
+  const folder = pattern.replace(/\/\*\*$/, "");
+  return (path) => path === folder || path.startsWith(`${folder}/`) || isMatch(path);
+}
+
+/** A folder covers all that is in it, and `!glob` takes files out. Only exclusions, or no globs, start from everything. */
+export function matcher(globs: readonly string[]): (path: string) => boolean {
+  const included = globs.filter((glob) => !glob.startsWith("!")).map(matcherOf);
+  const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => matcherOf(glob.slice(1)));
+  return (path) => (included.length === 0 || included.some((has) => has(path))) && !excluded.some((has) => has(path));
+}
+
+function mayShareFiles(a: string, b: string): boolean {
+  const [first, second] = [picomatch.scan(tidy(a)), picomatch.scan(tidy(b))];
+  const isWithin = (inner: string, outer: string): boolean =>
+    outer === "" || outer === "." || inner === outer || inner.startsWith(`${outer}/`);
+  if (!isWithin(first.base, second.base) && !isWithin(second.base, first.base)) return false;
+  const [one, other] = [a, b].map((glob) => /[^/]\.(\w+)$/.exec(glob)?.[1]);
+  return one === undefined || other === undefined || one === other || isWithin(a, b) || isWithin(b, a);
+}
+
+/** Whether two sets of globs could name one file. In doubt they do; an empty set overlaps nothing. */
+export function overlaps(a: readonly string[], b: readonly string[]): boolean {
+  const included = (globs: readonly string[]): string[] => globs.filter((glob) => !glob.startsWith("!"));
+  return included(a).some((one) => included(b).some((other) => mayShareFiles(one, other)));
+}

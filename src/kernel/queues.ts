@@ -1,0 +1,37 @@
+import type { GoalState } from "./goal-state.ts";
+import { overlaps } from "./paths.ts";
+import { byPriorityThenAge, type Queue, queueOf, type Todo } from "./todo.ts";
+import type { Turn } from "./turn.ts";
+
+export function firstOfQueue(state: GoalState, queue: Queue, limit: number): Todo[] {
+  if (state.tally().todos[queue] === 0) return [];
+  const left = state
+    .touched("todo")
+    .filter(([now, before]) => before && queueOf(before) === queue && queueOf(now) !== queue);
+  const stored = state.stored("queue", { queue, limit: limit + left.length });
+  const members = state.where("todo", stored, (todo) => queueOf(todo) === queue && todo.restUntil <= state.now);
+  return members.sort(byPriorityThenAge).slice(0, limit);
+}
+
+export function liveTurns(state: GoalState): Turn[] {
+  return state.rows("turn", state.goal.liveTurns);
+}
+
+/** The live turn whose paths a todo would share. */
+export function leaseInTheWay(state: GoalState, todo: Todo): Turn | undefined {
+  return liveTurns(state).find((turn) => overlaps(turn.paths, todo.paths));
+}
+
+/** The first todo of a queue that no lease is in the way of. It reads on only while leases hide all that it has seen. */
+export function nextOfQueue(state: GoalState, queue: Queue): Todo | undefined {
+  for (let limit = 4; ; limit *= 8) {
+    const todos = firstOfQueue(state, queue, limit);
+    const free = todos.find((todo) => !leaseInTheWay(state, todo));
+    if (free || todos.length < limit) return free;
+  }
+}
+
+export function firstToWake(state: GoalState): Todo | undefined {
+  const isResting = (todo: Todo): boolean => todo.restUntil > state.now && ["ready", "plan"].includes(queueOf(todo));
+  return state.where("todo", state.stored("resting", null), isResting).sort((a, b) => a.restUntil - b.restUntil)[0];
+}

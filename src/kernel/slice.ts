@@ -1,0 +1,84 @@
+import type { Evidence } from "./evidence.ts";
+import type { Gate } from "./gate.ts";
+import type { Goal } from "./goal.ts";
+import type { Charge, Spending } from "./quota.ts";
+import type { Queue, Todo } from "./todo.ts";
+import type { Turn } from "./turn.ts";
+
+export interface Rows {
+  todo: Todo;
+  gate: Gate;
+  turn: Turn;
+}
+export type RowKind = keyof Rows;
+
+/** Every way in which a transition may look into its goal's rows. Each is one indexed query. */
+export interface Lookups {
+  /** The first of a queue by priority and age, leaving out those that rest. */
+  queue: { ask: { queue: Queue; limit: number }; answer: Todo[] };
+  /** The unheld todo whose rest ends first. */
+  resting: { ask: null; answer: Todo[] };
+  unfinished: { ask: null; answer: Todo[] };
+  dependents: { ask: string; answer: Todo[] };
+  /** Open or defaulted gates with this fingerprint. */
+  asked: { ask: string; answer: Gate[] };
+  openGates: { ask: null; answer: Gate[] };
+  latestTurn: { ask: string; answer: Turn[] };
+  isApprovedCheck: { ask: string; answer: boolean };
+  spendingSince: { ask: number; answer: Spending };
+  chargesSince: { ask: number; answer: Charge[] };
+}
+export type Lookup = keyof Lookups;
+
+export type Need = { rows: RowKind; ids: string[] } | { lookup: Lookup; ask: Lookups[Lookup]["ask"] };
+
+/** The part of a goal that has been read so far. A row that is known not to exist is null. */
+export interface Slice {
+  goal: Goal;
+  rows: { [Kind in RowKind]: Map<string, Rows[Kind] | null> };
+  found: Map<string, unknown>;
+}
+
+export function sliceOf(goal: Goal): Slice {
+  return { goal, rows: { todo: new Map(), gate: new Map(), turn: new Map() }, found: new Map() };
+}
+
+export function lookupKey(lookup: Lookup, ask: unknown): string {
+  return `${lookup} ${JSON.stringify(ask)}`;
+}
+
+export interface Caller {
+  role: "owner" | "agent";
+  /** An agent that descends from the runner may have no name. */
+  agent: string | null;
+  surface: "cli" | "library";
+}
+
+export interface GoalEvent {
+  seq: number;
+  at: number;
+  type: string;
+  by: Caller;
+  data: Record<string, unknown>;
+}
+
+/** Memory that reaches later turns. */
+export interface Note {
+  seq: number;
+  text: string;
+  agent: string;
+  turn: string;
+  at: number;
+}
+
+/** All that one transition changed. It is stored whole or not at all. */
+export interface Changes {
+  goal: Goal;
+  todos: { todo: Todo; before: Todo | null }[];
+  gates: Gate[];
+  turns: Turn[];
+  evidence: Evidence[];
+  notes: Note[];
+  approvedChecks: string[];
+  events: GoalEvent[];
+}

@@ -1,0 +1,106 @@
+import { type Contract, checksAt } from "./contract.ts";
+import type { Snapshot } from "./evidence.ts";
+
+export const TODO_STATUSES = ["open", "claimed", "blocked", "done", "cancelled"] as const;
+export type TodoStatus = (typeof TODO_STATUSES)[number];
+
+/** Edits that were not accepted. The next attempt starts from them. */
+export interface KeptEdits {
+  commit: string;
+  /** The goal's head that they were made on. */
+  base: string;
+  /** Files that a merge left conflict markers in. */
+  conflicts: string[];
+}
+
+export interface Todo {
+  id: string;
+  goalId: string;
+  seq: number;
+  title: string;
+  expectedOutput: string | null;
+  for: "agent" | "owner";
+  status: TodoStatus;
+  priority: number;
+  paths: string[];
+  covers: string[];
+  check: string | null;
+  /** Its checks are the goal's, whatever those become. */
+  carriesGoalChecks: boolean;
+  /** Whether its own check failed on the goal's start. Null until tried. */
+  redAtStart: boolean | null;
+  /** Pawl saw its check pass. */
+  verified: boolean;
+
+  after: string[];
+  /** The part of `after` that is not done yet. */
+  waitsOn: string[];
+  /** Open gates that hold it. */
+  gates: string[];
+  /** Decided gates whose answers reach its briefs. */
+  answers: string[];
+  restUntil: number;
+  /** Why a plan turn must split it before more work is tried. */
+  planDue: string | null;
+
+  /** Its latest turn, which is the lease while it is claimed. */
+  turn: string | null;
+  attempts: number;
+  /** Work turns since it was last planned. */
+  turnsSincePlan: number;
+  /** Failed attempts in a row. */
+  failures: number;
+  lastFailure: { reason: string; output: string } | null;
+  /** The owner was asked once about a denied permission. */
+  askedPermission: boolean;
+
+  /** The checkout at its first hand-driven claim. Claiming again does not move it. */
+  baseline: Snapshot | null;
+  kept: KeptEdits | null;
+  /** Trees that it has already been through; going back to one is no progress. */
+  trees: string[];
+  /** Some work for it was accepted, in its own turns or as the todos that it was split into. */
+  hasWork: boolean;
+  /** Titles of the todos that its turns added, so that repeating one adds nothing. */
+  proposed: string[];
+  summary: string | null;
+  handoff: string | null;
+  createdAt: number;
+  closedAt: number | null;
+}
+
+export const UNFINISHED_QUEUES = ["leased", "ready", "plan", "parked", "gated", "owner", "after"] as const;
+
+/** What a todo waits for. The store indexes this, so finding the next todo never reads the others. */
+export type Queue = (typeof UNFINISHED_QUEUES)[number] | "done" | "cancelled";
+
+export function queueOf(todo: Todo): Queue {
+  if (todo.status === "done" || todo.status === "cancelled") return todo.status;
+  if (todo.status === "claimed") return "leased";
+  if (todo.status === "blocked") return "parked";
+  if (todo.gates.length > 0) return "gated";
+  if (todo.waitsOn.length > 0) return "after";
+  if (todo.for === "owner") return "owner";
+  return todo.planDue === null ? "ready" : "plan";
+}
+
+export const QUEUES_OF_STATUS: Record<TodoStatus, readonly Queue[]> = {
+  open: ["ready", "plan", "gated", "owner", "after"],
+  claimed: ["leased"],
+  blocked: ["parked"],
+  done: ["done"],
+  cancelled: ["cancelled"],
+};
+
+export function isClosed(todo: Todo): boolean {
+  return todo.status === "done" || todo.status === "cancelled";
+}
+
+export function byPriorityThenAge(a: Todo, b: Todo): number {
+  return a.priority - b.priority || a.seq - b.seq;
+}
+
+export function checksOf(todo: Todo, contract: Contract): string[] {
+  if (todo.carriesGoalChecks) return checksAt(contract, "turn");
+  return todo.check === null ? [] : [todo.check];
+}

@@ -1,0 +1,43 @@
+import type { GoalState } from "../goal-state.ts";
+import type { Verdict } from "../judge.ts";
+import { PATIENCE } from "../limits.ts";
+import { clipBytes } from "../text.ts";
+import { isClosed, type Todo } from "../todo.ts";
+import { isAccepted, isFailure, type Turn } from "../turn.ts";
+import { park, raiseStalledGate } from "./own-gates.ts";
+import { requestPlan } from "./plans.ts";
+
+const FAILURE_OUTPUT_BYTES = 8_000;
+
+/** Keeps why an attempt was not accepted, for the next brief. */
+export function noteFailure(todo: Todo, { reason, output }: Verdict): void {
+  todo.lastFailure = { reason, output: clipBytes(output, FAILURE_OUTPUT_BYTES, "end") };
+}
+
+/** Counts an ended turn against its todo's limits, or the goal's when it had no todo. */
+export function countAttempt(state: GoalState, turn: Turn): void {
+  const { goal } = state;
+  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  if (todo && isClosed(todo)) return;
+  const record = todo ?? goal;
+  if (isAccepted(turn.resultKind)) record.failures = 0;
+  if (isFailure(turn.resultKind)) {
+    record.failures += 1;
+    if (record.failures >= PATIENCE.failuresPerTodo) {
+      const why = `${record.failures} attempts in a row failed. The last: ${turn.reason}`;
+      if (todo) park(state, todo, why);
+      else raiseStalledGate(state, why);
+      return;
+    }
+    if (turn.resultKind === "host_failure" && turn.host !== null) {
+      const until = (turn.endedAt ?? state.now) + PATIENCE.backOffMs * 2 ** (record.failures - 1);
+      if (todo) todo.restUntil = until;
+      else goal.rest = { until, reason: "The host failed; the goal rests" };
+    }
+  }
+  if (!todo || turn.role !== "work" || turn.resultKind === "wait") return;
+  todo.turnsSincePlan += 1;
+  if (todo.turnsSincePlan >= PATIENCE.turnsPerTodo && todo.status === "open" && todo.planDue === null) {
+    requestPlan(state, todo, `The todo has taken ${todo.turnsSincePlan} turns and must be split.`);
+  }
+}

@@ -1,0 +1,135 @@
+import { type Contract, contractErrors } from "../contract.ts";
+import { badInput, refusal } from "../errors.ts";
+import { type HostChoice, isFinished, isOpenEnded, todosLeft } from "../goal.ts";
+import type { GoalState } from "../goal-state.ts";
+import { liveTurns } from "../queues.ts";
+import type { Quota } from "../quota.ts";
+import { count } from "../text.ts";
+import { isClosed } from "../todo.ts";
+import { closeGate, withdraw } from "./gates.ts";
+import { clearFault } from "./health.ts";
+import { raiseProposalGate } from "./own-gates.ts";
+import { closeTodo } from "./todos.ts";
+import { endTurn } from "./turn-end.ts";
+
+function requireValid(contract: Contract): void {
+  const [error] = contractErrors(contract);
+  if (error) throw badInput(error.code, error.message, "Correct it and try again; nothing was changed.");
+}
+
+/** The owner's goal starts at once. An agent's waits for the owner, and none of its commands runs until then. */
+export function openGoal(state: GoalState): void {
+  const { goal } = state;
+  requireValid(goal.contract);
+  state.emit("goal.added", { contract: goal.contract, quota: goal.quota });
+  if (state.caller.role === "owner") goal.status = "active";
+  else raiseProposalGate(state);
+}
+
+export function requireNotCancelled({ goal }: GoalState): void {
+  if (goal.status !== "cancelled") return;
+  throw refusal("goal_cancelled", `The goal ${goal.id} is cancelled.`, "Start another with: pawl goal add OBJECTIVE");
+}
+
+/** Makes the next revision. Proof stays only for checks that are the same and run under the same conditions. */
+export function amend(state: GoalState, changes: Partial<Contract>): void {
+  const { goal } = state;
+  const old = goal.contract;
+  requireNotCancelled(state);
+  if (JSON.stringify({ ...old, ...changes }) === JSON.stringify(old)) return;
+  goal.contract = { ...old, ...changes, revision: old.revision + 1 };
+  requireValid(goal.contract);
+
+  const isSameGround = old.setup === goal.contract.setup && String(old.copy) === String(goal.contract.copy);
+  const stays = (id: string): boolean =>
+    goal.contract.criteria.some(
+      (now) => now.id === id && old.criteria.some((o) => o.id === id && o.check === now.check),
+    );
+  goal.standings = Object.fromEntries(Object.entries(goal.standings).filter(([id]) => isSameGround && stays(id)));
+  if (goal.fault?.kind !== "base" || Object.keys(goal.standings).length === 0) clearFault(state);
+  state.emit("contract.revised", { contract: goal.contract });
+  if (goal.status !== "ready") return;
+  withdraw(state, "proposal");
+  raiseProposalGate(state);
+}
+
+export function setQuota(state: GoalState, changes: Partial<Quota>): void {
+  const { goal } = state;
+  if (Object.keys(changes).length === 0) return;
+  if (changes.compute === 0 && goal.quota.compute > 0) goal.computeBeforePause = goal.quota.compute;
+  goal.quota = { ...goal.quota, ...changes };
+  state.emit("quota.set", { quota: goal.quota });
+}
+
+export function pause(state: GoalState): void {
+  requireNotCancelled(state);
+  setQuota(state, { compute: 0 });
+}
+
+/** Undoes a pause, and ends a rest early. */
+export function resume(state: GoalState): void {
+  const { goal } = state;
+  requireNotCancelled(state);
+  if (goal.quota.compute === 0) setQuota(state, { compute: goal.computeBeforePause });
+  if (goal.rest !== null) state.emit("goal.woken");
+  goal.rest = null;
+}
+
+/** Another host is not held by the last one's gate or rate limit. */
+export function useHost(state: GoalState, host: HostChoice): void {
+  const { goal } = state;
+  if (goal.host?.name === host.name && goal.host.command === host.command) return;
+  withdraw(state, "host");
+  Object.assign(goal, { host, rest: null });
+  state.emit("host.chosen", { host });
+}
+
+function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
+  for (const turn of liveTurns(state)) endTurn(state, turn, "wait", `The goal was ${status}.`);
+  for (const gate of state.where("gate", state.stored("openGates", null), ({ status }) => status === "open")) {
+    closeGate(state, gate, "withdrawn", null);
+  }
+  for (const todo of state.where("todo", state.stored("unfinished", null), (todo) => !isClosed(todo))) {
+    closeTodo(state, todo, "cancelled");
+  }
+  Object.assign(state.goal, { status, fault: null });
+  state.emit(`goal.${status}`);
+}
+
+/** Stops all work. Accepted work stays on the branch. */
+export function cancelGoal(state: GoalState): void {
+  const { goal } = state;
+  if (goal.status === "done") {
+    throw refusal("goal_done", `The goal ${goal.id} is already done.`, `See it with: pawl goal show ${goal.id}`);
+  }
+  if (goal.status !== "cancelled") wrapUp(state, "cancelled");
+}
+
+/** Only proof finishes a goal that has criteria; only the owner finishes one that has none. */
+export function closeGoal(state: GoalState): void {
+  const { goal } = state;
+  requireNotCancelled(state);
+  if (isFinished(goal)) return;
+  if (!isOpenEnded(goal)) {
+    const hint = `Go on with pawl run --goal ${goal.id}, or give it up with: pawl goal cancel ${goal.id}`;
+    throw refusal("not_open_ended", `The goal ${goal.id} has criteria, so only their proof can finish it.`, hint);
+  }
+  const left = todosLeft(state.tally());
+  if (left > 0) {
+    const hint = `Finish or cancel them (pawl todo list --goal ${goal.id}), or run: pawl goal cancel ${goal.id}`;
+    throw refusal("todos_left", `The goal ${goal.id} still has ${count(left, "unfinished todo")}.`, hint);
+  }
+  goal.closed = true;
+  wrapUp(state, "done");
+}
+
+export function recordHandoff(state: GoalState, text: string): void {
+  state.goal.handoff = text;
+  state.emit("handoff.recorded", { text });
+}
+
+/** The owner's checkout now has the goal's work up to `commit`. */
+export function recordLanding(state: GoalState, commit: string, uncommitted: boolean): void {
+  state.goal.anchor = { commit, uncommitted };
+  state.emit("goal.landed", { commit, uncommitted });
+}

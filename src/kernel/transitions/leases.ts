@@ -1,0 +1,67 @@
+import { iso } from "../duration.ts";
+import type { Eligibility } from "../eligibility.ts";
+import type { GoalState } from "../goal-state.ts";
+import { liveTurns } from "../queues.ts";
+import { NO_USAGE, type Role, type Turn } from "../turn.ts";
+import { countAttempt } from "./attempts.ts";
+import { endTurn } from "./turn-end.ts";
+
+export interface Lessee {
+  /** A runner names its turn beforehand, so that no crash can leave a lease that it has no record of. */
+  id?: string;
+  agent: string;
+  host: string | null;
+  leaseMs: number;
+}
+
+/** Starts the turn that `eligibility` allowed. It costs one slot from this moment. */
+export function startTurn(state: GoalState, allowed: Eligibility & { role: Role }, lessee: Lessee): Turn {
+  const { goal, now } = state;
+  const { todo, role } = allowed;
+  const turn = state.add("turn", {
+    id: state.newId("turn"),
+    goalId: goal.id,
+    seq: ++goal.seq.turn,
+    todo: todo?.id ?? null,
+    title: todo?.title ?? allowed.reason,
+    paths: todo?.paths ?? [],
+    role,
+    ...lessee,
+    attempt: todo && role === "work" ? ++todo.attempts : (todo ?? goal).failures + 1,
+    startedAt: now,
+    expiresAt: now + lessee.leaseMs,
+    endedAt: null,
+    resultKind: null,
+    wroteBack: false,
+    reason: null,
+    summary: null,
+    commit: null,
+    changed: [],
+    evidence: [],
+    slots: 1,
+    spent: false,
+    usage: NO_USAGE,
+  });
+  goal.liveTurns.push(turn.id);
+  if (todo) Object.assign(todo, { status: "claimed", turn: turn.id });
+  if (lessee.host !== null) goal.hasBranch = true;
+  if (role === "repair") goal.repairUsed = true;
+  state.emit("turn.started", { turn: turn.id, todo: turn.todo, role, agent: turn.agent, host: turn.host });
+  return turn;
+}
+
+/** Keeps a live lease for at least `ms` more. False when the turn has ended. */
+export function renew(state: GoalState, turn: Turn, ms: number): boolean {
+  if (turn.endedAt === null) turn.expiresAt = Math.max(turn.expiresAt, state.now + ms);
+  return turn.endedAt === null;
+}
+
+/** Ends the turns whose leases ran out, as of the moment that they did. */
+export function endExpiredTurns(state: GoalState): void {
+  const { leaseUntil } = state.goal;
+  if (leaseUntil === null || leaseUntil > state.now) return;
+  for (const turn of liveTurns(state).filter(({ expiresAt }) => expiresAt <= state.now)) {
+    endTurn(state, turn, "host_failure", `The lease ran out at ${iso(turn.expiresAt)}.`, turn.expiresAt);
+    countAttempt(state, turn);
+  }
+}

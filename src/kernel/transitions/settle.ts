@@ -1,0 +1,33 @@
+import { isOpenEnded, todosLeft } from "../goal.ts";
+import type { GoalState } from "../goal-state.ts";
+import { PATIENCE } from "../limits.ts";
+import { criteriaDue, isAllProven, needsSignOff, signOffSubject } from "../proof.ts";
+import { closeGate } from "./gates.ts";
+import { raiseSignOff, raiseStalledGate } from "./own-gates.ts";
+
+/** Draws the conclusions after any transition. It alone finishes or reopens a goal that has criteria. */
+export function settle(state: GoalState): void {
+  const { goal } = state;
+  if (goal.status !== "active" && goal.status !== "done") return;
+  const isWorking = goal.seq.todo === 0 || todosLeft(state.tally()) > 0 || goal.liveTurns.length > 0;
+  const isProven = !isOpenEnded(goal) && !isWorking && goal.fault === null && isAllProven(goal);
+
+  if (goal.status === "done") {
+    if (isOpenEnded(goal) ? goal.closed : isProven) return;
+    goal.status = "active";
+    state.emit("goal.reopened");
+  }
+  for (const gate of state.rows("gate", goal.heldBy)) {
+    const isOutdated = gate.cause === "sign_off" && (!isProven || gate.subject !== signOffSubject(goal));
+    if (isOutdated || (gate.cause === "stalled" && isProven)) closeGate(state, gate, "withdrawn", null);
+  }
+  if (isOpenEnded(goal) || isWorking || state.tally().blockingGates > 0) return;
+
+  if (isProven && needsSignOff(goal)) raiseSignOff(state);
+  else if (isProven) {
+    goal.status = "done";
+    state.emit("goal.done", { commit: goal.head?.commit });
+  } else if (goal.idlePlans >= PATIENCE.idlePlans && criteriaDue(goal, true).length === 0) {
+    raiseStalledGate(state, `A criterion still fails, and the last ${goal.idlePlans} plans finished nothing.`);
+  }
+}

@@ -1,0 +1,128 @@
+import { couldNotStart, type Evidence, howItEnded, passed, type Snapshot } from "../evidence.ts";
+import { type Fault, type Goal, todosLeft } from "../goal.ts";
+import type { GoalState } from "../goal-state.ts";
+import { baseFault, basisOf } from "../judge.ts";
+import { criteriaDue, recordResult, standingOf } from "../proof.ts";
+import { quoted } from "../text.ts";
+import type { Todo } from "../todo.ts";
+import { clearFault, reportFault } from "./health.ts";
+
+/** The checks that Pawl must run, at no charge, to know where a goal stands before it judges or plans work. */
+export interface SurveyPlan {
+  basis: string;
+  todo: string | null;
+  onStart: string[];
+  onHead: string[];
+  /** After a fault, remembered passes say nothing. */
+  afresh: boolean;
+}
+
+export interface Survey extends SurveyPlan {
+  startRuns: Evidence[];
+  headRuns: Evidence[];
+  /** Setup failed on the newest tree. */
+  failedSetup: Evidence | null;
+  /** Every run that led here. */
+  runs: Evidence[];
+}
+
+/** Nothing when all is known. */
+export function planSurvey(goal: Goal, todo: Todo | null): SurveyPlan | undefined {
+  const { criteria } = goal.contract;
+  const afresh = goal.fault !== null;
+  const untried = criteria.filter((criterion) => standingOf(goal, criterion).redAtStart === null);
+  const own = todo?.check && todo.redAtStart === null ? [todo.check] : [];
+  const onStart = [...new Set([...untried.map(({ check }) => check), ...own])];
+  const onHead = (afresh ? criteria : criteriaDue(goal, todosLeft(goal.tally) === 0)).map(({ check }) => check);
+  if (onStart.length + onHead.length === 0 && !afresh) return undefined;
+  return { basis: basisOf(goal, todo), todo: todo?.id ?? null, onStart, onHead, afresh };
+}
+
+export function setupFault(goal: Goal, evidence: Evidence): Fault {
+  return {
+    kind: "setup",
+    message: `Setup failed: ${quoted(evidence.command)} ${howItEnded(evidence)}.`,
+    hint: `Mend it and run again, or change it with: pawl goal edit ${goal.id} --setup COMMAND (or --setup none)`,
+    output: evidence.output,
+  };
+}
+
+function startFault(goal: Goal, todo: Todo | null, evidence: Evidence): Fault {
+  const edit = todo?.check === evidence.command ? `todo edit ${todo.id}` : `goal edit ${goal.id}`;
+  return {
+    kind: "check",
+    message: `The check ${quoted(evidence.command)} cannot start: it ${howItEnded(evidence)}.`,
+    hint:
+      `Checks run in a clean checkout. Install what it needs (--setup, --copy), or change it with: pawl ${edit} ` +
+      '--check COMMAND. If the work itself is to create it, end the check with "|| false".',
+    output: evidence.output,
+  };
+}
+
+/** A fault that costs money if a turn starts. Once a check has started, a later 127 is the work's doing, and red. */
+function faultIn(goal: Goal, todo: Todo | null, survey: Survey): Fault | undefined {
+  if (survey.failedSetup) return setupFault(goal, survey.failedSetup);
+  const dead = survey.headRuns.find((run) => couldNotStart(run) && survey.onStart.includes(run.command));
+  if (dead) return startFault(goal, todo, dead);
+  for (const criterion of goal.contract.criteria) {
+    const { last } = standingOf(goal, criterion);
+    const run = survey.headRuns.find(({ command }) => command === criterion.check);
+    if (run && !passed(run) && last?.passed && last.tree === run.tree) return baseFault(run);
+  }
+  return undefined;
+}
+
+/** `lenient` is for hand-driven work, where no money is at stake and the checkout may already hold the remedy. */
+export function recordSurvey(state: GoalState, survey: Survey, lenient: boolean): void {
+  const { goal } = state;
+  const todo = survey.todo === null ? null : state.todo(survey.todo);
+  state.evidence.push(...survey.runs);
+  if (survey.basis !== basisOf(goal, todo)) return;
+
+  const fault = faultIn(goal, todo, survey);
+  if (fault && (!lenient || fault.kind === "base")) {
+    reportFault(state, fault);
+    return;
+  }
+  if (goal.fault?.kind !== "reported" || goal.repairUsed) clearFault(state);
+
+  // A check that could not be tried on the start, because setup failed there, was not seen red.
+  const wasRed = (check: string): boolean => survey.startRuns.some((run) => run.command === check && !passed(run));
+  if (todo?.check && survey.onStart.includes(todo.check)) todo.redAtStart = wasRed(todo.check);
+  for (const criterion of goal.contract.criteria) {
+    const standing = standingOf(goal, criterion);
+    goal.standings[criterion.id] = { ...standing, redAtStart: standing.redAtStart ?? wasRed(criterion.check) };
+    const run = survey.headRuns.find(({ command }) => command === criterion.check);
+    if (run) recordResult(goal, criterion, run);
+  }
+  state.emit("proof.surveyed", { evidence: survey.runs.map(({ id }) => id) });
+}
+
+export interface Start {
+  snapshot: Snapshot;
+  uncommitted: boolean;
+  baseBranch: string | null;
+}
+
+/** Until its first turn a goal may start over, so that mending the project and running again just works. */
+export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch }: Start): void {
+  const { goal } = state;
+  if (goal.start !== null && (goal.seq.turn > 0 || goal.start.commit === snapshot.commit)) return;
+  if (goal.start?.tree !== snapshot.tree) goal.standings = {};
+  Object.assign(goal, {
+    start: snapshot,
+    head: snapshot,
+    anchor: { commit: snapshot.commit, uncommitted },
+    baseBranch,
+  });
+  state.emit("goal.started", { commit: snapshot.commit, uncommitted });
+}
+
+/** Takes commits that the owner added to the goal's branch as the newest work. What they break is red, not a fault. */
+export function adoptHead(state: GoalState, from: string, to: Snapshot): boolean {
+  const { goal } = state;
+  if (goal.head?.commit !== from) return false;
+  Object.assign(goal, { head: to, headCheckout: null });
+  state.emit("goal.moved", { commit: to.commit });
+  return true;
+}

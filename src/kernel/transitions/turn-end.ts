@@ -1,0 +1,13 @@
+import type { GoalState } from "../goal-state.ts";
+import { slotsFor } from "../quota.ts";
+import type { ResultKind, Turn } from "../turn.ts";
+
+/** Ends a live turn: releases its lease and charges its duration. The only place that does either. */
+export function endTurn(state: GoalState, turn: Turn, kind: ResultKind, reason: string, at = state.now): void {
+  const { goal } = state;
+  Object.assign(turn, { endedAt: at, resultKind: kind, reason, slots: slotsFor(at - turn.startedAt, goal.quota) });
+  goal.liveTurns = goal.liveTurns.filter((id) => id !== turn.id);
+  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  if (todo?.status === "claimed") todo.status = "open";
+  state.emit("turn.ended", { turn: turn.id, todo: turn.todo, result_kind: kind, reason, slots: turn.slots });
+}

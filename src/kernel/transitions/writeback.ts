@@ -1,0 +1,173 @@
+import { SECOND } from "../duration.ts";
+import type { GoalState } from "../goal-state.ts";
+import type { HostEnd, HostReport, HostResult } from "../host-report.ts";
+import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
+import { PATIENCE, SIZE } from "../limits.ts";
+import { clip, oneLine, quoted } from "../text.ts";
+import { isClosed, type KeptEdits, type Todo } from "../todo.ts";
+import { isAccepted, isFailure, type Role, type Turn } from "../turn.ts";
+import { accept, recordVerification } from "./accept.ts";
+import { countAttempt, noteFailure } from "./attempts.ts";
+import { ask } from "./gates.ts";
+import { reportFault } from "./health.ts";
+import { park, raiseHostGate, raisePermissionGate, raiseStalledGate } from "./own-gates.ts";
+import { addProposals, newProposals, planFault, requestPlan, split } from "./plans.ts";
+import { endTurn } from "./turn-end.ts";
+
+/** All that a runner observed of one turn. */
+export interface Writeback {
+  report: HostReport;
+  /** The worktree as the host left it, where that differs from the goal's head. */
+  edits: KeptEdits | null;
+  /** The host changed something in this very turn. */
+  edited: boolean;
+  /** When the host stopped. A writeback that is retried later is not charged for the delay. */
+  hostEndedAt: number;
+  seen: Verification | null;
+}
+
+/** The claim that calls for a verification, if the turn makes one. */
+export function claimOf(role: Role, end: HostEnd): Claim | undefined {
+  const outcome = role !== "plan" && end.kind === "result" ? end.result.outcome : undefined;
+  return outcome === "done" || outcome === "progress" ? outcome : undefined;
+}
+
+/**
+ * Commits a runner's turn: result, evidence, todos, questions and charge, once for each turn id.
+ * Nothing comes back when the goal moved during the verification, which must be redone.
+ */
+export function writeBack(state: GoalState, turnId: string, writeback: Writeback): Turn | undefined {
+  const { report, edits, seen } = writeback;
+  const turn = state.turn(turnId);
+  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  if (turn.wroteBack) return turn;
+  if (seen) recordVerification(state, turn, seen);
+  if (seen && turn.endedAt === null && seen.basis !== basisOf(state.goal, todo)) return undefined;
+
+  Object.assign(turn, { wroteBack: true, usage: report.usage, commit: turn.commit ?? edits?.commit ?? null });
+  if (todo?.turn === turn.id && turn.role === "work") todo.kept = edits;
+  // A turn that lost its lease is fenced out: its cost and its edits are kept, and its word counts for nothing.
+  if (turn.endedAt !== null) return turn;
+
+  const result = report.end.kind === "result" ? report.end.result : null;
+  const outcome = verdictOn(state, turn, todo, writeback);
+  const isDenied = todo !== null && wasStoppedByDenial(todo, outcome, writeback);
+  const verifiedFor = seen?.runs.filter(({ at }) => at >= turn.startedAt).reduce((ms, run) => ms + run.durationMs, 0);
+  const endedAt = Math.max(turn.startedAt, Math.min(state.now, writeback.hostEndedAt + (verifiedFor ?? 0)));
+  turn.summary = result?.summary ?? null;
+  if (isDenied) endTurn(state, turn, "user_action_required", "The host was denied a permission.", endedAt);
+  else endTurn(state, turn, outcome.kind, outcome.reason, endedAt);
+
+  if (result) recordProposals(state, turn, todo, result);
+  if (isAccepted(outcome.kind) && turn.role !== "plan") accept(state, turn, seen);
+  if (todo && isFailure(outcome.kind) && report.end.kind !== "interrupted") noteFailure(todo, outcome);
+  for (const question of result?.questions ?? []) ask(state, question, turn.agent, todo ? [todo] : "goal");
+
+  if (isDenied) {
+    todo.askedPermission = true;
+    raisePermissionGate(state, todo, report.denied);
+  } else if (outcome.fault) reportFault(state, outcome.fault);
+  else followUp(state, turn, todo, report.end);
+  return turn;
+}
+
+function verdictOn(state: GoalState, turn: Turn, todo: Todo | null, { report: { end }, seen }: Writeback): Verdict {
+  if (end.kind === "interrupted") return verdict("host_failure", end.reason);
+  if (end.kind === "failed") return verdict("host_failure", end.reason, end.output);
+  if (end.kind === "rate_limited") return verdict("wait", `The ${turn.host} host hit a rate limit.`);
+  if (end.kind === "malformed") return verdict("validation_failed", `The result is malformed: ${end.reason}`);
+
+  const { outcome, summary, todos, questions } = end.result;
+  const fault = planFault(state, todos);
+  if (fault) return verdict("validation_failed", fault);
+  const saying = (what: string): string => (summary ? `${what}: ${quoted(summary, 300)}` : `${what}.`);
+  if (outcome === "ask") {
+    return verdict(
+      "user_action_required",
+      questions[0] ? `It asks: ${questions[0].title}` : saying("It needs the owner"),
+    );
+  }
+  if (outcome === "wait") return verdict("wait", saying("It waits"));
+  if (outcome === "repair") return verdict("repair_required", saying("It reports something broken"));
+  if (turn.role === "plan") {
+    const added = newProposals(todos, todo).length;
+    if (added === 0) return verdict("validation_failed", "The plan adds no todo.");
+    return verdict(outcome === "done" ? "validated_completion" : "validated_progress", `The plan adds ${added} to do.`);
+  }
+  if (outcome === "replan") return verdict("replan_required", saying("It asks for a new plan"));
+  const held = gateInTheWay(state, turn);
+  if (held) return held;
+  return seen ? judge(state, turn, outcome, seen) : verdict("validation_failed", "The work could not be verified.");
+}
+
+/** Agents often try a command in passing; a denial stopped the turn only if it got nowhere or gave up. */
+function wasStoppedByDenial(todo: Todo, { kind }: Verdict, { report, edited }: Writeback): boolean {
+  if (report.denied.length === 0 || todo.askedPermission) return false;
+  if (report.end.kind === "result" && report.end.result.outcome === "repair") return true;
+  return kind === "user_action_required" ? report.end.kind === "result" : kind === "validation_failed" && !edited;
+}
+
+function recordProposals(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {
+  const { goal } = state;
+  if (result.handoff !== null) goal.handoff = result.handoff;
+  if (todo) todo.handoff = result.handoff ?? todo.handoff;
+  for (const text of result.notes) {
+    state.notes.push({ seq: ++goal.seq.note, text, agent: turn.agent, turn: turn.id, at: state.now });
+  }
+  if (isFailure(turn.resultKind) || planFault(state, result.todos)) return;
+  const added = addProposals(state, result.todos, todo);
+  if (turn.role !== "plan" || added.length === 0) return;
+  goal.idlePlans += 1;
+  if (todo) split(state, todo, added);
+}
+
+function restUntil(state: GoalState, retryAt: number | null): number {
+  const wanted = retryAt ?? state.now + PATIENCE.waitMs;
+  return Math.min(Math.max(wanted, state.now + SECOND), state.now + PATIENCE.longestWaitMs);
+}
+
+/** Gives the todo, or the goal, its way forward after a turn. */
+function followUp(state: GoalState, turn: Turn, todo: Todo | null, end: HostEnd): void {
+  const { goal } = state;
+  const reason = turn.reason ?? "";
+  const stall = (why: string): void => (todo ? park(state, todo, why) : raiseStalledGate(state, why));
+  if (turn.role === "repair" && (end.kind === "interrupted" || end.kind === "rate_limited")) goal.repairUsed = false;
+
+  if (end.kind === "interrupted" || (todo && isClosed(todo))) return;
+  if (end.kind === "rate_limited") {
+    goal.rest = { until: restUntil(state, end.retryAt), reason: `The ${turn.host} host hit a rate limit and rests` };
+    return;
+  }
+  if (end.kind === "failed" && end.permanent) {
+    raiseHostGate(state, turn.host ?? "", [reason, clip(end.output.trim(), SIZE.title)].filter(Boolean).join("\n"));
+    return;
+  }
+  const result = end.kind === "result" ? end.result : null;
+  if (turn.role === "repair" && !isAccepted(turn.resultKind)) stall(`A repair did not help. ${reason}`);
+  else if (turn.resultKind === "wait") {
+    const until = restUntil(state, result?.retryAt ?? null);
+    if (todo) todo.restUntil = until;
+    else goal.rest = { until, reason: "The agent asked to wait" };
+  } else if (turn.resultKind === "repair_required") {
+    if (!goal.contract.selfRepair || goal.repairUsed) stall(reason);
+    else reportFault(state, { kind: "reported", message: reason, hint: "Run again to have it repaired.", output: "" });
+  } else if (turn.resultKind === "replan_required" && todo) requestPlan(state, todo, reason);
+  else if (
+    turn.role === "plan" &&
+    result &&
+    turn.resultKind === "validation_failed" &&
+    !planFault(state, result.todos)
+  ) {
+    stall(`${reason}${result.summary ? ` The agent says: ${quoted(result.summary, 300)}` : ""}`);
+  } else {
+    if (result?.outcome === "ask" && result.questions.length === 0) askInGeneral(state, turn, todo, result);
+    countAttempt(state, turn);
+  }
+}
+
+/** An agent that stops to ask, and names no question, still reaches the owner. */
+function askInGeneral(state: GoalState, turn: Turn, todo: Todo | null, { summary, handoff }: HostResult): void {
+  const title = clip(oneLine(summary ?? `The agent needs you for ${quoted(turn.title)}.`), SIZE.title);
+  const question = { title, detail: handoff ?? "", options: [], default: null, reversible: false, kind: null };
+  ask(state, { ...question, stakes: "medium" }, turn.agent, todo ? [todo] : "goal");
+}

@@ -1,0 +1,78 @@
+import { badInput } from "../kernel/errors.ts";
+import { type Question, questionFault, STAKES } from "../kernel/gate.ts";
+import type { GoalState } from "../kernel/goal-state.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { liveTurns } from "../kernel/queues.ts";
+import { type Holds, ask as put } from "../kernel/transitions/gates.ts";
+import { requireNotCancelled } from "../kernel/transitions/goals.ts";
+import type { Turn } from "../kernel/turn.ts";
+import { type GateJson, gateJson } from "../views/gate-json.ts";
+import { line } from "../views/plain.ts";
+import type { Context } from "./context.ts";
+import { choice, id, optional, repeated, text, toggle } from "./fields.ts";
+import { findGoal, findRow, requireTodos } from "./find.ts";
+import { defineOperation, type Parsed } from "./operation.ts";
+import { commit } from "./write.ts";
+
+const fields = {
+  title: text("TITLE", "The question", SIZE.title),
+  detail: optional(text("TEXT", "What the owner must know to decide", SIZE.note)),
+  option: repeated(text("X", "A possible answer. With none, the question is an approval", SIZE.title)),
+  default: optional(text("X", "The answer that you recommend", SIZE.title)),
+  stakes: optional(choice("What a wrong answer costs (default medium)", STAKES)),
+  reversible: toggle("A wrong answer is cheap to undo, so a default may be taken unless the stakes are high"),
+  kind: optional(id("KIND", "What it is about. Scope, cost, publish and the like are always high stakes")),
+  blocks: repeated(id("TODO", "A todo that must wait (default: your leased todo, or else the whole goal)")),
+  no_block: toggle("Hold no work"),
+};
+type Input = Parsed<typeof fields>;
+
+function askersTurn(state: GoalState, { turn, caller }: Context): Turn | undefined {
+  const live = liveTurns(state);
+  return live.find(({ id }) => id === turn) ?? live.findLast(({ agent }) => agent === caller.agent);
+}
+
+function holdsOf(state: GoalState, { blocks, no_block }: Input, turn: Turn | undefined): Holds {
+  if (no_block) return "nothing";
+  const ids = blocks?.length ? [...new Set(blocks)] : turn?.todo ? [turn.todo] : [];
+  return ids.length > 0 ? state.rows("todo", ids) : "goal";
+}
+
+export const ask = defineOperation({
+  summary: "Put a question to the owner",
+  who: "anyone",
+  writes: true,
+  fields,
+  positional: ["title"],
+  example: 'pawl ask "Which database?" --option sqlite --option postgres --agent me',
+  async run(context: Context, input: Input): Promise<{ gate: GateJson }> {
+    const question: Question = {
+      title: input.title,
+      detail: input.detail ?? "",
+      options: input.option ?? [],
+      default: input.default ?? null,
+      stakes: input.stakes ?? "medium",
+      reversible: input.reversible ?? false,
+      kind: input.kind ?? null,
+    };
+    const fault =
+      input.no_block && input.blocks?.length
+        ? "--blocks and --no-block contradict each other."
+        : questionFault(question);
+    if (fault) throw badInput("bad_value", fault, "See: pawl ask --help");
+    const goalId = input.blocks?.[0]
+      ? (await findRow(context, "todo", input.blocks[0])).goalId
+      : (await findGoal(context)).id;
+    await requireTodos(context, goalId, input.blocks);
+    return commit(context, goalId, (state) => {
+      requireNotCancelled(state);
+      const turn = askersTurn(state, context);
+      const asker = context.caller.agent ?? turn?.agent ?? context.caller.role;
+      return { gate: gateJson(put(state, question, asker, holdsOf(state, input, turn))) };
+    });
+  },
+  text: ({ gate }: { gate: GateJson }): string =>
+    gate.status === "open"
+      ? `Asked ${gate.id}. It waits in the owner's inbox.`
+      : `${gate.id} took its default: ${line(gate.answer ?? "")}`,
+});

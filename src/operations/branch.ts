@@ -1,0 +1,66 @@
+import type { Snapshot } from "../kernel/evidence.ts";
+import { branchOf, isFinished } from "../kernel/goal.ts";
+import { some } from "../kernel/text.ts";
+import { reportFault } from "../kernel/transitions/health.ts";
+import { adoptHead } from "../kernel/transitions/survey.ts";
+import { isGitFailure } from "../providers/git.ts";
+import { keep } from "../verify/refs.ts";
+import type { Site } from "../verify/site.ts";
+import type { Context } from "./context.ts";
+import { write } from "./write.ts";
+
+/** The goal's head with the owner's own commits on its branch. Nothing, and a fault, when the two conflict. */
+async function withOwnersCommits(
+  context: Context,
+  site: Site,
+  head: Snapshot,
+  tip: Snapshot,
+): Promise<Snapshot | undefined> {
+  const { repo, goal } = site;
+  const branch = branchOf(goal.id);
+  if (await repo.isAncestor(head.commit, tip.commit)) return tip;
+  const { tree, conflicts } = await repo.mergeCommits(head.commit, tip.commit);
+  if (conflicts.length === 0)
+    return repo.commit(tree, [head.commit, tip.commit], `chore: merge the owner's commits on ${branch}\n`);
+  const message = `Commits on ${branch} conflict with the accepted work in ${some(conflicts)}.`;
+  const hint = `On that branch, run git merge ${head.commit.slice(0, 12)} and resolve it. Then run again.`;
+  await write(context, goal.id, (state) => reportFault(state, { kind: "branch", message, hint, output: "" }));
+  return undefined;
+}
+
+/**
+ * Makes the branch follow the store, which heals a crash between the two, and takes in what the owner committed to it.
+ * False when that left a fault.
+ */
+export async function syncBranch(context: Context, site: Site): Promise<boolean> {
+  const { repo, goal } = site;
+  if (!goal.hasBranch || goal.head === null || goal.status === "cancelled") return true;
+  const branch = branchOf(goal.id);
+  const tip = await repo.resolve(`refs/heads/${branch}`);
+  if (tip?.commit === goal.head.commit || (!tip && isFinished(goal))) return true;
+
+  const from = goal.head.commit;
+  const isBehind = !tip || (await repo.isAncestor(tip.commit, from));
+  const head = isBehind ? goal.head : await withOwnersCommits(context, site, goal.head, tip);
+  if (!head) return false;
+  if (!isBehind) {
+    await keep(site, head.commit);
+    const isAdopted = await write(context, goal.id, (state) => adoptHead(state, from, head));
+    if (!isAdopted || head.commit === tip.commit) return true;
+  }
+  if (await repo.isCheckedOut(branch)) {
+    context.report({
+      type: "warning",
+      text: `${branch} is checked out, so it stays where it is. To catch up there: git merge ${head.commit.slice(0, 12)}`,
+    });
+    return true;
+  }
+  await repo.setRef(`refs/heads/${branch}`, head.commit, tip?.commit ?? "").catch((error: unknown) => {
+    if (!isGitFailure(error)) throw error;
+    context.report({
+      type: "warning",
+      text: `The work is safe at ${head.commit.slice(0, 12)}, but ${branch} did not move. ${error.message}`,
+    });
+  });
+  return true;
+}

@@ -1,0 +1,46 @@
+import { resolve } from "node:path";
+import { parse } from "shell-quote";
+import { HOST_NAMES, skipsPermissions } from "../../hosts/names.ts";
+import { badInput } from "../../kernel/errors.ts";
+import { didYouMean, quoted } from "../../kernel/text.ts";
+import { id } from "../fields.ts";
+import { SETTING_HELP, type Settings } from "./settings.ts";
+
+export const nameField = id("NAME", "A setting's name, from pawl config");
+
+export function settingName(typed: string): keyof Settings {
+  if (Object.hasOwn(SETTING_HELP, typed)) return typed as keyof Settings;
+  const hint = `${didYouMean(typed, Object.keys(SETTING_HELP))}See them with: pawl config`;
+  throw badInput("unknown_setting", `There is no setting ${quoted(typed)}.`, hint);
+}
+
+/** A JSON list, or words as a shell would split them. No shell runs, so nothing is expanded. */
+function words(typed: string): string[] {
+  let parts: unknown[];
+  try {
+    parts = typed.trimStart().startsWith("[") ? JSON.parse(typed) : parse(typed, (name) => `$${name}`);
+  } catch {
+    parts = [null];
+  }
+  const texts = parts.map((part) => (typeof part === "string" ? part : (part as { pattern?: string } | null)?.pattern));
+  if (texts.every((text): text is string => typeof text === "string" && !text.includes("\0"))) return texts;
+  const hint = `Quote anything that a shell would act on, or give a JSON list such as '["--effort", "high"]'.`;
+  throw badInput("bad_value", `${quoted(typed)} is not a list of words.`, hint);
+}
+
+export function settingValue(name: keyof Settings, typed: string, cwd: string): string | string[] {
+  if (name === "host" && !HOST_NAMES.some((host) => host === typed)) {
+    throw badInput(
+      "bad_value",
+      `${quoted(typed)} is not a host.`,
+      `${didYouMean(typed, HOST_NAMES)}Use one of ${HOST_NAMES.join(", ")}.`,
+    );
+  }
+  if (name.endsWith(".path") && typed.includes("/")) return resolve(cwd, typed);
+  if (name !== "check_wrapper" && !name.endsWith(".args")) return typed;
+  const list = words(typed);
+  const forbidden = name === "check_wrapper" ? undefined : list.find(skipsPermissions);
+  if (forbidden === undefined) return list;
+  const message = `${quoted(forbidden)} would skip the host's permissions, and Pawl never passes that.`;
+  throw badInput("bad_value", message, "Allow what one goal needs instead: pawl goal edit --allow COMMAND");
+}

@@ -1,0 +1,24 @@
+import type { Caller } from "../kernel/slice.ts";
+import type { Env } from "../providers/environment.ts";
+import type { Key } from "../store/keys.ts";
+import type { Store } from "../store/store.ts";
+import type { Progress } from "../views/progress.ts";
+
+/** One call of one operation. */
+export interface Context {
+  store: Store;
+  caller: Caller;
+  /** The data folder. */
+  home: string;
+  env: Env;
+  cwd: string;
+  /** From `--goal`. */
+  goal: string | null;
+  /** The runner's turn that the caller is inside of. */
+  turn: string | null;
+  key: Key | undefined;
+  signal: AbortSignal | undefined;
+  report: (progress: Progress) => void;
+  /** Asks the person yes or no. Absent when there is no terminal. */
+  confirm: ((question: string) => Promise<boolean>) | undefined;
+}

@@ -1,0 +1,169 @@
+import * as z from "zod/mini";
+import { DAY, nearestDuration, parseDuration, SECOND } from "../kernel/duration.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { globFault } from "../kernel/paths.ts";
+import { nearest } from "../kernel/text.ts";
+
+/** What a surface needs to offer a field, and to explain a bad value for it. */
+export interface FieldInfo {
+  help: string;
+  /** How help shows its value. Null for a switch. */
+  value: string | null;
+  repeats?: boolean;
+  numeric?: boolean;
+  /** Completes "It must be …". */
+  expects: string;
+  /** The nearest right value. */
+  suggest?: (bad: unknown) => string | number | undefined;
+}
+
+/** A schema whose accepted and parsed types are spelled out, so that the library's types read well. */
+export type Field<Output, Input = Output> = z.ZodMiniType<Output, Input>;
+
+const infos = new WeakMap<object, FieldInfo>();
+
+function field<Schema extends z.ZodMiniType>(schema: Schema, info: FieldInfo): Schema {
+  infos.set(schema, info);
+  return schema;
+}
+
+export function infoOf(schema: object): FieldInfo {
+  const info = infos.get(schema);
+  if (!info) throw new Error("A field was not made by fields.ts.");
+  return info;
+}
+
+export function optional<Schema extends z.ZodMiniType>(schema: Schema): z.ZodMiniOptional<Schema> {
+  return field(z.optional(schema), infoOf(schema));
+}
+
+/** A flag that may be given many times. */
+export function repeated<Output, Input>(item: Field<Output, Input>): z.ZodMiniOptional<Field<Output[], Input[]>> {
+  return optional(field(z.array(item).check(z.maxLength(SIZE.list)), { ...infoOf(item), repeats: true }));
+}
+
+export function text(
+  value: string,
+  help: string,
+  max: number,
+  isRight?: (text: string) => boolean,
+  expects?: string,
+): Field<string> {
+  const isText = (given: string): boolean =>
+    given.length <= max && given.trim() !== "" && !given.includes("\0") && (isRight?.(given) ?? true);
+  const limit = `1 to ${max} characters, with no NUL`;
+  return field(z.string().check(z.refine(isText)), {
+    help,
+    value,
+    expects: expects ? `${expects}, of ${limit}` : `text of ${limit}`,
+  });
+}
+
+export function id(value: string, help: string): Field<string> {
+  return text(value, help, SIZE.id);
+}
+
+export function command(help: string): Field<string> {
+  return text("CMD", help, SIZE.command);
+}
+
+export function glob(help: string, value = "GLOB"): Field<string> {
+  return text(
+    value,
+    help,
+    SIZE.path,
+    (given) => globFault(given) === undefined,
+    "a path inside the project, from its root",
+  );
+}
+
+export function toggle(help: string): z.ZodMiniOptional<Field<boolean>> {
+  return optional(field(z.boolean(), { help, value: null, expects: "true or false" }));
+}
+
+export interface Range {
+  min: number;
+  max: number;
+  whole?: boolean;
+}
+
+export function number(value: string, help: string, { min, max, whole }: Range): Field<number> {
+  const schema = z
+    .number()
+    .check(z.refine((given) => given >= min && given <= max && (!whole || Number.isInteger(given))));
+  const suggest = (bad: unknown): number | undefined => {
+    const digits = /-?\d*\.?\d+%?/.exec(
+      String(bad)
+        .normalize("NFKC")
+        .replace(/,(?=\d{3}\b)/g, "")
+        .replace(",", "."),
+    )?.[0];
+    const meant = Number.parseFloat(digits ?? "") / (digits?.endsWith("%") ? 100 : 1);
+    return Number.isNaN(meant) ? undefined : Math.min(max, Math.max(min, whole ? Math.round(meant) : meant));
+  };
+  return field(schema, {
+    help,
+    value,
+    numeric: true,
+    suggest,
+    expects: `a ${whole ? "whole " : ""}number from ${min} to ${max}`,
+  });
+}
+
+/** A cap that the word `none` lifts. */
+export function orNone(cap: Field<number>): Field<number | null, number | "none"> {
+  const info = infoOf(cap);
+  const schema = z.pipe(
+    z.union([cap, z.literal("none")]),
+    z.transform((given) => (given === "none" ? null : given)),
+  );
+  const suggest = (bad: unknown): string | number | undefined => info.suggest?.(bad) ?? nearest(String(bad), ["none"]);
+  return field(schema, { ...info, value: `${info.value}|none`, expects: `${info.expects}, or none`, suggest });
+}
+
+/** Parsed to milliseconds. */
+export function duration(help: string): Field<number, string> {
+  const isInRange = (ms: number): boolean => ms >= SECOND && ms <= 365 * DAY;
+  const schema = z.pipe(
+    z.string().check(z.refine((given) => isInRange(parseDuration(given) ?? 0))),
+    z.transform((given) => parseDuration(given) ?? 0),
+  );
+  const suggest = (bad: unknown): string | undefined => {
+    const meant = nearestDuration(String(bad));
+    return isInRange(parseDuration(meant ?? "") ?? 0) ? meant : undefined;
+  };
+  return field(schema, {
+    help,
+    value: "DURATION",
+    expects: "a duration such as 90s, 30m, 2h or 7d, from 1s to 365d",
+    suggest,
+  });
+}
+
+/** Read in any case. */
+export function choice<const Word extends string>(help: string, words: readonly Word[]): Field<Word> {
+  const schema = z.pipe(z.string().check(z.toLowerCase()), z.enum(words)) as unknown as Field<Word>;
+  const suggest = (bad: unknown): string | undefined => nearest(String(bad), words);
+  return field(schema, { help, value: words.join("|"), expects: `one of ${words.join(", ")}`, suggest });
+}
+
+export const paging = {
+  limit: optional(number("N", `Show this many rows (default ${SIZE.page})`, { min: 1, max: 1_000_000, whole: true })),
+  all: toggle("Show every row"),
+};
+
+export function pageSize({ limit, all }: { limit?: number | undefined; all?: boolean | undefined }): number {
+  return all ? Number.MAX_SAFE_INTEGER : (limit ?? SIZE.page);
+}
+
+/** A list that replaces another. The single word `none` empties it. */
+export function listOrNone(list: string[] | undefined): string[] | undefined {
+  return list && [...new Set(list.length === 1 && list[0] === "none" ? [] : list)];
+}
+
+/** An object without the keys that were not given. */
+export function given<T extends object>(values: T): { [Key in keyof T]?: Exclude<T[Key], undefined> } {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as ReturnType<
+    typeof given<T>
+  >;
+}

@@ -1,0 +1,103 @@
+import { badInput } from "../kernel/errors.ts";
+import { type Goal, isFinished } from "../kernel/goal.ts";
+import type { RowKind, Rows } from "../kernel/slice.ts";
+import { didYouMean, quoted, some } from "../kernel/text.ts";
+import { checkoutAround, foldersUp, projectRootOf } from "../providers/checkout.ts";
+import type { GoalName, Reader } from "../store/reader.ts";
+import type { Context } from "./context.ts";
+
+/** The caller's project: the git repository around it, or else a connected folder above it, or else where it is. */
+export async function projectOf({ cwd }: Context, reader: Reader): Promise<{ root: string; isKnown: boolean }> {
+  const checkout = checkoutAround(cwd);
+  if (checkout) return { root: projectRootOf(checkout), isKnown: true };
+  const [nearest] = (await reader.projectsAmong(foldersUp(cwd))).sort((a, b) => b.length - a.length);
+  return { root: nearest ?? cwd, isKnown: nearest !== undefined };
+}
+
+async function namedGoal(reader: Reader, id: string): Promise<Goal> {
+  const goal = await reader.goal(id);
+  if (goal) return goal;
+  const ids = (await reader.goalNames(null)).map((name) => name.id);
+  throw badInput(
+    "unknown_goal",
+    `There is no goal ${quoted(id)}.`,
+    `${didYouMean(id, ids)}See them with: pawl goal list`,
+  );
+}
+
+/** The goal that the caller named, or whose turn it is inside of. */
+async function impliedGoal(context: Context, reader: Reader): Promise<string | undefined> {
+  return context.goal ?? (await reader.rows("turn", context.turn === null ? [] : [context.turn]))[0]?.goalId;
+}
+
+/** The goals that a listing covers: the one named, or the project's, or all when the caller is in no project. */
+export async function goalsInView(context: Context, reader: Reader, allProjects = false): Promise<GoalName[]> {
+  const id = await impliedGoal(context, reader);
+  if (id !== undefined) return [await namedGoal(reader, id)];
+  const { root, isKnown } = await projectOf(context, reader);
+  return reader.goalNames(isKnown && !allProjects ? root : null);
+}
+
+/** The goal that a command is about. It may go unnamed when the project has one goal, or one unfinished goal. */
+export function findGoal(context: Context, named?: string): Promise<Goal> {
+  if (named !== undefined && context.goal !== null && named !== context.goal) {
+    throw badInput("bad_usage", `Two goals are named: ${quoted(named)} and ${quoted(context.goal)}.`, "Name one.");
+  }
+  return context.store.read(async (reader) => {
+    const id = named ?? (await impliedGoal(context, reader));
+    if (id !== undefined) return namedGoal(reader, id);
+    const goals = await reader.goalNames((await projectOf(context, reader)).root);
+    const unfinished = goals.filter((goal) => !isFinished(goal));
+    const [only, ...others] = unfinished.length > 0 ? unfinished : goals;
+    if (!only)
+      throw badInput(
+        "no_goal",
+        "This project has no goal.",
+        "Add one with pawl goal add OBJECTIVE, or name another project's with --goal ID.",
+      );
+    if (others.length === 0) return namedGoal(reader, only.id);
+    const message = `This project has several goals: ${some(
+      [only, ...others].map((goal) => goal.id),
+      10,
+    )}.`;
+    throw badInput("ambiguous_goal", message, `Name one, as in: --goal ${only.id}`);
+  });
+}
+
+const LISTED_BY = { todo: "pawl todo list", gate: "pawl inbox --all", turn: "pawl history" };
+
+/** A row by its id, which is unique in the store and so also names its goal. */
+export function findRow<Kind extends RowKind>(
+  context: Context,
+  kind: Kind,
+  id: string,
+  goalId = context.goal,
+): Promise<Rows[Kind]> {
+  return context.store.read(async (reader) => {
+    if (goalId !== null) await namedGoal(reader, goalId);
+    const [row] = await reader.rows(kind, [id]);
+    if (row && (goalId === null || row.goalId === goalId)) return row;
+    if (row)
+      throw badInput(
+        `unknown_${kind}`,
+        `The ${kind} ${id} belongs to the goal ${row.goalId}, not ${goalId}.`,
+        `See: ${LISTED_BY[kind]} --goal ${goalId}`,
+      );
+    const hint = `${didYouMean(id, await reader.idsLike(kind, id))}See them with: ${LISTED_BY[kind]}`;
+    throw badInput(`unknown_${kind}`, `There is no ${kind} ${quoted(id)}.`, hint);
+  });
+}
+
+export async function requireTodos(context: Context, goalId: string, ids: readonly string[] = []): Promise<void> {
+  for (const id of ids) await findRow(context, "todo", id, goalId);
+}
+
+/** The caller's name as an agent, which a lease needs. */
+export function agentOf({ caller }: Context): string {
+  if (caller.agent !== null) return caller.agent;
+  throw badInput(
+    "missing_value",
+    "--agent is missing.",
+    "Say who does the work, as in: --agent me. PAWL_AGENT does the same.",
+  );
+}

@@ -1,0 +1,87 @@
+import { type Contract, newContract } from "../../kernel/contract.ts";
+import { badInput } from "../../kernel/errors.ts";
+import { branchOf, type Goal, isGoalId, newGoal, slug } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { DEFAULT_QUOTA } from "../../kernel/quota.ts";
+import { quoted } from "../../kernel/text.ts";
+import { openGoal } from "../../kernel/transitions/goals.ts";
+import { guessSetup } from "../../providers/project-guess.ts";
+import { Repository } from "../../providers/repository.ts";
+import type { Reader } from "../../store/reader.ts";
+import type { GoalStateJson } from "../../views/goal-json.ts";
+import { goalAdded } from "../../views/goal-text.ts";
+import type { Context } from "../context.ts";
+import { id, optional, text } from "../fields.ts";
+import { goalsInView, projectOf } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { presentGoal } from "../present.ts";
+import { limitFields, quotaChanges } from "../quota/fields.ts";
+import { checkoutOf } from "../site.ts";
+import { withViews } from "../write.ts";
+import { contractChanges, contractFields } from "./contract-fields.ts";
+
+export const newGoalFields = {
+  objective: text("OBJECTIVE", "What is to be achieved, in words", SIZE.objective),
+  id: optional(id("ID", "Its name, which is also its branch's (default: from the objective)")),
+  ...contractFields,
+  ...limitFields,
+};
+export type NewGoal = Parsed<typeof newGoalFields>;
+
+export function contractOf(context: Context, project: string, input: NewGoal): Contract {
+  const blank = newContract(input.objective, guessSetup(checkoutOf(context, project)?.root ?? project, context.env));
+  return { ...blank, ...contractChanges(input, blank) };
+}
+
+/** The id that was asked for if it is free, or else one made from the objective. A branch of that name takes it too. */
+async function freeId(reader: Reader, branches: string[], { id, objective }: NewGoal): Promise<string> {
+  const hasBranch = (name: string): boolean => branches.some((branch) => `${branch}/`.startsWith(`${branchOf(name)}/`));
+  const base = id ?? slug(objective);
+  let free = base;
+  for (let number = 2; hasBranch(free) || (await reader.goal(free)); number++) free = `${base}-${number}`;
+  if (id === undefined || free === id) return free;
+  if (!(await reader.goal(id)))
+    throw badInput("duplicate_id", `The branch ${branchOf(id)} already exists.`, `Delete it, or use: --id ${free}`);
+  const hint = `Go on with it (pawl run --goal ${id}), change it (pawl goal edit ${id}), or use: --id ${free}`;
+  throw badInput("duplicate_id", `There is already a goal ${quoted(id)}.`, hint);
+}
+
+/** An agent in a runner's worktree proposes goals for the project that its turn belongs to. */
+function projectFor(context: Context): Promise<string> {
+  return context.store.read(async (reader) => {
+    const inTurn = context.cwd.startsWith(`${context.home}/`) && context.turn !== null;
+    const [own] = inTurn ? await goalsInView({ ...context, goal: null }, reader) : [];
+    return own?.project ?? (await projectOf(context, reader)).root;
+  });
+}
+
+export async function addGoal(context: Context, given: NewGoal): Promise<{ goal: GoalStateJson }> {
+  const input = { ...given, id: given.id ?? context.goal ?? undefined };
+  if (input.id !== undefined && !isGoalId(input.id)) {
+    const message = `${quoted(input.id)} is not a valid id. It must be letters and digits, with - _ or . between them.`;
+    throw badInput("bad_value", message, `Did you mean "${slug(input.id)}"?`);
+  }
+  const project = await projectFor(context);
+  const checkout = checkoutOf(context, project);
+  const branches = checkout ? await new Repository(checkout, context.env, context.home).branchesUnder("pawl/") : [];
+  const [contract, quota] = [contractOf(context, project, input), { ...DEFAULT_QUOTA, ...quotaChanges(input) }];
+  const make = async (reader: Reader): Promise<Goal> =>
+    newGoal(await freeId(reader, branches, input), project, contract, quota, reader.now);
+  const open = (state: GoalState): { goal: GoalStateJson } => {
+    openGoal(state);
+    return presentGoal(state);
+  };
+  return withViews(context, await context.store.create(make, context.caller, open, context.key));
+}
+
+export const goalAdd = defineOperation({
+  summary: "Add a goal without running it. An agent's waits for the owner",
+  who: "anyone",
+  writes: true,
+  fields: newGoalFields,
+  positional: ["objective"],
+  example: 'pawl goal add "Move to the new API" --id api --check "npm test" --scope "src/**"',
+  run: addGoal,
+  text: ({ goal }: { goal: GoalStateJson }): string => goalAdded(goal),
+});

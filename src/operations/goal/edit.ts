@@ -1,0 +1,39 @@
+import { badInput } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { amend, setQuota } from "../../kernel/transitions/goals.ts";
+import type { GoalStateJson } from "../../views/goal-json.ts";
+import { goalText } from "../../views/goal-text.ts";
+import type { Context } from "../context.ts";
+import { given, optional, text } from "../fields.ts";
+import { findGoal } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { presentGoal } from "../present.ts";
+import { limitFields, quotaChanges } from "../quota/fields.ts";
+import { commit } from "../write.ts";
+import { contractChanges, contractFields, goalIdField } from "./contract-fields.ts";
+
+const fields = {
+  id: goalIdField,
+  objective: optional(text("TEXT", "New words for it", SIZE.objective)),
+  ...contractFields,
+  ...limitFields,
+};
+
+export const goalEdit = defineOperation({
+  summary: "Change a goal's contract. A repeated flag replaces its whole list, and none empties it",
+  who: "owner",
+  writes: true,
+  fields,
+  positional: ["id"],
+  example: 'pawl goal edit api --check "npm test" --check "npm run lint" --scope none',
+  async run(context: Context, { id, ...input }: Parsed<typeof fields>): Promise<{ goal: GoalStateJson }> {
+    if (Object.keys(given(input)).length === 0)
+      throw badInput("missing_value", "No change is named.", "See: pawl goal edit --help");
+    return commit(context, (await findGoal(context, id)).id, (state) => {
+      amend(state, { ...contractChanges(input, state.goal.contract), ...given({ objective: input.objective }) });
+      setQuota(state, quotaChanges(input));
+      return presentGoal(state);
+    });
+  },
+  text: ({ goal }: { goal: GoalStateJson }): string => goalText(goal),
+});

@@ -1,0 +1,116 @@
+import { refusal } from "../../kernel/errors.ts";
+import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
+import { branchOf, hasUnlandedWork } from "../../kernel/goal.ts";
+import { provenCriteria } from "../../kernel/proof.ts";
+import { count, quoted } from "../../kernel/text.ts";
+import { recordLanding } from "../../kernel/transitions/goals.ts";
+import { Checker } from "../../verify/checker.ts";
+import type { Site } from "../../verify/site.ts";
+import { withWorkplace } from "../../verify/workplace.ts";
+import { line } from "../../views/plain.ts";
+import { syncBranch } from "../branch.ts";
+import type { Context } from "../context.ts";
+import { toggle } from "../fields.ts";
+import { findGoal } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { proveIfDue } from "../prove.ts";
+import { siteOf } from "../site.ts";
+import { commit, write } from "../write.ts";
+import { goalIdField } from "./contract-fields.ts";
+import { asCommits, asEdits } from "./landing.ts";
+
+const fields = {
+  id: goalIdField,
+  partial: toggle("Land the work of a goal that is not done; only what is proven so far must pass"),
+  here: toggle("Land on the current branch, though the goal began on another"),
+};
+type Input = Parsed<typeof fields>;
+
+interface Landed {
+  /** `edits` leaves the work uncommitted in the checkout. `already` means that nothing was left to bring. */
+  landed: "commits" | "edits" | "already";
+  branch: string | null;
+  /** How many checks passed on the merged result. */
+  checks: number;
+}
+
+function requireLandable({ goal }: Site, branch: string | null, { partial, here }: Input): void {
+  const land = `pawl goal land ${goal.id}`;
+  if (branch === branchOf(goal.id)) {
+    throw refusal("wrong_branch", `${branch} is the goal's own branch.`, `Switch to yours, then run: ${land}`);
+  }
+  if (!here && goal.baseBranch !== null && branch !== goal.baseBranch) {
+    const message = `The goal began on ${goal.baseBranch}, and ${branch ?? "no branch"} is checked out.`;
+    throw refusal("wrong_branch", message, `Switch back, or run: ${land} --here`);
+  }
+  const isDone = goal.status === "done" || (goal.status === "active" && goal.contract.criteria.length === 0);
+  if (isDone || partial) return;
+  const hint = `See why with pawl goal show ${goal.id}, or take what is accepted so far: ${land} --partial`;
+  throw refusal("not_done", `The goal ${goal.id} is not done.`, hint);
+}
+
+/** Returns the passes. Any failure refuses the landing. */
+async function verifyMerged(context: Context, site: Site, result: Snapshot): Promise<Evidence[]> {
+  const { goal } = site;
+  return withWorkplace(site, async (workplace) => {
+    const checker = new Checker(site, workplace.check);
+    for (const { check } of provenCriteria(goal)) {
+      const run = await checker.recallOrRun(result, check, "merged");
+      if (passed(run)) continue;
+      await write(context, goal.id, (state) => state.evidence.push(...checker.runs));
+      const message = `With your branch merged in, ${quoted(run.command)} ${howItEnded(run)}. Nothing was changed.`;
+      const hint = `Merge your branch into ${branchOf(goal.id)}, then have it mended: pawl run --goal ${goal.id}`;
+      throw refusal("land_check_failed", message, hint, { output: run.output });
+    }
+    return checker.runs.filter(({ purpose }) => purpose === "check");
+  });
+}
+
+export const goalLand = defineOperation({
+  summary: "Verify a goal's work merged with your branch, then fast-forward to it",
+  who: "owner",
+  writes: true,
+  stoppable: true,
+  fields,
+  positional: ["id"],
+  async run(context: Context, input: Input): Promise<Landed> {
+    const { id } = await findGoal(context, input.id);
+    const isSound = await syncBranch(context, await siteOf(context, id));
+    await proveIfDue(context, id);
+    const site = await siteOf(context, id);
+    const { goal, repo } = site;
+    if (!isSound && goal.fault) throw refusal("land_conflict", goal.fault.message, goal.fault.hint);
+    const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
+    const { head, anchor } = goal;
+    if (!head || !anchor || head.commit === goal.start?.commit) {
+      throw refusal(
+        "nothing_to_land",
+        `No work of the goal ${id} has been accepted.`,
+        `Start it with: pawl run --goal ${id}`,
+      );
+    }
+    if (!hasUnlandedWork(goal)) return { landed: "already", branch, checks: 0 };
+    const isMerged = tip && branch !== branchOf(id) && (await repo.isAncestor(head.commit, tip.commit));
+    if (!isMerged) requireLandable(site, branch, input);
+
+    const isEdits = !isMerged && (anchor.uncommitted || !tip);
+    const landing = isMerged
+      ? undefined
+      : await (isEdits || !tip ? asEdits(site, head, anchor.commit) : asCommits(site, head, tip));
+    const passes = landing ? await verifyMerged(context, site, landing.result) : [];
+    await landing?.apply();
+    return commit(context, id, (state): Landed => {
+      state.evidence.push(...passes);
+      recordLanding(state, head.commit, isEdits);
+      return { landed: isMerged ? "already" : isEdits ? "edits" : "commits", branch, checks: passes.length };
+    });
+  },
+  text({ landed, branch, checks }: Landed): string {
+    if (landed === "already") return "Your checkout already has the goal's work.";
+    const where =
+      landed === "edits"
+        ? "in your files, uncommitted like the work that it began from"
+        : `on ${line(branch ?? "HEAD")}`;
+    return `✓ Landed ${where}. ${checks === 0 ? "The goal has no check to run" : `${count(checks, "check passes", "checks pass")}`} on the result.`;
+  },
+});

@@ -1,0 +1,66 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { type PawlError, refusal } from "../../kernel/errors.ts";
+import type { Snapshot } from "../../kernel/evidence.ts";
+import { branchOf } from "../../kernel/goal.ts";
+import { clip, some } from "../../kernel/text.ts";
+import type { Git } from "../../providers/git.ts";
+import type { Merge } from "../../providers/repository.ts";
+import type { Site } from "../../verify/site.ts";
+
+/** What the owner's checkout would hold, and how to make it so. Working it out changes nothing of theirs. */
+export interface Landing {
+  result: Snapshot;
+  apply: () => Promise<void>;
+}
+
+function treeOf({ tree, conflicts }: Merge, hint: string): string {
+  if (conflicts.length === 0) return tree;
+  throw refusal(
+    "land_conflict",
+    `The goal's work conflicts with yours in ${some(conflicts)}. Nothing was changed.`,
+    hint,
+  );
+}
+
+function inTheWay(detail: string): PawlError {
+  const message = "Your checkout has changes in the way. Nothing was changed.";
+  return refusal("land_blocked", message, "Commit them or move them aside, then land again.", {
+    output: clip(detail, 2_000),
+  });
+}
+
+/** A fast-forward, to a merge commit where the owner's branch has moved on. */
+export async function asCommits({ repo, goal }: Site, head: Snapshot, tip: Snapshot): Promise<Landing> {
+  const branch = branchOf(goal.id);
+  const merged = async (): Promise<Snapshot> => {
+    const tree = treeOf(await repo.mergeCommits(tip.commit, head.commit), `Merge it yourself: git merge ${branch}`);
+    return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);
+  };
+  const result = (await repo.isAncestor(tip.commit, head.commit)) ? head : await merged();
+  const apply = async (): Promise<void> => {
+    const args = ["merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", "-q", result.commit];
+    const { exitCode, stderr } = await repo.git.attempt(args);
+    if (exitCode !== 0) throw inTheWay(stderr);
+  };
+  return { result, apply };
+}
+
+/** The goal's own diff, put into the files. Its commits stand on uncommitted work, which is not Pawl's to commit. */
+export async function asEdits({ repo, goal }: Site, head: Snapshot, anchor: string): Promise<Landing> {
+  const { snapshot: mine } = await repo.snapshot(goal.contract.copy);
+  const hint = `Apply it yourself: git diff ${anchor.slice(0, 12)} ${head.commit.slice(0, 12)} | git apply --reject`;
+  const tree = treeOf(await repo.merge(anchor, mine.tree, head.commit), hint);
+  const update = async (git: Git, now: string): Promise<void> => {
+    if (now !== mine.tree) throw inTheWay("Files changed while the result was being verified.");
+    const added = await git.list(["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", now, tree]);
+    // git would overwrite an ignored file without a word.
+    const taken = added.filter((path) => lstatSync(join(git.folder, path), { throwIfNoEntry: false })?.isFile());
+    if (taken.length > 0) throw inTheWay(taken.join("\n"));
+    await git.attempt(["update-index", "-q", "--refresh"]);
+    const { exitCode, stderr } = await git.attempt(["read-tree", "-m", "-u", now, tree]);
+    if (exitCode !== 0) throw inTheWay(stderr);
+  };
+  const result = await repo.commit(tree, [mine.commit], `chore: apply ${branchOf(goal.id)}\n`);
+  return { result, apply: () => repo.withFilesStaged(update, goal.contract.copy) };
+}

@@ -1,0 +1,59 @@
+import * as z from "zod/mini";
+import { badInput, type PawlError } from "../kernel/errors.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { didYouMean, quoted } from "../kernel/text.ts";
+import { id, infoOf, optional, text } from "./fields.ts";
+import type { Fields, Operation, Parsed } from "./operation.ts";
+
+/** What every operation takes. */
+export const COMMON = {
+  goal: optional(id("ID", "The goal, where the project has several or you are elsewhere")),
+  agent: optional(
+    text("NAME", "Act as this agent, not as the owner", SIZE.id, (name) => !/\p{Cc}/u.test(name), "a name on one line"),
+  ),
+  key: optional(text("KEY", "Make a write safe to repeat: the same key gives the first answer", SIZE.title)),
+};
+
+export function flagOf(name: string): string {
+  return `--${name.replaceAll("_", "-")}`;
+}
+
+function explain(
+  operation: Operation,
+  fields: Fields,
+  raw: Record<string, unknown>,
+  issue: z.core.$ZodIssue,
+  help: string,
+): PawlError {
+  const [name = "", index] = issue.path.map(String);
+  const info = infoOf(fields[name] ?? {});
+  const label = operation.positional?.includes(name) ? (info.value ?? name) : flagOf(name);
+  const whole = raw[name];
+  if (whole === undefined) return badInput("missing_value", `${label} is missing.`, `${info.help}. ${help}`);
+  if (info.repeats && index === undefined) {
+    return badInput("bad_value", `${label} must be a list of at most ${SIZE.list} values.`, help);
+  }
+  const value = index === undefined ? whole : (whole as unknown[])[Number(index)];
+  const size = typeof value === "string" && value.length > 80 ? ` (${value.length} characters)` : "";
+  const meant = info.suggest?.(value);
+  const hint = `${meant === undefined ? "" : `Did you mean ${meant}? `}${help}`;
+  return badInput("bad_value", `${label} ${quoted(value)}${size} is not valid. It must be ${info.expects}.`, hint);
+}
+
+/** Checks a call's input before anything is opened or changed. */
+export function parseInput(verb: string, operation: Operation, raw: Record<string, unknown>): Parsed<typeof COMMON> {
+  const fields: Fields = { ...COMMON, ...operation.fields };
+  const help = `See: pawl ${verb} --help`;
+  const unknown = Object.keys(raw).find((name) => !Object.hasOwn(fields, name));
+  if (unknown !== undefined) {
+    throw badInput(
+      "unknown_flag",
+      `${verb} has no input ${quoted(unknown)}.`,
+      didYouMean(unknown, Object.keys(fields)) + help,
+    );
+  }
+  // One call does not repay compiling a parser.
+  const { data, error } = z.safeParse(z.object(fields), raw, { jitless: true });
+  if (error?.issues[0]) throw explain(operation, fields, raw, error.issues[0], help);
+  return data as Parsed<typeof COMMON>;
+}

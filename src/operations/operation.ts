@@ -1,0 +1,32 @@
+import type * as z from "zod/mini";
+import type { Context } from "./context.ts";
+
+export type Fields = Record<string, z.ZodMiniType>;
+export type Parsed<Shape extends Fields> = z.output<z.ZodMiniObject<Shape>>;
+export type Given<Shape extends Fields> = z.input<z.ZodMiniObject<Shape>>;
+
+/** One verb, described once for every surface. */
+export interface Operation<Shape extends Fields = Fields, Output extends object = object> {
+  summary: string;
+  who: "anyone" | "owner";
+  /** Only a write honours `--key`. */
+  writes: boolean;
+  /** Leases that ran out are ended before every operation, but for those that say this. */
+  leavesLeases?: true;
+  /** It starts processes, which a signal must be given time to stop. */
+  stoppable?: true;
+  fields: Shape;
+  /** The fields that the command line takes by position. */
+  positional?: readonly (keyof Shape & string)[];
+  example?: string;
+  run(context: Context, input: Parsed<Shape>): Promise<Output>;
+  text(output: Output): string;
+  /** A success that means "not now". */
+  isNotNow?(output: Output): boolean;
+}
+
+export function defineOperation<Shape extends Fields, Output extends object>(
+  operation: Operation<Shape, Output>,
+): Operation<Shape, Output> {
+  return operation;
+}

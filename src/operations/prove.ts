@@ -1,0 +1,31 @@
+import { todosLeft } from "../kernel/goal.ts";
+import { planSurvey, recordSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
+import { runSurvey } from "../verify/run-survey.ts";
+import type { Site } from "../verify/site.ts";
+import { type Workplace, withWorkplace } from "../verify/workplace.ts";
+import type { Context } from "./context.ts";
+import { findSite } from "./site.ts";
+import { write } from "./write.ts";
+
+/** Runs a survey and records what it found. No turn is charged. */
+export async function survey(
+  context: Context,
+  site: Site,
+  workplace: Workplace,
+  plan: SurveyPlan,
+  byHand: boolean,
+): Promise<void> {
+  const { id, start, head } = site.goal;
+  if (!start || !head) return;
+  const found = await runSurvey(site, workplace, plan, start, head);
+  await write(context, id, (state) => recordSurvey(state, found, byHand));
+}
+
+/** With no runner about: verifies what is stale once the last todo has ended, and looks again at a fault. */
+export async function proveIfDue(context: Context, goalId: string): Promise<void> {
+  const site = await findSite(context, goalId);
+  if (site?.goal.status !== "active" || (todosLeft(site.goal.tally) > 0 && site.goal.fault === null)) return;
+  const plan = planSurvey(site.goal, null);
+  if (plan && site.goal.head)
+    await withWorkplace(site, (workplace) => survey(context, site, workplace, plan, !site.goal.hasBranch));
+}

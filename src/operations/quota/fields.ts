@@ -1,0 +1,32 @@
+import type { Quota } from "../../kernel/quota.ts";
+import { given, number, optional, orNone } from "../fields.ts";
+import type { Parsed } from "../operation.ts";
+
+export const limitFields = {
+  compute: optional(
+    number("N", "The share of the window that the goal may use; 0 pauses it (default 1)", { min: 0, max: 1 }),
+  ),
+  max_turns: optional(
+    orNone(number("N", "Turns in one window (default 100)", { min: 1, max: 1_000_000, whole: true })),
+  ),
+  max_cost: optional(
+    orNone(number("USD", "Cost in one window, for a host that reports it", { min: 0.0001, max: 1_000_000 })),
+  ),
+};
+
+export const quotaFields = {
+  ...limitFields,
+  window_hours: optional(number("N", "The length of the sliding window (default 24)", { min: 0.01, max: 8_760 })),
+  slot_minutes: optional(number("N", "The length of a slot (default 1)", { min: 0.01, max: 1_440 })),
+};
+
+export function quotaChanges(input: Parsed<typeof quotaFields>): Partial<Quota> {
+  const { compute, max_turns, max_cost, window_hours, slot_minutes } = input;
+  return given({
+    compute,
+    maxTurns: max_turns,
+    maxCostUsd: max_cost,
+    windowHours: window_hours,
+    slotMinutes: slot_minutes,
+  });
+}

@@ -1,0 +1,85 @@
+import { realpathSync } from "node:fs";
+import { badInput, refusal } from "../kernel/errors.ts";
+import type { Caller } from "../kernel/slice.ts";
+import { quoted } from "../kernel/text.ts";
+import { startedAncestor } from "../providers/children.ts";
+import { dataFolderOf, prepareDataFolder } from "../providers/data-folder.ts";
+import type { Env } from "../providers/environment.ts";
+import { isFolder } from "../providers/files.ts";
+import { openStore } from "../store/open-store.ts";
+import { digest } from "../store/rows.ts";
+import type { Store } from "../store/store.ts";
+import type { Context } from "./context.ts";
+import { parseInput } from "./input.ts";
+import type { Operation } from "./operation.ts";
+import { write } from "./write.ts";
+
+export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">>;
+
+/** The one way from a surface to an operation: check the input, find out who calls, honour the key, run. */
+export class Session {
+  private readonly surface: Caller["surface"];
+  private readonly cwd: string;
+  private readonly env: Env;
+  private opened: Promise<{ store: Store; home: string }> | undefined;
+
+  constructor(surface: Caller["surface"], cwd: string, env: Env) {
+    if (!isFolder(cwd))
+      throw badInput("bad_value", `${quoted(cwd, 200)} is not a folder.`, "Give a folder that exists.");
+    this.surface = surface;
+    this.cwd = realpathSync(cwd);
+    this.env = env;
+  }
+
+  async call(
+    verb: string,
+    operation: Operation,
+    raw: Record<string, unknown>,
+    options: CallOptions = {},
+  ): Promise<object> {
+    const { goal = null, agent, key, ...input } = parseInput(verb, operation, raw);
+    const { caller, turn } = this.identify(agent);
+    if (operation.who === "owner" && caller.role !== "owner") {
+      const message = `Only the owner may run "${verb}", and this call comes from an agent.`;
+      throw refusal("owner_only", message, "Put it to the owner instead: pawl ask TITLE");
+    }
+    const { store, home } = await this.open();
+    const request = digest(verb, input, goal ?? this.cwd, caller.role, caller.agent);
+    const context: Context = {
+      ...{ store, home, caller, turn, goal, env: this.env, cwd: this.cwd },
+      key: key !== undefined && operation.writes ? { key, request } : undefined,
+      signal: options.signal,
+      report: options.report ?? ((): void => undefined),
+      confirm: options.confirm,
+    };
+    const first = context.key && (await store.firstAnswer<object>(context.key));
+    if (first) return { ok: true, ...first.answer };
+
+    const expired = operation.leavesLeases ? [] : await store.read((reader) => reader.goalsWithExpiredLeases());
+    for (const id of expired) await write(context, id, () => undefined);
+    const output = await operation.run(context, input);
+    // Most writes have stored their answer with the change. One that took several transactions stores it here.
+    return { ok: true, ...(context.key ? await store.register(caller, async () => output, context.key) : output) };
+  }
+
+  async open(): Promise<{ store: Store; home: string }> {
+    this.opened ??= (async (): Promise<{ store: Store; home: string }> => {
+      const home = prepareDataFolder(dataFolderOf(this.env));
+      return { home, store: await openStore(home, this.env.PAWL_DATABASE_URL) };
+    })();
+    return this.opened;
+  }
+
+  async close(): Promise<void> {
+    await (await this.opened?.catch(() => undefined))?.store.close();
+  }
+
+  /** An agent says that it is one, or has Pawl's variables, or descends from a process that Pawl started. */
+  private identify(named: string | undefined): Pick<Context, "caller" | "turn"> {
+    const { PAWL_AGENT, PAWL_TURN } = this.env;
+    const agent = named ?? (PAWL_AGENT || null);
+    const ancestor = startedAncestor(dataFolderOf(this.env));
+    const role = agent !== null || PAWL_TURN || ancestor ? "agent" : "owner";
+    return { caller: { role, agent, surface: this.surface }, turn: PAWL_TURN || (ancestor?.turn ?? null) };
+  }
+}

@@ -1,0 +1,88 @@
+import { PATIENCE } from "../../kernel/limits.ts";
+import { shellWord } from "../../kernel/text.ts";
+import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
+import type { Start } from "../../kernel/transitions/survey.ts";
+import { isFolder } from "../../providers/files.ts";
+import { keep } from "../../verify/refs.ts";
+import { facts, lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { TodoJson } from "../../views/todo-json.ts";
+import { type TurnJson, turnJson } from "../../views/turn-json.ts";
+import type { Context } from "../context.ts";
+import { duration, id, optional } from "../fields.ts";
+import { agentOf, findGoal, findRow } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { presentTodo } from "../present.ts";
+import { findSite } from "../site.ts";
+import { commit, look } from "../write.ts";
+
+const fields = {
+  todo: optional(id("TODO", "The todo (default: the next that is ready)")),
+  lease: optional(duration("How long it is yours without a writeback (default 30m)")),
+};
+
+interface Claimed {
+  todo: TodoJson;
+  turn: TurnJson;
+  /** What the last turn said that the next should know. */
+  handoff: string | null;
+  /** The owner's answers to the gates that held this todo. */
+  answers: { question: string; answer: string | null }[];
+}
+
+/** The caller's checkout as it is now, which is what its work will be measured against. */
+async function snapshotCheckout(context: Context, goalId: string): Promise<Start | null> {
+  const site = await findSite(context, goalId);
+  if (!site) return null;
+  const taken = await site.repo.snapshot(site.goal.contract.copy);
+  await keep(site, taken.snapshot.commit);
+  return { ...taken, baseBranch: await site.repo.currentBranch() };
+}
+
+export const todoClaim = defineOperation({
+  summary: "Lease a todo, to work on it by hand in your own checkout",
+  who: "anyone",
+  writes: true,
+  fields,
+  positional: ["todo"],
+  example: "pawl todo claim --agent me",
+  async run(context: Context, input: Parsed<typeof fields>): Promise<Claimed> {
+    const agent = agentOf(context);
+    const named = input.todo === undefined ? undefined : (await findRow(context, "todo", input.todo)).goalId;
+    const { id, project } = await findGoal(context, named);
+    const claim = {
+      agent,
+      todo: input.todo ?? null,
+      leaseMs: input.lease ?? PATIENCE.turnMs,
+      projectExists: isFolder(project),
+    };
+    // A claim that is bound to be refused should not cost a snapshot. A keyed one may be a repeat, which succeeds.
+    if (!context.key) await look(context, id, (state) => claimable(state, claim));
+    const checkout = await snapshotCheckout(context, id);
+    return commit(context, id, (state) => {
+      const { todo, turn } = claimByHand(state, claim, checkout);
+      const answers = state.rows("gate", todo.answers).map(({ title, answer }) => ({ question: title, answer }));
+      return {
+        ...presentTodo(state, todo),
+        turn: turnJson(turn),
+        handoff: todo.handoff ?? state.goal.handoff,
+        answers,
+      };
+    });
+  },
+  text({ todo, turn, handoff, answers }: Claimed): string {
+    const about = facts(
+      {
+        Turn: `${turn.id}, until ${turn.expires_at}`,
+        Check: todo.check && line(todo.check, 400),
+        Expected: todo.expected_output && line(todo.expected_output, 1_000),
+        Handoff: handoff && line(handoff, 1_000),
+        "Last failure": todo.last_failure && line(todo.last_failure, 400),
+        Answers: line(answers.map(({ question, answer }) => `${question} ${answer}`).join("; "), 1_000),
+      },
+      "  ",
+    );
+    const complete = `pawl todo complete ${todo.id} --agent ${shellWord(turn.agent)}${todo.check ? "" : " --evidence TEXT"}`;
+    return lines(`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, `When it is done: ${complete}`);
+  },
+});

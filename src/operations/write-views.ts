@@ -1,0 +1,69 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../kernel/errors.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
+import type { Turn } from "../kernel/turn.ts";
+import { isFolder, writeWhole } from "../providers/files.ts";
+import { safeJson } from "../views/plain.ts";
+import { runReport } from "../views/run-report.ts";
+import { stateFile } from "../views/state-file.ts";
+import { todoJson } from "../views/todo-json.ts";
+import { evidenceJson, turnJson } from "../views/turn-json.ts";
+import type { Context } from "./context.ts";
+import { firstCards } from "./inbox/cards.ts";
+import { presentGoal, presentQuota } from "./present.ts";
+
+const TURNS_SHOWN = 10;
+
+export function stateFileOf(project: string, goalId: string): string {
+  return join(project, ".pawl", "goals", goalId, "STATE.md");
+}
+
+export function reportOf(project: string, turn: Turn, ending: "md" | "json"): string {
+  return join(
+    project,
+    ".pawl",
+    "goals",
+    turn.goalId,
+    "runs",
+    `${String(turn.seq).padStart(4, "0")}-${turn.id}.${ending}`,
+  );
+}
+
+/** Makes `.pawl/`, which ignores itself so that git never shows it. */
+export function prepareViews(project: string): void {
+  const folder = join(project, ".pawl");
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error(`${folder} is a link.`);
+  if (!existsSync(join(folder, ".gitignore"))) writeWhole(join(folder, ".gitignore"), "*\n");
+}
+
+/** Writes `STATE.md`, and a report for each of `turns` that has ended. The store has the truth, so failing only warns. */
+export async function writeViews(context: Context, goalId: string, turns: readonly Turn[]): Promise<void> {
+  const { store, caller } = context;
+  try {
+    const { row, ...shown } = await store.consider(goalId, caller, (state) => ({
+      row: state.goal,
+      ...presentGoal(state),
+      ...presentQuota(state),
+    }));
+    if (!isFolder(row.project)) return;
+    prepareViews(row.project);
+    const lists = await store.read(async (reader) => ({
+      todos: (await reader.todos(row, [...UNFINISHED_QUEUES, "done"], SIZE.page)).map((todo) =>
+        todoJson(todo, row.contract, reader.now),
+      ),
+      cards: row.tally.openGates === 0 ? [] : (await firstCards(reader, goalId, SIZE.page)).cards,
+      turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(turnJson),
+    }));
+    writeWhole(stateFileOf(row.project, goalId), stateFile({ ...shown, ...lists }));
+
+    for (const turn of turns.filter(({ endedAt }) => endedAt !== null)) {
+      const evidence = (await store.read((reader) => reader.evidence(turn.evidence))).map(evidenceJson);
+      writeWhole(reportOf(row.project, turn, "json"), `${safeJson({ ...turnJson(turn), evidence }, 2)}\n`);
+      writeWhole(reportOf(row.project, turn, "md"), runReport(turnJson(turn), evidence));
+    }
+  } catch (error) {
+    context.report({ type: "warning", text: `The files in .pawl/ are not up to date: ${messageOf(error)}` });
+  }
+}

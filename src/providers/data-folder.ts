@@ -1,0 +1,32 @@
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { messageOf, refusal } from "../kernel/errors.ts";
+import type { Env } from "./environment.ts";
+
+export function dataFolderOf(env: Env): string {
+  if (env.PAWL_HOME) return resolve(env.PAWL_HOME);
+  const user = env.HOME || homedir();
+  if (process.platform === "darwin") return join(user, "Library", "Application Support", "pawl");
+  return join(env.XDG_DATA_HOME || join(user, ".local", "share"), "pawl");
+}
+
+/** Makes the data folder, for the user alone, and returns its real path. */
+export function prepareDataFolder(home: string): string {
+  try {
+    const isNew = mkdirSync(home, { recursive: true, mode: 0o700 }) !== undefined;
+    // Should it lie inside a project, it must not become part of a snapshot.
+    if (isNew) writeFileSync(join(home, ".gitignore"), "*\n", { mode: 0o600 });
+    return realpathSync(home);
+  } catch (error) {
+    const message = `The data folder ${home} cannot be made: ${messageOf(error)}`;
+    throw refusal("no_data_folder", message, "Set PAWL_HOME to a folder that you can write.");
+  }
+}
+
+/** A folder of the data folder. It is private even where the user made the data folder for all to read. */
+export function privateFolder(...parts: string[]): string {
+  const path = join(...parts);
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  return path;
+}

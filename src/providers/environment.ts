@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { readText } from "./files.ts";
+
+export type Env = Record<string, string | undefined>;
+
+/** The store's URL, and what would tie a child to the repository, turn, test run or npm script that Pawl is in. */
+const NEVER_PASSED = [
+  /^PAWL_(DATABASE_URL|AGENT|TURN|ROLE|BRIEF|RESULT)$/,
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|PREFIX|NAMESPACE)$/,
+  /^(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix|npm_package_.*|npm_lifecycle_.*)$/,
+];
+
+const VENDORS =
+  "ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE_GENERATIVE_AI|DEEPSEEK|DASHSCOPE|QWEN|MOONSHOT|KIMI|ZHIPU|ZHIPUAI|" +
+  "MINIMAX|OPENROUTER|MISTRAL|GROQ|XAI|COHERE|TOGETHER|FIREWORKS|PERPLEXITY|CURSOR|OLLAMA";
+
+const MODEL_KEY = new RegExp(
+  `(^|_)(${VENDORS})_(\\w+_)?(KEY|TOKEN|SECRET|HEADERS)$|^(GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`,
+);
+
+function without(env: Env, isDropped: (name: string) => boolean): Env {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isDropped(name)));
+}
+
+/** For everything that Pawl starts. */
+export function childEnv(env: Env): Env {
+  return without(env, (name) => NEVER_PASSED.some((pattern) => pattern.test(name)));
+}
+
+/** The variables that hold a model's key: the well-known ones, and any that Codex's settings name. */
+export function modelKeyNames(env: Env): string[] {
+  const settings = readText(join(env.CODEX_HOME || join(env.HOME ?? "", ".codex"), "config.toml")) ?? "";
+  const named = Array.from(settings.matchAll(/\benv_key\s*=\s*["'](\w+)["']/g), (match) => match[1]);
+  return Object.keys(env).filter((name) => MODEL_KEY.test(name) || named.includes(name));
+}
+
+/** For checks and setup, which run the agent's code. */
+export function checkEnv(env: Env): Env {
+  const keys = modelKeyNames(env);
+  return without(childEnv(env), (name) => keys.includes(name));
+}

@@ -1,0 +1,68 @@
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+
+/** Nothing when the file is missing or cannot be read. */
+export function readText(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Nothing when the file is missing or is not JSON. */
+export function readJson<T>(path: string): T | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8").replace(/^\ufeff/, "")) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A reader sees the old content or the new, never a part. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, content);
+  renameSync(draft, path);
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Relative entries of PATH are passed over, since they would find what an agent put in its worktree. */
+export function findProgram(name: string, searchPath: string | undefined): string | undefined {
+  const folders = (searchPath ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  return (name.includes("/") ? [resolve(name)] : folders.map((folder) => join(folder, name))).find(isProgram);
+}

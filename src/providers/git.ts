@@ -1,0 +1,111 @@
+import { spawn } from "node:child_process";
+import { codeOf, PawlError, refusal } from "../kernel/errors.ts";
+import { clip } from "../kernel/text.ts";
+import { checkEnv, type Env } from "./environment.ts";
+
+export interface GitOutput {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface GitOptions {
+  stdin?: string;
+  env?: Env;
+}
+
+/** No hook runs, nothing starts in the background, and no setting makes a command reach further than it says. */
+const SETTINGS = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "submodule.recurse=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+];
+
+/** On an index of Pawl's own, git must look at every file, and must leave no shared part in the user's repository. */
+const PRIVATE_INDEX_SETTINGS = [
+  "core.sparseCheckout=false",
+  "core.splitIndex=false",
+  "core.untrackedCache=false",
+  "core.ignoreStat=false",
+  "core.trustCtime=true",
+  "core.safecrlf=false",
+];
+
+/** Runs git in one folder. */
+export class Git {
+  readonly folder: string;
+  private readonly env: Env;
+  private readonly settings: readonly string[];
+
+  private constructor(folder: string, env: Env, settings: readonly string[]) {
+    this.folder = folder;
+    this.env = env;
+    this.settings = settings;
+  }
+
+  static in(folder: string, env: Env): Git {
+    const quiet = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
+    return new Git(folder, { ...checkEnv(env), ...quiet }, SETTINGS);
+  }
+
+  /** A repository's objects and settings, with other files and an index of Pawl's own. */
+  over(gitDir: string, files: string, index: string): Git {
+    const env = { ...this.env, GIT_DIR: gitDir, GIT_WORK_TREE: files, GIT_INDEX_FILE: index };
+    return new Git(files, env, [...SETTINGS, ...PRIVATE_INDEX_SETTINGS]);
+  }
+
+  /** The same environment, in another repository. */
+  at(folder: string): Git {
+    const { GIT_DIR: _dir, GIT_WORK_TREE: _files, GIT_INDEX_FILE: _index, ...env } = this.env;
+    return new Git(folder, env, SETTINGS);
+  }
+
+  attempt(args: readonly string[], { stdin, env }: GitOptions = {}): Promise<GitOutput> {
+    const argv = [...this.settings.flatMap((setting) => ["-c", setting]), ...args];
+    return new Promise((resolve, reject) => {
+      // In a session of its own, Ctrl-C does not cut it off halfway through a write.
+      const child = spawn("git", argv, { cwd: this.folder, env: { ...this.env, ...env }, detached: true });
+      const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+      child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+      child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+      child.stdin?.on("error", () => undefined).end(stdin);
+      child.on("error", (error) => {
+        const hint = "Install git 2.38 or newer, and check that the folder exists.";
+        reject(codeOf(error) === "ENOENT" ? refusal("no_git", `git cannot be run in ${this.folder}.`, hint) : error);
+      });
+      child.on("close", (exitCode) => {
+        resolve({ exitCode, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() });
+      });
+    });
+  }
+
+  /** Its output without the last newline. A failure is an error. */
+  async run(args: readonly string[], options?: GitOptions): Promise<string> {
+    const output = await this.attempt(args, options);
+    if (output.exitCode !== 0) throw gitFailure(args, output);
+    return output.stdout.replace(/\n$/, "");
+  }
+
+  /** For a question that git answers by its exit code. Nothing means no. */
+  async ask(args: readonly string[]): Promise<string | undefined> {
+    const { exitCode, stdout } = await this.attempt(args);
+    return exitCode === 0 ? stdout.trim() : undefined;
+  }
+
+  /** For a command given `-z`. */
+  async list(args: readonly string[]): Promise<string[]> {
+    return (await this.run(args)).split("\0").filter(Boolean);
+  }
+}
+
+export function gitFailure(args: readonly string[], { stderr }: GitOutput): PawlError {
+  const message = `git ${args[0]} failed: ${clip(stderr.trim(), 1_000)}`;
+  return refusal("git_failed", message, "Mend what git reports, then try again. pawl doctor may say more.");
+}
+
+export function isGitFailure(error: unknown): error is PawlError {
+  return error instanceof PawlError && error.code === "git_failed";
+}

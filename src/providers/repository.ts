@@ -1,0 +1,167 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Snapshot } from "../kernel/evidence.ts";
+import type { Checkout } from "./checkout.ts";
+import { privateFolder } from "./data-folder.ts";
+import type { Env } from "./environment.ts";
+import { Git, gitFailure } from "./git.ts";
+import { stageAll } from "./stage.ts";
+
+export interface Merge {
+  /** Where there are conflicts, its files hold the markers. */
+  tree: string;
+  conflicts: string[];
+}
+
+const FALLBACK_IDENTITY = {
+  GIT_AUTHOR_NAME: "Pawl",
+  GIT_AUTHOR_EMAIL: "pawl@localhost",
+  GIT_COMMITTER_NAME: "Pawl",
+  GIT_COMMITTER_EMAIL: "pawl@localhost",
+};
+
+let scratchIndexes = 0;
+
+/** The objects and refs behind a checkout. Nothing here touches its files, index or stash. */
+export class Repository {
+  readonly checkout: Checkout;
+  readonly git: Git;
+  private readonly home: string;
+
+  constructor(checkout: Checkout, env: Env, home: string) {
+    this.checkout = checkout;
+    this.git = Git.in(checkout.root, env);
+    this.home = home;
+  }
+
+  /** Nothing when there is no such commit. */
+  async resolve(revision: string): Promise<Snapshot | undefined> {
+    const [commit, tree] =
+      (await this.git.ask(["rev-parse", `${revision}^{commit}`, `${revision}^{tree}`]))?.split("\n") ?? [];
+    return commit && tree ? { commit, tree } : undefined;
+  }
+
+  /** Null when HEAD is detached. */
+  async currentBranch(): Promise<string | null> {
+    return (await this.git.ask(["symbolic-ref", "-q", "HEAD"]))?.replace("refs/heads/", "") ?? null;
+  }
+
+  async branchesUnder(prefix: string): Promise<string[]> {
+    const names = await this.git.run(["for-each-ref", "--format=%(refname:lstrip=2)", `refs/heads/${prefix}`]);
+    return names.split("\n").filter(Boolean);
+  }
+
+  async isCheckedOut(branch: string): Promise<boolean> {
+    return (await this.git.list(["worktree", "list", "--porcelain", "-z"])).includes(`branch refs/heads/${branch}`);
+  }
+
+  async isAncestor(older: string, newer: string): Promise<boolean> {
+    return older === newer || (await this.git.ask(["merge-base", "--is-ancestor", older, newer])) !== undefined;
+  }
+
+  /** With `from`, only if the ref still has that value; an empty one means that it must not exist. */
+  async setRef(ref: string, commit: string, from?: string): Promise<void> {
+    await this.git.run(["update-ref", ref, commit, ...(from === undefined ? [] : [from])]);
+  }
+
+  /** Made with `commit-tree`, so that no hook can change what was verified. */
+  async commit(tree: string, parents: readonly string[], message: string): Promise<Snapshot> {
+    const args = ["commit-tree", tree, ...[...new Set(parents)].flatMap((parent) => ["-p", parent])];
+    const own = await this.git.attempt(args, { stdin: message });
+    const commit =
+      own.exitCode === 0 ? own.stdout : await this.git.run(args, { stdin: message, env: FALLBACK_IDENTITY });
+    return { commit: commit.trim(), tree };
+  }
+
+  /** Both sides of a rename are listed. */
+  changedFiles(from: string, to: string): Promise<string[]> {
+    return this.git.list([
+      "diff-tree",
+      "-r",
+      "-z",
+      "--name-only",
+      "--no-renames",
+      "--ignore-submodules=none",
+      from,
+      to,
+    ]);
+  }
+
+  async diff(from: string, to: string, form: "--patch" | "--stat"): Promise<string> {
+    const patch = await this.git.run([
+      "diff-tree",
+      "-r",
+      "--find-renames",
+      "--no-color",
+      "--no-ext-diff",
+      form,
+      from,
+      to,
+    ]);
+    return patch && `${patch}\n`;
+  }
+
+  async mergeCommits(ours: string, theirs: string): Promise<Merge> {
+    const args = ["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs];
+    const output = await this.git.attempt(args);
+    const [tree, ...conflicts] = output.stdout.split("\0").filter(Boolean);
+    if (!tree || (output.exitCode !== 0 && output.exitCode !== 1)) throw gitFailure(args, output);
+    // Some conflicts, such as those of a renamed folder, name no file.
+    return { tree, conflicts: output.exitCode === 1 && conflicts.length === 0 ? ["a renamed folder"] : conflicts };
+  }
+
+  /** Carries the change from `base` to `theirs` over to `ours`. Each is a commit or a tree. */
+  async merge(base: string, ours: string, theirs: string): Promise<Merge> {
+    const trees = await this.git.run(["rev-parse", ...[base, ours, theirs].map((name) => `${name}^{tree}`)]);
+    const [baseTree = "", ourTree = "", theirTree = ""] = trees.split("\n");
+    if (baseTree === ourTree || ourTree === theirTree) return { tree: theirTree, conflicts: [] };
+    if (baseTree === theirTree) return { tree: ourTree, conflicts: [] };
+    // Before 2.40 git cannot be told the base, so it is given a history in which that is the only one.
+    const root = await this.commit(baseTree, [], "base");
+    const [one, other] = await Promise.all(
+      [ourTree, theirTree].map((tree) => this.commit(tree, [root.commit], "side")),
+    );
+    return this.mergeCommits(one?.commit ?? "", other?.commit ?? "");
+  }
+
+  /** Those of `files` in which a merge's markers still stand. */
+  async stillConflicted(tree: string, files: readonly string[]): Promise<string[]> {
+    if (files.length === 0) return [];
+    const found = await this.git.ask(["--literal-pathspecs", "grep", "-lzE", "^(<{7}|>{7}) ", tree, "--", ...files]);
+    return files.filter((file) => found?.split("\0").includes(`${tree}:${file}`));
+  }
+
+  /** Runs git on the checkout's files with a fresh index that holds them as they are now, uncommitted ones too. */
+  async withFilesStaged<T>(work: (git: Git, tree: string) => Promise<T>, excluded: readonly string[] = []): Promise<T> {
+    const index = join(privateFolder(this.home, "scratch"), `index.${process.pid}.${++scratchIndexes}`);
+    const git = this.git.over(this.checkout.gitDir, this.checkout.root, index);
+    try {
+      if (await this.resolve("HEAD")) await git.run(["read-tree", "HEAD"]);
+      // Files that a sparse checkout leaves out are absent, not deleted.
+      const absent = (await this.git.list(["ls-files", "-z", "-t"])).filter((entry) => entry.startsWith("S "));
+      return await work(git, await stageAll(git, excluded, new Set(absent.map((entry) => entry.slice(2)))));
+    } finally {
+      rmSync(index, { force: true });
+    }
+  }
+
+  /** The checkout as it is now: HEAD if it is clean, and otherwise a commit on top of HEAD that no branch has. */
+  async snapshot(excluded: readonly string[] = []): Promise<{ snapshot: Snapshot; uncommitted: boolean }> {
+    const head = await this.resolve("HEAD");
+    const tree = await this.withFilesStaged(async (_git, tree) => tree, excluded);
+    if (head?.tree === tree) return { snapshot: head, uncommitted: false };
+    return {
+      snapshot: await this.commit(tree, head ? [head.commit] : [], "chore: uncommitted work\n"),
+      uncommitted: true,
+    };
+  }
+
+  async uncommittedFiles(): Promise<string[]> {
+    const entries = await this.git.list(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal"]);
+    return entries.map((entry) => entry.slice(3));
+  }
+
+  async isIgnored(path: string): Promise<boolean> {
+    return (await this.git.ask(["check-ignore", "-q", "--", path])) !== undefined;
+  }
+}

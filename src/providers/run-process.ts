@@ -1,0 +1,87 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf, messageOf } from "../kernel/errors.ts";
+import { forgetChild, orphans, recordChild } from "./children.ts";
+import type { Env } from "./environment.ts";
+import { endTree } from "./process-tree.ts";
+
+export interface ProcessSpec {
+  argv: readonly string[];
+  cwd: string;
+  env: Env;
+  /** The data folder, where the process is recorded as Pawl's while it runs. */
+  home: string;
+  turn?: string;
+  stdin?: string;
+  timeoutMs: number;
+  signal?: AbortSignal | undefined;
+  onOutput: (chunk: Buffer, stream: "stdout" | "stderr") => void;
+}
+
+export interface ProcessEnd {
+  /** Null when a signal ended it. As in a shell, 127 is a missing program and 126 one that cannot be run. */
+  exitCode: number | null;
+  stoppedBy: "timeout" | "abort" | null;
+  durationMs: number;
+}
+
+/** A daemon that escaped may hold the pipes open for ever. */
+const DRAIN_MS = 1_000;
+
+/** The longest delay that a timer takes; a longer one would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function shell(command: string): string[] {
+  return ["/bin/sh", "-c", command];
+}
+
+/** Runs a program in a session of its own. When it ends or is stopped, all that it started ends with it. */
+export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
+  const began = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - began);
+  if (spec.signal?.aborted) return { exitCode: null, stoppedBy: "abort", durationMs: 0 };
+
+  const [program = "", ...args] = spec.argv;
+  const child = spawn(program, args, { cwd: spec.cwd, env: spec.env, detached: true });
+  if (child.pid === undefined) {
+    const [error] = await once(child, "error");
+    spec.onOutput(Buffer.from(`${messageOf(error)}\n`), "stderr");
+    return { exitCode: codeOf(error) === "ENOENT" ? 127 : 126, stoppedBy: null, durationMs: elapsed() };
+  }
+  const [exited, closed] = [once(child, "exit"), once(child, "close")];
+  const record = recordChild(spec.home, child.pid, spec.turn ?? null);
+  child.stdout.on("data", (chunk: Buffer) => spec.onOutput(chunk, "stdout"));
+  child.stderr.on("data", (chunk: Buffer) => spec.onOutput(chunk, "stderr"));
+  // A program is free not to read its input.
+  child.stdin.on("error", () => undefined).end(spec.stdin ?? "");
+
+  let stoppedBy: ProcessEnd["stoppedBy"] = null;
+  let stopping: Promise<void> | undefined;
+  const stop = (cause: "timeout" | "abort"): void => {
+    stoppedBy ??= cause;
+    stopping ??= endTree(record.child, true);
+  };
+  const abort = (): void => stop("abort");
+  const timer = setTimeout(stop, Math.min(spec.timeoutMs, LONGEST_TIMER_MS), "timeout");
+  spec.signal?.addEventListener("abort", abort);
+
+  const [exitCode] = (await exited) as [number | null];
+  const durationMs = elapsed();
+  clearTimeout(timer);
+  spec.signal?.removeEventListener("abort", abort);
+  await (stopping ?? endTree(record.child, false));
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  forgetChild(spec.home, record);
+  return { exitCode, stoppedBy, durationMs };
+}
+
+/** Ends what killed runners left running. */
+export async function endOrphans(home: string): Promise<void> {
+  for (const record of orphans(home)) {
+    await endTree(record.child, true);
+    forgetChild(home, record);
+  }
+}

@@ -1,0 +1,139 @@
+import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { checkoutAt } from "./checkout.ts";
+import { isFolder, namesIn } from "./files.ts";
+import type { Git } from "./git.ts";
+import { excluding, stageAll } from "./stage.ts";
+
+export interface Reset {
+  /** What `git log` and `git diff` inside the worktree take as HEAD. */
+  commit: string;
+  /** What the files hold, where that is not the commit. */
+  files?: string | undefined;
+  /** Untracked paths to leave in place. */
+  keep: readonly string[];
+  keepIgnored: boolean;
+}
+
+/**
+ * A folder of Pawl's own that holds one commit of a project.
+ *
+ * Pawl fills and reads it through the project's repository and an index that lies outside it. The `.git` inside is a
+ * throwaway that borrows the project's objects: an agent can commit, stash or switch branches there without reaching
+ * the owner's refs, and nothing that it does to that `.git` can change a snapshot.
+ */
+export class Worktree {
+  readonly folder: string;
+  private readonly project: Git;
+  private readonly commonDir: string;
+  private readonly index: string;
+  private readonly git: Git;
+  private refs: string | undefined;
+  /** Paths of the submodules at any depth, as of the last reset. */
+  private submodules: string[] = [];
+
+  constructor(project: Git, commonDir: string, folder: string, index: string) {
+    this.folder = folder;
+    this.project = project;
+    this.commonDir = commonDir;
+    this.index = index;
+    this.git = project.over(commonDir, folder, index);
+  }
+
+  async reset(reset: Reset): Promise<void> {
+    mkdirSync(this.folder, { recursive: true });
+    // The folder's lock is held, so any lock of git's here is a dead process's.
+    rmSync(`${this.index}.lock`, { force: true });
+    await this.git.run(["read-tree", "--reset", "-u", reset.files ?? reset.commit]);
+    await clean(this.git, reset);
+    await this.writeDotGit(reset.commit);
+    this.submodules = [];
+    if (existsSync(join(this.folder, ".gitmodules"))) await this.resetSubmodules(reset);
+  }
+
+  /** The tree of the files as they are now. */
+  snapshot(excluded: readonly string[]): Promise<string> {
+    mkdirSync(this.folder, { recursive: true });
+    return stageAll(this.git, excluded);
+  }
+
+  /** All that is not in the commit, ignored or not. A folder stands for what is in it. */
+  async untracked(): Promise<string[]> {
+    const others = ["ls-files", "-z", "--others", "--directory"];
+    const paths = await this.git.list(others);
+    for (const submodule of this.submodules) {
+      const inside = await this.project.at(join(this.folder, submodule)).list(others);
+      paths.push(...inside.map((path) => `${submodule}/${path}`));
+    }
+    return paths.map((path) => path.replace(/\/$/, ""));
+  }
+
+  private async writeDotGit(commit: string): Promise<void> {
+    const dotGit = join(this.folder, ".git");
+    // Submodules that had to be cloned live in `modules`, and are worth keeping.
+    const stale = isFolder(dotGit) ? namesIn(dotGit).filter((name) => name !== "modules") : [""];
+    for (const name of stale) rmSync(join(dotGit, name), { recursive: true, force: true });
+    for (const name of ["objects/info", "refs"]) mkdirSync(join(dotGit, name), { recursive: true });
+
+    this.refs ??= await this.project.run([
+      "for-each-ref",
+      "--format=%(objectname) %(refname)",
+      "refs/heads",
+      "refs/tags",
+    ]);
+    const format = commit.length === 64 ? "1\n[extensions]\nobjectformat = sha256" : "0";
+    writeFileSync(join(dotGit, "config"), `[core]\nrepositoryformatversion = ${format}\n[gc]\nauto = 0\n`);
+    writeFileSync(join(dotGit, "HEAD"), `${commit}\n`);
+    writeFileSync(join(dotGit, "packed-refs"), this.refs && `${this.refs}\n`);
+    writeFileSync(join(dotGit, "objects/info/alternates"), `${join(this.commonDir, "objects")}\n`);
+    if (existsSync(join(this.commonDir, "shallow")))
+      copyFileSync(join(this.commonDir, "shallow"), join(dotGit, "shallow"));
+    await this.project.at(this.folder).run(["read-tree", commit]);
+  }
+
+  /** A submodule is borrowed from the owner's checkout where that has its commit, which needs no network. */
+  private async resetSubmodules(outer: Reset): Promise<void> {
+    for (const entry of await this.git.list(["ls-files", "-z", "--stage"])) {
+      const [, commit, path] = /^160000 (\w+) \d\t(.+)$/s.exec(entry) ?? [];
+      if (!commit || !path) continue;
+      const keep = outer.keep.filter((kept) => kept.startsWith(`${path}/`)).map((kept) => kept.slice(path.length + 1));
+      const reset = { commit, keep, keepIgnored: outer.keepIgnored };
+      const source = checkoutAt(join(this.project.folder, path));
+      const git = source && this.project.at(source.root);
+      this.submodules.push(path);
+      if (source && git && (await git.ask(["cat-file", "-e", `${commit}^{commit}`])) !== undefined) {
+        const inner = new Worktree(
+          git,
+          source.commonDir,
+          join(this.folder, path),
+          `${this.index}.${encodeURIComponent(path)}`,
+        );
+        await inner.reset(reset);
+        this.submodules.push(...inner.submodules.map((nested) => `${path}/${nested}`));
+      } else await this.cloneSubmodule(path, reset);
+    }
+  }
+
+  private async cloneSubmodule(path: string, reset: Reset): Promise<void> {
+    const git = this.project.at(this.folder);
+    // A submodule's URL may be relative to the project's own.
+    const origin = (await this.project.ask(["config", "remote.origin.url"])) ?? this.project.folder;
+    await git.run(["config", "remote.origin.url", origin]);
+    await git.run([
+      "--literal-pathspecs",
+      "submodule",
+      "update",
+      "--init",
+      "--recursive",
+      "--force",
+      "--checkout",
+      "--",
+      path,
+    ]);
+    await clean(git.at(join(this.folder, path)), reset);
+  }
+}
+
+async function clean(git: Git, { keep, keepIgnored }: Reset): Promise<void> {
+  await git.run(["clean", keepIgnored ? "-ffdq" : "-ffdxq", ...excluding(keep)]);
+}

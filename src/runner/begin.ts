@@ -1,0 +1,44 @@
+import { refusal } from "../kernel/errors.ts";
+import { useHost } from "../kernel/transitions/goals.ts";
+import { addFirstTodo } from "../kernel/transitions/plans.ts";
+import { type Start, setStart } from "../kernel/transitions/survey.ts";
+import { findSite, siteOf } from "../operations/site.ts";
+import { look, write } from "../operations/write.ts";
+import { isFolder } from "../providers/files.ts";
+import { keep } from "../verify/refs.ts";
+import type { Site } from "../verify/site.ts";
+import { offerEnvFiles, requireCommit, warnOfUncommitted } from "./first-hour.ts";
+import { recover } from "./recover.ts";
+import type { Run, Served } from "./run-state.ts";
+
+async function takeStart(run: Run, site: Site): Promise<Start> {
+  const { repo, goal } = site;
+  const head = await repo.resolve("HEAD");
+  if (!head) throw refusal("no_git", `${goal.project} has no commit.`, "Commit its files, then run again.");
+  const taken = run.withUncommitted ? await repo.snapshot(goal.contract.copy) : { snapshot: head, uncommitted: false };
+  if (!run.withUncommitted) await warnOfUncommitted(run, site);
+  await keep(site, taken.snapshot.commit);
+  return { ...taken, baseBranch: await repo.currentBranch() };
+}
+
+/** Finishes what an earlier run left, and gives an active goal its host, its start and, if it never had one, a todo. */
+export async function begin(run: Run, { id, host }: Served): Promise<void> {
+  const { context } = run;
+  const earlier = await findSite(context, id);
+  if (earlier) await recover(run, earlier);
+  const { status, project } = await look(context, id, (state) => state.goal);
+  if (status !== "active" || !isFolder(project)) return;
+  await requireCommit(run, project);
+  const site = await siteOf(context, id);
+  const isNew = site.goal.start === null || site.goal.seq.turn === 0;
+  const start = isNew ? await takeStart(run, site) : undefined;
+  if (isNew) await offerEnvFiles(run, site);
+  else if (run.withUncommitted && !site.goal.anchor?.uncommitted) {
+    context.report({ type: "warning", text: `${id} has already begun, so --with-uncommitted changes nothing.` });
+  }
+  await write(context, id, (state) => {
+    useHost(state, host.choice);
+    if (start) setStart(state, start);
+    addFirstTodo(state);
+  });
+}

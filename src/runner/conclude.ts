@@ -1,0 +1,123 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import type { Snapshot } from "../kernel/evidence.ts";
+import type { HostEnd, HostReport } from "../kernel/host-report.ts";
+import type { Change, Verification } from "../kernel/judge.ts";
+import { claimOf, type Writeback, writeBack } from "../kernel/transitions/writeback.ts";
+import type { ResultKind, Turn } from "../kernel/turn.ts";
+import { syncBranch } from "../operations/branch.ts";
+import { siteOf } from "../operations/site.ts";
+import { withViews } from "../operations/write.ts";
+import { isGitFailure } from "../providers/git.ts";
+import { keep } from "../verify/refs.ts";
+import type { Site } from "../verify/site.ts";
+import { verifyChange } from "../verify/verify-change.ts";
+import type { Workplace } from "../verify/workplace.ts";
+import { commitMessage } from "../views/commit-message.ts";
+import { turnJson } from "../views/turn-json.ts";
+import { clearPending, type Pending } from "./pending.ts";
+import type { Run } from "./run-state.ts";
+
+const RETRY_DELAYS_MS = [250, 1_000, 3_000];
+
+export interface Ending {
+  turn: Turn;
+  pending: Pending;
+  report: HostReport;
+  hostEndedAt: number;
+  /** Fires on Ctrl-C, or when the lease is lost. */
+  signal: AbortSignal;
+}
+
+function messageFor({ turn, report: { end } }: Ending): string {
+  return commitMessage(turn, end.kind === "result" ? end.result.summary : null);
+}
+
+/** The worktree's files as a commit on the turn's base. What the agent did to its own git counts for nothing. */
+async function commitWorktree(site: Site, workplace: Workplace, ending: Ending): Promise<Snapshot> {
+  const { base } = ending.pending;
+  const tree = ending.turn.role === "plan" ? base.tree : await workplace.work.snapshot(site);
+  if (tree === base.tree) return base;
+  const work = await site.repo.commit(tree, [base.commit], messageFor(ending));
+  await keep(site, work.commit);
+  return work;
+}
+
+/** The work on top of whatever has been accepted since the turn began. */
+async function changeOf(site: Site, ending: Ending, work: Snapshot, marked: string[]): Promise<Change> {
+  const { repo } = site;
+  const { base } = ending.pending;
+  const head = site.goal.head ?? base;
+  const changed = await repo.changedFiles(base.tree, work.tree);
+  if (head.commit === base.commit) return { candidate: work, changed, conflicts: marked };
+  const { tree, conflicts } = await repo.merge(base.tree, head.tree, work.tree);
+  const candidate = tree === head.tree ? head : await repo.commit(tree, [head.commit], messageFor(ending));
+  await keep(site, candidate.commit);
+  return { candidate, changed, conflicts: [...new Set([...marked, ...conflicts])] };
+}
+
+/** What becomes of a turn whose files or checks Pawl could not get through. Other errors leave it pending. */
+function endAfter(error: unknown): HostEnd {
+  if (codeOf(error) === "interrupted")
+    return { kind: "interrupted", reason: "The turn was stopped while it was verified; its edits are kept." };
+  if (isGitFailure(error) && !/No space left/.test(error.message))
+    return { kind: "malformed", reason: `its files cannot be committed. ${error.message}` };
+  throw error;
+}
+
+async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Writeback> {
+  const { turn, pending, report, hostEndedAt, signal } = ending;
+  const site = { ...(await siteOf(run.context, turn.goalId)), signal };
+  const writeback: Writeback = { report, hostEndedAt, edits: null, edited: false, seen: null };
+  try {
+    const work = await commitWorktree(site, workplace, ending);
+    const conflicts = await site.repo.stillConflicted(work.tree, pending.conflicts);
+    writeback.edits = work === pending.base ? null : { commit: work.commit, base: pending.base.commit, conflicts };
+    writeback.edited = work.tree !== pending.startTree;
+    const claim = claimOf(turn.role, report.end);
+    const seen: Verification | undefined =
+      claim && (await verifyChange(site, workplace, turn, claim, await changeOf(site, ending, work, conflicts)));
+    return { ...writeback, seen: seen ?? null };
+  } catch (error) {
+    return { ...writeback, report: { ...report, end: endAfter(error) } };
+  }
+}
+
+/** A store that fails is tried again. The host never is: what it did stays in the workplace for the next run. */
+async function store(run: Run, turn: Turn, writeback: Writeback): Promise<Turn | undefined> {
+  const { context } = run;
+  for (let tries = 0; ; tries++) {
+    try {
+      return await withViews(
+        context,
+        await context.store.write(turn.goalId, context.caller, (state) => writeBack(state, turn.id, writeback)),
+      );
+    } catch (error) {
+      if (!(error instanceof PawlError)) throw error;
+      const kind: ResultKind = error.code === "quota_spend_failed" ? error.code : "writeback_failed";
+      const delay = RETRY_DELAYS_MS[tries];
+      if (delay === undefined) {
+        const turns = [...run.turns, { ...turn, resultKind: kind }].map(turnJson);
+        const hint = `${error.hint} The next pawl run finishes this turn without running the host again.`;
+        throw refusal(kind, `The turn ${turn.id} could not be recorded. ${error.message}`, hint, {
+          result_kind: kind,
+          turns,
+        });
+      }
+      context.report({ type: "warning", text: `${kind}, trying again: ${messageOf(error)}` });
+      await sleep(delay);
+    }
+  }
+}
+
+/** From a host's end to the store and the branch. If the goal moves meanwhile, the work is verified again at no charge. */
+export async function conclude(run: Run, workplace: Workplace, ending: Ending): Promise<Turn> {
+  const { context } = run;
+  let ended: Turn | undefined;
+  while (!ended) ended = await store(run, ending.turn, await observe(run, workplace, ending));
+  clearPending(workplace.folder);
+  run.turns.push(ended);
+  context.report({ type: "turn_ended", turn: turnJson(ended) });
+  await syncBranch(context, await siteOf(context, ended.goalId));
+  return ended;
+}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { badInput, refusal } from "../kernel/errors.ts";
+import { count, shellWord, some } from "../kernel/text.ts";
+import { amend } from "../kernel/transitions/goals.ts";
+import { checkoutOf } from "../operations/site.ts";
+import { write } from "../operations/write.ts";
+import { Git } from "../providers/git.ts";
+import { guessCheck } from "../providers/project-guess.ts";
+import { Repository } from "../providers/repository.ts";
+import type { Site } from "../verify/site.ts";
+import type { Run } from "./run-state.ts";
+
+const ENV_FILES = [".env", ".env.local", ".env.test"];
+
+/** Makes sure that the project has a commit to start from, offering to make the first. */
+export async function requireCommit({ context, offer }: Run, project: string): Promise<void> {
+  const { env, home } = context;
+  const open = (): Repository | undefined => {
+    const checkout = checkoutOf(context, project);
+    return checkout && new Repository(checkout, env, home);
+  };
+  const existing = open();
+  if (await existing?.resolve("HEAD")) return;
+
+  const fault = `${project} ${existing ? "has no commit yet" : "is not a git repository"}`;
+  const isTooWide = project === env.HOME || dirname(project) === project;
+  if (
+    isTooWide ||
+    !(await offer(`${fault}. ${existing ? "Commit its files" : "Run git init and commit its files"}, except .env?`))
+  ) {
+    const steps = `${existing ? "" : "git init && "}git add -A && git commit -m "first commit"`;
+    const hint = isTooWide ? "Run Pawl in a project's own folder." : `Run ${steps}, or add --yes to let Pawl do it.`;
+    throw refusal("no_git", `${fault}, and Pawl verifies work as commits.`, hint);
+  }
+  if (!existing) await Git.in(project, env).run(["init", "-q"]);
+  const repo = open();
+  if (!repo) throw refusal("no_git", `${fault}.`, "Run git init yourself.");
+  const tree = await repo.withFilesStaged(async (_git, tree) => tree, ENV_FILES);
+  await repo.setRef("HEAD", (await repo.commit(tree, [], "chore: first commit\n")).commit);
+  await repo.git.run(["reset", "-q"]);
+}
+
+/** The project's test command, if the owner agrees to it. Pawl runs no command that was only guessed. */
+export async function proposeCheck({ context, offer }: Run, project: string): Promise<string> {
+  const check = guessCheck(checkoutOf(context, project)?.root ?? project);
+  if (check !== undefined && (await offer(`No --check was given. Is the goal done when "${check}" passes?`)))
+    return check;
+  const without = "For work that no command can check, add --check none.";
+  const hint = check
+    ? `This project's tests seem to run with ${check}. Add --check ${shellWord(check)}, or --yes.`
+    : "Add --check COMMAND.";
+  const error = badInput("check_needed", "Pawl needs a command that says when the goal is done.", `${hint} ${without}`);
+  error.fields.proposed_check = check ?? null;
+  throw error;
+}
+
+/** Worktrees lack ignored files, and many tests need the project's `.env`. */
+export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Site): Promise<void> {
+  const lacking: string[] = [];
+  for (const name of ENV_FILES.filter(
+    (name) => !goal.contract.copy.includes(name) && existsSync(join(goal.project, name)),
+  )) {
+    if (await repo.isIgnored(name)) lacking.push(name);
+  }
+  if (lacking.length === 0) return;
+  const copy = [...goal.contract.copy, ...lacking];
+  if (
+    await offer(`Copy the ignored ${some(lacking)} into the worktrees? The agent and the checks could then read it.`)
+  ) {
+    await write(context, goal.id, (state) => amend(state, { copy }));
+    return;
+  }
+  const flags = copy.map((path) => `--copy ${shellWord(path)}`).join(" ");
+  context.report({
+    type: "warning",
+    text: `The ignored ${some(lacking)} is not copied to the worktrees. If checks need it: pawl goal edit ${goal.id} ${flags}`,
+  });
+}
+
+export async function warnOfUncommitted({ context }: Run, { repo }: Site): Promise<void> {
+  const files = await repo.uncommittedFiles();
+  if (files.length === 0) return;
+  const text = `The run starts from HEAD, without ${count(files.length, "uncommitted change")} (${some(files, 3)}). --with-uncommitted includes them.`;
+  context.report({ type: "warning", text });
+}

@@ -1,0 +1,52 @@
+import type { Goal } from "../kernel/goal.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { proofOf, standingOf } from "../kernel/proof.ts";
+import { quoted } from "../kernel/text.ts";
+import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
+import { isFailure, type Turn } from "../kernel/turn.ts";
+import type { Reader } from "../store/reader.ts";
+import type { BriefFacts } from "../views/brief.ts";
+
+/** How much of the goal's recent past a brief draws on, however long its history. */
+const RECENT = 20;
+
+async function failureOf(reader: Reader, goal: Goal, turn: Turn, todo: Todo | null): Promise<BriefFacts["failure"]> {
+  if (turn.role === "repair" && goal.fault)
+    return { title: "The fault", reason: goal.fault.message, output: goal.fault.output };
+  if (todo?.lastFailure) return { title: "Why the last attempt failed", ...todo.lastFailure };
+  const red = goal.contract.criteria.find((criterion) => proofOf(goal, criterion) === "failing");
+  const [run] = await reader.evidence(red ? [standingOf(goal, red).last?.evidence ?? ""] : []);
+  const [, previous] = todo ? [] : await reader.turns({ goal: goal.id }, 2);
+  const refused =
+    previous?.role === turn.role && isFailure(previous.resultKind)
+      ? `\nThe last plan was refused: ${previous.reason}`
+      : "";
+  return run && red
+    ? { title: "What fails now", reason: `${red.id}: ${quoted(run.command, SIZE.title)}${refused}`, output: run.output }
+    : null;
+}
+
+/** What the store knows that a turn should. */
+export async function gatherBrief(
+  reader: Reader,
+  goal: Goal,
+  turn: Turn,
+  todo: Todo | null,
+): Promise<Pick<BriefFacts, "goal" | "turn" | "todo" | "related" | "answers" | "notes" | "failure">> {
+  const own = (await reader.rows("gate", todo?.answers ?? [])).reverse();
+  const recent = await reader.decidedGates(goal.id, ["answered", "defaulted"], RECENT);
+  const others = recent.filter((gate) => gate.cause === "question" && !own.some(({ id }) => id === gate.id));
+  const related =
+    turn.role === "work"
+      ? await reader.rows("todo", todo?.after.slice(-SIZE.page) ?? [])
+      : await reader.todos(goal, [...UNFINISHED_QUEUES, "cancelled", "done"], SIZE.page);
+  return {
+    goal,
+    turn,
+    todo,
+    related: related.filter(({ id }) => id !== todo?.id),
+    answers: [...own, ...others],
+    notes: await reader.notes(goal.id, RECENT),
+    failure: await failureOf(reader, goal, turn, todo),
+  };
+}

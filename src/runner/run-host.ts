@@ -1,0 +1,65 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { HostReport } from "../kernel/host-report.ts";
+import { roundUsd } from "../kernel/quota.ts";
+import { quotaWindow } from "../kernel/quota-window.ts";
+import { checksOf } from "../kernel/todo.ts";
+import type { Turn } from "../kernel/turn.ts";
+import { turnFolderOf } from "../operations/turn-folder.ts";
+import { look } from "../operations/write.ts";
+import { privateFolder } from "../providers/data-folder.ts";
+import { childEnv } from "../providers/environment.ts";
+import { pythonEnv } from "../providers/python-env.ts";
+import { briefJson, briefText } from "../views/brief.ts";
+import type { ChosenHost } from "./choose-host.ts";
+import { gatherBrief } from "./gather-brief.ts";
+import type { Pending } from "./pending.ts";
+import type { Run } from "./run-state.ts";
+
+export interface HostTurn {
+  turn: Turn;
+  worktree: string;
+  pending: Pending;
+  signal: AbortSignal;
+}
+
+/** Briefs a host and runs it to its end. The host gets files and no access to the store. */
+export async function runHost(
+  run: Run,
+  { host, settings }: ChosenHost,
+  { turn, worktree, pending, signal }: HostTurn,
+): Promise<HostReport> {
+  const { context } = run;
+  const { goal, todo, spentUsd } = await look(context, turn.goalId, (state) => ({
+    goal: { ...state.goal, tally: state.tally() },
+    todo: turn.todo === null ? null : state.todo(turn.todo),
+    spentUsd: quotaWindow(state).spent.costUsd,
+  }));
+  const facts = {
+    ...(await context.store.read((reader) => gatherBrief(reader, goal, turn, todo))),
+    hasKeptEdits: pending.startTree !== pending.base.tree,
+    conflicts: pending.conflicts,
+    answersInFile: host.answersInFile,
+  };
+  const folder = privateFolder(turnFolderOf(context.home, turn.id));
+  const [briefFile, fullFile] = [join(folder, "brief.json"), join(folder, "brief.md")];
+  const { prompt, full } = briefText(facts, fullFile);
+  writeFileSync(briefFile, JSON.stringify(briefJson(facts), null, 2));
+  writeFileSync(fullFile, full);
+
+  const { contract, quota } = goal;
+  const checks = [...contract.criteria.map(({ check }) => check), ...(todo ? checksOf(todo, contract) : [])];
+  return host.run({
+    ...{ turn: turn.id, role: turn.role, worktree, folder, prompt, briefFile, settings, signal, home: context.home },
+    commands: [
+      ...checks,
+      ...(contract.setup === null ? [] : [contract.setup]),
+      ...contract.allow.filter((what) => what !== "web"),
+    ],
+    web: contract.allow.includes("web"),
+    budgetUsd: quota.maxCostUsd === null ? null : roundUsd(quota.maxCostUsd - spentUsd),
+    env: pythonEnv(goal.project, worktree, childEnv(context.env)),
+    timeoutMs: run.turnTimeoutMs,
+    onActivity: (text) => context.report({ type: "activity", text: text.replaceAll(`${worktree}/`, "") }),
+  });
+}

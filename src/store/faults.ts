@@ -1,0 +1,66 @@
+import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
+
+export function damaged(location: string, detail: string): PawlError {
+  const hint = "Pawl has left it as it is. Put a backup in its place, or move it aside to start an empty store.";
+  return refusal("store_damaged", `The store at ${location} is damaged: ${detail}`, hint);
+}
+
+export function foreign(location: string): PawlError {
+  const hint = "Pawl has left it as it is. Give Pawl an empty database, or another PAWL_HOME.";
+  return refusal("store_damaged", `The database at ${location} holds tables that are not Pawl's.`, hint);
+}
+
+export function tooNew(location: string, found: number, known: number): PawlError {
+  const message = `The store at ${location} is from a newer Pawl (format ${found}; this one reads up to ${known}).`;
+  return refusal("store_too_new", message, "Pawl has left it as it is. Upgrade Pawl to open it.");
+}
+
+/** Marks a failure to write a turn's charge, which has a result kind of its own. */
+export class ChargeFailed extends Error {}
+
+const SQLITE = { busy: 5, corrupt: 11, full: 13, notADatabase: 26, primaryKey: 1555, unique: 2067 };
+
+function sqliteCodes(error: unknown): number[] {
+  const { errcode, sqliteExtendedCode } = (error ?? {}) as { errcode?: number; sqliteExtendedCode?: number };
+  return errcode === undefined ? [] : [errcode & 0xff, sqliteExtendedCode ?? errcode];
+}
+
+/** Another writer took the same key, id or lock first. Trying again sees what it wrote. */
+export function isLostRace(error: unknown): boolean {
+  const isDuplicate = sqliteCodes(error).some((code) => code === SQLITE.primaryKey || code === SQLITE.unique);
+  return isDuplicate || ["23505", "40001", "40P01"].includes(codeOf(error) ?? "");
+}
+
+/** An engine's error as one of Pawl's. Errors that are not an engine's pass through. */
+export function explain(error: unknown, location: string): unknown {
+  if (error instanceof PawlError) return error;
+  const detail = messageOf(error) || (codeOf(error) ?? "");
+  if (error instanceof ChargeFailed) {
+    return refusal(
+      "quota_spend_failed",
+      `The store refused a charge: ${detail}`,
+      "Nothing was written. Run: pawl doctor",
+    );
+  }
+  const codes = sqliteCodes(error);
+  const isBroken = codes.includes(SQLITE.corrupt) || codes.includes(SQLITE.notADatabase);
+  const isMissingPart = /^no such (table|column)/.test(detail) || ["42P01", "42703"].includes(codeOf(error) ?? "");
+  if (isBroken || isMissingPart || error instanceof SyntaxError) return damaged(location, detail);
+  if (codes.includes(SQLITE.full) || codeOf(error) === "ENOSPC" || codeOf(error) === "53100") {
+    return refusal(
+      "disk_full",
+      `The disk under ${location} is full.`,
+      "Free some space and try again; the store is whole.",
+    );
+  }
+  if (codes.includes(SQLITE.busy)) {
+    return refusal(
+      "store_busy",
+      `The store at ${location} stayed locked.`,
+      "Try again; another process is holding it.",
+    );
+  }
+  if (codeOf(error) === undefined && !/connection/i.test(detail)) return error;
+  const hint = "Check that it can be reached and written (PAWL_HOME, PAWL_DATABASE_URL), then try again.";
+  return refusal("store_failed", `The store at ${location} failed: ${detail}`, hint);
+}

@@ -1,0 +1,160 @@
+import type { Gate } from "../kernel/gate.ts";
+import type { Charge, Spending } from "../kernel/quota.ts";
+import {
+  type Lookup,
+  type Lookups,
+  lookupKey,
+  type Need,
+  type RowKind,
+  type Rows,
+  type Slice,
+} from "../kernel/slice.ts";
+import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
+import type { Turn } from "../kernel/turn.ts";
+import { digest, inBatches, parsed, TABLE_OF } from "./rows.ts";
+import type { Db } from "./schema.ts";
+
+export interface GoalScope {
+  db: Db;
+  goalId: string;
+  now: number;
+}
+
+export async function rowsById<Kind extends RowKind>(
+  db: Db,
+  kind: Kind,
+  ids: readonly string[],
+): Promise<Rows[Kind][]> {
+  const table: (typeof TABLE_OF)[RowKind] = TABLE_OF[kind];
+  const rows: Rows[Kind][] = [];
+  for (const batch of inBatches(ids)) {
+    rows.push(...parsed<Rows[Kind]>(await db.selectFrom(table).select("data").where("id", "in", batch).execute()));
+  }
+  return rows;
+}
+
+async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<Spending> {
+  const sums = await db
+    .selectFrom("charges")
+    .select(({ fn }) => [
+      fn.countAll<number>().as("turns"),
+      fn.sum<number | null>("slots").as("slots"),
+      fn.sum<number | null>("wasted_slots").as("wasted"),
+      fn.sum<number | null>("input_tokens").as("input"),
+      fn.sum<number | null>("output_tokens").as("output"),
+      fn.sum<number | null>("cost_usd").as("cost"),
+      fn.count<number>("cost_usd").as("priced"),
+    ])
+    .where("goal_id", "=", goalId)
+    .where("at", ">", since)
+    .executeTakeFirstOrThrow();
+  return {
+    turns: sums.turns,
+    slots: sums.slots ?? 0,
+    wastedSlots: sums.wasted ?? 0,
+    tokens: (sums.input ?? 0) + (sums.output ?? 0),
+    costUsd: sums.cost ?? 0,
+    pricedTurns: sums.priced,
+  };
+}
+
+async function chargesSince({ db, goalId }: GoalScope, since: number): Promise<Charge[]> {
+  const rows = await db
+    .selectFrom("charges")
+    .selectAll()
+    .where("goal_id", "=", goalId)
+    .where("at", ">", since)
+    .execute();
+  return rows.map((row) => ({
+    turn: row.turn_id,
+    at: row.at,
+    turns: 1,
+    slots: row.slots,
+    wastedSlots: row.wasted_slots,
+    tokens: (row.input_tokens ?? 0) + (row.output_tokens ?? 0),
+    costUsd: row.cost_usd ?? 0,
+    pricedTurns: row.cost_usd === null ? 0 : 1,
+  }));
+}
+
+export async function firstTodos(scope: GoalScope, ask: Lookups["queue"]["ask"], orResting = false): Promise<Todo[]> {
+  const rows = await scope.db
+    .selectFrom("todos")
+    .select("data")
+    .where("goal_id", "=", scope.goalId)
+    .where("queue", "=", ask.queue)
+    .$if(!orResting, (query) => query.where("rest_until", "<=", scope.now))
+    .orderBy("priority")
+    .orderBy("seq")
+    .limit(ask.limit)
+    .execute();
+  return parsed(rows);
+}
+
+async function resting({ db, goalId, now }: GoalScope): Promise<Todo[]> {
+  const todos = db.selectFrom("todos").select("data").where("goal_id", "=", goalId).where("rest_until", ">", now);
+  return parsed(await todos.where("queue", "in", ["ready", "plan"]).orderBy("rest_until").limit(1).execute());
+}
+
+async function unfinished({ db, goalId }: GoalScope): Promise<Todo[]> {
+  const todos = db.selectFrom("todos").select("data").where("goal_id", "=", goalId);
+  return parsed(await todos.where("queue", "in", [...UNFINISHED_QUEUES]).execute());
+}
+
+async function dependents({ db }: GoalScope, id: string): Promise<Todo[]> {
+  const todos = db.selectFrom("waits").innerJoin("todos", "todos.id", "waits.todo_id").select("todos.data");
+  return parsed(await todos.where("waits.waits_on", "=", id).execute());
+}
+
+async function asked({ db, goalId }: GoalScope, fingerprint: string): Promise<Gate[]> {
+  const gates = db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
+  return parsed(await gates.where("fingerprint", "=", digest(fingerprint)).execute());
+}
+
+async function openGates({ db, goalId }: GoalScope): Promise<Gate[]> {
+  const gates = db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
+  return parsed(await gates.where("status", "=", "open").execute());
+}
+
+async function latestTurn({ db, goalId }: GoalScope, agent: string): Promise<Turn[]> {
+  const turns = db.selectFrom("turns").select("data").where("goal_id", "=", goalId).where("agent", "=", agent);
+  return parsed(await turns.orderBy("seq", "desc").limit(1).execute());
+}
+
+async function isApprovedCheck({ db, goalId }: GoalScope, command: string): Promise<boolean> {
+  const approvals = db.selectFrom("approvals").select("digest").where("goal_id", "=", goalId);
+  return (await approvals.where("purpose", "=", "check").where("digest", "=", digest(command)).execute()).length > 0;
+}
+
+type Query<Name extends Lookup> = (scope: GoalScope, ask: Lookups[Name]["ask"]) => Promise<Lookups[Name]["answer"]>;
+
+/** Each lookup's query, and the kind of row that it finds, if any. */
+const LOOKUPS: { [Name in Lookup]: [Query<Name>, RowKind?] } = {
+  queue: [firstTodos, "todo"],
+  resting: [resting, "todo"],
+  unfinished: [unfinished, "todo"],
+  dependents: [dependents, "todo"],
+  asked: [asked, "gate"],
+  openGates: [openGates, "gate"],
+  latestTurn: [latestTurn, "turn"],
+  isApprovedCheck: [isApprovedCheck],
+  spendingSince: [spendingSince],
+  chargesSince: [chargesSince],
+};
+
+/** Reads what a transition asked for into its slice. */
+export async function load(scope: GoalScope, slice: Slice, need: Need): Promise<void> {
+  const keep = (kind: RowKind, rows: Rows[RowKind][]): void => {
+    const known: Map<string, Rows[RowKind] | null> = slice.rows[kind];
+    for (const row of rows) if (row.goalId === scope.goalId) known.set(row.id, row);
+  };
+  if ("rows" in need) {
+    for (const id of need.ids) slice.rows[need.rows].set(id, null);
+    keep(need.rows, await rowsById(scope.db, need.rows, need.ids));
+    return;
+  }
+  const [query, kind] = LOOKUPS[need.lookup] as [Query<Lookup>, RowKind?];
+  const answer = await query(scope, need.ask);
+  slice.found.set(lookupKey(need.lookup, need.ask), answer);
+  if (kind) keep(kind, answer as Rows[RowKind][]);
+}

@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { badInput } from "../kernel/errors.ts";
+import type { Engine } from "./engine.ts";
+import { explain } from "./faults.ts";
+import { migrate } from "./migrate.ts";
+import { openSqlite } from "./sqlite.ts";
+import { Store } from "./store.ts";
+
+/** The URL without its user, password or parameters, which is all that a message may show. */
+function publicPart(url: string): string {
+  const [, place] = /^postgres(?:ql)?:\/\/(?:[^?]*@)?([^?@]*)/.exec(url) ?? [];
+  if (place !== undefined) return `postgresql://${place}`;
+  const hint = "Set it to postgresql://USER:PASSWORD@HOST/DATABASE, or unset it to use SQLite.";
+  throw badInput("bad_database_url", "PAWL_DATABASE_URL is not a PostgreSQL URL.", hint);
+}
+
+/** PostgreSQL when there is a URL, and otherwise SQLite in the data folder. */
+export async function openStore(home: string, databaseUrl: string | undefined): Promise<Store> {
+  const location = databaseUrl ? publicPart(databaseUrl) : join(home, "pawl.db");
+  let engine: Engine | undefined;
+  try {
+    engine = databaseUrl
+      ? (await import("./postgres.ts")).openPostgres(databaseUrl, location)
+      : await openSqlite(location);
+    await migrate(engine);
+    return new Store(engine);
+  } catch (error) {
+    await engine?.close();
+    throw explain(error, location);
+  }
+}

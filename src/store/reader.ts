@@ -1,0 +1,128 @@
+import type { Waiting } from "../kernel/attention.ts";
+import type { Evidence } from "../kernel/evidence.ts";
+import type { Gate, GateStatus, Stakes } from "../kernel/gate.ts";
+import type { Goal, GoalStatus } from "../kernel/goal.ts";
+import type { GoalEvent, Note, RowKind, Rows } from "../kernel/slice.ts";
+import type { Queue, Todo } from "../kernel/todo.ts";
+import type { Turn } from "../kernel/turn.ts";
+import { firstTodos, rowsById } from "./load.ts";
+import { parsed, passKey, TABLE_OF } from "./rows.ts";
+import type { Db } from "./schema.ts";
+
+export interface GoalName {
+  id: string;
+  project: string;
+  status: GoalStatus;
+}
+
+/** Queries for lists and views, all on one moment of the store. */
+export class Reader {
+  readonly now: number;
+  private readonly db: Db;
+
+  constructor(db: Db, now: number) {
+    this.db = db;
+    this.now = now;
+  }
+
+  async projectsAmong(folders: string[]): Promise<string[]> {
+    const rows = await this.db.selectFrom("projects").select("root").where("root", "in", folders).execute();
+    return rows.map(({ root }) => root);
+  }
+
+  async settings(): Promise<Record<string, unknown>> {
+    const rows = await this.db.selectFrom("settings").selectAll().execute();
+    return Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value)]));
+  }
+
+  async goal(id: string): Promise<Goal | undefined> {
+    return parsed<Goal>(await this.db.selectFrom("goals").select("data").where("id", "=", id).execute())[0];
+  }
+
+  /** Oldest first, of one project or of all. */
+  async goalNames(project: string | null): Promise<GoalName[]> {
+    const goals = this.db.selectFrom("goals").select(["id", "project", "status"]).orderBy("created_at").orderBy("id");
+    return (await (project === null ? goals : goals.where("project", "=", project)).execute()) as GoalName[];
+  }
+
+  async goalsWithExpiredLeases(): Promise<string[]> {
+    const rows = await this.db.selectFrom("goals").select("id").where("lease_until", "<=", this.now).execute();
+    return rows.map(({ id }) => id);
+  }
+
+  /** In the order of `ids`, leaving out those that do not exist. */
+  async rows<Kind extends RowKind>(kind: Kind, ids: readonly string[]): Promise<Rows[Kind][]> {
+    const found = new Map((await rowsById(this.db, kind, ids)).map((row) => [row.id, row]));
+    return ids.flatMap((id) => found.get(id) ?? []);
+  }
+
+  /** Ids that a mistyped one may have meant. A slip leaves the start or the end intact, or the store is small. */
+  async idsLike(kind: RowKind, typed: string): Promise<string[]> {
+    const ids = this.db.selectFrom(TABLE_OF[kind]).select("id").limit(500);
+    const random = typed.toLowerCase().replace(/^[a-z]+_|[^a-z0-9]/g, "");
+    const patterns = [`${kind}_${random.slice(0, 4)}%`, `%${random.slice(-4)}`];
+    const alike = await ids.where((is) => is.or(patterns.map((pattern) => is("id", "like", pattern)))).execute();
+    return [...alike, ...(await ids.execute())].map(({ id }) => id);
+  }
+
+  /** Queue by queue, each by priority and age. */
+  async todos(goal: Goal, queues: readonly Queue[], limit: number): Promise<Todo[]> {
+    let todos: Todo[] = [];
+    for (const queue of queues.filter((queue) => goal.tally.todos[queue] > 0)) {
+      const ask = { queue, limit: Math.min(limit - todos.length, goal.tally.todos[queue]) };
+      if (ask.limit > 0)
+        todos = todos.concat(await firstTodos({ db: this.db, goalId: goal.id, now: this.now }, ask, true));
+    }
+    return todos;
+  }
+
+  /** Newest first. */
+  async turns(of: { goal: string } | { todo: string }, limit: number): Promise<Turn[]> {
+    const turns = this.db.selectFrom("turns").select("data").orderBy("seq", "desc").limit(limit);
+    const chosen = "goal" in of ? turns.where("goal_id", "=", of.goal) : turns.where("todo_id", "=", of.todo);
+    return parsed(await chosen.execute());
+  }
+
+  /** Newest first. */
+  async events(goalId: string, limit: number): Promise<GoalEvent[]> {
+    return parsed(await this.latest("events", goalId, limit));
+  }
+
+  /** Newest first. */
+  async notes(goalId: string, limit: number): Promise<Note[]> {
+    return parsed(await this.latest("notes", goalId, limit));
+  }
+
+  /** Just enough of every open gate to put them in order. */
+  async waiting(goalId: string | null): Promise<(Waiting & { id: string })[]> {
+    const open = this.db.selectFrom("gates").where("status", "=", "open");
+    const gates = goalId === null ? open : open.where("goal_id", "=", goalId);
+    const rows = await gates.select(["id", "stakes", "held", "opened_at as openedAt", "seq"]).execute();
+    return rows as (Omit<(typeof rows)[number], "stakes"> & { stakes: Stakes })[];
+  }
+
+  /** The latest decided first. */
+  async decidedGates(goalId: string, statuses: GateStatus[], limit: number): Promise<Gate[]> {
+    const gates = this.db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
+    const decided = gates.where("decided_at", ">", 0).where("status", "in", statuses);
+    return parsed(await decided.orderBy("decided_at", "desc").orderBy("seq", "desc").limit(limit).execute());
+  }
+
+  async evidence(ids: readonly string[]): Promise<Evidence[]> {
+    if (ids.length === 0) return [];
+    const found = parsed<Evidence>(
+      await this.db.selectFrom("evidence").select("data").where("id", "in", ids).execute(),
+    );
+    return ids.flatMap((id) => found.find((evidence) => evidence.id === id) ?? []);
+  }
+
+  async rememberedPass(goalId: string, run: Parameters<typeof passKey>[0]): Promise<Evidence | undefined> {
+    const passes = this.db.selectFrom("evidence").select("data").where("goal_id", "=", goalId);
+    return parsed<Evidence>(await passes.where("pass_key", "=", passKey(run)).limit(1).execute())[0];
+  }
+
+  private latest(table: "events" | "notes", goalId: string, limit: number): Promise<{ data: string }[]> {
+    const rows = this.db.selectFrom(table).select("data").where("goal_id", "=", goalId);
+    return rows.orderBy("seq", "desc").limit(limit).execute();
+  }
+}

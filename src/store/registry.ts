@@ -1,0 +1,48 @@
+import type { Caller, GoalEvent } from "../kernel/slice.ts";
+import type { Db } from "./schema.ts";
+
+/** Events that belong to no goal are logged under this id, which no goal can have. */
+const NO_GOAL = "";
+
+/** Writes what lies outside every goal: projects and settings. */
+export class Registry {
+  private readonly db: Db;
+  private readonly now: number;
+  private readonly caller: Caller;
+
+  constructor(db: Db, now: number, caller: Caller) {
+    this.db = db;
+    this.now = now;
+    this.caller = caller;
+  }
+
+  async connect(root: string): Promise<void> {
+    const insert = this.db.insertInto("projects").values({ root, connected_at: this.now });
+    const added = await insert
+      .onConflict((conflict) => conflict.doNothing())
+      .returning("root")
+      .execute();
+    if (added.length > 0) await this.emit("project.connected", { root });
+  }
+
+  /** Null goes back to the default. */
+  async set(name: string, value: unknown): Promise<void> {
+    await this.db.deleteFrom("settings").where("name", "=", name).execute();
+    if (value !== null)
+      await this.db
+        .insertInto("settings")
+        .values({ name, value: JSON.stringify(value) })
+        .execute();
+    await this.emit("setting.changed", { name, value });
+  }
+
+  private async emit(type: string, data: Record<string, unknown>): Promise<void> {
+    const events = this.db.selectFrom("events").select("seq").where("goal_id", "=", NO_GOAL);
+    const seq = ((await events.orderBy("seq", "desc").limit(1).executeTakeFirst())?.seq ?? 0) + 1;
+    const event: GoalEvent = { seq, at: this.now, type, by: this.caller, data };
+    await this.db
+      .insertInto("events")
+      .values({ goal_id: NO_GOAL, seq, data: JSON.stringify(event) })
+      .execute();
+  }
+}

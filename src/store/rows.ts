@@ -1,0 +1,32 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { Evidence } from "../kernel/evidence.ts";
+
+export const TABLE_OF = { todo: "todos", gate: "gates", turn: "turns" } as const;
+
+/** Rows for one statement, well under either engine's limit on bound values. */
+const BATCH = 500;
+
+export function inBatches<T>(items: readonly T[]): T[][] {
+  return Array.from({ length: Math.ceil(items.length / BATCH) }, (_, i) => items.slice(i * BATCH, (i + 1) * BATCH));
+}
+
+export function parsed<T>(rows: readonly { data: string }[]): T[] {
+  return rows.map(({ data }) => JSON.parse(data) as T);
+}
+
+/** Stands for text of any length in an index. */
+export function digest(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+}
+
+export function passKey({ command, tree, conditions }: Pick<Evidence, "command" | "tree" | "conditions">): string {
+  return digest(command, tree, conditions);
+}
+
+/** Crockford's base 32, which has no letters that read alike. */
+const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+
+/** Fifty random bits: short enough to type, and made without asking any other machine. */
+export function newId(kind: string): string {
+  return `${kind}_${Array.from(randomBytes(10), (byte) => ALPHABET[byte % 32]).join("")}`;
+}

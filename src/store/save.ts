@@ -1,0 +1,107 @@
+import type { Kysely } from "kysely";
+import { messageOf } from "../kernel/errors.ts";
+import { passed } from "../kernel/evidence.ts";
+import { fingerprintOf, type Gate } from "../kernel/gate.ts";
+import { type Goal, todosLeft } from "../kernel/goal.ts";
+import { chargeOf } from "../kernel/quota.ts";
+import type { Changes } from "../kernel/slice.ts";
+import { queueOf, type Todo } from "../kernel/todo.ts";
+import type { Turn } from "../kernel/turn.ts";
+import { ChargeFailed } from "./faults.ts";
+import { digest, inBatches, passKey } from "./rows.ts";
+import type { Db, Tables } from "./schema.ts";
+
+type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; charges: "turn_id" };
+
+/** A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row. */
+async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
+  const key = table === "charges" ? "turn_id" : "id";
+  const untyped = db as unknown as Kysely<Record<string, Record<string, unknown>>>;
+  const { [key]: id, ...values } = row as Record<string, unknown>;
+  if (isNew) await untyped.insertInto<string>(table).values(row).execute();
+  else await untyped.updateTable<string>(table).set(values).where(key, "=", id).execute();
+}
+
+export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
+  const { id, project, status, leaseUntil, createdAt } = goal;
+  const row = { id, project, status, lease_until: leaseUntil, created_at: createdAt, data: JSON.stringify(goal) };
+  return put(db, "goals", row, isNew);
+}
+
+async function saveTodo(db: Db, todo: Todo, before: Todo | null): Promise<void> {
+  const { id, goalId, seq, priority, restUntil } = todo;
+  const row = { id, goal_id: goalId, seq, queue: queueOf(todo), priority, rest_until: restUntil };
+  await put(db, "todos", { ...row, data: JSON.stringify(todo) }, before === null);
+  const earlier = before?.waitsOn ?? [];
+  for (const other of earlier.filter((other) => !todo.waitsOn.includes(other))) {
+    await db.deleteFrom("waits").where("waits_on", "=", other).where("todo_id", "=", id).execute();
+  }
+  const added = todo.waitsOn.filter((other) => !earlier.includes(other));
+  for (const batch of inBatches(added.map((other) => ({ waits_on: other, todo_id: id })))) {
+    await db.insertInto("waits").values(batch).execute();
+  }
+}
+
+function saveGate(db: Db, gate: Gate, goal: Goal, isNew: boolean): Promise<void> {
+  const { id, goalId, seq, status, stakes, openedAt, decidedAt } = gate;
+  const held = gate.holds === "goal" ? Math.max(1, todosLeft(goal.tally)) : gate.todos.length;
+  const row = { id, goal_id: goalId, seq, status, stakes, held, opened_at: openedAt, decided_at: decidedAt };
+  // Only a gate that can still be asked again is found by its fingerprint, so that lookup never meets history.
+  const fingerprint = status === "open" || status === "defaulted" ? digest(fingerprintOf(gate)) : "";
+  return put(db, "gates", { ...row, fingerprint, data: JSON.stringify(gate) }, isNew);
+}
+
+async function saveTurn(db: Db, turn: Turn, isNew: boolean): Promise<void> {
+  const { id, goalId, seq, agent, todo, usage } = turn;
+  await put(db, "turns", { id, goal_id: goalId, seq, agent, todo_id: todo, data: JSON.stringify(turn) }, isNew);
+  const { at, slots, wastedSlots } = chargeOf(turn);
+  const tokens = { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens };
+  const charge = {
+    turn_id: id,
+    goal_id: goalId,
+    at,
+    slots,
+    wasted_slots: wastedSlots,
+    ...tokens,
+    cost_usd: usage.costUsd,
+  };
+  await put(db, "charges", charge, isNew).catch((cause: unknown) => {
+    throw new ChargeFailed(messageOf(cause), { cause });
+  });
+}
+
+/** Writes one decision's rows and events. The caller holds the goal's lock. */
+export async function save(db: Db, changes: Changes, before: Goal): Promise<void> {
+  const { goal } = changes;
+  const goal_id = goal.id;
+  if (JSON.stringify(goal) !== JSON.stringify(before)) await saveGoal(db, goal, false);
+  for (const { todo, before } of changes.todos) await saveTodo(db, todo, before);
+  for (const gate of changes.gates) await saveGate(db, gate, goal, gate.seq > before.seq.gate);
+  for (const turn of changes.turns) await saveTurn(db, turn, turn.seq > before.seq.turn);
+
+  for (const evidence of changes.evidence) {
+    const pass_key = passed(evidence) && evidence.tree !== null ? passKey(evidence) : null;
+    const row = { id: evidence.id, goal_id, pass_key, data: JSON.stringify(evidence) };
+    // A remembered pass is cited again, not stored again.
+    await db
+      .insertInto("evidence")
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  for (const command of changes.approvedChecks) {
+    const row = { goal_id, purpose: "check", digest: digest(command) };
+    await db
+      .insertInto("approvals")
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  for (const [table, items] of [
+    ["notes", changes.notes],
+    ["events", changes.events],
+  ] as const) {
+    const rows = items.map((item) => ({ goal_id, seq: item.seq, data: JSON.stringify(item) }));
+    for (const batch of inBatches(rows)) await db.insertInto(table).values(batch).execute();
+  }
+}

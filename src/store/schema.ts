@@ -1,0 +1,52 @@
+import type { Kysely } from "kysely";
+
+/**
+ * Each row is its kernel value as JSON in `data`. The other columns are copies that exist to be indexed or summed,
+ * and are written from the same value in the same statement.
+ */
+export interface Tables {
+  pawl_migrations: { version: number; name: string };
+  projects: { root: string; connected_at: number };
+  goals: { id: string; project: string; status: string; lease_until: number | null; created_at: number; data: string };
+  todos: {
+    id: string;
+    goal_id: string;
+    seq: number;
+    queue: string;
+    priority: number;
+    rest_until: number;
+    data: string;
+  };
+  waits: { waits_on: string; todo_id: string };
+  gates: {
+    id: string;
+    goal_id: string;
+    seq: number;
+    status: string;
+    fingerprint: string;
+    stakes: string;
+    held: number;
+    opened_at: number;
+    decided_at: number | null;
+    data: string;
+  };
+  turns: { id: string; goal_id: string; seq: number; agent: string; todo_id: string | null; data: string };
+  charges: {
+    turn_id: string;
+    goal_id: string;
+    at: number;
+    slots: number;
+    wasted_slots: number;
+    input_tokens: number | null;
+    output_tokens: number | null;
+    cost_usd: number | null;
+  };
+  evidence: { id: string; goal_id: string; pass_key: string | null; data: string };
+  approvals: { goal_id: string; purpose: string; digest: string };
+  notes: { goal_id: string; seq: number; data: string };
+  events: { goal_id: string; seq: number; data: string };
+  settings: { name: string; value: string };
+  keyed_answers: { key: string; request: string; answer: string };
+}
+
+export type Db = Kysely<Tables>;

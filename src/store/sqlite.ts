@@ -1,0 +1,106 @@
+import { closeSync, linkSync, openSync, rmSync, statSync } from "node:fs";
+import { CompiledQuery, Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
+import { codeOf } from "../kernel/errors.ts";
+import type { Engine, Mode } from "./engine.ts";
+import { damaged } from "./faults.ts";
+import { migrate } from "./migrate.ts";
+import type { Db, Tables } from "./schema.ts";
+import { openSqliteFile, type SqliteFile } from "./sqlite-driver.ts";
+import { inTransaction } from "./transaction.ts";
+
+const BUSY_TIMEOUT_MS = 30_000;
+const CACHED_STATEMENTS = 200;
+
+/** A store this small is scanned for damage at each opening, in about a millisecond. `doctor` scans any store. */
+const SCANNED_BYTES = 1_048_576;
+
+/** The driver blocks its thread while it waits for a lock, so two connections of one process must take turns. */
+let lastTransaction: Promise<unknown> = Promise.resolve();
+
+function forKysely(file: SqliteFile): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>();
+  const prepare = (sql: string): SqliteStatement => {
+    const statement = file.prepare(sql);
+    return {
+      reader: statement.columns().length > 0,
+      all: (values) => statement.all(...values),
+      run: (values) => statement.run(...values),
+      iterate: (values) => statement.all(...values).values(),
+    };
+  };
+  return {
+    close: () => undefined,
+    prepare(sql: string): SqliteStatement {
+      const statement = statements.get(sql) ?? prepare(sql);
+      if (statements.size < CACHED_STATEMENTS) statements.set(sql, statement);
+      return statement;
+    },
+  };
+}
+
+async function column(db: Db, sql: string): Promise<string[]> {
+  const { rows } = await db.executeQuery<Record<string, string>>(CompiledQuery.raw(sql));
+  return rows.flatMap((row) => Object.values(row));
+}
+
+function engineOn(file: SqliteFile, location: string): Engine {
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(file) }) });
+  return {
+    name: "sqlite",
+    location,
+    locksRows: false,
+    transaction<T>(mode: Mode | "migrate", work: (db: Db) => Promise<T>): Promise<T> {
+      const begin = mode === "read" ? "begin" : "begin immediate";
+      const result = lastTransaction.then(() => inTransaction(db, [begin], work));
+      lastTransaction = result.catch(() => undefined);
+      return result;
+    },
+    now: async () => Date.now(),
+    tableNames: (db) => column(db, "select name from sqlite_master where type = 'table'"),
+    damage: async (db) => (await column(db, "pragma quick_check(1)")).find((line) => line !== "ok"),
+    async close(): Promise<void> {
+      await lastTransaction;
+      file.close();
+    },
+  };
+}
+
+/**
+ * Builds a store aside and links it into place. No process ever sees half of one, none races to switch it to WAL,
+ * and an empty file is therefore damage.
+ */
+async function create(path: string): Promise<void> {
+  const draft = `${path}.${process.pid}.${Math.random().toString(36).slice(2)}.new`;
+  closeSync(openSync(draft, "wx", 0o600));
+  try {
+    const file = openSqliteFile(draft);
+    try {
+      await migrate(engineOn(file, path));
+      file.exec("pragma journal_mode = wal");
+    } finally {
+      file.close();
+    }
+    linkSync(draft, path);
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export async function openSqlite(path: string): Promise<Engine> {
+  if (!statSync(path, { throwIfNoEntry: false })) await create(path);
+  const { size } = statSync(path);
+  if (size === 0) throw damaged(path, "the file is empty");
+  const file = openSqliteFile(path);
+  try {
+    file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}; pragma synchronous = full`);
+    const engine = engineOn(file, path);
+    const damage = size <= SCANNED_BYTES ? await engine.transaction("read", engine.damage) : undefined;
+    if (damage) throw damaged(path, damage);
+    return engine;
+  } catch (error) {
+    file.close();
+    throw error;
+  }
+}

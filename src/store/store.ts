@@ -1,0 +1,152 @@
+import { decide, type Transition } from "../kernel/decide.ts";
+import { badInput } from "../kernel/errors.ts";
+import type { Goal } from "../kernel/goal.ts";
+import { type Caller, type Changes, sliceOf } from "../kernel/slice.ts";
+import { quoted } from "../kernel/text.ts";
+import type { Engine, Mode } from "./engine.ts";
+import { explain, isLostRace } from "./faults.ts";
+import { firstAnswer, type Key, keepAnswer } from "./keys.ts";
+import { load } from "./load.ts";
+import { Reader } from "./reader.ts";
+import { Registry } from "./registry.ts";
+import { newId, parsed } from "./rows.ts";
+import { save, saveGoal } from "./save.ts";
+import type { Db } from "./schema.ts";
+
+const RACE_TRIES = 20;
+
+export interface Written<Answer> {
+  answer: Answer;
+  /** Null when a key's first answer was given again and nothing was written. */
+  changes: Changes | null;
+}
+
+/** The only truth. Every write to a goal is: lock it, let the kernel decide, save rows and events, commit. */
+export class Store {
+  readonly engine: Engine;
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+  }
+
+  read<T>(query: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.transaction("read", async (db) => query(new Reader(db, await this.engine.now(db))));
+  }
+
+  /** Runs a transition for its answer and keeps none of its changes. */
+  consider<Answer>(goalId: string, caller: Caller, transition: Transition<Answer>): Promise<Answer> {
+    return this.transaction("read", async (db) => {
+      const goal = await this.goalOf(db, goalId, "read");
+      return (await this.decide(db, goal, caller, transition)).answer;
+    });
+  }
+
+  write<Answer>(goalId: string, caller: Caller, transition: Transition<Answer>, key?: Key): Promise<Written<Answer>> {
+    return this.transaction("write", async (db) => {
+      const goal = await this.goalOf(db, goalId, "write");
+      return this.once(db, key, () => this.apply(db, goal, caller, transition));
+    });
+  }
+
+  /** Adds a goal, connects its project, and applies its first transition. `make` may read the store to name it. */
+  create<Answer>(
+    make: (reader: Reader) => Promise<Goal>,
+    caller: Caller,
+    transition: Transition<Answer>,
+    key?: Key,
+  ): Promise<Written<Answer>> {
+    return this.transaction("write", (db) =>
+      this.once(db, key, async () => {
+        const now = await this.engine.now(db);
+        const goal = await make(new Reader(db, now));
+        await new Registry(db, now, caller).connect(goal.project);
+        await saveGoal(db, goal, true);
+        return this.apply(db, goal, caller, transition);
+      }),
+    );
+  }
+
+  /** A write outside every goal. With a key, it also records the answer of work that was done elsewhere. */
+  async register<Answer>(caller: Caller, change: (registry: Registry) => Promise<Answer>, key?: Key): Promise<Answer> {
+    const written = await this.transaction("write", (db) =>
+      this.once(db, key, async () => {
+        const answer = await change(new Registry(db, await this.engine.now(db), caller));
+        return { answer, changes: null };
+      }),
+    );
+    return written.answer;
+  }
+
+  firstAnswer<Answer>(key: Key): Promise<{ answer: Answer } | undefined> {
+    return this.transaction("read", (db) => firstAnswer(db, key));
+  }
+
+  damage(): Promise<string | undefined> {
+    return this.transaction("read", this.engine.damage);
+  }
+
+  close(): Promise<void> {
+    return this.engine.close();
+  }
+
+  private async transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.engine.transaction(mode, work);
+      } catch (error) {
+        if (tries >= RACE_TRIES || !isLostRace(error)) throw explain(error, this.engine.location);
+      }
+    }
+  }
+
+  private async once<Answer>(
+    db: Db,
+    key: Key | undefined,
+    work: () => Promise<Written<Answer>>,
+  ): Promise<Written<Answer>> {
+    const first = key && (await firstAnswer<Answer>(db, key));
+    if (first) return { answer: first.answer, changes: null };
+    const written = await work();
+    if (key && !isRefusal(written.answer)) await keepAnswer(db, key, written.answer);
+    return written;
+  }
+
+  private async goalOf(db: Db, id: string, mode: Mode): Promise<Goal> {
+    const row = db.selectFrom("goals").select("data").where("id", "=", id);
+    const [goal] = parsed<Goal>(await (mode === "write" && this.engine.locksRows ? row.forUpdate() : row).execute());
+    if (goal) return goal;
+    throw badInput("unknown_goal", `There is no goal ${quoted(id)}.`, "See the goals with: pawl goal list");
+  }
+
+  private async decide<Answer>(
+    db: Db,
+    goal: Goal,
+    caller: Caller,
+    transition: Transition<Answer>,
+  ): Promise<{ answer: Answer; changes: Changes }> {
+    // The time is read after the lock, so that it never runs backwards from one write of a goal to the next.
+    const now = await this.engine.now(db);
+    const slice = sliceOf(goal);
+    for (;;) {
+      const decision = decide(slice, transition, { now, caller, newId });
+      if (!("need" in decision)) return decision;
+      await load({ db, goalId: goal.id, now }, slice, decision.need);
+    }
+  }
+
+  private async apply<Answer>(
+    db: Db,
+    goal: Goal,
+    caller: Caller,
+    transition: Transition<Answer>,
+  ): Promise<Written<Answer>> {
+    const decision = await this.decide(db, goal, caller, transition);
+    await save(db, decision.changes, goal);
+    return decision;
+  }
+}
+
+/** A transition that must keep its changes and still fail returns its error. A key is used up only by success. */
+function isRefusal(answer: unknown): boolean {
+  return answer === undefined || answer instanceof Error;
+}

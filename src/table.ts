@@ -1,0 +1,67 @@
+import type { Operation } from "./operations/operation.ts";
+
+export interface Entry<Loaded = Operation> {
+  /** Its words on the command line. */
+  verb: string;
+  /** Loaded on demand, so that a command pays only for its own code. */
+  load: () => Promise<Loaded>;
+}
+
+function entry<Loaded>(verb: string, load: () => Promise<Loaded>): Entry<Loaded> {
+  return { verb, load };
+}
+
+/** Every operation, by its name in the library. The library and the command line are both made from this. */
+export const OPERATIONS = {
+  run: entry("run", () => import("./runner/run.ts").then((module) => module.run)),
+  status: entry("status", () => import("./operations/status.ts").then((module) => module.status)),
+  inbox: entry("inbox", () => import("./operations/inbox/show.ts").then((module) => module.inbox)),
+  inboxAnswer: entry("inbox answer", () => import("./operations/inbox/answer.ts").then((module) => module.inboxAnswer)),
+  inboxLog: entry("inbox log", () => import("./operations/inbox/log.ts").then((module) => module.inboxLog)),
+  goalAdd: entry("goal add", () => import("./operations/goal/add.ts").then((module) => module.goalAdd)),
+  goalShow: entry("goal show", () => import("./operations/goal/show.ts").then((module) => module.goalShow)),
+  goalList: entry("goal list", () => import("./operations/goal/list.ts").then((module) => module.goalList)),
+  goalEdit: entry("goal edit", () => import("./operations/goal/edit.ts").then((module) => module.goalEdit)),
+  goalPause: entry("goal pause", () => import("./operations/goal/lifecycle.ts").then((module) => module.goalPause)),
+  goalResume: entry("goal resume", () => import("./operations/goal/lifecycle.ts").then((module) => module.goalResume)),
+  goalCancel: entry("goal cancel", () => import("./operations/goal/lifecycle.ts").then((module) => module.goalCancel)),
+  goalClose: entry("goal close", () => import("./operations/goal/lifecycle.ts").then((module) => module.goalClose)),
+  goalDiff: entry("goal diff", () => import("./operations/goal/diff.ts").then((module) => module.goalDiff)),
+  goalLand: entry("goal land", () => import("./operations/goal/land.ts").then((module) => module.goalLand)),
+  todoAdd: entry("todo add", () => import("./operations/todo/add.ts").then((module) => module.todoAdd)),
+  todoList: entry("todo list", () => import("./operations/todo/list.ts").then((module) => module.todoList)),
+  todoShow: entry("todo show", () => import("./operations/todo/show.ts").then((module) => module.todoShow)),
+  todoEdit: entry("todo edit", () => import("./operations/todo/edit.ts").then((module) => module.todoEdit)),
+  todoClaim: entry("todo claim", () => import("./operations/todo/claim.ts").then((module) => module.todoClaim)),
+  todoUpdate: entry("todo update", () => import("./operations/todo/update.ts").then((module) => module.todoUpdate)),
+  todoComplete: entry("todo complete", () =>
+    import("./operations/todo/complete.ts").then((module) => module.todoComplete),
+  ),
+  todoRelease: entry("todo release", () =>
+    import("./operations/todo/lifecycle.ts").then((module) => module.todoRelease),
+  ),
+  todoRetry: entry("todo retry", () => import("./operations/todo/lifecycle.ts").then((module) => module.todoRetry)),
+  todoCancel: entry("todo cancel", () => import("./operations/todo/lifecycle.ts").then((module) => module.todoCancel)),
+  quotaShouldRun: entry("quota should-run", () =>
+    import("./operations/quota/should-run.ts").then((module) => module.quotaShouldRun),
+  ),
+  quotaSpendSlot: entry("quota spend-slot", () =>
+    import("./operations/quota/spend-slot.ts").then((module) => module.quotaSpendSlot),
+  ),
+  quotaSet: entry("quota set", () => import("./operations/quota/set.ts").then((module) => module.quotaSet)),
+  quotaStatus: entry("quota status", () => import("./operations/quota/status.ts").then((module) => module.quotaStatus)),
+  refreshState: entry("refresh-state", () =>
+    import("./operations/refresh-state.ts").then((module) => module.refreshState),
+  ),
+  ask: entry("ask", () => import("./operations/ask.ts").then((module) => module.ask)),
+  history: entry("history", () => import("./operations/history.ts").then((module) => module.history)),
+  turnShow: entry("turn show", () => import("./operations/turn-show.ts").then((module) => module.turnShow)),
+  config: entry("config", () => import("./operations/config/show.ts").then((module) => module.config)),
+  configGet: entry("config get", () => import("./operations/config/get.ts").then((module) => module.configGet)),
+  configSet: entry("config set", () => import("./operations/config/set.ts").then((module) => module.configSet)),
+  configUnset: entry("config unset", () => import("./operations/config/set.ts").then((module) => module.configUnset)),
+  connect: entry("connect", () => import("./operations/connect.ts").then((module) => module.connect)),
+  doctor: entry("doctor", () => import("./operations/doctor.ts").then((module) => module.doctor)),
+};
+
+export const ENTRIES = Object.entries(OPERATIONS) as [name: keyof typeof OPERATIONS, entry: Entry][];

@@ -1,0 +1,87 @@
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Evidence, passed } from "../kernel/evidence.ts";
+import { readJson, writeWhole } from "../providers/files.ts";
+import { layerVenv } from "../providers/python-env.ts";
+import { Worktree } from "../providers/worktree.ts";
+import type { Stage } from "../views/progress.ts";
+import { conditionsOf, runCommand } from "./run-command.ts";
+import { servesOtherTrees, setupInputs } from "./setup-reuse.ts";
+import type { Site } from "./site.ts";
+
+/** What setup left in a worktree, and what it is good for. */
+interface Prepared {
+  /** Null when setup failed. */
+  key: string | null;
+  /** The one tree that it serves, if only one. */
+  tree: string | null;
+  outputs: string[];
+}
+
+/** Tools that make their own virtual environment, which a layer over the owner's would be in the way of. */
+const MAKES_VENV = /\b(uv|poetry|pipenv|pdm|virtualenv)\b|-m venv/;
+
+/**
+ * A worktree with the goal's setup done and the owner's files copied in. In `check` nothing else outlives a reset.
+ * In `work` ignored files do, so that an agent keeps its build caches.
+ */
+export class PreparedWorktree {
+  readonly folder: string;
+  private readonly use: "work" | "check";
+  private readonly record: string;
+  private readonly worktree: Worktree;
+
+  constructor({ repo }: Pick<Site, "repo">, workplace: string, use: "work" | "check") {
+    this.folder = join(workplace, use);
+    this.use = use;
+    this.record = join(workplace, `${use}.json`);
+    this.worktree = new Worktree(repo.git, repo.checkout.commonDir, this.folder, join(workplace, `${use}.index`));
+  }
+
+  /** Makes it hold `tree`, with `commit` as its HEAD. Returns setup's run, if setup had to run. */
+  async prepare(site: Site, commit: string, tree: string, stage: Stage): Promise<Evidence | undefined> {
+    const { setup, copy } = site.goal.contract;
+    const key = `${conditionsOf(site)} ${setup === null ? "" : await setupInputs(site.repo.git, tree, setup)}`;
+    const last = readJson<Prepared>(this.record);
+    const isIntact = last?.key === key && last.outputs.every((path) => existsSync(join(this.folder, path)));
+    if (isIntact && (this.use === "work" || last.tree === null || last.tree === tree)) {
+      await this.worktree.reset({ commit, files: tree, keep: last.outputs, keepIgnored: this.use === "work" });
+      this.copyOwnersFiles(site);
+      return undefined;
+    }
+
+    rmSync(this.record, { force: true });
+    await this.worktree.reset({ commit, files: tree, keep: [], keepIgnored: false });
+    this.copyOwnersFiles(site);
+    if (!MAKES_VENV.test(setup ?? "")) layerVenv(site.goal.project, this.folder, site.env);
+    const run = setup
+      ? await runCommand(site, { purpose: "setup", command: setup, tree, folder: this.folder, stage })
+      : undefined;
+    const outputs = await this.worktree.untracked();
+    // Setup may have rewritten a lockfile. That is neither the commit nor the agent's change.
+    if (run) await this.worktree.reset({ commit, files: tree, keep: outputs, keepIgnored: true });
+
+    const made = outputs.filter((path) => !copy.some((copied) => `${copied}/`.startsWith(`${path}/`)));
+    const prepared: Prepared = {
+      key: run && !passed(run) ? null : key,
+      tree: setup === null || servesOtherTrees(setup, made) ? null : tree,
+      outputs,
+    };
+    writeWhole(this.record, JSON.stringify(prepared));
+    return run;
+  }
+
+  /** The tree of its files, without setup's output or the owner's copied files. */
+  snapshot({ goal }: Site): Promise<string> {
+    return this.worktree.snapshot([...(readJson<Prepared>(this.record)?.outputs ?? []), ...goal.contract.copy]);
+  }
+
+  private copyOwnersFiles({ goal }: Site): void {
+    for (const path of goal.contract.copy.filter((path) => existsSync(join(goal.project, path)))) {
+      const target = join(this.folder, path);
+      // A link that a turn left here must not carry the copy somewhere else.
+      rmSync(target, { recursive: true, force: true });
+      cpSync(join(goal.project, path), target, { recursive: true, dereference: true });
+    }
+  }
+}

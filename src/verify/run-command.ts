@@ -1,0 +1,52 @@
+import { refusal } from "../kernel/errors.ts";
+import type { Evidence } from "../kernel/evidence.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { checkEnv } from "../providers/environment.ts";
+import { OutputBuffer } from "../providers/output-buffer.ts";
+import { pythonEnv } from "../providers/python-env.ts";
+import { runProcess, shell } from "../providers/run-process.ts";
+import { digest, newId } from "../store/rows.ts";
+import { commandEnded, type Stage } from "../views/progress.ts";
+import type { Site } from "./site.ts";
+
+export type CommandSite = Omit<Site, "repo" | "store">;
+
+export interface Command extends Pick<Evidence, "purpose" | "command" | "tree"> {
+  folder: string;
+  stage: Stage;
+}
+
+export function conditionsOf({ goal, wrapper }: CommandSite): string {
+  return digest(goal.contract.setup, goal.contract.copy, wrapper);
+}
+
+/** Runs an approved check or setup and records what happened. A run that is cut short proves nothing, and throws. */
+export async function runCommand(site: CommandSite, { folder, stage, ...what }: Command): Promise<Evidence> {
+  const output = new OutputBuffer(SIZE.checkOutputBytes);
+  const at = Date.now();
+  site.report({ type: "command_started", purpose: what.purpose, command: what.command, stage });
+  const end = await runProcess({
+    argv: [...site.wrapper, ...shell(what.command)],
+    cwd: folder,
+    env: pythonEnv(site.goal.project, folder, checkEnv(site.env)),
+    home: site.home,
+    timeoutMs: site.goal.contract.checkTimeoutMs,
+    signal: site.signal,
+    onOutput: (chunk) => output.add(chunk),
+  });
+  if (end.stoppedBy === "abort")
+    throw refusal("interrupted", "Stopped before the checks ended.", "Run the command again.");
+  const evidence: Evidence = {
+    id: newId("evidence"),
+    ...what,
+    conditions: conditionsOf(site),
+    exitCode: end.exitCode,
+    timedOut: end.stoppedBy === "timeout",
+    flaky: false,
+    output: output.text(),
+    durationMs: end.durationMs,
+    at,
+  };
+  site.report(commandEnded(evidence, stage, false));
+  return evidence;
+}

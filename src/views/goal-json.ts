@@ -1,0 +1,106 @@
+import { iso } from "../kernel/duration.ts";
+import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
+import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isOpenEnded, todosLeft } from "../kernel/goal.ts";
+import { type Proof, proofOf, signOffSubject, standingOf } from "../kernel/proof.ts";
+import { QUEUES_OF_STATUS, TODO_STATUSES, type TodoStatus } from "../kernel/todo.ts";
+
+export interface CriterionJson {
+  id: string;
+  text: string;
+  check: string;
+  at: "turn" | "end";
+  proof: Proof;
+  /** Null until the check has been tried on the goal's start. */
+  red_at_start: boolean | null;
+  /** The id of its latest run. */
+  evidence: string | null;
+}
+
+export interface GoalJson {
+  id: string;
+  objective: string;
+  status: GoalStatus;
+  revision: number;
+  project: string;
+  branch: string;
+  /** The newest accepted commit. */
+  commit: string | null;
+  /** There is accepted work that the owner's checkout lacks. */
+  unlanded: boolean;
+  /** The owner approved this very tree, where the checks alone proved nothing. */
+  signed_off: boolean;
+  criteria: CriterionJson[];
+  scope: string[];
+  setup: string | null;
+  copy: string[];
+  allow: string[];
+  guards: string[];
+  authority_sources: string[];
+  agents: string[];
+  check_timeout_ms: number;
+  self_repair: boolean;
+  todos: Record<TodoStatus, number>;
+  open_gates: number;
+  handoff: string | null;
+  fault: { message: string; hint: string; output: string } | null;
+  created_at: string;
+}
+
+/** A goal, with whether a turn may run and who must act next. */
+export interface GoalStateJson extends GoalJson {
+  state: State;
+  route: Route;
+  reason: string;
+  /** The command that moves it on. */
+  next: string;
+}
+
+export function todoCount(goal: Goal, status: TodoStatus): number {
+  return QUEUES_OF_STATUS[status].reduce((sum, queue) => sum + goal.tally.todos[queue], 0);
+}
+
+export function goalJson(goal: Goal): GoalJson {
+  const { contract, fault } = goal;
+  return {
+    id: goal.id,
+    objective: contract.objective,
+    status: goal.status,
+    revision: contract.revision,
+    project: goal.project,
+    branch: branchOf(goal.id),
+    commit: goal.head?.commit ?? null,
+    unlanded: hasUnlandedWork(goal),
+    signed_off: goal.signedOff === signOffSubject(goal),
+    criteria: contract.criteria.map((criterion) => ({
+      ...criterion,
+      proof: proofOf(goal, criterion),
+      red_at_start: standingOf(goal, criterion).redAtStart,
+      evidence: standingOf(goal, criterion).last?.evidence ?? null,
+    })),
+    scope: contract.scope,
+    setup: contract.setup,
+    copy: contract.copy,
+    allow: contract.allow,
+    guards: contract.guards,
+    authority_sources: contract.authoritySources,
+    agents: contract.agents,
+    check_timeout_ms: contract.checkTimeoutMs,
+    self_repair: contract.selfRepair,
+    todos: Object.fromEntries(TODO_STATUSES.map((status) => [status, todoCount(goal, status)])) as GoalJson["todos"],
+    open_gates: goal.tally.openGates,
+    handoff: goal.handoff,
+    fault: fault && { message: fault.message, hint: fault.hint, output: fault.output },
+    created_at: iso(goal.createdAt),
+  };
+}
+
+export function goalStateJson(goal: Goal, { state, route, reason, next }: Eligibility): GoalStateJson {
+  const isAtRest = goal.status === "done" || (isOpenEnded(goal) && state === "waiting" && todosLeft(goal.tally) === 0);
+  return {
+    ...goalJson(goal),
+    state,
+    route,
+    reason,
+    next: isAtRest && hasUnlandedWork(goal) ? `pawl goal land ${goal.id}` : next,
+  };
+}

@@ -1,0 +1,114 @@
+import { count } from "../kernel/text.ts";
+import type { CriterionJson, GoalJson, GoalStateJson } from "./goal-json.ts";
+import { columns, facts, lines, quotation } from "./layout.ts";
+import { line } from "./plain.ts";
+
+const FAULT_LINES = 15;
+
+export function proofInWords({ proof, red_at_start }: CriterionJson): string {
+  if (proof === "fresh")
+    return red_at_start ? "failed before the work, passes now" : "passes, as it did before the work";
+  return { stale: "passed on an older tree", failing: "fails", none: "not tried yet" }[proof];
+}
+
+export function criteriaRows(criteria: readonly CriterionJson[]): string[] {
+  const marks = { fresh: "✓", stale: "~", failing: "✗", none: "·" };
+  return columns(
+    criteria.map((c) => [`${marks[c.proof]} ${c.id}`, line(c.check, 60), `${c.proof}: ${proofInWords(c)}`]),
+    "  ",
+  );
+}
+
+export function todoCounts({ todos }: GoalJson): string {
+  const parts = Object.entries(todos).flatMap(([status, amount]) => (amount > 0 ? [`${amount} ${status}`] : []));
+  return parts.join(", ") || "none";
+}
+
+export function faultText({ fault }: GoalJson): string[] {
+  return fault ? [...quotation(fault.output, "  ", FAULT_LINES), fault.hint] : [];
+}
+
+function listed(items: readonly string[]): string {
+  return items.map((item) => line(item)).join(", ");
+}
+
+export function goalText(goal: GoalStateJson): string {
+  const about = facts({
+    Status: goal.status === goal.state ? goal.status : `${goal.status}, ${goal.state}: ${line(goal.reason, 400)}`,
+    Project: line(goal.project, 400),
+    Work: goal.unlanded && `on ${goal.branch} (${goal.commit?.slice(0, 7)}), not landed`,
+    Todos: todoCounts(goal),
+    Gates: goal.open_gates > 0 && `${goal.open_gates} open`,
+    Scope: listed(goal.scope),
+    Setup: goal.setup && line(goal.setup),
+    Copies: listed(goal.copy),
+    Allows: listed(goal.allow),
+    Guards: listed(goal.guards),
+    Authority: listed(goal.authority_sources),
+    Agents: listed(goal.agents),
+    "Self-repair": goal.self_repair && "on",
+    "Sign-off": goal.signed_off && "approved by the owner",
+    Handoff: goal.handoff && line(goal.handoff, 400),
+  });
+  const criteria =
+    goal.criteria.length > 0
+      ? ["Criteria", criteriaRows(goal.criteria)]
+      : "No criteria: only the owner closes this goal.";
+  return lines(
+    `${goal.id}: ${line(goal.objective, 400)}`,
+    "",
+    about,
+    "",
+    criteria,
+    faultText(goal),
+    "",
+    `Next: ${goal.next}`,
+  );
+}
+
+export function proofCount({ criteria }: GoalJson): string {
+  return criteria.length === 0
+    ? "open-ended"
+    : `${criteria.filter(({ proof }) => proof === "fresh").length}/${criteria.length} pass`;
+}
+
+export const NO_GOALS = 'No goals yet. Start one with: pawl run "Make the failing tests pass" --check "npm test"';
+
+export function statusText(goals: readonly GoalStateJson[]): string {
+  const openGates = goals.reduce((sum, goal) => sum + goal.open_gates, 0);
+  const rows = columns(goals.map((goal) => [goal.id, goal.state, proofCount(goal), `todos: ${todoCounts(goal)}`]));
+  const detail = (goal: GoalStateJson): string | false =>
+    (goal.state !== "done" || goal.unlanded) && lines(`  ${line(goal.reason, 300)}`, `  Next: ${goal.next}`);
+  return lines(
+    goals.length === 0 && NO_GOALS,
+    goals.map((goal, i) => lines(rows[i], detail(goal))),
+    openGates > 0 && `\n${count(openGates, "gate waits", "gates wait")} for you: pawl inbox`,
+  );
+}
+
+/** After a write: what was done, where that leaves the goal, and the next command. */
+export function goalChanged(what: string, goal: GoalStateJson): string {
+  return lines(what, `${goal.id}: ${line(goal.reason, 300)}`, `Next: ${goal.next}`);
+}
+
+export function goalAdded(goal: GoalStateJson): string {
+  const terms = facts(
+    {
+      Checks: listed(goal.criteria.map(({ check }) => check)),
+      Setup: goal.setup && line(goal.setup),
+      Scope: listed(goal.scope),
+    },
+    "  ",
+  );
+  const split = `pawl todo add TITLE --goal ${goal.id}`;
+  const next =
+    goal.status === "ready"
+      ? "the owner confirms it in pawl inbox"
+      : `pawl run --goal ${goal.id}, or first add steps with: ${split}`;
+  return lines(
+    `Added the goal ${goal.id}: ${line(goal.objective)}`,
+    terms,
+    goal.criteria.length === 0 && "  It has no check, so it is open-ended: only the owner closes it.",
+    `Next: ${next}`,
+  );
+}

@@ -1,0 +1,29 @@
+import { clip, oneLine } from "../kernel/text.ts";
+
+const ESCAPE = "\u001b";
+const BELL = "\u0007";
+
+/** Whole sequences: colours and cursor moves, then titles, links and clipboard writes. */
+const SEQUENCE = new RegExp(
+  `${ESCAPE}\\[[0-?]*[ -/]*[@-~]|${ESCAPE}\\][^${BELL}${ESCAPE}\\n]*(${BELL}|${ESCAPE}\\\\)`,
+  "g",
+);
+
+/** Control codes but for tab and newline, and the marks that reverse text so that it reads as other than it is. */
+const CONTROL = /[^\t\n -~\u00a0-\u2027\u202f-\u2065\u206a-\uffff]/g;
+
+/** Text that a terminal can only show. All that Pawl prints or writes for people goes through here. */
+export function plain(text: string): string {
+  return text.replace(SEQUENCE, "").replace(CONTROL, "");
+}
+
+/** Text that stays on its own line, and so cannot pose as another row, heading or card. */
+export function line(text: string, max = 200): string {
+  return clip(oneLine(plain(text.slice(0, max * 8))), max);
+}
+
+/** JSON that is safe to print: what `JSON.stringify` leaves of those codes is escaped too, and nothing is lost. */
+export function safeJson(value: unknown, indent?: number): string {
+  const escaped = (code: string): string => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, indent).replace(CONTROL, escaped);
+}

@@ -1,0 +1,82 @@
+import { formatDuration } from "../kernel/duration.ts";
+import type { State } from "../kernel/eligibility.ts";
+import { count } from "../kernel/text.ts";
+import { isAccepted } from "../kernel/turn.ts";
+import type { Card } from "./gate-json.ts";
+import type { GoalStateJson } from "./goal-json.ts";
+import { criteriaRows, faultText } from "./goal-text.ts";
+import { cardText } from "./inbox-text.ts";
+import { type Lines, lines } from "./layout.ts";
+import { line } from "./plain.ts";
+import type { TodoJson } from "./todo-json.ts";
+import { standing } from "./todo-text.ts";
+import type { TurnJson, UsageJson } from "./turn-json.ts";
+import { usageText } from "./turn-text.ts";
+
+export type Stop = State | "turn_limit" | "interrupted";
+
+export interface RunJson {
+  stop: Stop;
+  turns: TurnJson[];
+  /** The goals that were served, as they stand now. */
+  goals: GoalStateJson[];
+  /** The todos that those turns worked on, as they stand now. */
+  todos: TodoJson[];
+  /** The first batch of gates that wait for the owner. */
+  cards: Card[];
+  usage: UsageJson;
+  duration_ms: number;
+}
+
+function headline(goal: GoalStateJson, stop: Stop): string {
+  if (goal.status === "done") return `✓ ${goal.id} is done.`;
+  if (goal.status === "cancelled") return `${goal.id} is cancelled.`;
+  if (stop === "done") return `✓ ${goal.id} has no work left. It is open-ended, so only you close it.`;
+  const why =
+    goal.state === "eligible"
+      ? stop === "interrupted"
+        ? "You stopped the run; nothing is lost."
+        : "The run reached its turn limit."
+      : goal.reason;
+  return `! ${goal.id} is not done. ${line(why, 400)}`;
+}
+
+function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
+  const own = todos.filter((todo) => todo.goal === goal.id && todo.status !== "cancelled");
+  const row = (todo: TodoJson): string => `  ${todo.verified ? "✓" : "·"} ${line(todo.title, 80)} (${standing(todo)})`;
+  const isProof = ({ proof, red_at_start }: GoalStateJson["criteria"][number]): boolean =>
+    proof === "fresh" && (red_at_start === true || goal.status === "done");
+  const isNews = (todo: TodoJson): boolean => todo.title !== line(goal.objective, 500);
+  const proven = [
+    criteriaRows(goal.criteria.filter(isProof)),
+    own.filter((todo) => todo.verified && isNews(todo)).map(row),
+  ].flat();
+  const unproven = [
+    criteriaRows(goal.criteria.filter((c) => !isProof(c))),
+    own.filter((todo) => !todo.verified && (isNews(todo) || goal.criteria.length === 0)).map(row),
+  ].flat();
+  return [
+    "",
+    headline(goal, stop),
+    faultText(goal),
+    proven.length > 0 && ["Proven", proven],
+    unproven.length > 0 && ["Not proven", unproven],
+    goal.unlanded && `The accepted work is on ${goal.branch}. Read it with: pawl goal diff ${goal.id}`,
+  ];
+}
+
+/** The end of a run: what is proven, what is not, and the next command. */
+export function runText(run: RunJson): string {
+  const accepted = run.turns.filter((turn) => isAccepted(turn.result_kind)).length;
+  const spent = `${count(run.turns.length, "turn")} (${accepted} accepted) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
+  const [card] = run.cards;
+  const answer = (goal: GoalStateJson): string =>
+    card && goal.next === "pawl inbox" ? `pawl inbox answer ${card.id} ANSWER` : goal.next;
+  return lines(
+    run.goals.map((goal) => goalEnd(goal, run)),
+    run.cards.map((each) => ["", cardText(each)]),
+    "",
+    run.turns.length > 0 ? spent : "No turn ran, and nothing was charged.",
+    [...new Set(run.goals.map(answer))].map((command) => `Next: ${command}`),
+  );
+}

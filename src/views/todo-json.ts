@@ -1,0 +1,52 @@
+import type { Contract } from "../kernel/contract.ts";
+import { iso, isoOrNull } from "../kernel/duration.ts";
+import { checksOf, type Todo, type TodoStatus } from "../kernel/todo.ts";
+
+export interface TodoJson {
+  id: string;
+  goal: string;
+  title: string;
+  status: TodoStatus;
+  /** Pawl saw its check pass. A todo that is done on someone's word is not verified. */
+  verified: boolean;
+  for: "agent" | "owner";
+  priority: number;
+  check: string | null;
+  paths: string[];
+  after: string[];
+  /** The part of `after` that is not done yet. */
+  waits_on: string[];
+  /** Open gates that hold it. */
+  gates: string[];
+  covers: string[];
+  expected_output: string | null;
+  attempts: number;
+  retry_at: string | null;
+  summary: string | null;
+  last_failure: string | null;
+  created_at: string;
+}
+
+export function todoJson(todo: Todo, contract: Contract, now: number): TodoJson {
+  return {
+    id: todo.id,
+    goal: todo.goalId,
+    title: todo.title,
+    status: todo.status,
+    verified: todo.verified,
+    for: todo.for,
+    priority: todo.priority,
+    check: checksOf(todo, contract).join(" && ") || null,
+    paths: todo.paths,
+    after: todo.after,
+    waits_on: todo.waitsOn,
+    gates: todo.gates,
+    covers: todo.covers,
+    expected_output: todo.expectedOutput,
+    attempts: todo.attempts,
+    retry_at: isoOrNull(todo.restUntil > now ? todo.restUntil : null),
+    summary: todo.summary,
+    last_failure: todo.lastFailure?.reason ?? null,
+    created_at: iso(todo.createdAt),
+  };
+}

@@ -1,0 +1,46 @@
+import { some } from "../kernel/text.ts";
+import { columns, facts, lines } from "./layout.ts";
+import { line } from "./plain.ts";
+import type { TodoJson } from "./todo-json.ts";
+
+/** Its status, and what a reader would otherwise get wrong about it. */
+export function standing(todo: TodoJson): string {
+  if (todo.status === "done") return todo.verified ? "done, verified" : "done, not verified";
+  if (todo.status !== "open") return todo.status;
+  if (todo.gates.length > 0) return "open, at a gate";
+  if (todo.waits_on.length > 0) return "open, after others";
+  if (todo.for === "owner") return "open, for the owner";
+  return todo.retry_at ? "open, resting" : "open";
+}
+
+export function todoRows(todos: readonly TodoJson[], indent = ""): string[] {
+  return columns(
+    todos.map((todo) => [todo.id, `P${todo.priority}`, standing(todo), line(todo.title, 100)]),
+    indent,
+  );
+}
+
+export function todoText(todo: TodoJson): string {
+  const about = facts({
+    Status: standing(todo),
+    Goal: todo.goal,
+    Priority: String(todo.priority),
+    Check: todo.check && line(todo.check, 400),
+    Paths: line(todo.paths.join(", "), 400),
+    After: some(todo.after, 20),
+    Gates: some(todo.gates, 20),
+    Covers: todo.covers.join(", "),
+    Expected: todo.expected_output && line(todo.expected_output, 1_000),
+    "Rests until": todo.retry_at,
+    "Agent says": todo.summary && line(todo.summary, 400),
+    "Last failure": todo.last_failure && line(todo.last_failure, 400),
+  });
+  return lines(`${todo.id}: ${line(todo.title, 500)}`, "", about);
+}
+
+export function todoChanged(verb: string, todo: TodoJson): string {
+  return lines(
+    `${verb} ${todo.id}: ${line(todo.title)}`,
+    todo.gates.length > 0 && "A gate holds it until the owner answers: pawl inbox",
+  );
+}

@@ -1,0 +1,61 @@
+import { formatDuration } from "../kernel/duration.ts";
+import { some } from "../kernel/text.ts";
+import { columns, facts, lines, quotation } from "./layout.ts";
+import { line } from "./plain.ts";
+import type { EvidenceJson, TurnJson, UsageJson } from "./turn-json.ts";
+
+const OUTPUT_LINES = 30;
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
+}
+
+export function usageText({ input_tokens, output_tokens, cost_usd }: UsageJson): string {
+  const total = (input_tokens ?? 0) + (output_tokens ?? 0);
+  const tokens = total < 10_000 ? `${total} tokens` : `${Math.round(total / 1_000)}k tokens`;
+  return [cost_usd === null ? "cost unknown" : dollars(cost_usd), total > 0 && tokens].filter(Boolean).join(", ");
+}
+
+export function durationOf({ started_at, ended_at }: TurnJson): string {
+  return ended_at === null ? "running" : formatDuration(Date.parse(ended_at) - Date.parse(started_at));
+}
+
+export function turnRows(turns: readonly TurnJson[], indent = ""): string[] {
+  const row = (turn: TurnJson): string[] => [
+    turn.id,
+    `${turn.started_at.slice(0, 16)}Z`,
+    line(turn.agent),
+    turn.ended_at === null ? "running" : (turn.result_kind ?? ""),
+    `${turn.role === "work" ? "" : `${turn.role}: `}${line(turn.title, 60)}`,
+  ];
+  return columns(turns.map(row), indent);
+}
+
+export function evidenceInWords(run: EvidenceJson): string {
+  const failure = run.timed_out ? "timed out" : run.exit_code === null ? "was killed" : `exited ${run.exit_code}`;
+  const outcome = run.flaky ? "passed on a second try (flaky)" : run.passed ? "passed" : failure;
+  return `${outcome} in ${formatDuration(run.duration_ms)}${run.tree ? ` on tree ${run.tree.slice(0, 7)}` : ""}`;
+}
+
+export function turnFacts(turn: TurnJson): Record<string, string | false | null> {
+  return {
+    Result: turn.result_kind ?? "running",
+    Why: turn.reason && line(turn.reason, 1_000),
+    Todo: turn.todo && `${turn.todo}, attempt ${turn.attempt}`,
+    Agent: `${line(turn.agent)} (${turn.host === null ? "by hand" : `${turn.role} turn`})`,
+    Time: `${turn.started_at}, ${durationOf(turn)}`,
+    Charge: `${turn.slots} ${turn.slots === 1 ? "slot" : "slots"}, ${usageText(turn.usage)}`,
+    Commit: turn.commit,
+    Changed: line(some(turn.changed, 10), 1_000),
+    "Agent says": turn.summary && line(turn.summary, 1_000),
+  };
+}
+
+export function turnText(turn: TurnJson, evidence: readonly EvidenceJson[], files: string | null): string {
+  const runs = evidence.map((run) => [
+    `${run.passed ? "✓" : "✗"} ${run.purpose} ${line(run.command)}: ${evidenceInWords(run)}`,
+    !run.passed && quotation(run.output, "  ", OUTPUT_LINES),
+  ]);
+  const about = facts({ ...turnFacts(turn), "Brief, log": files && line(files, 1_000) });
+  return lines(`${turn.id}: ${line(turn.title, 500)}`, "", about, runs.length > 0 && "", runs);
+}
