@@ -1,5 +1,3 @@
-import type { Host } from "./host.ts";
-
 export const HOST_NAMES = ["claude", "codex", "shell"] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
@@ -13,11 +11,6 @@ export const INSTALL_HINT: Record<(typeof AGENT_CLIS)[number], string> = {
 
 export function notInstalled(cli: (typeof AGENT_CLIS)[number]): string {
   return `Pawl cannot find ${cli}. Install it (${INSTALL_HINT[cli]}), or run: pawl config set hosts.${cli}.path PATH`;
-}
-
-export async function loadHost(name: HostName): Promise<Host> {
-  if (name === "claude") return (await import("./claude.ts")).claude;
-  return name === "codex" ? (await import("./codex.ts")).codex : (await import("./shell.ts")).shellHost;
 }
 
 /** An argument that would take a host out from under the contract. Pawl passes none, whoever asks. */

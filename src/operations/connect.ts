@@ -5,7 +5,7 @@ import { projectOf } from "./find.ts";
 import { defineOperation } from "./operation.ts";
 import { prepareViews } from "./write-views.ts";
 
-interface Connected {
+export interface Connected {
   project: { root: string; git: boolean };
 }
 

@@ -12,7 +12,7 @@ import { readSettings } from "./config/settings.ts";
 import type { Context } from "./context.ts";
 import { defineOperation } from "./operation.ts";
 
-interface Finding {
+export interface Finding {
   name: string;
   status: "ok" | "warning" | "fault";
   detail: string;

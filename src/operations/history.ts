@@ -20,7 +20,7 @@ interface EventJson {
   subject: string | null;
 }
 
-interface History {
+export interface History {
   turns: TurnJson[];
   total: number;
   events?: EventJson[];

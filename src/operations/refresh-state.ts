@@ -14,7 +14,7 @@ import { reportOf, stateFileOf, writeViews } from "./write-views.ts";
 
 const fields = { next_action: optional(text("TEXT", "What the next turn should know or do", SIZE.note)) };
 
-interface Refreshed {
+export interface Refreshed {
   goal: GoalStateJson;
   state_file: string;
 }

@@ -9,7 +9,7 @@ import { turnFolderOf } from "./turn-folder.ts";
 
 const fields = { turn: id("TURN", "The turn's id, from pawl history") };
 
-interface ShownTurn {
+export interface ShownTurn {
   turn: TurnJson;
   evidence: EvidenceJson[];
   /** The folder with its brief and its host's log, if this machine has it. */

@@ -1,5 +1,6 @@
 import type { Host, HostSettings } from "../hosts/host.ts";
-import { AGENT_CLIS, HOST_NAMES, type HostName, INSTALL_HINT, loadHost, notInstalled } from "../hosts/names.ts";
+import { loadHost } from "../hosts/load-host.ts";
+import { AGENT_CLIS, HOST_NAMES, type HostName, INSTALL_HINT, notInstalled } from "../hosts/names.ts";
 import { badInput, refusal } from "../kernel/errors.ts";
 import type { HostChoice } from "../kernel/goal.ts";
 import { readSettings } from "../operations/config/settings.ts";

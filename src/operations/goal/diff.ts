@@ -7,7 +7,7 @@ import { goalIdField } from "./contract-fields.ts";
 
 const fields = { id: goalIdField, stat: toggle("Show only which files changed, and how much") };
 
-interface Diff {
+export interface Diff {
   from: string | null;
   to: string | null;
   files: string[];

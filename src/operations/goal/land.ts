@@ -26,7 +26,7 @@ const fields = {
 };
 type Input = Parsed<typeof fields>;
 
-interface Landed {
+export interface Landed {
   /** `edits` leaves the work uncommitted in the checkout. `already` means that nothing was left to bring. */
   landed: "commits" | "edits" | "already";
   branch: string | null;

@@ -8,7 +8,7 @@ import { presentGoal } from "../present.ts";
 import { look } from "../write.ts";
 import { goalIdField } from "./contract-fields.ts";
 
-interface ShownGoal {
+export interface ShownGoal {
   goal: GoalStateJson;
   /** The latest run of each criterion's check. */
   evidence: EvidenceJson[];

@@ -16,7 +16,7 @@ const fields = {
   value: text("ANSWER", "An option, its number, or your own words", SIZE.note),
 };
 
-interface Answered {
+export interface Answered {
   gate: GateJson;
   goal: GoalStateJson;
 }

@@ -7,7 +7,7 @@ import { pageSize, paging } from "../fields.ts";
 import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 
-interface Log {
+export interface Log {
   gates: GateJson[];
   total: number;
 }

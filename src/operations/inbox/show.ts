@@ -13,7 +13,7 @@ import { firstCards } from "./cards.ts";
 
 const fields = { all: toggle(`Show every open gate, not one batch of ${BATCH_SIZE}`) };
 
-interface Inbox {
+export interface Inbox {
   cards: Card[];
   overflow: number;
   /** Todos that the owner can do now. */

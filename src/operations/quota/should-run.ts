@@ -9,7 +9,7 @@ import { defineOperation } from "../operation.ts";
 import { mayRun, presentQuota } from "../present.ts";
 import { look } from "../write.ts";
 
-interface ShouldRun {
+export interface ShouldRun {
   should_run: boolean;
   state: State;
   route: Route;

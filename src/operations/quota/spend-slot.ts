@@ -16,7 +16,7 @@ const fields = {
   ),
 };
 
-interface Spent {
+export interface Spent {
   turn: TurnJson;
   quota: QuotaJson;
 }

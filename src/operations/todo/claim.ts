@@ -21,7 +21,7 @@ const fields = {
   lease: optional(duration("How long it is yours without a writeback (default 30m)")),
 };
 
-interface Claimed {
+export interface Claimed {
   todo: TodoJson;
   turn: TurnJson;
   /** What the last turn said that the next should know. */

@@ -37,7 +37,7 @@ const fields = {
 };
 type Input = Parsed<typeof fields>;
 
-interface Completed {
+export interface Completed {
   result_kind: ResultKind;
   reason: string;
   todo: TodoJson;

@@ -10,7 +10,7 @@ import { defineOperation, type Parsed } from "../operation.ts";
 
 const fields = { status: optional(choice("Show only todos with this status", TODO_STATUSES)), ...paging };
 
-interface TodoList {
+export interface TodoList {
   todos: TodoJson[];
   total: number;
 }

@@ -11,7 +11,7 @@ import { presentTodo } from "../present.ts";
 import { look } from "../write.ts";
 import { todoIdField } from "./fields.ts";
 
-interface ShownTodo {
+export interface ShownTodo {
   todo: TodoJson;
   /** Its latest turns, newest first. */
   turns: TurnJson[];

@@ -1,0 +1,7 @@
+import type { Host } from "./host.ts";
+import type { HostName } from "./names.ts";
+
+export async function loadHost(name: HostName): Promise<Host> {
+  if (name === "claude") return (await import("./claude.ts")).claude;
+  return name === "codex" ? (await import("./codex.ts")).codex : (await import("./shell.ts")).shellHost;
+}
