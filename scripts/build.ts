@@ -13,7 +13,8 @@ async function buildCli(): Promise<void> {
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.cjs",
-    external: ["pg"],
+    // Few commands need these, and every command would pay for reading them.
+    external: ["pg", "@clack/prompts"],
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,

@@ -43,6 +43,13 @@ function writeCache(file: string, script: Script): void {
   }
 }
 
+/** Node's slowest modules to load. Most commands import them and never call them. */
+const LOADED_ON_USE = ["node:child_process", "node:crypto", "node:timers/promises"];
+
+function requireLazily(id: string): unknown {
+  return LOADED_ON_USE.includes(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
+}
+
 const argv = process.argv.slice(2);
 const filename = join(__dirname, "cli.cjs");
 const cacheFile = cacheFileFor(argv);
@@ -52,7 +59,7 @@ const script = new Script(`(function (module, require, __filename) {${readFileSy
   cachedData,
 });
 const bundle = { exports: {} as Bundle };
-script.runInThisContext()(bundle, require, filename);
+script.runInThisContext()(bundle, requireLazily, filename);
 
 bundle.exports.main(argv).then((exitCode) => {
   process.exitCode = exitCode;
