@@ -1,6 +1,6 @@
-import { Command, CommanderError, Option } from "commander";
+import { Command, Option } from "commander";
 import { badInput } from "../kernel/errors.ts";
-import { didYouMean, nearest, quoted } from "../kernel/text.ts";
+import { didYouMean, nearest, quoted, shellWord } from "../kernel/text.ts";
 import { type FieldInfo, infoOf } from "../operations/fields.ts";
 import { COMMON, flagOf } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
@@ -8,7 +8,6 @@ import type { Operation } from "../operations/operation.ts";
 export interface Arguments {
   input: Record<string, unknown>;
   folder: string | undefined;
-  json: boolean;
   help: boolean;
 }
 
@@ -36,15 +35,11 @@ function typedValue({ numeric }: Flag, text: string): string | number {
 
 /** The one command that was invoked. Parsing it fills `values`, by field name or else by flag. */
 export function buildCommand(verb: string, operation: Operation, values: Record<string, unknown> = {}): Command {
-  const command = new Command(`pawl ${verb}`).description(`${operation.summary}.`).helpOption(false).exitOverride();
-  command
-    .configureOutput({ writeErr: () => undefined })
-    .allowUnknownOption()
-    .allowExcessArguments();
+  const command = new Command(`pawl ${verb}`).description(`${operation.summary}.`).helpOption(false);
   const add = (flags: string, name: string, flag: Flag, group: string | null): void => {
     const option = new Option(
       flag.value === null ? flags : `${flags} <${flag.value}>`,
-      flag.help + (flag.repeats ? " (repeats)" : ""),
+      flag.help + (flag.repeats ? ". Repeats" : ""),
     );
     // `--no-block` is a switch of its own, not the opposite of a `--block`.
     option.negate = false;
@@ -92,32 +87,52 @@ function unknownFlag(verb: string, command: Command, typed: string): Error {
   return badInput("unknown_flag", `pawl ${verb} has no flag ${quoted(flag)}.`, `${hint}See: pawl ${verb} --help`);
 }
 
+/**
+ * Sorts the arguments into flags, each with its value, and words. Commander alone would take the `--json` of
+ * `--check --json` for a command, and read the sentence "-h is broken" as a row of switches.
+ */
+function sortArguments(verb: string, command: Command, argv: readonly string[]): { flags: string[]; words: string[] } {
+  const optionOf = (word: string): Option | undefined =>
+    command.options.find(({ long, short }) => word === short || word.split("=")[0] === long);
+  const help = `See: pawl ${verb} --help`;
+  const [flags, words, rest]: [string[], string[], string[]] = [[], [], [...argv]];
+  for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
+    const option = optionOf(word);
+    if (!option) {
+      // A dash before a sentence or a number is text, and so is whatever a setting is set to.
+      const isText = !/^--?[a-z][\w-]*(=|$)/i.test(word) || (verb === "config set" && words.length === 1);
+      if (!isText) throw unknownFlag(verb, command, word);
+      words.push(word);
+    } else if (word.includes("=")) {
+      if (!option.required) throw badInput("bad_usage", `${option.long} takes no value: ${quoted(word)}.`, help);
+      flags.push(word);
+    } else if (option.required) {
+      const value = rest.shift();
+      if (value === undefined || value === "--" || optionOf(value)) {
+        const literal =
+          value && option.long ? `If ${quoted(value)} is the value, write ${word}=${shellWord(value)}. ` : "";
+        throw badInput("missing_value", `${word} needs a value.`, literal + help);
+      }
+      flags.push(word, value);
+    } else flags.push(word);
+  }
+  return { flags, words: [...words, ...rest] };
+}
+
 export function parseArguments(verb: string, operation: Operation, argv: readonly string[]): Arguments {
   const values: Record<string, unknown> = {};
   const command = buildCommand(verb, operation, values);
-  const help = `See: pawl ${verb} --help`;
-  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
-  let words: string[];
-  try {
-    const { operands, unknown } = command.parseOptions(argv.slice(0, end));
-    words = [...operands, ...unknown];
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    throw badInput("missing_value", `${/'(-[\w-]+)/.exec(error.message)?.[1] ?? "A flag"} needs a value.`, help);
-  }
-  // A dash before a sentence is text, and so is whatever a setting is set to.
-  const isText = (word: string, i: number): boolean => /^-[^=]*\s/.test(word) || (verb === "config set" && i === 1);
-  const stray = words.find((word, i) => /^-./.test(word) && !isText(word, i));
-  if (stray !== undefined) throw unknownFlag(verb, command, stray);
+  const { flags, words } = sortArguments(verb, command, argv);
+  command.parseOptions(flags);
 
   const free = (operation.positional ?? []).filter((name) => values[name] === undefined);
-  for (const [i, word] of [...words, ...argv.slice(end + 1)].entries()) {
+  for (const [i, word] of words.entries()) {
     const name = free[i];
     if (name === undefined)
       throw badInput(
         "bad_usage",
         `pawl ${verb} does not expect ${quoted(word)}.`,
-        `Put quotes around text with spaces, and repeat a flag for each value. ${help}`,
+        `Put quotes around text with spaces, and repeat a flag for each value. See: pawl ${verb} --help`,
       );
     values[name] = word;
   }
@@ -132,7 +147,6 @@ export function parseArguments(verb: string, operation: Operation, argv: readonl
   return {
     input: Object.fromEntries(Object.entries(values).filter(([name]) => !name.startsWith("-"))),
     folder: values["-C"] as string | undefined,
-    json: values["--json"] === true || format === "json",
     help: values["-h, --help"] === true,
   };
 }

@@ -1,9 +1,10 @@
-import { badInput } from "../kernel/errors.ts";
+import { badInput, type PawlError } from "../kernel/errors.ts";
 import { didYouMean, quoted } from "../kernel/text.ts";
 import { ENTRIES, type Entry } from "../table.ts";
 
 /** Global flags whose next word is their value, and so is no verb. */
 const TAKE_A_VALUE = ["-C", "--goal", "--goal-id", "--agent", "--agent-id", "--claimed-by", "--key", "--format"];
+const SWITCHES = ["--json", "--debug", "--help", "--execute"];
 
 export interface Found {
   /** Absent when the words name only a group, or nothing. */
@@ -30,28 +31,35 @@ function wordPlaces(argv: readonly string[]): number[] {
   return places;
 }
 
+/** `before` is the argument in front of the word, which may be a flag whose value the word is. */
+function unknownCommand(group: string | undefined, word: string, before: string): PawlError {
+  const help = `See: pawl ${group ? `${group} ` : ""}--help`;
+  if (/^--[^=]+$/.test(before) && !SWITCHES.includes(before)) {
+    const hint = `${didYouMean(before, [...SWITCHES, ...TAKE_A_VALUE])}A command's own flags go after it. ${help}`;
+    return badInput("unknown_flag", `${quoted(before)} is not a global flag.`, hint);
+  }
+  const typed = group ? `${group} ${word}` : word;
+  const verbs = ENTRIES.map(([, { verb }]) => verb);
+  const candidates = group
+    ? verbs.filter((verb) => verb.split(" ")[0] === group)
+    : [...verbs.map((verb) => verb.split(" ")[0] ?? ""), "help", "--version"];
+  const inGroups = verbs.filter((verb) => verb.endsWith(` ${typed}`)).map((verb) => `"${verb}"`);
+  const meant = inGroups.length > 0 ? `Did you mean ${inGroups.join(" or ")}? ` : didYouMean(typed, candidates);
+  return badInput("unknown_command", `There is no command ${quoted(typed)}.`, meant + help);
+}
+
 /** Finds the verb without a parser, so that only its own command is ever built. */
 export function findVerb(argv: readonly string[]): Found {
   const places = wordPlaces(argv);
   const wantsHelp = argv[places[0] ?? -1] === "help";
   const [first, second] = places.slice(Number(wantsHelp)).map((place) => argv[place]);
-  const verbs = ENTRIES.map(([, { verb }]) => verb);
   const named = (verb: string | undefined): Entry | undefined => ENTRIES.find(([, entry]) => entry.verb === verb)?.[1];
-  const siblings = first === undefined ? [] : verbsOf(first).map(({ verb }) => verb);
+  const siblings = first === undefined ? [] : verbsOf(first);
   const entry = siblings.length > 0 && second !== undefined ? named(`${first} ${second}`) : named(first);
 
   if (!entry && first !== undefined && (siblings.length === 0 || second !== undefined)) {
-    const typed = siblings.length > 0 ? `${first} ${second}` : first;
-    const groups = verbs.map((verb) => verb.split(" ")[0] ?? "");
-    const bySecondWord = verbs.find((verb) => verb.endsWith(` ${typed}`));
-    const meant = bySecondWord
-      ? `Did you mean "${bySecondWord}"? `
-      : didYouMean(typed, siblings.length > 0 ? siblings : groups);
-    throw badInput(
-      "unknown_command",
-      `There is no command ${quoted(typed)}.`,
-      `${meant}See: pawl ${siblings.length > 0 ? `${first} ` : ""}--help`,
-    );
+    const at = places[Number(wantsHelp) + Number(siblings.length > 0)] ?? 0;
+    throw unknownCommand(siblings.length > 0 ? first : undefined, argv[at] ?? "", argv[at - 1] ?? "");
   }
   const used = places.slice(0, Number(wantsHelp) + (entry?.verb ?? first ?? "").split(" ").filter(Boolean).length);
   return {

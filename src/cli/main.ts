@@ -5,7 +5,7 @@ import { type CallOptions, Session } from "../operations/session.ts";
 import type { Entry } from "../table.ts";
 import type { Progress } from "../views/progress.ts";
 import { parseArguments } from "./arguments.ts";
-import { findVerb } from "./find-verb.ts";
+import { findVerb, verbsOf } from "./find-verb.ts";
 import { printError, printJson, printText } from "./print.ts";
 
 /** Set by the build. */
@@ -23,9 +23,14 @@ function warn(progress: Progress): void {
   if (progress.type === "warning") printText(process.stderr, `! ${progress.text}`);
 }
 
-async function runVerb({ verb, load }: Entry, argv: readonly string[], wantsHelp: boolean): Promise<number> {
+async function runVerb(
+  { verb, load }: Entry,
+  argv: readonly string[],
+  json: boolean,
+  wantsHelp: boolean,
+): Promise<number> {
   const operation = await load();
-  const { input, folder, json, help } = parseArguments(verb, operation, argv);
+  const { input, folder, help } = parseArguments(verb, operation, argv);
   if (help || wantsHelp) return say(json, "help", await (await import("./help.ts")).commandHelp(verb, operation));
 
   const session = new Session("cli", resolve(folder ?? "."), process.env);
@@ -57,9 +62,8 @@ async function runBare(
   if (group === undefined)
     throw badInput("bad_usage", `There is no command to go with ${quoted(stray)}.`, "See: pawl --help");
   if (isAsked) return say(json, "help", await groupHelp(group));
-  const error = badInput("bad_usage", `pawl ${group} needs a command.`, `See: pawl ${group} --help`);
-  error.fields.output = await groupHelp(group);
-  throw error;
+  const words = verbsOf(group).map(({ verb }) => verb.slice(group.length + 1));
+  throw badInput("bad_usage", `pawl ${group} needs a command: ${words.join(", ")}.`, `See: pawl ${group} --help`);
 }
 
 /** Runs one command line and returns its exit code. */
@@ -73,7 +77,7 @@ export async function main(argv: readonly string[]): Promise<number> {
   );
   try {
     const { entry, group, rest, wantsHelp } = findVerb(argv);
-    return await (entry ? runVerb(entry, rest, wantsHelp) : runBare(group, rest, json, wantsHelp));
+    return await (entry ? runVerb(entry, rest, json, wantsHelp) : runBare(group, rest, json, wantsHelp));
   } catch (error) {
     return printError(error, json, flags.includes("--debug"));
   }

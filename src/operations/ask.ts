@@ -10,8 +10,9 @@ import { type GateJson, gateJson } from "../views/gate-json.ts";
 import { line } from "../views/plain.ts";
 import type { Context } from "./context.ts";
 import { choice, id, optional, repeated, text, toggle } from "./fields.ts";
-import { findGoal, findRow, requireTodos } from "./find.ts";
+import { findRow, requireTodos } from "./find.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
+import { findOwnGoal } from "./own-goal.ts";
 import { commit } from "./write.ts";
 
 const fields = {
@@ -62,7 +63,7 @@ export const ask = defineOperation({
     if (fault) throw badInput("bad_value", fault, "See: pawl ask --help");
     const goalId = input.blocks?.[0]
       ? (await findRow(context, "todo", input.blocks[0])).goalId
-      : (await findGoal(context)).id;
+      : (await findOwnGoal(context, ({ endedAt }) => endedAt === null)).id;
     await requireTodos(context, goalId, input.blocks);
     return commit(context, goalId, (state) => {
       requireNotCancelled(state);

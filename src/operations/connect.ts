@@ -3,7 +3,7 @@ import { line } from "../views/plain.ts";
 import type { Context } from "./context.ts";
 import { projectOf } from "./find.ts";
 import { defineOperation } from "./operation.ts";
-import { prepareViews } from "./write-views.ts";
+import { prepareViews, warnOfViews } from "./write-views.ts";
 
 export interface Connected {
   project: { root: string; git: boolean };
@@ -16,7 +16,11 @@ export const connect = defineOperation({
   fields: {},
   async run(context: Context): Promise<Connected> {
     const { root } = await context.store.read((reader) => projectOf(context, reader));
-    prepareViews(root);
+    try {
+      prepareViews(root);
+    } catch (error) {
+      warnOfViews(context, error);
+    }
     await context.store.register(context.caller, (registry) => registry.connect(root));
     return { project: { root, git: checkoutAt(root) !== undefined } };
   },

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { badInput, type PawlError } from "../kernel/errors.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { didYouMean, quoted } from "../kernel/text.ts";
+import type { Env } from "../providers/environment.ts";
 import { id, infoOf, optional, text } from "./fields.ts";
 import type { Fields, Operation, Parsed } from "./operation.ts";
 
@@ -40,10 +41,20 @@ function explain(
   return badInput("bad_value", `${label} ${quoted(value)}${size} is not valid. It must be ${info.expects}.`, hint);
 }
 
+/** The name in `PAWL_AGENT`, held to the rule for `--agent`. */
+export function agentFromEnv({ PAWL_AGENT }: Env): string | null {
+  if (!PAWL_AGENT || z.safeParse(COMMON.agent, PAWL_AGENT).success) return PAWL_AGENT || null;
+  const message = `PAWL_AGENT ${quoted(PAWL_AGENT)} is not valid. It must be ${infoOf(COMMON.agent).expects}.`;
+  throw badInput("bad_value", message, "Change it, or unset it to act as the owner.");
+}
+
 /** Checks a call's input before anything is opened or changed. */
 export function parseInput(verb: string, operation: Operation, raw: Record<string, unknown>): Parsed<typeof COMMON> {
   const fields: Fields = { ...COMMON, ...operation.fields };
   const help = `See: pawl ${verb} --help`;
+  if (typeof raw !== "object" || raw === null || Array.isArray(raw)) {
+    throw badInput("bad_usage", `${verb} takes an object of inputs, not ${quoted(raw)}.`, help);
+  }
   const unknown = Object.keys(raw).find((name) => !Object.hasOwn(fields, name));
   if (unknown !== undefined) {
     throw badInput(

@@ -1,16 +1,15 @@
-import { existsSync } from "node:fs";
 import { SIZE } from "../kernel/limits.ts";
 import { recordHandoff } from "../kernel/transitions/goals.ts";
 import type { GoalStateJson } from "../views/goal-json.ts";
 import { line } from "../views/plain.ts";
 import type { Context } from "./context.ts";
 import { optional, text } from "./fields.ts";
-import { findGoal } from "./find.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
+import { findOwnGoal } from "./own-goal.ts";
 import { presentGoal } from "./present.ts";
 import { proveIfDue } from "./prove.ts";
 import { commit } from "./write.ts";
-import { reportOf, stateFileOf, writeViews } from "./write-views.ts";
+import { hasAllReports, stateFileOf, writeViews } from "./write-views.ts";
 
 const fields = { next_action: optional(text("TEXT", "What the next turn should know or do", SIZE.note)) };
 
@@ -26,16 +25,14 @@ export const refreshState = defineOperation({
   stoppable: true,
   fields,
   async run(context: Context, { next_action }: Parsed<typeof fields>): Promise<Refreshed> {
-    const { id, project } = await findGoal(context);
+    const goal = await findOwnGoal(context, ({ spent }) => !spent);
+    const { id, project } = goal;
     await proveIfDue(context, id);
     const answer = await commit(context, id, (state) => {
       if (next_action !== undefined) recordHandoff(state, next_action);
       return { ...presentGoal(state), state_file: stateFileOf(project, id) };
     });
-    // The views may have been deleted. Then every report is written again; otherwise only the newest can be missing.
-    const newest = await context.store.read((reader) => reader.turns({ goal: id }, 2));
-    const isWhole = newest.every((turn) => turn.endedAt === null || existsSync(reportOf(project, turn, "md")));
-    const turns = isWhole
+    const turns = hasAllReports(goal)
       ? []
       : await context.store.read((reader) => reader.turns({ goal: id }, Number.MAX_SAFE_INTEGER));
     await writeViews(context, id, turns);

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { badInput, refusal } from "../kernel/errors.ts";
 import type { Caller } from "../kernel/slice.ts";
 import { quoted } from "../kernel/text.ts";
+import { checkoutAround } from "../providers/checkout.ts";
 import { startedAncestor } from "../providers/children.ts";
 import { dataFolderOf, prepareDataFolder } from "../providers/data-folder.ts";
 import type { Env } from "../providers/environment.ts";
@@ -10,7 +11,7 @@ import { openStore } from "../store/open-store.ts";
 import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import type { Context } from "./context.ts";
-import { parseInput } from "./input.ts";
+import { agentFromEnv, parseInput } from "./input.ts";
 import type { Operation } from "./operation.ts";
 import { write } from "./write.ts";
 
@@ -43,11 +44,12 @@ export class Session {
       const message = `Only the owner may run "${verb}", and this call comes from an agent.`;
       throw refusal("owner_only", message, "Put it to the owner instead: pawl ask TITLE");
     }
+    if (options.signal?.aborted) throw refusal("interrupted", "Stopped before anything changed.", "Run it again.");
     const { store, home } = await this.open();
-    const request = digest(verb, input, goal ?? this.cwd, caller.role, caller.agent);
+    const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
     const context: Context = {
       ...{ store, home, caller, turn, goal, env: this.env, cwd: this.cwd },
-      key: key !== undefined && operation.writes ? { key, request } : undefined,
+      key: key !== undefined && operation.writes ? { key, request: request() } : undefined,
       signal: options.signal,
       report: options.report ?? ((): void => undefined),
       confirm: options.confirm,
@@ -74,10 +76,15 @@ export class Session {
     await (await this.opened?.catch(() => undefined))?.store.close();
   }
 
+  /** Where a call that names no goal is made. Every folder of a checkout is the same place. */
+  private place(): string {
+    return checkoutAround(this.cwd)?.root ?? this.cwd;
+  }
+
   /** An agent says that it is one, or has Pawl's variables, or descends from a process that Pawl started. */
   private identify(named: string | undefined): Pick<Context, "caller" | "turn"> {
-    const { PAWL_AGENT, PAWL_TURN } = this.env;
-    const agent = named ?? (PAWL_AGENT || null);
+    const { PAWL_TURN } = this.env;
+    const agent = named ?? agentFromEnv(this.env);
     const ancestor = startedAncestor(dataFolderOf(this.env));
     const role = agent !== null || PAWL_TURN || ancestor ? "agent" : "owner";
     return { caller: { role, agent, surface: this.surface }, turn: PAWL_TURN || (ancestor?.turn ?? null) };

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../kernel/errors.ts";
+import type { Goal } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
@@ -20,15 +21,24 @@ export function stateFileOf(project: string, goalId: string): string {
   return join(project, ".pawl", "goals", goalId, "STATE.md");
 }
 
-export function reportOf(project: string, turn: Turn, ending: "md" | "json"): string {
-  return join(
-    project,
-    ".pawl",
-    "goals",
-    turn.goalId,
-    "runs",
-    `${String(turn.seq).padStart(4, "0")}-${turn.id}.${ending}`,
-  );
+function runsFolderOf(project: string, goalId: string): string {
+  return join(project, ".pawl", "goals", goalId, "runs");
+}
+
+function reportOf(project: string, turn: Turn, ending: "md" | "json"): string {
+  return join(runsFolderOf(project, turn.goalId), `${String(turn.seq).padStart(4, "0")}-${turn.id}.${ending}`);
+}
+
+/** Each turn that has ended has two files, unless someone deleted them. */
+export function hasAllReports({ id, project, seq, liveTurns }: Goal): boolean {
+  const folder = runsFolderOf(project, id);
+  const reports = isFolder(folder) ? readdirSync(folder).filter((name) => /^\d+-turn_\w+\.(md|json)$/.test(name)) : [];
+  return reports.length === 2 * (seq.turn - liveTurns.length);
+}
+
+/** The store has the truth, so failing to write a view only warns. */
+export function warnOfViews(context: Context, error: unknown): void {
+  context.report({ type: "warning", text: `The files in .pawl/ are not up to date: ${messageOf(error)}` });
 }
 
 /** Makes `.pawl/`, which ignores itself so that git never shows it. */
@@ -38,7 +48,7 @@ export function prepareViews(project: string): void {
   if (!existsSync(join(folder, ".gitignore"))) writeWhole(join(folder, ".gitignore"), "*\n");
 }
 
-/** Writes `STATE.md`, and a report for each of `turns` that has ended. The store has the truth, so failing only warns. */
+/** Writes `STATE.md`, and a report for each of `turns` that has ended. */
 export async function writeViews(context: Context, goalId: string, turns: readonly Turn[]): Promise<void> {
   const { store, caller } = context;
   try {
@@ -64,6 +74,6 @@ export async function writeViews(context: Context, goalId: string, turns: readon
       writeWhole(reportOf(row.project, turn, "md"), runReport(turnJson(turn), evidence));
     }
   } catch (error) {
-    context.report({ type: "warning", text: `The files in .pawl/ are not up to date: ${messageOf(error)}` });
+    warnOfViews(context, error);
   }
 }

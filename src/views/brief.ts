@@ -34,7 +34,7 @@ interface Section {
 
 /** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
 function quote(text: string): string {
-  return text.trimEnd().replace(/^/gm, "> ");
+  return plain(text).trimEnd().replace(/^/gm, "> ");
 }
 
 function item(text: string): string {

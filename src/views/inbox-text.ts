@@ -7,7 +7,7 @@ import type { TodoJson } from "./todo-json.ts";
 export function cardText(card: Card): string {
   const option = ({ value, label }: Card["options"][number], i: number): string[] => [
     `${i + 1}. ${line(value)}`,
-    `${label === value ? "" : label}${value === card.default_if_ignored ? " (recommended)" : ""}`.trim(),
+    `${label === value ? "" : line(label)}${value === card.default_if_ignored ? " (recommended)" : ""}`.trim(),
   ];
   const asker = card.asked_by === null ? "from Pawl" : `asked by ${line(card.asked_by)}`;
   return lines(

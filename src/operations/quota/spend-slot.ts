@@ -4,8 +4,9 @@ import type { QuotaJson } from "../../views/quota-json.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { id, number, optional } from "../fields.ts";
-import { agentOf, findGoal, findRow } from "../find.ts";
+import { agentOf, findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { findOwnGoal } from "../own-goal.ts";
 import { presentQuota } from "../present.ts";
 import { commit } from "../write.ts";
 
@@ -28,7 +29,8 @@ export const quotaSpendSlot = defineOperation({
   fields,
   async run(context: Context, { turn, slots }: Parsed<typeof fields>): Promise<Spent> {
     const agent = agentOf(context);
-    const goalId = turn === undefined ? (await findGoal(context)).id : (await findRow(context, "turn", turn)).goalId;
+    const goalId =
+      turn === undefined ? (await findOwnGoal(context, () => true)).id : (await findRow(context, "turn", turn)).goalId;
     return commit(context, goalId, (state) => ({
       turn: turnJson(spendSlot(state, { agent, turn: turn ?? null }, slots ?? null)),
       ...presentQuota(state),
