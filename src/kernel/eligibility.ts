@@ -3,7 +3,7 @@ import { iso } from "./duration.ts";
 import { type Fault, isFinished, isOpenEnded, todosLeft } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
 import { criteriaDue } from "./proof.ts";
-import { firstOfQueue, firstToWake, leaseInTheWay, nextOfQueue } from "./queues.ts";
+import { firstOfQueue, firstToWake, leaseInTheWay, liveTurns, nextOfQueue } from "./queues.ts";
 import { quotaWindow } from "./quota-window.ts";
 import { count, quoted, some } from "./text.ts";
 import { isClosed, queueOf, type Todo } from "./todo.ts";
@@ -67,7 +67,7 @@ export function eligibility(state: GoalState, circumstances: Circumstances): Eli
   return held ?? resting(state) ?? throttled(state) ?? eligible(state, todo);
 }
 
-function stoppedGoal(state: GoalState, { projectExists }: Circumstances): Eligibility | undefined {
+function stoppedGoal(state: GoalState, { projectExists, agent }: Circumstances): Eligibility | undefined {
   const { goal } = state;
   if (isFinished(goal)) return answer("done", "wait", `The goal is ${goal.status}.`, `pawl goal show ${goal.id}`);
   if (goal.quota.compute === 0) return answer("paused", "wait", "The goal is paused.", `pawl goal resume ${goal.id}`);
@@ -77,13 +77,13 @@ function stoppedGoal(state: GoalState, { projectExists }: Circumstances): Eligib
     const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal.`;
     return answer("blocked_health", "blocked", reason, `pawl goal cancel ${goal.id}`);
   }
-  return goal.fault ? unhealthy(state, goal.fault) : undefined;
+  return goal.fault ? unhealthy(state, goal.fault, agent) : undefined;
 }
 
-function unhealthy(state: GoalState, fault: Fault): Eligibility {
+function unhealthy(state: GoalState, fault: Fault, agent: string | null): Eligibility {
   const { goal } = state;
   const isInCode = fault.kind !== "project" && fault.kind !== "branch";
-  const isFree = goal.heldBy.length === 0 && goal.liveTurns.length === 0 && !resting(state) && !throttled(state);
+  const isFree = goal.liveTurns.length === 0 && !(heldGoal(state, agent) ?? resting(state) ?? throttled(state));
   const next = command(state, "run");
   return goal.contract.selfRepair && !goal.repairUsed && isInCode && isFree
     ? answer("blocked_health", "repair_required", fault.message, next, { role: "repair" })
@@ -130,16 +130,24 @@ function heldTodo(state: GoalState, todo: Todo): Eligibility | undefined {
   return lease && busy(`The todo's paths overlap those leased to ${lease.agent}: ${some(lease.paths)}.`);
 }
 
-function noWork(state: GoalState): Eligibility | undefined {
-  const { goal } = state;
+function awaitingOwner(state: GoalState): Eligibility | undefined {
   const tally = state.tally();
-  const left = todosLeft(tally);
-  if (tally.todos.gated + tally.todos.parked > 0 || (left === 0 && tally.blockingGates > 0)) {
+  const isLeaseHeld = liveTurns(state).some(({ todo }) => todo !== null && state.todo(todo).gates.length > 0);
+  const isHeld = isLeaseHeld || tally.todos.gated + tally.todos.parked > 0;
+  if (isHeld || (todosLeft(tally) === 0 && tally.blockingGates > 0)) {
     return forOwner(`No todo can go ahead; the inbox holds ${count(tally.blockingGates, "gate")}.`);
   }
   const [ownerTodo] = firstOfQueue(state, "owner", 1);
-  if (ownerTodo) return forOwnerTodo(ownerTodo);
+  return ownerTodo && forOwnerTodo(ownerTodo);
+}
+
+function noWork(state: GoalState): Eligibility | undefined {
+  const { goal } = state;
+  const left = todosLeft(state.tally());
   const sleeper = left > 0 ? firstToWake(state) : undefined;
+  const awaiting = awaitingOwner(state);
+  // A todo that only rests goes on when it wakes, whether or not the owner has answered about another.
+  if (awaiting) return { ...awaiting, wakeAt: sleeper?.restUntil ?? null };
   if (sleeper) return waitsUntil(state, sleeper.restUntil, `${quoted(sleeper.title)} rests`);
   if (left > 0 || goal.liveTurns.length > 0) return busy("The work that is left is leased, or waits for leased work.");
   if (!isOpenEnded(goal)) return undefined;
@@ -167,5 +175,5 @@ function eligible(state: GoalState, todo: Todo | undefined): Eligibility {
   if (state.goal.seq.todo === 0) return plan("The goal has no todo yet.");
   if (criteriaDue(state.goal, true).length === 0) return plan("No todo is left, and a criterion still fails.");
   const reason = "No todo is left, and criteria wait to be verified.";
-  return answer("eligible", "ready_for_host", reason, command(state, "refresh-state"));
+  return answer("eligible", "ready_for_host", reason, state.goal.head ? command(state, "refresh-state") : run);
 }

@@ -43,6 +43,8 @@ export interface Gate {
 
   holds: "todos" | "goal" | "nothing";
   todos: string[];
+  /** The part of `todos` that was named, and not held only because its own turn asked. */
+  named: string[];
 
   status: GateStatus;
   answer: string | null;

@@ -2,7 +2,7 @@ import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts"
 import type { Fault, Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
 import { matcher } from "./paths.ts";
-import { provenCriteria, todoWasRed } from "./proof.ts";
+import { proofOf, provenCriteria, todoWasRed } from "./proof.ts";
 import { liveTurns } from "./queues.ts";
 import { quoted, some } from "./text.ts";
 import { checksOf, type Todo } from "./todo.ts";
@@ -125,9 +125,12 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
   const failing = (check: string): CheckResult | undefined =>
     seen.checks.find(({ evidence }) => evidence.command === check && !passed(evidence));
 
-  for (const { id, check } of provenCriteria(goal)) {
+  for (const criterion of provenCriteria(goal)) {
+    const { id, check } = criterion;
     const broken = failing(check);
     if (broken?.onBase && !passed(broken.onBase)) {
+      // Unless it passed on this very base, it was red before the turn, and a red criterion stops nothing.
+      if (proofOf(goal, criterion) !== "fresh") continue;
       const fault = baseFault(broken.onBase);
       return { ...verdict("repair_required", fault.message, fault.output), fault };
     }

@@ -22,11 +22,17 @@ function matcherOf(glob: string): (path: string) => boolean {
   return (path) => path === folder || path.startsWith(`${folder}/`) || isMatch(path);
 }
 
-/** A folder covers all that is in it, and `!glob` takes files out. Only exclusions, or no globs, start from everything. */
+/** Only exclusions, or no globs, start from everything. */
+function includedBy(globs: readonly string[]): string[] {
+  const included = globs.filter((glob) => !glob.startsWith("!"));
+  return included.length > 0 ? included : ["."];
+}
+
+/** A folder covers all that is in it, and `!glob` takes files out. */
 export function matcher(globs: readonly string[]): (path: string) => boolean {
-  const included = globs.filter((glob) => !glob.startsWith("!")).map(matcherOf);
+  const included = includedBy(globs).map(matcherOf);
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => matcherOf(glob.slice(1)));
-  return (path) => (included.length === 0 || included.some((has) => has(path))) && !excluded.some((has) => has(path));
+  return (path) => included.some((has) => has(path)) && !excluded.some((has) => has(path));
 }
 
 function mayShareFiles(a: string, b: string): boolean {
@@ -40,6 +46,9 @@ function mayShareFiles(a: string, b: string): boolean {
 
 /** Whether two sets of globs could name one file. In doubt they do; an empty set overlaps nothing. */
 export function overlaps(a: readonly string[], b: readonly string[]): boolean {
-  const included = (globs: readonly string[]): string[] => globs.filter((glob) => !glob.startsWith("!"));
-  return included(a).some((one) => included(b).some((other) => mayShareFiles(one, other)));
+  return (
+    a.length > 0 &&
+    b.length > 0 &&
+    includedBy(a).some((one) => includedBy(b).some((other) => mayShareFiles(one, other)))
+  );
 }

@@ -5,7 +5,7 @@ import type { Todo } from "./todo.ts";
 
 export type Proof = "fresh" | "stale" | "failing" | "none";
 
-const UNTRIED: Standing = { redAtStart: null, proven: false, last: null };
+export const UNTRIED: Standing = { redAtStart: null, proven: false, last: null };
 
 export function standingOf(goal: Goal, criterion: Criterion): Standing {
   return goal.standings[criterion.id] ?? UNTRIED;

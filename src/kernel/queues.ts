@@ -1,16 +1,18 @@
 import type { GoalState } from "./goal-state.ts";
 import { overlaps } from "./paths.ts";
-import { byPriorityThenAge, type Queue, queueOf, type Todo } from "./todo.ts";
+import { byPriorityThenAge, isClosed, type Queue, queueOf, type Todo } from "./todo.ts";
 import type { Turn } from "./turn.ts";
 
 export function firstOfQueue(state: GoalState, queue: Queue, limit: number): Todo[] {
   if (state.tally().todos[queue] === 0) return [];
-  const left = state
-    .touched("todo")
-    .filter(([now, before]) => before && queueOf(before) === queue && queueOf(now) !== queue);
+  const isMember = (todo: Todo): boolean => queueOf(todo) === queue && todo.restUntil <= state.now;
+  const left = state.touched("todo").filter(([now, before]) => before && isMember(before) && !isMember(now));
   const stored = state.stored("queue", { queue, limit: limit + left.length });
-  const members = state.where("todo", stored, (todo) => queueOf(todo) === queue && todo.restUntil <= state.now);
-  return members.sort(byPriorityThenAge).slice(0, limit);
+  return state.where("todo", stored, isMember).sort(byPriorityThenAge).slice(0, limit);
+}
+
+export function unfinishedTodos(state: GoalState): Todo[] {
+  return state.where("todo", state.stored("unfinished", null), (todo) => !isClosed(todo));
 }
 
 export function liveTurns(state: GoalState): Turn[] {

@@ -6,7 +6,7 @@ import { signOffSubject } from "../proof.ts";
 import { clip, didYouMean, nearest, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { closeGate } from "./gates.ts";
-import { amend, cancelGoal } from "./goals.ts";
+import { amend, cancelGoal, confirmGoal } from "./goals.ts";
 import { addTodo, cancelTodos, retryTodo } from "./todos.ts";
 
 /** Gates of Pawl's own that take the owner's words as well as an option. A grant never does. */
@@ -40,7 +40,8 @@ type Effect = (state: GoalState, answer: string, todos: Todo[], gate: Gate) => v
 /** What an answer does, beyond releasing the todos and reaching their briefs. */
 const EFFECTS: Record<GateCause, Effect> = {
   question(state: GoalState, answer: string, todos: Todo[], gate: Gate): void {
-    if (gate.options.length === 0 && answer === "reject") cancelTodos(state, todos);
+    const named = todos.filter(({ id }) => gate.named.includes(id));
+    if (gate.options.length === 0 && answer === "reject") cancelTodos(state, named);
   },
   stuck(state: GoalState, answer: string, todos: Todo[]): void {
     if (answer === "drop") cancelTodos(state, todos);
@@ -62,11 +63,8 @@ const EFFECTS: Record<GateCause, Effect> = {
     for (const todo of todos) todo.askedPermission = false;
   },
   proposal(state: GoalState, answer: string): void {
-    if (answer !== "approve") cancelGoal(state);
-    else {
-      state.goal.status = "active";
-      state.emit("contract.confirmed", { revision: state.goal.contract.revision });
-    }
+    if (answer === "approve") confirmGoal(state);
+    else cancelGoal(state);
   },
   sign_off(state: GoalState, answer: string): void {
     if (answer === "approve") state.goal.signedOff = signOffSubject(state.goal);

@@ -4,7 +4,7 @@ import { PATIENCE } from "../limits.ts";
 import { clipBytes } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { isAccepted, isFailure, type Turn } from "../turn.ts";
-import { park, raiseStalledGate } from "./own-gates.ts";
+import { stall } from "./own-gates.ts";
 import { requestPlan } from "./plans.ts";
 
 const FAILURE_OUTPUT_BYTES = 8_000;
@@ -24,9 +24,7 @@ export function countAttempt(state: GoalState, turn: Turn): void {
   if (isFailure(turn.resultKind)) {
     record.failures += 1;
     if (record.failures >= PATIENCE.failuresPerTodo) {
-      const why = `${record.failures} attempts in a row failed. The last: ${turn.reason}`;
-      if (todo) park(state, todo, why);
-      else raiseStalledGate(state, why);
+      stall(state, todo, `${record.failures} attempts in a row failed. The last: ${turn.reason}`);
       return;
     }
     if (turn.resultKind === "host_failure" && turn.host !== null) {
@@ -35,7 +33,8 @@ export function countAttempt(state: GoalState, turn: Turn): void {
       else goal.rest = { until, reason: "The host failed; the goal rests" };
     }
   }
-  if (!todo || turn.role !== "work" || turn.resultKind === "wait") return;
+  const wasGivenUp = turn.resultKind === "wait" && !turn.wroteBack;
+  if (!todo || turn.role !== "work" || wasGivenUp) return;
   todo.turnsSincePlan += 1;
   if (todo.turnsSincePlan >= PATIENCE.turnsPerTodo && todo.status === "open" && todo.planDue === null) {
     requestPlan(state, todo, `The todo has taken ${todo.turnsSincePlan} turns and must be split.`);

@@ -3,7 +3,8 @@ import type { GoalState } from "../goal-state.ts";
 import { oneLine } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 
-export type Holds = Todo[] | "goal" | "nothing";
+/** The todos that a gate names, or else the one whose turn asks. */
+export type Holds = Todo[] | { asker: Todo } | "goal" | "nothing";
 
 type Asking = Pick<Gate, "cause" | "title" | "detail"> &
   Partial<Pick<Gate, "kind" | "options" | "default" | "stakes" | "reversible" | "grants" | "askedBy">>;
@@ -26,6 +27,7 @@ function newGate(state: GoalState, asking: Asking, subject: string): Gate {
     subject,
     holds: "nothing",
     todos: [],
+    named: [],
     status: "open",
     answer: null,
     openedAt: state.now,
@@ -50,7 +52,9 @@ function hold(state: GoalState, gate: Gate, holds: Holds): Gate {
     return gate;
   }
   if (gate.holds === "nothing") gate.holds = "todos";
-  for (const todo of holds.filter(({ id }) => !gate.todos.includes(id))) {
+  const [todos, named] = "asker" in holds ? [[holds.asker], []] : [holds, holds];
+  gate.named = [...new Set([...gate.named, ...named.map(({ id }) => id)])];
+  for (const todo of todos.filter(({ id }) => !gate.todos.includes(id))) {
     gate.todos.push(todo.id);
     if (gate.status !== "open") remember(todo, gate);
     else if (!isClosed(todo)) todo.gates.push(gate.id);
@@ -107,6 +111,11 @@ export function withdraw(state: GoalState, cause: GateCause): void {
   for (const gate of state.rows("gate", state.goal.heldBy)) {
     if (gate.cause === cause) closeGate(state, gate, "withdrawn", null);
   }
+}
+
+/** Withdraws the gate of Pawl's own about one subject, if it is open. */
+export function withdrawAbout(state: GoalState, cause: GateCause, subject: string): void {
+  for (const gate of sameAs(state, cause, subject)) closeGate(state, gate, "withdrawn", null);
 }
 
 /** Takes a todo out of its gates. A gate that then holds nothing has lost its reason. */

@@ -2,11 +2,11 @@ import { type Contract, contractErrors } from "../contract.ts";
 import { badInput, refusal } from "../errors.ts";
 import { type HostChoice, isFinished, isOpenEnded, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
-import { liveTurns } from "../queues.ts";
+import { standingOf, UNTRIED } from "../proof.ts";
+import { liveTurns, unfinishedTodos } from "../queues.ts";
 import type { Quota } from "../quota.ts";
 import { count } from "../text.ts";
-import { isClosed } from "../todo.ts";
-import { closeGate, withdraw } from "./gates.ts";
+import { closeGate, withdraw, withdrawAbout } from "./gates.ts";
 import { clearFault } from "./health.ts";
 import { raiseProposalGate } from "./own-gates.ts";
 import { closeTodo } from "./todos.ts";
@@ -26,12 +26,20 @@ export function openGoal(state: GoalState): void {
   else raiseProposalGate(state);
 }
 
+/** Confirming a contract approves its checks, for the todos that share them too. */
+export function confirmGoal(state: GoalState): void {
+  const { goal } = state;
+  goal.status = "active";
+  for (const { check } of goal.contract.criteria) withdrawAbout(state, "command", check);
+  state.emit("contract.confirmed", { revision: goal.contract.revision });
+}
+
 export function requireNotCancelled({ goal }: GoalState): void {
   if (goal.status !== "cancelled") return;
   throw refusal("goal_cancelled", `The goal ${goal.id} is cancelled.`, "Start another with: pawl goal add OBJECTIVE");
 }
 
-/** Makes the next revision. Proof stays only for checks that are the same and run under the same conditions. */
+/** Makes the next revision. A check that stays keeps its ratchet, and its proof if it runs under the same conditions. */
 export function amend(state: GoalState, changes: Partial<Contract>): void {
   const { goal } = state;
   const old = goal.contract;
@@ -41,12 +49,16 @@ export function amend(state: GoalState, changes: Partial<Contract>): void {
   requireValid(goal.contract);
 
   const isSameGround = old.setup === goal.contract.setup && String(old.copy) === String(goal.contract.copy);
-  const stays = (id: string): boolean =>
-    goal.contract.criteria.some(
-      (now) => now.id === id && old.criteria.some((o) => o.id === id && o.check === now.check),
-    );
-  goal.standings = Object.fromEntries(Object.entries(goal.standings).filter(([id]) => isSameGround && stays(id)));
-  if (goal.fault?.kind !== "base" || Object.keys(goal.standings).length === 0) clearFault(state);
+  const staying = goal.contract.criteria.filter(({ id, check }) =>
+    old.criteria.some((o) => o.id === id && o.check === check),
+  );
+  goal.standings = Object.fromEntries(
+    staying.map((criterion) => {
+      const standing = standingOf(goal, criterion);
+      return [criterion.id, isSameGround ? standing : { ...UNTRIED, proven: standing.proven }];
+    }),
+  );
+  if (goal.fault?.kind !== "base" || !isSameGround || staying.length === 0) clearFault(state);
   state.emit("contract.revised", { contract: goal.contract });
   if (goal.status !== "ready") return;
   withdraw(state, "proposal");
@@ -89,9 +101,7 @@ function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
   for (const gate of state.where("gate", state.stored("openGates", null), ({ status }) => status === "open")) {
     closeGate(state, gate, "withdrawn", null);
   }
-  for (const todo of state.where("todo", state.stored("unfinished", null), (todo) => !isClosed(todo))) {
-    closeTodo(state, todo, "cancelled");
-  }
+  for (const todo of unfinishedTodos(state)) closeTodo(state, todo, "cancelled");
   Object.assign(state.goal, { status, fault: null });
   state.emit(`goal.${status}`);
 }
@@ -110,6 +120,11 @@ export function closeGoal(state: GoalState): void {
   const { goal } = state;
   requireNotCancelled(state);
   if (isFinished(goal)) return;
+  // A new todo reopens a closed goal, which would then run a contract that nobody confirmed.
+  if (goal.status !== "active") {
+    const hint = `Answer it in pawl inbox, or turn it down with: pawl goal cancel ${goal.id}`;
+    throw refusal("gate_open", `The goal ${goal.id} is only proposed, so it cannot be closed.`, hint);
+  }
   if (!isOpenEnded(goal)) {
     const hint = `Go on with pawl run --goal ${goal.id}, or give it up with: pawl goal cancel ${goal.id}`;
     throw refusal("not_open_ended", `The goal ${goal.id} has criteria, so only their proof can finish it.`, hint);

@@ -1,9 +1,10 @@
 import { iso } from "../duration.ts";
 import type { Eligibility } from "../eligibility.ts";
 import type { GoalState } from "../goal-state.ts";
+import { verdict } from "../judge.ts";
 import { liveTurns } from "../queues.ts";
 import { NO_USAGE, type Role, type Turn } from "../turn.ts";
-import { countAttempt } from "./attempts.ts";
+import { countAttempt, noteFailure } from "./attempts.ts";
 import { endTurn } from "./turn-end.ts";
 
 export interface Lessee {
@@ -61,7 +62,9 @@ export function endExpiredTurns(state: GoalState): void {
   const { leaseUntil } = state.goal;
   if (leaseUntil === null || leaseUntil > state.now) return;
   for (const turn of liveTurns(state).filter(({ expiresAt }) => expiresAt <= state.now)) {
-    endTurn(state, turn, "host_failure", `The lease ran out at ${iso(turn.expiresAt)}.`, turn.expiresAt);
+    const lapse = verdict("host_failure", `The lease ran out at ${iso(turn.expiresAt)}.`);
+    endTurn(state, turn, lapse.kind, lapse.reason, turn.expiresAt);
+    if (turn.todo !== null) noteFailure(state.todo(turn.todo), lapse);
     countAttempt(state, turn);
   }
 }

@@ -52,7 +52,7 @@ export function raisePermissionGate(state: GoalState, todo: Todo, denied: Denial
     grants.map((grant) => quoted(grant, 60)),
     2,
   )}?`;
-  const detail = `A turn on ${quoted(todo.title)} stopped after it was denied:\n${refused}`;
+  const detail = `A turn on ${quoted(todo.title)} stopped after it was denied:\n${refused}\nApproving allows:\n${grants.join("\n")}`;
   const choices = options({ approve: "Allow it in this goal", refuse: "Go on without it" });
   const asking = { title, detail, options: choices, kind: "write_access", grants };
   raise(state, grants.join("\n"), { cause: "permission", ...asking }, [todo]);
@@ -68,6 +68,8 @@ export function raiseProposalGate(state: GoalState): void {
     "Hosts may use": contract.allow,
     "Files to copy": contract.copy,
     Guards: contract.guards,
+    "Authority sources": contract.authoritySources,
+    "Only for": contract.agents,
     "Self-repair": contract.selfRepair ? ["on"] : [],
     Limits: [`compute ${quota.compute}`, `${quota.maxTurns ?? "any number of"} turns in ${quota.windowHours}h`],
   };
@@ -102,6 +104,12 @@ export function raiseHostGate(state: GoalState, host: string, why: string): void
     { cause: "host", title, detail, options: options({ retry: "It is mended" }), stakes: "high" },
     "goal",
   );
+}
+
+/** Hands work that gets nowhere to the owner: the todo if there is one, or else the goal. */
+export function stall(state: GoalState, todo: Todo | null, why: string): void {
+  if (todo) park(state, todo, why);
+  else raiseStalledGate(state, why);
 }
 
 export function raiseStalledGate(state: GoalState, why: string): void {

@@ -11,6 +11,7 @@ export function settle(state: GoalState): void {
   if (goal.status !== "active" && goal.status !== "done") return;
   const isWorking = goal.seq.todo === 0 || todosLeft(state.tally()) > 0 || goal.liveTurns.length > 0;
   const isProven = !isOpenEnded(goal) && !isWorking && goal.fault === null && isAllProven(goal);
+  const isSignOffDue = isProven && needsSignOff(goal);
 
   if (goal.status === "done") {
     if (isOpenEnded(goal) ? goal.closed : isProven) return;
@@ -18,12 +19,12 @@ export function settle(state: GoalState): void {
     state.emit("goal.reopened");
   }
   for (const gate of state.rows("gate", goal.heldBy)) {
-    const isOutdated = gate.cause === "sign_off" && (!isProven || gate.subject !== signOffSubject(goal));
+    const isOutdated = gate.cause === "sign_off" && !(isSignOffDue && gate.subject === signOffSubject(goal));
     if (isOutdated || (gate.cause === "stalled" && isProven)) closeGate(state, gate, "withdrawn", null);
   }
   if (isOpenEnded(goal) || isWorking || state.tally().blockingGates > 0) return;
 
-  if (isProven && needsSignOff(goal)) raiseSignOff(state);
+  if (isSignOffDue) raiseSignOff(state);
   else if (isProven) {
     goal.status = "done";
     state.emit("goal.done", { commit: goal.head?.commit });

@@ -3,6 +3,7 @@ import { type Fault, type Goal, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { baseFault, basisOf } from "../judge.ts";
 import { criteriaDue, recordResult, standingOf } from "../proof.ts";
+import { unfinishedTodos } from "../queues.ts";
 import { quoted } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { clearFault, reportFault } from "./health.ts";
@@ -84,7 +85,8 @@ export function recordSurvey(state: GoalState, survey: Survey, lenient: boolean)
     reportFault(state, fault);
     return;
   }
-  if (goal.fault?.kind !== "reported" || goal.repairUsed) clearFault(state);
+  // No check shows a fault that an agent reported. It ends with its repair, unless that failed and the owner was asked.
+  if (goal.fault?.kind !== "reported" || (goal.repairUsed && goal.heldBy.length === 0)) clearFault(state);
 
   // A check that could not be tried on the start, because setup failed there, was not seen red.
   const wasRed = (check: string): boolean => survey.startRuns.some((run) => run.command === check && !passed(run));
@@ -108,7 +110,10 @@ export interface Start {
 export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch }: Start): void {
   const { goal } = state;
   if (goal.start !== null && (goal.seq.turn > 0 || goal.start.commit === snapshot.commit)) return;
-  if (goal.start?.tree !== snapshot.tree) goal.standings = {};
+  if (goal.start !== null && goal.start.tree !== snapshot.tree) {
+    goal.standings = {};
+    for (const todo of unfinishedTodos(state)) todo.redAtStart = null;
+  }
   Object.assign(goal, {
     start: snapshot,
     head: snapshot,

@@ -10,7 +10,7 @@ type Editable = "title" | "expectedOutput" | "for" | "priority" | "paths" | "aft
 export type TodoEdit = Partial<Pick<Todo, Editable>>;
 export type NewTodo = TodoEdit & Pick<Todo, "title"> & Partial<Pick<Todo, "covers" | "carriesGoalChecks">>;
 
-/** `by` decides whether the todo's check needs the owner's approval. */
+/** `by` decides whether the todo's check needs the owner's approval, and whether it ends a stall. */
 export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role): Todo {
   const { goal } = state;
   if (goal.status === "cancelled") {
@@ -57,7 +57,11 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
   if (wanted.check) setCheck(state, todo, wanted.check, by);
   dependOn(state, todo, wanted.after ?? []);
   goal.closed = false;
-  if (goal.fault === null) withdraw(state, "stalled");
+  // The owner's todo says what to do about a stalled goal. An agent's must not answer for the owner.
+  if (by === "owner" && goal.fault === null) {
+    withdraw(state, "stalled");
+    Object.assign(goal, { failures: 0, idlePlans: 0 });
+  }
   return todo;
 }
 
@@ -79,8 +83,12 @@ function setCheck(state: GoalState, todo: Todo, check: string | null, by: "owner
 }
 
 function isApprovedCheck(state: GoalState, command: string): boolean {
-  const isCriterion = state.goal.contract.criteria.some(({ check }) => check === command);
-  return isCriterion || state.stored("isApprovedCheck", command);
+  const { status, contract } = state.goal;
+  const isConfirmed = status === "active" || status === "done";
+  return (
+    (isConfirmed && contract.criteria.some(({ check }) => check === command)) ||
+    state.stored("isApprovedCheck", command)
+  );
 }
 
 /** Whether `todo` is `target`, or waits for it through any number of others. */

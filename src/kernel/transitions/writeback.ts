@@ -1,17 +1,15 @@
-import { SECOND } from "../duration.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { HostEnd, HostReport, HostResult } from "../host-report.ts";
 import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
-import { PATIENCE, SIZE } from "../limits.ts";
-import { clip, oneLine, quoted } from "../text.ts";
-import { isClosed, type KeptEdits, type Todo } from "../todo.ts";
+import { quoted } from "../text.ts";
+import type { KeptEdits, Todo } from "../todo.ts";
 import { isAccepted, isFailure, type Role, type Turn } from "../turn.ts";
 import { accept, recordVerification } from "./accept.ts";
-import { countAttempt, noteFailure } from "./attempts.ts";
-import { ask } from "./gates.ts";
+import { noteFailure } from "./attempts.ts";
+import { askOwner, followUp } from "./follow-up.ts";
 import { reportFault } from "./health.ts";
-import { park, raiseHostGate, raisePermissionGate, raiseStalledGate } from "./own-gates.ts";
-import { addProposals, newProposals, planFault, requestPlan, split } from "./plans.ts";
+import { raisePermissionGate } from "./own-gates.ts";
+import { addProposals, newProposals, planFault, split } from "./plans.ts";
 import { endTurn } from "./turn-end.ts";
 
 /** All that a runner observed of one turn. */
@@ -58,10 +56,11 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if (isDenied) endTurn(state, turn, "user_action_required", "The host was denied a permission.", endedAt);
   else endTurn(state, turn, outcome.kind, outcome.reason, endedAt);
 
-  if (result) recordProposals(state, turn, todo, result);
+  if (result) recordMemory(state, turn, todo, result);
+  if (result && !isFailure(outcome.kind)) recordTodos(state, turn, todo, result);
   if (isAccepted(outcome.kind) && turn.role !== "plan") accept(state, turn, seen);
   if (todo && isFailure(outcome.kind) && report.end.kind !== "interrupted") noteFailure(todo, outcome);
-  for (const question of result?.questions ?? []) ask(state, question, turn.agent, todo ? [todo] : "goal");
+  for (const question of result?.questions ?? []) askOwner(state, turn, question);
 
   if (isDenied) {
     todo.askedPermission = true;
@@ -103,71 +102,22 @@ function verdictOn(state: GoalState, turn: Turn, todo: Todo | null, { report: { 
 /** Agents often try a command in passing; a denial stopped the turn only if it got nowhere or gave up. */
 function wasStoppedByDenial(todo: Todo, { kind }: Verdict, { report, edited }: Writeback): boolean {
   if (report.denied.length === 0 || todo.askedPermission) return false;
-  if (report.end.kind === "result" && report.end.result.outcome === "repair") return true;
-  return kind === "user_action_required" ? report.end.kind === "result" : kind === "validation_failed" && !edited;
+  const outcome = report.end.kind === "result" ? report.end.result.outcome : null;
+  return outcome === "repair" || outcome === "ask" || (kind === "validation_failed" && !edited);
 }
 
-function recordProposals(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {
+function recordMemory(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {
   const { goal } = state;
   if (result.handoff !== null) goal.handoff = result.handoff;
   if (todo) todo.handoff = result.handoff ?? todo.handoff;
   for (const text of result.notes) {
     state.notes.push({ seq: ++goal.seq.note, text, agent: turn.agent, turn: turn.id, at: state.now });
   }
-  if (isFailure(turn.resultKind) || planFault(state, result.todos)) return;
+}
+
+function recordTodos(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {
   const added = addProposals(state, result.todos, todo);
   if (turn.role !== "plan" || added.length === 0) return;
-  goal.idlePlans += 1;
+  state.goal.idlePlans += 1;
   if (todo) split(state, todo, added);
-}
-
-function restUntil(state: GoalState, retryAt: number | null): number {
-  const wanted = retryAt ?? state.now + PATIENCE.waitMs;
-  return Math.min(Math.max(wanted, state.now + SECOND), state.now + PATIENCE.longestWaitMs);
-}
-
-/** Gives the todo, or the goal, its way forward after a turn. */
-function followUp(state: GoalState, turn: Turn, todo: Todo | null, end: HostEnd): void {
-  const { goal } = state;
-  const reason = turn.reason ?? "";
-  const stall = (why: string): void => (todo ? park(state, todo, why) : raiseStalledGate(state, why));
-  if (turn.role === "repair" && (end.kind === "interrupted" || end.kind === "rate_limited")) goal.repairUsed = false;
-
-  if (end.kind === "interrupted" || (todo && isClosed(todo))) return;
-  if (end.kind === "rate_limited") {
-    goal.rest = { until: restUntil(state, end.retryAt), reason: `The ${turn.host} host hit a rate limit and rests` };
-    return;
-  }
-  if (end.kind === "failed" && end.permanent) {
-    raiseHostGate(state, turn.host ?? "", [reason, clip(end.output.trim(), SIZE.title)].filter(Boolean).join("\n"));
-    return;
-  }
-  const result = end.kind === "result" ? end.result : null;
-  if (turn.role === "repair" && !isAccepted(turn.resultKind)) stall(`A repair did not help. ${reason}`);
-  else if (turn.resultKind === "wait") {
-    const until = restUntil(state, result?.retryAt ?? null);
-    if (todo) todo.restUntil = until;
-    else goal.rest = { until, reason: "The agent asked to wait" };
-  } else if (turn.resultKind === "repair_required") {
-    if (!goal.contract.selfRepair || goal.repairUsed) stall(reason);
-    else reportFault(state, { kind: "reported", message: reason, hint: "Run again to have it repaired.", output: "" });
-  } else if (turn.resultKind === "replan_required" && todo) requestPlan(state, todo, reason);
-  else if (
-    turn.role === "plan" &&
-    result &&
-    turn.resultKind === "validation_failed" &&
-    !planFault(state, result.todos)
-  ) {
-    stall(`${reason}${result.summary ? ` The agent says: ${quoted(result.summary, 300)}` : ""}`);
-  } else {
-    if (result?.outcome === "ask" && result.questions.length === 0) askInGeneral(state, turn, todo, result);
-    countAttempt(state, turn);
-  }
-}
-
-/** An agent that stops to ask, and names no question, still reaches the owner. */
-function askInGeneral(state: GoalState, turn: Turn, todo: Todo | null, { summary, handoff }: HostResult): void {
-  const title = clip(oneLine(summary ?? `The agent needs you for ${quoted(turn.title)}.`), SIZE.title);
-  const question = { title, detail: handoff ?? "", options: [], default: null, reversible: false, kind: null };
-  ask(state, { ...question, stakes: "medium" }, turn.agent, todo ? [todo] : "goal");
 }
