@@ -43,8 +43,9 @@ function unknownCommand(group: string | undefined, word: string, before: string)
   const candidates = group
     ? verbs.filter((verb) => verb.split(" ")[0] === group)
     : [...verbs.map((verb) => verb.split(" ")[0] ?? ""), "help", "--version"];
-  const inGroups = verbs.filter((verb) => verb.endsWith(` ${typed}`)).map((verb) => `"${verb}"`);
-  const meant = inGroups.length > 0 ? `Did you mean ${inGroups.join(" or ")}? ` : didYouMean(typed, candidates);
+  const meanings = verbs.filter((verb) => verb.endsWith(` ${typed}`)).map((verb) => `"${verb}"`);
+  if (word === "list" && group && verbs.includes(group)) meanings.push(`"${group}"`);
+  const meant = meanings.length > 0 ? `Did you mean ${meanings.join(" or ")}? ` : didYouMean(typed, candidates);
   return badInput("unknown_command", `There is no command ${quoted(typed)}.`, meant + help);
 }
 

@@ -1,6 +1,7 @@
 import { SIZE } from "../kernel/limits.ts";
 import { recordHandoff } from "../kernel/transitions/goals.ts";
 import type { GoalStateJson } from "../views/goal-json.ts";
+import { stateInWords } from "../views/goal-text.ts";
 import { line } from "../views/plain.ts";
 import type { Context } from "./context.ts";
 import { optional, text } from "./fields.ts";
@@ -39,5 +40,5 @@ export const refreshState = defineOperation({
     return answer;
   },
   text: ({ goal, state_file }: Refreshed): string =>
-    `Wrote ${line(state_file, 400)}\n${goal.id}: ${goal.state}. ${line(goal.reason, 400)}`,
+    `Wrote ${line(state_file, 400)}\n${goal.id}: ${stateInWords(goal)}. ${line(goal.reason, 400)}`,
 });

@@ -34,7 +34,7 @@ function listed(items: readonly string[]): string {
 
 export function goalText(goal: GoalStateJson): string {
   const about = facts({
-    Status: goal.status === goal.state ? goal.status : `${goal.status}, ${goal.state}: ${line(goal.reason, 400)}`,
+    Status: goal.state === "done" ? goal.status : `${goal.status}, ${goal.state}: ${line(goal.reason, 400)}`,
     Project: line(goal.project, 400),
     Work: goal.unlanded && `on ${goal.branch} (${goal.commit?.slice(0, 7)}), not landed`,
     Todos: todoCounts(goal),
@@ -74,9 +74,16 @@ export function proofCount({ criteria }: GoalJson): string {
 
 export const NO_GOALS = 'No goals yet. Start one with: pawl run "Make the failing tests pass" --check "npm test"';
 
+/** The state `done` also stands for a goal that was given up, which a person must not take for a finished one. */
+export function stateInWords({ state, status }: GoalStateJson): string {
+  return state === "done" ? status : state;
+}
+
 export function statusText(goals: readonly GoalStateJson[]): string {
   const openGates = goals.reduce((sum, goal) => sum + goal.open_gates, 0);
-  const rows = columns(goals.map((goal) => [goal.id, goal.state, proofCount(goal), `todos: ${todoCounts(goal)}`]));
+  const rows = columns(
+    goals.map((goal) => [goal.id, stateInWords(goal), proofCount(goal), `todos: ${todoCounts(goal)}`]),
+  );
   const detail = (goal: GoalStateJson): string | false =>
     (goal.state !== "done" || goal.unlanded) && lines(`  ${line(goal.reason, 300)}`, `  Next: ${goal.next}`);
   return lines(

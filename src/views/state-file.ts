@@ -1,6 +1,6 @@
 import type { Card } from "./gate-json.ts";
 import type { GoalStateJson } from "./goal-json.ts";
-import { proofInWords, todoCounts } from "./goal-text.ts";
+import { proofInWords, stateInWords, todoCounts } from "./goal-text.ts";
 import { lines } from "./layout.ts";
 import { bullets, fenced, inline, section } from "./markdown.ts";
 import type { QuotaJson } from "./quota-json.ts";
@@ -35,7 +35,7 @@ export function stateFile({ goal, quota, todos, cards, turns }: StateFile): stri
     "",
     bullets({
       Goal: `${goal.id}, ${goal.status}`,
-      State: `${goal.state}. ${goal.reason}`,
+      State: `${stateInWords(goal)}. ${goal.reason}`,
       Next: goal.next,
       Work: work,
     }),

@@ -14,6 +14,7 @@ test.each([
   ["stauts", "unknown_command", "stauts", '"status"'],
   ["todo lsit", "unknown_command", "lsit", '"todo list"'],
   ["list", "unknown_command", "list", '"goal list" or "todo list"'],
+  ["inbox list", "unknown_command", "list", '"inbox"?'],
   ["version", "unknown_command", "version", "--version"],
   ["goal", "bad_usage", "add, show", "pawl goal --help"],
   ["--limit 3 todo list", "unknown_flag", "--limit", "go after it"],

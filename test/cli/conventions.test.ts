@@ -115,3 +115,13 @@ test("a list that is cut short says how to see the rest", async () => {
     /^.*Step 0\n.*Step 1\n… 50 more of 52. Use --limit N or --all.\n$/,
   );
 });
+
+test("a cancelled goal is never shown to a person as done", async () => {
+  const { box, pawl } = await withGoal();
+  await pawl.goalCancel();
+  const shown = [await box.text("status"), await box.text("goal", "show")].map(({ stdout }) => stdout);
+  for (const text of [...shown, box.read(".pawl/goals/g/STATE.md")]) {
+    expect(text).toContain("cancelled");
+    expect(text).not.toContain("done");
+  }
+});
