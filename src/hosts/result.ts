@@ -64,7 +64,7 @@ export function answerSchema(strict: boolean): string {
 }
 
 function prose(text: string | null | undefined, max: number = SIZE.note): string | null {
-  return text?.trim() ? clip(text.trim().replaceAll("\0", ""), max) : null;
+  return clip((text ?? "").replaceAll("\0", "").trim(), max) || null;
 }
 
 function scalar(value: unknown): string | null {
@@ -86,10 +86,9 @@ function questionOf(raw: { title: string } & Record<string, unknown>): Question 
     reversible: raw.reversible === true,
     kind: scalar(raw.kind),
   };
-  const isSound = stakes && raw.title.trim() && !questionFault(question);
-  return isSound
-    ? question
-    : { ...question, options: [...new Set(question.options)], default: null, reversible: false };
+  const isSound = stakes && prose(raw.title) && !questionFault(question);
+  const distinct = new Map(question.options.map((option) => [option.toLowerCase(), option]));
+  return isSound ? question : { ...question, options: [...distinct.values()], default: null, reversible: false };
 }
 
 /** Questions past the cap become one, so that a turn cannot flood the inbox and none is lost. */
@@ -101,8 +100,14 @@ function capped(questions: Question[]): Question[] {
   return [...questions.slice(0, SIZE.questionsPerResult), excess];
 }
 
-function limitFault({ todos, retry_at }: z.infer<typeof RESULT>): string | undefined {
-  if (retry_at && Number.isNaN(Date.parse(retry_at))) return `retry_at is ${quoted(retry_at)}, not an ISO 8601 time.`;
+/** `Date.parse` alone would read "in 5" as a day in 2001. */
+function timeOf(text: string | null | undefined): number | null {
+  return (text && /^\d{4}-\d\d-\d\d/.test(text) && Date.parse(text)) || null;
+}
+
+function limitFault({ outcome, todos, retry_at }: z.infer<typeof RESULT>): string | undefined {
+  if (outcome === "wait" && retry_at && timeOf(retry_at) === null)
+    return `retry_at is ${quoted(retry_at)}, not an ISO 8601 time.`;
   if (todos && todos.length > SIZE.todosPerResult)
     return `it has ${todos.length} todos; the limit is ${SIZE.todosPerResult}.`;
   for (const { title, check, paths, after, covers } of todos ?? []) {
@@ -131,17 +136,25 @@ function resultOf(raw: z.infer<typeof RESULT>): HostResult {
     })),
     questions: capped((raw.questions ?? []).map(questionOf)),
     notes: (raw.notes ?? []).flatMap((note) => prose(note) ?? []).slice(0, SIZE.notesPerResult),
-    retryAt: raw.retry_at ? Date.parse(raw.retry_at) : null,
+    retryAt: timeOf(raw.retry_at),
   };
+}
+
+/** A list or an object is named, not printed: it may be nested deeper than the stack. */
+function shown(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(clip(value, 80));
+  if (typeof value !== "object" || value === null) return quoted(value);
+  return Array.isArray(value) ? "a list" : "an object";
 }
 
 function describe(issue: z.core.$ZodIssue | undefined, value: unknown): string {
   const path = issue?.path.join(".");
-  if (!path) return `it is ${quoted(value)}, not a JSON object.`;
+  if (!path) return `it is ${shown(value)}, not a JSON object.`;
   if (path !== "outcome")
     return `${path} ${issue?.code === "invalid_type" ? `must be of type ${issue.expected}` : "is out of range"}.`;
   const { outcome } = value as { outcome: unknown };
-  return `outcome is ${quoted(outcome)}. ${didYouMean(String(outcome), OUTCOMES)}It must be one of ${OUTCOMES.join(", ")}.`;
+  const guess = typeof outcome === "string" ? didYouMean(outcome.toLowerCase(), OUTCOMES) : "";
+  return `outcome is ${shown(outcome)}. ${guess}It must be one of ${OUTCOMES.join(", ")}.`;
 }
 
 export function usageOf(value: unknown): Usage {
@@ -177,6 +190,7 @@ export function parseResult(text: string): { end: HostEnd; usage: Usage } {
     .trim()
     .replace(/^```(?:json)?\s/, "")
     .replace(/```$/, "");
+  if (bare === "") return { end: malformed("it is empty."), usage: NO_USAGE };
   let value: unknown;
   try {
     value = JSON.parse(bare);
