@@ -1,4 +1,6 @@
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
 import { modelKeyNames } from "../providers/environment.ts";
@@ -14,8 +16,10 @@ function codexArguments(job: HostJob, schemaFile: string): string[] {
     approval_policy: "never",
     "sandbox_workspace_write.network_access": job.web,
     web_search: job.web ? "live" : "disabled",
-    // Otherwise the agent's commands can read the model's key.
-    "shell_environment_policy.exclude": modelKeyNames(job.env),
+    // The owner's project or store may lie there. Commands get a temporary folder of their own.
+    "sandbox_workspace_write.exclude_slash_tmp": true,
+    // Hides the model's key from commands. Unlike `exclude`, `set` adds to the owner's policy and does not replace it.
+    ...Object.fromEntries(modelKeyNames(job.env).map((name) => [`shell_environment_policy.set.${name}`, ""])),
     // Otherwise a refused connection is retried until the turn times out.
     "features.unbounded_connection_retries": false,
   };
@@ -37,12 +41,17 @@ export const codex: Host = {
     const schemaFile = join(job.folder, "schema.json");
     writeFileSync(schemaFile, answerSchema(true));
     const events = new CodexEvents();
+    const scratch = mkdtempSync(join(tmpdir(), "pawl-"));
     const launched = await launch(job, {
       argv: [job.settings.program, ...codexArguments(job, schemaFile)],
-      onLine(line: string): undefined {
+      env: { TMPDIR: scratch },
+      onLine(line: string): boolean {
         for (const activity of events.take(eventOf<CodexEvent>(line) ?? {})) job.onActivity(activity);
+        return events.isHopeless;
       },
     });
+    // What cannot be removed is the system's to clear, and no reason to lose the turn.
+    await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
     return {
       end: stoppedEnd(job, launched) ?? events.end() ?? crashedEnd(launched, notInstalled("codex")),
       usage: events.usage,

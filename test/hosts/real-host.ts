@@ -1,0 +1,48 @@
+import { existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { testNeeding } from "../support/needs.ts";
+import { CHECK, MEND, Sandbox, WRONG_ANSWER } from "../support/sandbox.ts";
+import { ScriptedModel } from "./scripted-model.ts";
+
+export const CLIS = ["claude", "codex"] as const;
+export const KEY = "dummy-model-key";
+export const DONE = { answer: { outcome: "done", summary: "Mended it." } };
+export const FIX = { run: MEND };
+
+export const binaryOf = (cli) => join(import.meta.dirname, "clis/node_modules/.bin", cli);
+
+export const testWith = (cli) => testNeeding(`${cli} (npm ci --prefix test/hosts/clis)`, existsSync(binaryOf(cli)));
+
+const codexSettings = (url, provider) => `model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+model_providers.scripted = { ${provider} name = "scripted", base_url = "${url}/v1", env_key = "SCRIPTED_PASS", wire_api = "responses" }
+`;
+
+/** A sandbox whose only agent CLI is the pinned one, which knows no model but the scripted one. */
+export async function realHost(
+  cli,
+  { files = {}, check = CHECK, dataFolder = "data", codexConfig = "", provider = "" } = {},
+) {
+  const model = new ScriptedModel();
+  const url = await model.listen();
+  const claudeEnv = {
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+  };
+  const box = new Sandbox(
+    { ...WRONG_ANSWER, ...files },
+    { env: cli === "claude" ? claudeEnv : { SCRIPTED_PASS: KEY } },
+  );
+  box.env.PAWL_HOME = join(box.root, dataFolder);
+  box.env.TMPDIR = join(box.write("../tmp/.keep", ""), "..");
+  box.write("../home/.codex/config.toml", codexSettings(url, provider) + codexConfig);
+  symlinkSync(binaryOf(cli), join(box.root, "bin", cli));
+
+  const command = ["run", "Mend the answer", "--id", "g", "--check", check, "--host", cli];
+  return { box, model, url, command, run: (code, ...flags) => box.exits(code, ...command, ...flags) };
+}
