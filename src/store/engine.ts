@@ -1,6 +1,13 @@
 import type { Db } from "./schema.ts";
 
-export type Mode = "read" | "write";
+/**
+ * A read sees one moment of the store. A write locks its goal. What has no goal to lock (a migration, a setting,
+ * a new goal) is `exclusive`, and waits for every other of its kind.
+ */
+export type Mode = "read" | "write" | "exclusive";
+
+/** How long a transaction waits for a lock before the store counts as busy. */
+export const LOCK_WAIT_MS = 30_000;
 
 /** All that differs between SQLite and PostgreSQL: how to begin, lock and tell the time. No rule lives here. */
 export interface Engine {
@@ -9,8 +16,7 @@ export interface Engine {
   location: string;
   /** Whether a write must lock its goal's row. On SQLite it already holds the whole file. */
   locksRows: boolean;
-  /** One transaction. A read sees one moment of the store; `migrate` excludes every other migration. */
-  transaction<T>(mode: Mode | "migrate", work: (db: Db) => Promise<T>): Promise<T>;
+  transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T>;
   now(db: Db): Promise<number>;
   tableNames(db: Db): Promise<string[]>;
   /** What a full scan finds wrong. */

@@ -1,7 +1,8 @@
 import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
 
 export function damaged(location: string, detail: string): PawlError {
-  const hint = "Pawl has left it as it is. Put a backup in its place, or move it aside to start an empty store.";
+  const hint =
+    "Pawl has left it as it is. Put a backup in its place, or move it aside, with any -wal file, to start anew.";
   return refusal("store_damaged", `The store at ${location} is damaged: ${detail}`, hint);
 }
 
@@ -15,10 +16,23 @@ export function tooNew(location: string, found: number, known: number): PawlErro
   return refusal("store_too_new", message, "Pawl has left it as it is. Upgrade Pawl to open it.");
 }
 
+export function failed(location: string, error: unknown): PawlError {
+  const hint = "Check that it can be reached and written (PAWL_HOME, PAWL_DATABASE_URL), then try again.";
+  return refusal("store_failed", `The store at ${location} failed: ${messageOf(error) || codeOf(error)}`, hint);
+}
+
 /** Marks a failure to write a turn's charge, which has a result kind of its own. */
 export class ChargeFailed extends Error {}
 
 const SQLITE = { busy: 5, corrupt: 11, full: 13, notADatabase: 26, primaryKey: 1555, unique: 2067 };
+const POSTGRES = {
+  unique: "23505",
+  deadlock: "40P01",
+  noColumn: "42703",
+  noTable: "42P01",
+  full: "53100",
+  lockTimeout: "55P03",
+};
 
 function sqliteCodes(error: unknown): number[] {
   const { errcode, sqliteExtendedCode } = (error ?? {}) as { errcode?: number; sqliteExtendedCode?: number };
@@ -28,13 +42,13 @@ function sqliteCodes(error: unknown): number[] {
 /** Another writer took the same key, id or lock first. Trying again sees what it wrote. */
 export function isLostRace(error: unknown): boolean {
   const isDuplicate = sqliteCodes(error).some((code) => code === SQLITE.primaryKey || code === SQLITE.unique);
-  return isDuplicate || ["23505", "40001", "40P01"].includes(codeOf(error) ?? "");
+  return isDuplicate || [POSTGRES.unique, POSTGRES.deadlock].includes(codeOf(error) ?? "");
 }
 
 /** An engine's error as one of Pawl's. Errors that are not an engine's pass through. */
 export function explain(error: unknown, location: string): unknown {
   if (error instanceof PawlError) return error;
-  const detail = messageOf(error) || (codeOf(error) ?? "");
+  const detail = messageOf(error);
   if (error instanceof ChargeFailed) {
     return refusal(
       "quota_spend_failed",
@@ -44,23 +58,23 @@ export function explain(error: unknown, location: string): unknown {
   }
   const codes = sqliteCodes(error);
   const isBroken = codes.includes(SQLITE.corrupt) || codes.includes(SQLITE.notADatabase);
-  const isMissingPart = /^no such (table|column)/.test(detail) || ["42P01", "42703"].includes(codeOf(error) ?? "");
+  const isMissingPart =
+    /^no such (table|column)/.test(detail) || [POSTGRES.noTable, POSTGRES.noColumn].includes(codeOf(error) ?? "");
   if (isBroken || isMissingPart || error instanceof SyntaxError) return damaged(location, detail);
-  if (codes.includes(SQLITE.full) || codeOf(error) === "ENOSPC" || codeOf(error) === "53100") {
+  if (codes.includes(SQLITE.full) || codeOf(error) === "ENOSPC" || codeOf(error) === POSTGRES.full) {
     return refusal(
       "disk_full",
       `The disk under ${location} is full.`,
       "Free some space and try again; the store is whole.",
     );
   }
-  if (codes.includes(SQLITE.busy)) {
+  if (codes.includes(SQLITE.busy) || codeOf(error) === POSTGRES.lockTimeout) {
     return refusal(
       "store_busy",
       `The store at ${location} stayed locked.`,
       "Try again; another process is holding it.",
     );
   }
-  if (codeOf(error) === undefined && !/connection/i.test(detail)) return error;
-  const hint = "Check that it can be reached and written (PAWL_HOME, PAWL_DATABASE_URL), then try again.";
-  return refusal("store_failed", `The store at ${location} failed: ${detail}`, hint);
+  // The PostgreSQL driver gives no code to a connection that it lost or gave up on.
+  return codeOf(error) !== undefined || /connection|timeout/i.test(detail) ? failed(location, error) : error;
 }

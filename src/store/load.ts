@@ -93,7 +93,9 @@ export async function firstTodos(scope: GoalScope, ask: Lookups["queue"]["ask"],
 
 async function resting({ db, goalId, now }: GoalScope): Promise<Todo[]> {
   const todos = db.selectFrom("todos").select("data").where("goal_id", "=", goalId).where("rest_until", ">", now);
-  return parsed(await todos.where("queue", "in", ["ready", "plan"]).orderBy("rest_until").limit(1).execute());
+  // A partial index is used only by a query that repeats its condition.
+  const rested = todos.where((is) => is("rest_until", ">", is.lit(0)));
+  return parsed(await rested.where("queue", "in", ["ready", "plan"]).orderBy("rest_until").limit(1).execute());
 }
 
 async function unfinished({ db, goalId }: GoalScope): Promise<Todo[]> {

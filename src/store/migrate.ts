@@ -3,23 +3,31 @@ import { damaged, foreign, tooNew } from "./faults.ts";
 import { MIGRATIONS, type Migration } from "./migrations.ts";
 import type { Db } from "./schema.ts";
 
-async function formatOf(engine: Engine, db: Db, known: number): Promise<number> {
-  const tables = await engine.tableNames(db);
-  if (!tables.includes("pawl_migrations")) {
-    if (tables.length > 0) throw foreign(engine.location);
-    return 0;
-  }
-  const last = await db.selectFrom("pawl_migrations").select("version").orderBy("version", "desc").executeTakeFirst();
+/** Refuses a format beyond `known`. A newer Pawl may migrate the store while this process has it open. */
+export async function knownFormat(engine: Engine, db: Db, known: number = MIGRATIONS.length): Promise<number> {
+  const last = await db
+    .selectFrom("pawl_migrations")
+    .select("version")
+    .orderBy("version", "desc")
+    .limit(1)
+    .executeTakeFirst();
   if (!last) throw damaged(engine.location, "it does not say which format it has");
   if (last.version > known) throw tooNew(engine.location, last.version, known);
   return last.version;
+}
+
+async function formatOf(engine: Engine, db: Db, known: number): Promise<number> {
+  const tables = await engine.tableNames(db);
+  if (tables.includes("pawl_migrations")) return knownFormat(engine, db, known);
+  if (tables.length > 0) throw foreign(engine.location);
+  return 0;
 }
 
 /** Brings a store up to date in one transaction. It writes nothing to a store that it does not understand. */
 export async function migrate(engine: Engine, migrations: readonly Migration[] = MIGRATIONS): Promise<void> {
   const known = migrations.length;
   if ((await engine.transaction("read", (db) => formatOf(engine, db, known))) === known) return;
-  await engine.transaction("migrate", async (db) => {
+  await engine.transaction("exclusive", async (db) => {
     // Read again under the lock: another process may have been first.
     let version = await formatOf(engine, db, known);
     for (const { name, up } of migrations.slice(version)) {

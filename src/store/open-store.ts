@@ -6,11 +6,16 @@ import { migrate } from "./migrate.ts";
 import { openSqlite } from "./sqlite.ts";
 import { Store } from "./store.ts";
 
+/** An @ past the host means that a / ? or # in the password ended it early, and the rest would be shown or sent. */
+const DATABASE_URL =
+  /^postgres(?:ql)?:\/\/(?:[^/?#]*@)?((?:\[[^\]@]*\]|[^@/?#:]*)(?::\d+)?(?:\/[^@?#]*)?)(?:\?[^@]*)?$/;
+
 /** The URL without its user, password or parameters, which is all that a message may show. */
 function publicPart(url: string): string {
-  const [, place] = /^postgres(?:ql)?:\/\/(?:[^?]*@)?([^?@]*)/.exec(url) ?? [];
+  const [, place] = DATABASE_URL.exec(url) ?? [];
   if (place !== undefined) return `postgresql://${place}`;
-  const hint = "Set it to postgresql://USER:PASSWORD@HOST/DATABASE, or unset it to use SQLite.";
+  const hint =
+    "Set it to postgresql://USER:PASSWORD@HOST/DATABASE with any @ / ? # in a part percent-encoded, or unset it to use SQLite.";
   throw badInput("bad_database_url", "PAWL_DATABASE_URL is not a PostgreSQL URL.", hint);
 }
 
@@ -20,7 +25,7 @@ export async function openStore(home: string, databaseUrl: string | undefined): 
   let engine: Engine | undefined;
   try {
     engine = databaseUrl
-      ? (await import("./postgres.ts")).openPostgres(databaseUrl, location)
+      ? await (await import("./postgres.ts")).openPostgres(databaseUrl, location)
       : await openSqlite(location);
     await migrate(engine);
     return new Store(engine);

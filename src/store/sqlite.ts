@@ -1,15 +1,17 @@
-import { closeSync, linkSync, openSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, linkSync, openSync, rmSync, statSync } from "node:fs";
 import { CompiledQuery, Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
 import { codeOf } from "../kernel/errors.ts";
-import type { Engine, Mode } from "./engine.ts";
+import { type Engine, LOCK_WAIT_MS, type Mode } from "./engine.ts";
 import { damaged } from "./faults.ts";
 import { migrate } from "./migrate.ts";
 import type { Db, Tables } from "./schema.ts";
 import { openSqliteFile, type SqliteFile } from "./sqlite-driver.ts";
 import { inTransaction } from "./transaction.ts";
 
-const BUSY_TIMEOUT_MS = 30_000;
 const CACHED_STATEMENTS = 200;
+
+/** SQLite takes a shorter file for a new database, and writes over it. */
+const SMALLEST_PAGE = 512;
 
 /** A store this small is scanned for damage at each opening, in about a millisecond. `doctor` scans any store. */
 const SCANNED_BYTES = 1_048_576;
@@ -49,7 +51,7 @@ function engineOn(file: SqliteFile, location: string): Engine {
     name: "sqlite",
     location,
     locksRows: false,
-    transaction<T>(mode: Mode | "migrate", work: (db: Db) => Promise<T>): Promise<T> {
+    transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
       const begin = mode === "read" ? "begin" : "begin immediate";
       const result = lastTransaction.then(() => inTransaction(db, [begin], work));
       lastTransaction = result.catch(() => undefined);
@@ -89,15 +91,22 @@ async function create(path: string): Promise<void> {
 }
 
 export async function openSqlite(path: string): Promise<Engine> {
-  if (!statSync(path, { throwIfNoEntry: false })) await create(path);
+  // The log is looked for first: one that another process has just begun comes after its store.
+  const hasLog = existsSync(`${path}-wal`);
+  if (!existsSync(path)) {
+    // SQLite would replay the old log into a new store.
+    if (hasLog) throw damaged(path, `the file is gone, and its log ${path}-wal is still there`);
+    await create(path);
+  }
   const { size } = statSync(path);
-  if (size === 0) throw damaged(path, "the file is empty");
+  if (size < SMALLEST_PAGE) throw damaged(path, "the file is empty or cut short");
   const file = openSqliteFile(path);
   try {
-    file.exec(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}; pragma synchronous = full`);
+    file.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma synchronous = full`);
     const engine = engineOn(file, path);
     const damage = size <= SCANNED_BYTES ? await engine.transaction("read", engine.damage) : undefined;
     if (damage) throw damaged(path, damage);
+    if ((await engine.transaction("read", engine.tableNames)).length === 0) throw damaged(path, "it has no tables");
     return engine;
   } catch (error) {
     file.close();

@@ -7,13 +7,15 @@ import type { Engine, Mode } from "./engine.ts";
 import { explain, isLostRace } from "./faults.ts";
 import { firstAnswer, type Key, keepAnswer } from "./keys.ts";
 import { load } from "./load.ts";
+import { knownFormat } from "./migrate.ts";
 import { Reader } from "./reader.ts";
 import { Registry } from "./registry.ts";
 import { newId, parsed } from "./rows.ts";
 import { save, saveGoal } from "./save.ts";
 import type { Db } from "./schema.ts";
 
-const RACE_TRIES = 20;
+/** Locks order all writes but those that use one key on two goals, and there the second try sees the winner. */
+const RACE_TRIES = 3;
 
 export interface Written<Answer> {
   answer: Answer;
@@ -55,7 +57,7 @@ export class Store {
     transition: Transition<Answer>,
     key?: Key,
   ): Promise<Written<Answer>> {
-    return this.transaction("write", (db) =>
+    return this.transaction("exclusive", (db) =>
       this.once(db, key, async () => {
         const now = await this.engine.now(db);
         const goal = await make(new Reader(db, now));
@@ -68,7 +70,7 @@ export class Store {
 
   /** A write outside every goal. With a key, it also records the answer of work that was done elsewhere. */
   async register<Answer>(caller: Caller, change: (registry: Registry) => Promise<Answer>, key?: Key): Promise<Answer> {
-    const written = await this.transaction("write", (db) =>
+    const written = await this.transaction("exclusive", (db) =>
       this.once(db, key, async () => {
         const answer = await change(new Registry(db, await this.engine.now(db), caller));
         return { answer, changes: null };
@@ -92,7 +94,10 @@ export class Store {
   private async transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
     for (let tries = 1; ; tries++) {
       try {
-        return await this.engine.transaction(mode, work);
+        return await this.engine.transaction(mode, async (db) => {
+          if (mode !== "read") await knownFormat(this.engine, db);
+          return work(db);
+        });
       } catch (error) {
         if (tries >= RACE_TRIES || !isLostRace(error)) throw explain(error, this.engine.location);
       }
