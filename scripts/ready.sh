@@ -1,8 +1,7 @@
 #!/bin/sh
-# Makes a clone ready to run. Installing also builds.
+# Makes a clone ready to run: installs what the lockfile names if that has changed, and builds.
 set -e
-if [ node_modules/.package-lock.json -nt package-lock.json ]; then
-  npm run --silent build
-else
-  npm ci --include=dev --no-audit --no-fund --loglevel=error
+if ! [ node_modules/.package-lock.json -nt package-lock.json ]; then
+  npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund --loglevel=error
 fi
+npm run --silent build

@@ -1,0 +1,78 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { borrowModules, copyCheckout, tool } from "../support/checkout-copy.ts";
+import { CHECK, kindsOf, MEND, REPO, Sandbox } from "../support/sandbox.ts";
+
+const INSTALL = ["install", "--prefer-offline", "--no-audit", "--no-fund"];
+const SLOW = { timeout: 900_000 };
+
+const CONSUMER = `
+import { openPawl, PawlError } from "pawl";
+
+const pawl = await openPawl();
+const { goal } = await pawl.goalAdd({ objective: "From a program", id: "lib" });
+const { todo } = await pawl.todoAdd({ goal: goal.id, title: "写文档", priority: 1 });
+const title: string = todo.title;
+// @ts-expect-error A todo needs a title.
+const refused = await pawl.todoAdd({ goal: goal.id }).catch((error) => error instanceof PawlError && error.exitCode);
+// @ts-expect-error An answer has only the keys that its command prints.
+todo.no_such_key;
+await pawl.close();
+console.log(JSON.stringify({ title, refused }));
+`;
+
+async function succeeds(...call: Parameters<typeof tool>) {
+  const { code, output } = await tool(...call);
+  expect(code, output).toBe(0);
+  return output;
+}
+
+async function installInto(box, source) {
+  box.write("../app/package.json", '{ "private": true, "type": "module" }');
+  const app = join(box.root, "app");
+  await succeeds(app, "npm", [...INSTALL, source]);
+  return app;
+}
+
+async function doesTheMainJob(box, bin) {
+  box.bin = bin;
+  box.program("pawl", `exec '${bin}' "$@"`);
+  const { version } = JSON.parse(fs.readFileSync(join(REPO, "package.json"), "utf8"));
+  expect(await succeeds(box.project, bin, ["--version"], box.env)).toContain(version);
+  const run = await box.ok("run", "Mend the answer", "--id", "g", "--check", CHECK, ...box.agent(MEND).flags);
+  expect(kindsOf(run)).toEqual(["validated_completion"]);
+  await box.ok("goal", "land", "g");
+  expect(box.read("answer.txt")).toBe("42\n");
+}
+
+test("a packed Pawl does the main job as a global command, and is a typed library", SLOW, async () => {
+  const box = new Sandbox();
+  const source = borrowModules(copyCheckout(join(box.root, "source")));
+  await succeeds(source, "npm", ["pack", "--pack-destination", box.root]);
+  fs.rmSync(source, { recursive: true });
+  const tarball = join(box.root, fs.readdirSync(box.root).find((name) => name.endsWith(".tgz")) ?? "");
+
+  const prefix = join(box.root, "global");
+  await succeeds(box.root, "npm", [...INSTALL, "--global", "--prefix", prefix, tarball]);
+  await doesTheMainJob(box, join(prefix, "bin/pawl"));
+
+  const app = await installInto(box, tarball);
+  box.write("../app/consumer.ts", CONSUMER);
+  const strictly = ["--strict", "--module", "nodenext", "--target", "es2023", "consumer.ts"];
+  await succeeds(app, join(REPO, "node_modules/.bin/tsc"), strictly);
+  const said = await succeeds(box.project, process.execPath, [join(app, "consumer.js")], box.env);
+  expect(JSON.parse(said)).toEqual({ title: "写文档", refused: 2 });
+  expect((await box.ok("todo", "list", "--goal", "lib")).todos).toMatchObject([{ title: "写文档" }]);
+});
+
+test("Pawl builds itself when installed from a git URL, and does the main job", SLOW, async () => {
+  const box = new Sandbox();
+  const source = copyCheckout(join(box.root, "source"));
+  box.git("-C", source, "init", "-q");
+  box.git("-C", source, "add", "-A");
+  box.git("-C", source, "commit", "-q", "-m", "pawl");
+  const app = await installInto(box, `git+file://${source}`);
+  fs.rmSync(source, { recursive: true });
+  await doesTheMainJob(box, join(app, "node_modules/.bin/pawl"));
+});
