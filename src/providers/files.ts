@@ -1,10 +1,14 @@
 import {
   accessSync,
+  chmodSync,
   constants,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -50,6 +54,27 @@ export function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** What is at a path, without following a link there. */
+export function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function makeWritable(path: string): void {
+  if (!entryAt(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of namesIn(path)) makeWritable(join(path, name));
+}
+
+/** Removes a folder of Pawl's own, even where a tool has left read-only folders in it. */
+export function removeFolder(path: string): void {
+  makeWritable(path);
+  rmSync(path, { recursive: true, force: true });
 }
 
 function isProgram(path: string): boolean {

@@ -12,6 +12,8 @@ export interface GitOutput {
 export interface GitOptions {
   stdin?: string;
   env?: Env;
+  /** Of stdin and stdout. `latin1` hands back file names byte for byte, even those that are not UTF-8. */
+  encoding?: "latin1";
 }
 
 /** No hook runs, nothing starts in the background, and no setting makes a command reach further than it says. */
@@ -31,6 +33,7 @@ const PRIVATE_INDEX_SETTINGS = [
   "core.untrackedCache=false",
   "core.ignoreStat=false",
   "core.trustCtime=true",
+  "core.checkStat=default",
   "core.safecrlf=false",
 ];
 
@@ -52,9 +55,9 @@ export class Git {
   }
 
   /** A repository's objects and settings, with other files and an index of Pawl's own. */
-  over(gitDir: string, files: string, index: string): Git {
+  over(gitDir: string, files: string, index: string, settings: readonly string[] = []): Git {
     const env = { ...this.env, GIT_DIR: gitDir, GIT_WORK_TREE: files, GIT_INDEX_FILE: index };
-    return new Git(files, env, [...SETTINGS, ...PRIVATE_INDEX_SETTINGS]);
+    return new Git(files, env, [...SETTINGS, ...PRIVATE_INDEX_SETTINGS, ...settings]);
   }
 
   /** The same environment, in another repository. */
@@ -63,7 +66,7 @@ export class Git {
     return new Git(folder, env, SETTINGS);
   }
 
-  attempt(args: readonly string[], { stdin, env }: GitOptions = {}): Promise<GitOutput> {
+  attempt(args: readonly string[], { stdin = "", env, encoding }: GitOptions = {}): Promise<GitOutput> {
     const argv = [...this.settings.flatMap((setting) => ["-c", setting]), ...args];
     return new Promise((resolve, reject) => {
       // In a session of its own, Ctrl-C does not cut it off halfway through a write.
@@ -71,13 +74,17 @@ export class Git {
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
       child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
-      child.stdin?.on("error", () => undefined).end(stdin);
+      child.stdin?.on("error", () => undefined).end(Buffer.from(stdin, encoding));
       child.on("error", (error) => {
         const hint = "Install git 2.38 or newer, and check that the folder exists.";
         reject(codeOf(error) === "ENOENT" ? refusal("no_git", `git cannot be run in ${this.folder}.`, hint) : error);
       });
       child.on("close", (exitCode) => {
-        resolve({ exitCode, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() });
+        resolve({
+          exitCode,
+          stdout: Buffer.concat(stdout).toString(encoding),
+          stderr: Buffer.concat(stderr).toString(),
+        });
       });
     });
   }
@@ -96,8 +103,8 @@ export class Git {
   }
 
   /** For a command given `-z`. */
-  async list(args: readonly string[]): Promise<string[]> {
-    return (await this.run(args)).split("\0").filter(Boolean);
+  async list(args: readonly string[], options?: GitOptions): Promise<string[]> {
+    return (await this.run(args, options)).split("\0").filter(Boolean);
   }
 }
 

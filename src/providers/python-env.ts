@@ -10,6 +10,11 @@ function isVenv(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg"));
 }
 
+/** Matches a path, but not the start of a neighbour's longer name. */
+function wholePath(path: string): RegExp {
+  return new RegExp(`${path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?![\\p{L}\\p{N}_.-])`, "gu");
+}
+
 /** The owner's virtual environment for a project: one inside it, or else the active one. */
 export function ownersVenv(project: string, env: Env): { source: string; name: string } | undefined {
   const name = VENV_NAMES.find((name) => isVenv(join(project, name)));
@@ -31,8 +36,10 @@ export function layerVenv(project: string, worktree: string, env: Env): void {
   const target = join(worktree, venv.name);
   const retarget = (text: string): string =>
     text
-      .split(source)
-      .map((part) => part.replaceAll(project, () => worktree))
+      // A first line cannot name a path with a space in it, and the layer is always first on PATH.
+      .replace(/^#!.*\/(python[\d.]*)$/m, "#!/usr/bin/env $1")
+      .split(wholePath(source))
+      .map((part) => part.replace(wholePath(project), () => worktree))
       .join(target);
   const copy = (path: string): void => {
     const [from, to] = [join(source, path), join(target, path)];

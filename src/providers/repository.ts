@@ -161,7 +161,7 @@ export class Repository {
     return entries.map((entry) => entry.slice(3));
   }
 
-  async isIgnored(path: string): Promise<boolean> {
-    return (await this.git.ask(["check-ignore", "-q", "--", path])) !== undefined;
+  async hasFile(tree: string, path: string): Promise<boolean> {
+    return (await this.git.ask(["cat-file", "-e", `${tree}:${path}`])) !== undefined;
   }
 }

@@ -1,6 +1,8 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { entryAt } from "./files.ts";
 import type { Git } from "./git.ts";
+
+const BYTES = { encoding: "latin1" } as const;
 
 /** What tools leave behind. It is nobody's work, even in a project that forgot to ignore it. */
 const LITTER = ["/.pawl/", "/node_modules/", "/.venv/", "__pycache__/", ".pytest_cache/", ".DS_Store"];
@@ -13,16 +15,23 @@ export function excluding(paths: readonly string[]): string[] {
 /** Brings an index up to date with its files and returns the tree. New files that are ignored or excluded stay out. */
 export async function stageAll(git: Git, excluded: readonly string[], mayBeAbsent?: Set<string>): Promise<string> {
   const exclusions = ["--exclude-standard", ...LITTER.map((pattern) => `--exclude=${pattern}`), ...excluding(excluded)];
-  const [changed, added] = await Promise.all([
-    git.list(["ls-files", "-z", "--modified"]),
-    git.list(["ls-files", "-z", "--others", ...exclusions]),
-  ]);
-  const isLeftOut = (path: string): boolean =>
-    mayBeAbsent?.has(path) === true && !lstatSync(join(git.folder, path), { throwIfNoEntry: false });
+  const isLeftOut = (bytes: string): boolean => {
+    const path = Buffer.from(bytes, BYTES.encoding).toString();
+    return mayBeAbsent?.has(path) === true && !entryAt(join(git.folder, path));
+  };
+  const update = async (flags: readonly string[], listed: readonly string[]): Promise<void> => {
+    const paths = listed.filter((path) => !isLeftOut(path));
+    if (paths.length > 0)
+      await git.run(["update-index", ...flags, "-z", "--stdin"], { ...BYTES, stdin: paths.join("\0") });
+  };
+  // Deletions go first and by force, since git refuses to look at a file whose folder has become a link.
+  const deleted = ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"];
+  await update(["--force-remove"], await git.list(deleted, BYTES));
+  const paths = await git.list(["ls-files", "-z", "--modified", "--others", ...exclusions], BYTES);
   // A name that ends in a slash is a repository inside this one, which a commit cannot carry.
-  const paths = [...changed.filter((path) => !isLeftOut(path)), ...added.filter((path) => !path.endsWith("/"))];
-  if (paths.length > 0) {
-    await git.run(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { stdin: paths.join("\0") });
-  }
+  await update(
+    ["--add", "--remove", "--replace"],
+    paths.filter((path) => !path.endsWith("/")),
+  );
   return git.run(["write-tree"]);
 }

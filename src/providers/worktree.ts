@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutAt } from "./checkout.ts";
-import { isFolder, namesIn } from "./files.ts";
+import { entryAt, namesIn, removeFolder } from "./files.ts";
 import type { Git } from "./git.ts";
 import { excluding, stageAll } from "./stage.ts";
 
@@ -37,7 +37,8 @@ export class Worktree {
     this.project = project;
     this.commonDir = commonDir;
     this.index = index;
-    this.git = project.over(commonDir, folder, index);
+    // Checks must see the bytes that were committed, whatever line ends the owner likes in their own checkout.
+    this.git = project.over(commonDir, folder, index, ["core.autocrlf=false"]);
   }
 
   async reset(reset: Reset): Promise<void> {
@@ -49,6 +50,22 @@ export class Worktree {
     await this.writeDotGit(reset.commit);
     this.submodules = [];
     if (existsSync(join(this.folder, ".gitmodules"))) await this.resetSubmodules(reset);
+  }
+
+  /** Resets it if it can, and otherwise removes it, whatever a turn or a check did to it. True when it was reset. */
+  async resetOrRemove(reset: Reset): Promise<boolean> {
+    try {
+      await this.reset(reset);
+      return true;
+    } catch {
+      this.remove();
+      return false;
+    }
+  }
+
+  remove(): void {
+    removeFolder(this.folder);
+    rmSync(this.index, { force: true });
   }
 
   /** The tree of the files as they are now. */
@@ -68,10 +85,18 @@ export class Worktree {
     return paths.map((path) => path.replace(/\/$/, ""));
   }
 
+  /** What is neither in the commit, ignored, nor `excluded`: its topmost folders, and every file. */
+  async unignored(excluded: readonly string[]): Promise<{ folders: string[]; files: string[] }> {
+    const others = ["ls-files", "-z", "--others", "--exclude-standard", ...excluding(excluded)];
+    const folders = (await this.git.list([...others, "--directory"])).filter((path) => path.endsWith("/"));
+    const bare = (path: string): string => path.replace(/\/$/, "");
+    return { folders: folders.map(bare), files: (await this.git.list(others)).map(bare) };
+  }
+
   private async writeDotGit(commit: string): Promise<void> {
     const dotGit = join(this.folder, ".git");
     // Submodules that had to be cloned live in `modules`, and are worth keeping.
-    const stale = isFolder(dotGit) ? namesIn(dotGit).filter((name) => name !== "modules") : [""];
+    const stale = entryAt(dotGit)?.isDirectory() ? namesIn(dotGit).filter((name) => name !== "modules") : [""];
     for (const name of stale) rmSync(join(dotGit, name), { recursive: true, force: true });
     for (const name of ["objects/info", "refs"]) mkdirSync(join(dotGit, name), { recursive: true });
 

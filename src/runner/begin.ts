@@ -32,7 +32,7 @@ export async function begin(run: Run, { id, host }: Served): Promise<void> {
   const site = await siteOf(context, id);
   const isNew = site.goal.start === null || site.goal.seq.turn === 0;
   const start = isNew ? await takeStart(run, site) : undefined;
-  if (isNew) await offerEnvFiles(run, site);
+  if (start) await offerEnvFiles(run, site, start.snapshot.tree);
   else if (run.withUncommitted && !site.goal.anchor?.uncommitted) {
     context.report({ type: "warning", text: `${id} has already begun, so --with-uncommitted changes nothing.` });
   }

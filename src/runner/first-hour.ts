@@ -55,18 +55,20 @@ export async function proposeCheck({ context, offer }: Run, project: string): Pr
   throw error;
 }
 
-/** Worktrees lack ignored files, and many tests need the project's `.env`. */
-export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Site): Promise<void> {
+/** Worktrees hold only what is in `tree`, and many tests need the project's `.env`. */
+export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Site, tree: string): Promise<void> {
   const lacking: string[] = [];
   for (const name of ENV_FILES.filter(
     (name) => !goal.contract.copy.includes(name) && existsSync(join(goal.project, name)),
   )) {
-    if (await repo.isIgnored(name)) lacking.push(name);
+    if (!(await repo.hasFile(tree, name))) lacking.push(name);
   }
   if (lacking.length === 0) return;
   const copy = [...goal.contract.copy, ...lacking];
   if (
-    await offer(`Copy the ignored ${some(lacking)} into the worktrees? The agent and the checks could then read it.`)
+    await offer(
+      `Copy ${some(lacking)}, which git does not track, into the worktrees? The agent and the checks could then read it.`,
+    )
   ) {
     await write(context, goal.id, (state) => amend(state, { copy }));
     return;
@@ -74,7 +76,7 @@ export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Sit
   const flags = copy.map((path) => `--copy ${shellWord(path)}`).join(" ");
   context.report({
     type: "warning",
-    text: `The ignored ${some(lacking)} is not copied to the worktrees. If checks need it: pawl goal edit ${goal.id} ${flags}`,
+    text: `The worktrees lack ${some(lacking)}, which git does not track. If checks need it: pawl goal edit ${goal.id} ${flags}`,
   });
 }
 

@@ -1,5 +1,5 @@
 import type { Eligibility } from "../kernel/eligibility.ts";
-import { passed, type Snapshot } from "../kernel/evidence.ts";
+import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import type { KeptEdits } from "../kernel/todo.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
@@ -11,6 +11,7 @@ import { keepingLease } from "../operations/keep-lease.ts";
 import { mayRun } from "../operations/present.ts";
 import { siteOf } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
+import { isGitFailure } from "../providers/git.ts";
 import type { Merge } from "../providers/repository.ts";
 import { newId } from "../store/rows.ts";
 import type { Site } from "../verify/site.ts";
@@ -27,6 +28,25 @@ async function startingFiles({ repo }: Site, head: Snapshot, kept: KeptEdits | n
   if (!kept || !(await repo.resolve(kept.commit))) return { tree: head.tree, conflicts: [] };
   const { tree, conflicts } = await repo.merge(kept.base, head.tree, kept.commit);
   return { tree, conflicts: [...new Set([...kept.conflicts, ...conflicts])] };
+}
+
+/** Fills the agent's worktree. Kept edits that git cannot check out are left behind, or they would stop every turn. */
+async function prepare(
+  site: Site,
+  workplace: Workplace,
+  head: Snapshot,
+  kept: KeptEdits | null,
+): Promise<Merge & { setup: Evidence | undefined }> {
+  try {
+    const files = await startingFiles(site, head, kept);
+    return { ...files, setup: await workplace.work.prepare(site, head.commit, files.tree, "worktree") };
+  } catch (error) {
+    if (!kept || !isGitFailure(error)) throw error;
+    const prepared = await prepare(site, workplace, head, null);
+    const text = `The last attempt's edits (${kept.commit.slice(0, 12)}) are left behind. ${error.message}`;
+    site.report({ type: "warning", text });
+    return prepared;
+  }
 }
 
 /** Claims only what the worktree was prepared for; another runner may have been quicker. */
@@ -49,12 +69,8 @@ export async function takeTurn(
   const { context } = run;
   const { goal } = site;
   if (!goal.head) throw new Error(`The goal ${goal.id} has no start.`);
-  const { tree, conflicts } = await startingFiles(
-    site,
-    goal.head,
-    allowed.role === "work" ? (allowed.todo?.kept ?? null) : null,
-  );
-  const setup = await workplace.work.prepare(site, goal.head.commit, tree, "worktree");
+  const kept = allowed.role === "work" ? (allowed.todo?.kept ?? null) : null;
+  const { tree, conflicts, setup } = await prepare(site, workplace, goal.head, kept);
   // Where the kept edits are what broke setup, or the turn is to repair it, the agent must be let in.
   if (setup && !passed(setup) && tree === goal.head.tree && allowed.role !== "repair") {
     await write(context, goal.id, (state) => reportFault(state, setupFault(goal, setup)));

@@ -1,12 +1,13 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Evidence, passed } from "../kernel/evidence.ts";
-import { readJson, writeWhole } from "../providers/files.ts";
+import { foldersUp } from "../providers/checkout.ts";
+import { entryAt, readJson, writeWhole } from "../providers/files.ts";
 import { layerVenv } from "../providers/python-env.ts";
 import { Worktree } from "../providers/worktree.ts";
 import type { Stage } from "../views/progress.ts";
 import { conditionsOf, runCommand } from "./run-command.ts";
-import { servesOtherTrees, setupInputs } from "./setup-reuse.ts";
+import { isDependency, servesOtherTrees, setupInputs } from "./setup-reuse.ts";
 import type { Site } from "./site.ts";
 
 /** What setup left in a worktree, and what it is good for. */
@@ -16,7 +17,12 @@ interface Prepared {
   /** The one tree that it serves, if only one. */
   tree: string | null;
   outputs: string[];
+  /** What a snapshot leaves out. */
+  notWork: string[];
 }
+
+/** A folder of setup's with more files than this is no place where an agent works. */
+const MOST_FILES = 1_000;
 
 /** Tools that make their own virtual environment, which a layer over the owner's would be in the way of. */
 const MAKES_VENV = /\b(uv|poetry|pipenv|pdm|virtualenv)\b|-m venv/;
@@ -44,28 +50,35 @@ export class PreparedWorktree {
     const key = `${conditionsOf(site)} ${setup === null ? "" : await setupInputs(site.repo.git, tree, setup)}`;
     const last = readJson<Prepared>(this.record);
     const isIntact = last?.key === key && last.outputs.every((path) => existsSync(join(this.folder, path)));
-    if (isIntact && (this.use === "work" || last.tree === null || last.tree === tree)) {
-      await this.worktree.reset({ commit, files: tree, keep: last.outputs, keepIgnored: this.use === "work" });
+    const isWork = this.use === "work";
+    const serves = isIntact && (isWork || last.tree === null || last.tree === tree);
+    if (
+      serves &&
+      (await this.worktree.resetOrRemove({ commit, files: tree, keep: last.outputs, keepIgnored: isWork }))
+    ) {
       this.copyOwnersFiles(site);
       return undefined;
     }
 
     rmSync(this.record, { force: true });
-    await this.worktree.reset({ commit, files: tree, keep: [], keepIgnored: false });
+    const bare = { commit, files: tree, keep: [], keepIgnored: false };
+    if (!(await this.worktree.resetOrRemove(bare))) await this.worktree.reset(bare);
     this.copyOwnersFiles(site);
     if (!MAKES_VENV.test(setup ?? "")) layerVenv(site.goal.project, this.folder, site.env);
     const run = setup
       ? await runCommand(site, { purpose: "setup", command: setup, tree, folder: this.folder, stage })
       : undefined;
-    const outputs = await this.worktree.untracked();
+    // Python trusts its bytecode by the source's size and second, which two trees can share.
+    const outputs = (await this.worktree.untracked()).filter((path) => basename(path) !== "__pycache__");
     // Setup may have rewritten a lockfile. That is neither the commit nor the agent's change.
-    if (run) await this.worktree.reset({ commit, files: tree, keep: outputs, keepIgnored: true });
+    if (run) await this.worktree.reset({ commit, files: tree, keep: outputs, keepIgnored: false });
 
     const made = outputs.filter((path) => !copy.some((copied) => `${copied}/`.startsWith(`${path}/`)));
     const prepared: Prepared = {
       key: run && !passed(run) ? null : key,
       tree: setup === null || servesOtherTrees(setup, made) ? null : tree,
       outputs,
+      notWork: isWork ? await this.notWork(outputs) : [],
     };
     writeWhole(this.record, JSON.stringify(prepared));
     return run;
@@ -73,13 +86,27 @@ export class PreparedWorktree {
 
   /** The tree of its files, without setup's output or the owner's copied files. */
   snapshot({ goal }: Site): Promise<string> {
-    return this.worktree.snapshot([...(readJson<Prepared>(this.record)?.outputs ?? []), ...goal.contract.copy]);
+    return this.worktree.snapshot([...(readJson<Prepared>(this.record)?.notWork ?? []), ...goal.contract.copy]);
+  }
+
+  remove(): void {
+    rmSync(this.record, { force: true });
+    this.worktree.remove();
+  }
+
+  /** In a folder that setup made and git does not ignore, only setup's own files are left out; the agent may add more. */
+  private async notWork(outputs: string[]): Promise<string[]> {
+    if (outputs.every(isDependency)) return outputs;
+    const { folders, files } = await this.worktree.unignored(outputs.filter(isDependency));
+    return files.length > MOST_FILES ? outputs : [...outputs.filter((path) => !folders.includes(path)), ...files];
   }
 
   private copyOwnersFiles({ goal }: Site): void {
     for (const path of goal.contract.copy.filter((path) => existsSync(join(goal.project, path)))) {
       const target = join(this.folder, path);
-      // A link that a turn left here must not carry the copy somewhere else.
+      // A link that a turn left here, or in place of a folder above, must not carry the copy somewhere else.
+      const above = foldersUp(dirname(target)).filter((folder) => folder.startsWith(`${this.folder}/`));
+      if (above.some((folder) => entryAt(folder)?.isDirectory() === false)) continue;
       rmSync(target, { recursive: true, force: true });
       cpSync(join(goal.project, path), target, { recursive: true, dereference: true });
     }

@@ -6,7 +6,11 @@ const MANIFEST =
   /^(package\.json|\.npmrc|\.yarnrc.*|pnpm-workspace\.yaml|npm-shrinkwrap\.json|.*[.-]lock(b|\.json|\.yaml)?|pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|.*\.gradle(\.kts)?|Makefile|.*\.patch|\.gitmodules)$/;
 
 const DEPENDENCY_FOLDER =
-  /(^|\/)(node_modules|\.?venv|env|vendor|\.yarn|\.pnp\.[^/]+|\.husky|\.bundle|__pycache__|[^/]+\.egg-info)(\/|$)/;
+  /(^|\/)(node_modules|\.?venv|env|vendor|\.yarn|\.pnp\.[^/]+|\.husky|\.bundle|[^/]+\.egg-info)(\/|$)/;
+
+export function isDependency(path: string): boolean {
+  return DEPENDENCY_FOLDER.test(path);
+}
 
 /** A digest of the files in a tree that decide what setup installs: manifests, and any file that it names. */
 export async function setupInputs(git: Git, tree: string, setup: string): Promise<string> {
@@ -26,5 +30,5 @@ export async function setupInputs(git: Git, tree: string, setup: string): Promis
  */
 export function servesOtherTrees(setup: string, outputs: readonly string[]): boolean {
   const installsOwnCopy = /\bpip\d? install\b(?![^&;]*\s(-e|--editable)\b)[^&;]*\s["']?\.(\s|\[|$)/.test(setup);
-  return !installsOwnCopy && outputs.every((path) => DEPENDENCY_FOLDER.test(path));
+  return !installsOwnCopy && outputs.every(isDependency);
 }

@@ -49,8 +49,8 @@ export async function verifyChange(
 
   const commands = checksToRun(goal, todo, claim);
   const proven = provenCriteria(goal).map(({ check }) => check);
-  // With no check to run, a change that breaks setup would still stop every later turn of the runner.
-  if (commands.length === 0 && goal.contract.setup !== null && turn.host !== null) {
+  // With no check to run, a change that breaks setup or cannot be checked out would still stop every later turn of the runner.
+  if (commands.length === 0 && turn.host !== null) {
     return { ...seen, failedSetup: (await checker.prepare(change.candidate, "change")) ?? null };
   }
   for (const command of commands) {

@@ -32,6 +32,19 @@ export function tryWorkplace(site: Site, folder: string): Workplace | undefined 
   return { folder, work, check, release };
 }
 
+/** Gives back the disk space of the worktrees that nobody is using. They are made again when they are needed. */
+export function removeWorktrees(site: Site): void {
+  for (const folder of workplacesOf(site)) {
+    const workplace = tryWorkplace(site, folder);
+    try {
+      workplace?.work.remove();
+      workplace?.check.remove();
+    } finally {
+      workplace?.release();
+    }
+  }
+}
+
 /** Uses the goal's first free workplace, so that setup's output is reused from turn to turn. */
 export async function withWorkplace<T>(site: Site, use: (workplace: Workplace) => Promise<T>): Promise<T> {
   for (let number = 1; ; number++) {
