@@ -6,7 +6,7 @@ import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
 import { Checker } from "../../verify/checker.ts";
 import type { Site } from "../../verify/site.ts";
-import { withWorkplace } from "../../verify/workplace.ts";
+import { removeWorktrees, withWorkplace } from "../../verify/workplace.ts";
 import { line } from "../../views/plain.ts";
 import { syncBranch } from "../branch.ts";
 import type { Context } from "../context.ts";
@@ -98,7 +98,12 @@ export const goalLand = defineOperation({
       ? undefined
       : await (isEdits || !tip ? asEdits(site, head, anchor.commit) : asCommits(site, head, tip));
     const passes = landing ? await verifyMerged(context, site, landing.result) : [];
+    if ((await repo.currentBranch()) !== branch || (await repo.resolve("HEAD"))?.commit !== tip?.commit) {
+      const message = "Your checkout moved while the result was being verified. Nothing was changed.";
+      throw refusal("land_blocked", message, `Land again: pawl goal land ${id}`);
+    }
     await landing?.apply();
+    if (goal.status === "done") removeWorktrees(site);
     return commit(context, id, (state): Landed => {
       state.evidence.push(...passes);
       recordLanding(state, head.commit, isEdits);

@@ -1,9 +1,9 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type PawlError, refusal } from "../../kernel/errors.ts";
 import type { Snapshot } from "../../kernel/evidence.ts";
 import { branchOf } from "../../kernel/goal.ts";
 import { clip, some } from "../../kernel/text.ts";
+import { entryAt } from "../../providers/files.ts";
 import type { Git } from "../../providers/git.ts";
 import type { Merge } from "../../providers/repository.ts";
 import type { Site } from "../../verify/site.ts";
@@ -55,7 +55,7 @@ export async function asEdits({ repo, goal }: Site, head: Snapshot, anchor: stri
     if (now !== mine.tree) throw inTheWay("Files changed while the result was being verified.");
     const added = await git.list(["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", now, tree]);
     // git would overwrite an ignored file without a word.
-    const taken = added.filter((path) => lstatSync(join(git.folder, path), { throwIfNoEntry: false })?.isFile());
+    const taken = added.filter((path) => entryAt(join(git.folder, path))?.isDirectory() === false);
     if (taken.length > 0) throw inTheWay(taken.join("\n"));
     await git.attempt(["update-index", "-q", "--refresh"]);
     const { exitCode, stderr } = await git.attempt(["read-tree", "-m", "-u", now, tree]);
