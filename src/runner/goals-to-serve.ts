@@ -1,10 +1,12 @@
+import type { Contract } from "../kernel/contract.ts";
 import { badInput } from "../kernel/errors.ts";
 import { type Goal, hasUnlandedWork, isFinished } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { setQuota } from "../kernel/transitions/goals.ts";
+import { amend, setQuota } from "../kernel/transitions/goals.ts";
 import type { Context } from "../operations/context.ts";
 import { findGoal, projectOf } from "../operations/find.ts";
 import { addGoal, contractOf, type NewGoal } from "../operations/goal/add.ts";
+import { contractChanges } from "../operations/goal/contract-fields.ts";
 import { quotaChanges } from "../operations/quota/fields.ts";
 import { line } from "../views/plain.ts";
 import { proposeCheck, requireCommit } from "./first-hour.ts";
@@ -41,17 +43,24 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
   );
 }
 
-/** The same words and terms as an unfinished goal's. Running a command again should go on, not start over. */
+/**
+ * Running a command again should go on, not start over: with an unfinished goal of the same words and terms, or with
+ * one that a fault stopped before its first turn, whose terms the command then corrects.
+ */
 function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   const wanted = contractOf(context, goal.project, input);
-  // Files to copy and allowed commands grow through Pawl's own offers and gates.
-  const grown = { revision: 0, ...(input.copy ? {} : { copy: [] }), ...(input.allow ? {} : { allow: [] }) };
   const isNamed = (input.id ?? context.goal ?? goal.id) === goal.id;
-  return (
-    isNamed &&
-    !isFinished(goal) &&
-    JSON.stringify({ ...wanted, ...grown }) === JSON.stringify({ ...goal.contract, ...grown })
-  );
+  if (!isNamed || isFinished(goal) || wanted.objective !== goal.contract.objective) return false;
+  if (goal.fault !== null && goal.seq.turn === 0) return true;
+  // Unless the command names them, these come from Pawl's own guesses, offers and gates.
+  const free = (["setup", "copy", "allow"] as const).filter((term) => input[term] === undefined);
+  const terms = ({ revision: _revision, criteria, ...rest }: Contract): string =>
+    JSON.stringify({
+      ...rest,
+      checks: criteria.map(({ check, at }) => [check, at]),
+      ...Object.fromEntries(free.map((term) => [term, null])),
+    });
+  return terms(wanted) === terms(goal.contract);
 }
 
 /** The goal that an objective stands for. `vet` may refuse the run before anything is made. */
@@ -67,13 +76,13 @@ export async function goalForObjective(
   await vet(same);
   await requireCommit(run, project);
   if (same) {
-    context.report({ type: "note", text: `Going on with ${same.id}, which has the same objective and checks.` });
-    return context.store
-      .write(same.id, context.caller, (state) => {
-        setQuota(state, quotaChanges(input));
-        return state.goal;
-      })
-      .then(({ answer }) => answer);
+    context.report({ type: "note", text: `Going on with ${same.id}, which has the same objective.` });
+    const { answer } = await context.store.write(same.id, context.caller, (state) => {
+      amend(state, contractChanges(input, state.goal.contract));
+      setQuota(state, quotaChanges(input));
+      return state.goal;
+    });
+    return answer;
   }
   const { goal } = await addGoal({ ...context, key: undefined }, input);
   const where = project === context.cwd ? "" : `, in ${project}`;

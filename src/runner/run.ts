@@ -71,6 +71,18 @@ async function summarize(run: Run, goals: readonly Goal[], stop: Stop, began: nu
   return result;
 }
 
+/** A run meets the same condition at every step, and says so once. */
+function warningOnce(report: Context["report"]): Context["report"] {
+  const said = new Set<string>();
+  return (progress) => {
+    if (progress.type === "warning") {
+      if (said.has(progress.text)) return;
+      said.add(progress.text);
+    }
+    report(progress);
+  };
+}
+
 export const run = defineOperation({
   summary: "Run agents in bounded turns until a goal is proven done, or needs you",
   who: "owner",
@@ -84,7 +96,7 @@ export const run = defineOperation({
   async run(context: Context, input: Input): Promise<RunJson> {
     const began = Date.now();
     const run: Run = {
-      context,
+      context: { ...context, report: warningOnce(context.report) },
       turns: [],
       turnsLeft: input.turns ?? Number.POSITIVE_INFINITY,
       turnTimeoutMs: input.turn_timeout ?? PATIENCE.turnMs,

@@ -11,6 +11,7 @@ import { write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
 import { isGitFailure } from "../providers/git.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
+import { begin } from "./begin.ts";
 import { requireCostIsReported } from "./choose-host.ts";
 import { finishPending } from "./recover.ts";
 import type { Run, Served } from "./run-state.ts";
@@ -36,7 +37,13 @@ export async function step(run: Run, served: Served): Promise<Eligibility | "mov
     }));
 
   const before = await read();
-  if (!isFolder(before.goal.project) || before.goal.head === null) return before.allowed;
+  if (!isFolder(before.goal.project)) return before.allowed;
+  if (before.goal.head === null) {
+    if (before.goal.status !== "active") return before.allowed;
+    // The owner confirmed it while the run was serving other goals.
+    await begin(run, served);
+    return "moved";
+  }
   const found = await siteOf(context, id);
   if (!(await syncBranch(context, found))) served.hasProbed = true;
   const { goal, allowed } = await read();
