@@ -73,7 +73,7 @@ test("done with no change is accepted only when the check was red at the start",
 });
 
 test("a check that was red on an abandoned start does not excuse an empty done", () => {
-  const bench = fresh();
+  const bench = benchWithTodo({ red: ["unit"] }, { check: "unit" });
   bench.survey("todo-1");
   bench.startFrom("mended");
   expect(bench.run(says("done"), { tree: "mended" }).resultKind).toBe("validation_failed");
