@@ -35,8 +35,8 @@ function askersTurn(state: GoalState, { turn, caller }: Context): Turn | undefin
 
 function holdsOf(state: GoalState, { blocks, no_block }: Input, turn: Turn | undefined): Holds {
   if (no_block) return "nothing";
-  const ids = blocks?.length ? [...new Set(blocks)] : turn?.todo ? [turn.todo] : [];
-  return ids.length > 0 ? state.rows("todo", ids) : "goal";
+  if (blocks?.length) return state.rows("todo", [...new Set(blocks)]);
+  return turn?.todo ? { asker: state.todo(turn.todo) } : "goal";
 }
 
 export const ask = defineOperation({

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/kernel/duration.ts";
-import { leaseOf, releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitions/hand-turns.ts";
+import { leaseOf, releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { benchWithTodo, LEASE_MS } from "./bench.ts";
 import { agent, OWNER, proposal, question, refusalOf, says } from "./facts.ts";
 

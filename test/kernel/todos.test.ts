@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { completeByOwner } from "../../src/kernel/transitions/hand-turns.ts";
+import { completeByOwner } from "../../src/kernel/transitions/owner-todos.ts";
 import { cancelTodos, editTodo } from "../../src/kernel/transitions/todos.ts";
 import { benchWithTodo } from "./bench.ts";
 import { evidence, question, refusalOf, says } from "./facts.ts";

@@ -1,5 +1,5 @@
 import { count } from "../../kernel/text.ts";
-import { spendSlot } from "../../kernel/transitions/hand-turns.ts";
+import { spendSlot } from "../../kernel/transitions/hand-leases.ts";
 import type { QuotaJson } from "../../views/quota-json.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";

@@ -4,12 +4,9 @@ import type { Verdict } from "../../kernel/judge.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import type { Todo } from "../../kernel/todo.ts";
-import {
-  completeByHand,
-  completeByOwner,
-  leaseOf,
-  requireOwnerCanFinish,
-} from "../../kernel/transitions/hand-turns.ts";
+import { leaseOf } from "../../kernel/transitions/hand-leases.ts";
+import { completeByHand } from "../../kernel/transitions/hand-turns.ts";
+import { completeByOwner, requireOwnerCanFinish } from "../../kernel/transitions/owner-todos.ts";
 import type { ResultKind } from "../../kernel/turn.ts";
 import { runCommand } from "../../verify/run-command.ts";
 import { lines } from "../../views/layout.ts";

@@ -1,5 +1,5 @@
 import type { Todo } from "../../kernel/todo.ts";
-import type { Holder } from "../../kernel/transitions/hand-turns.ts";
+import type { Holder } from "../../kernel/transitions/hand-leases.ts";
 import type { Context } from "../context.ts";
 import { agentOf, findRow } from "../find.ts";
 

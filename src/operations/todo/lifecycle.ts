@@ -1,6 +1,6 @@
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { Todo } from "../../kernel/todo.ts";
-import { releaseTodo } from "../../kernel/transitions/hand-turns.ts";
+import { releaseTodo } from "../../kernel/transitions/hand-leases.ts";
 import { cancelTodos, requireUnfinished, retryTodo } from "../../kernel/transitions/todos.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
 import { todoChanged } from "../../views/todo-text.ts";

@@ -1,5 +1,5 @@
 import { SIZE } from "../../kernel/limits.ts";
-import { leaseOf, updateByHand } from "../../kernel/transitions/hand-turns.ts";
+import { leaseOf, updateByHand } from "../../kernel/transitions/hand-leases.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { text } from "../fields.ts";

@@ -1,0 +1,27 @@
+import { refusal } from "../errors.ts";
+import { type Evidence, howItEnded, passed } from "../evidence.ts";
+import type { GoalState } from "../goal-state.ts";
+import { type Verdict, verdict } from "../judge.ts";
+import { quoted, some } from "../text.ts";
+import type { Todo } from "../todo.ts";
+import { finishTodo, requireUnfinished } from "./todos.ts";
+
+export function requireOwnerCanFinish(todo: Todo): Todo {
+  requireUnfinished(todo);
+  if (todo.gates.length > 0)
+    throw refusal("gate_open", `A gate holds the todo ${todo.id}.`, "Answer it first: pawl inbox");
+  if (todo.waitsOn.length === 0) return todo;
+  const message = `The todo ${todo.id} comes after ${some(todo.waitsOn)}.`;
+  throw refusal("dependency_open", message, `Finish those first, or run: pawl todo edit ${todo.id} --after none`);
+}
+
+/** The owner's own todo needs no lease and costs no quota. */
+export function completeByOwner(state: GoalState, todo: Todo, account: string | null, run: Evidence | null): Verdict {
+  requireOwnerCanFinish(todo);
+  if (run) state.evidence.push(run);
+  if (run && !passed(run))
+    return verdict("validation_failed", `${quoted(run.command)} ${howItEnded(run)}.`, run.output);
+  todo.summary = account;
+  finishTodo(state, todo, run !== null);
+  return verdict("validated_completion", run ? "Its check passes." : "It has no check; this is the owner's word.");
+}
