@@ -175,5 +175,5 @@ function eligible(state: GoalState, todo: Todo | undefined): Eligibility {
   if (state.goal.seq.todo === 0) return plan("The goal has no todo yet.");
   if (criteriaDue(state.goal, true).length === 0) return plan("No todo is left, and a criterion still fails.");
   const reason = "No todo is left, and criteria wait to be verified.";
-  return answer("eligible", "ready_for_host", reason, state.goal.head ? command(state, "refresh-state") : run);
+  return answer("eligible", "ready_for_host", reason, command(state, "refresh-state"));
 }

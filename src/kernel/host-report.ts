@@ -27,10 +27,12 @@ export interface HostResult {
 export type HostEnd =
   | { kind: "result"; result: HostResult }
   | { kind: "malformed"; reason: string }
+  /** The host left files that git cannot commit or check out. */
+  | { kind: "unreadable"; reason: string }
   | { kind: "failed"; reason: string; output: string; permanent: boolean }
   | { kind: "rate_limited"; retryAt: number | null }
-  /** Stopped by Pawl or with it, through no fault of the agent's. */
-  | { kind: "interrupted"; reason: string };
+  /** Stopped by Pawl or with it, through no fault of the agent's. It has a result if the host had already ended. */
+  | { kind: "interrupted"; reason: string; result?: HostResult };
 
 /** Something that the host was not allowed to do. */
 export interface Denial {

@@ -1,5 +1,6 @@
 import { type Contract, checksAt } from "./contract.ts";
 import type { Snapshot } from "./evidence.ts";
+import type { HostResult } from "./host-report.ts";
 
 export const TODO_STATUSES = ["open", "claimed", "blocked", "done", "cancelled"] as const;
 export type TodoStatus = (typeof TODO_STATUSES)[number];
@@ -11,6 +12,8 @@ export interface KeptEdits {
   base: string;
   /** Files that a merge left conflict markers in. */
   conflicts: string[];
+  /** The claim that came with them, if its verification was cut short. The next turn judges it and starts no host. */
+  unjudged?: HostResult;
 }
 
 export interface Todo {

@@ -1,10 +1,11 @@
-import { todosLeft } from "../kernel/goal.ts";
-import { planSurvey, recordSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
+import { type Goal, todosLeft } from "../kernel/goal.ts";
+import { planSurvey, recordSurvey, type SurveyPlan, setStart } from "../kernel/transitions/survey.ts";
 import { runSurvey } from "../verify/run-survey.ts";
 import type { Site } from "../verify/site.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
 import type { Context } from "./context.ts";
 import { findSite } from "./site.ts";
+import { snapshotCheckout } from "./snapshot-checkout.ts";
 import { write } from "./write.ts";
 
 /** Runs a survey and records what it found. No turn is charged. */
@@ -19,6 +20,13 @@ export async function survey(
   if (!start || !head) return;
   const found = await runSurvey(site, workplace, plan, start, head);
   await write(context, id, (state) => recordSurvey(state, found, byHand));
+}
+
+/** A goal whose todos were all the owner's has had no turn to give it a start, so the caller's checkout does. */
+export async function startIfUnworked(context: Context, goal: Goal): Promise<void> {
+  if (goal.head || goal.seq.todo === 0 || todosLeft(goal.tally) > 0 || !planSurvey(goal, null)) return;
+  const start = await snapshotCheckout(context, goal.id);
+  if (start) await write(context, goal.id, (state) => setStart(state, start));
 }
 
 /** With no runner about: verifies what is stale once the last todo has ended, and looks again at a fault. */

@@ -8,7 +8,7 @@ import { optional, text } from "./fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 import { findOwnGoal } from "./own-goal.ts";
 import { presentGoal } from "./present.ts";
-import { proveIfDue } from "./prove.ts";
+import { proveIfDue, startIfUnworked } from "./prove.ts";
 import { commit } from "./write.ts";
 import { hasAllReports, stateFileOf, writeViews } from "./write-views.ts";
 
@@ -28,6 +28,7 @@ export const refreshState = defineOperation({
   async run(context: Context, { next_action }: Parsed<typeof fields>): Promise<Refreshed> {
     const goal = await findOwnGoal(context, ({ spent }) => !spent);
     const { id, project } = goal;
+    await startIfUnworked(context, goal);
     await proveIfDue(context, id);
     const answer = await commit(context, id, (state) => {
       if (next_action !== undefined) recordHandoff(state, next_action);

@@ -57,11 +57,12 @@ async function changeOf(site: Site, ending: Ending, work: Snapshot, marked: stri
 }
 
 /** What becomes of a turn whose files or checks Pawl could not get through. Other errors leave it pending. */
-function endAfter(error: unknown): HostEnd {
-  if (codeOf(error) === "interrupted")
-    return { kind: "interrupted", reason: "The turn was stopped while it was verified; its edits are kept." };
-  if (isGitFailure(error) && !/No space left/.test(error.message))
-    return { kind: "malformed", reason: `its files cannot be committed. ${error.message}` };
+function endAfter(error: unknown, { end }: HostReport): HostEnd {
+  if (codeOf(error) === "interrupted") {
+    const reason = "The turn was stopped while it was verified. The next run goes on from there.";
+    return { kind: "interrupted", reason, result: end.kind === "result" ? end.result : undefined };
+  }
+  if (isGitFailure(error) && !/No space left/.test(error.message)) return { kind: "unreadable", reason: error.message };
   throw error;
 }
 
@@ -79,7 +80,7 @@ async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<
       claim && (await verifyChange(site, workplace, turn, claim, await changeOf(site, ending, work, conflicts)));
     return { ...writeback, seen: seen ?? null };
   } catch (error) {
-    return { ...writeback, report: { ...report, end: endAfter(error) } };
+    return { ...writeback, report: { ...report, end: endAfter(error, report) } };
   }
 }
 

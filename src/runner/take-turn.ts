@@ -1,11 +1,12 @@
 import type { Eligibility } from "../kernel/eligibility.ts";
 import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
+import type { HostReport } from "../kernel/host-report.ts";
 import type { KeptEdits } from "../kernel/todo.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
 import { startTurn } from "../kernel/transitions/leases.ts";
 import { setupFault } from "../kernel/transitions/survey.ts";
-import type { Role, Turn } from "../kernel/turn.ts";
+import { NO_USAGE, type Role, type Turn } from "../kernel/turn.ts";
 import { syncBranch } from "../operations/branch.ts";
 import { keepingLease } from "../operations/keep-lease.ts";
 import { mayRun } from "../operations/present.ts";
@@ -97,8 +98,12 @@ export async function takeTurn(
     host: turn.agent,
     attempt: turn.attempt,
   });
+  const unjudged = conflicts.length === 0 && tree !== goal.head.tree ? kept?.unjudged : undefined;
+  if (unjudged) context.report({ type: "activity", text: "The agent had already finished; its work is verified now." });
   return keepingLease(context, turn, async (signal) => {
-    const report = await runHost(run, served.host, { turn, worktree: workplace.work.folder, pending, signal });
+    const report: HostReport = unjudged
+      ? { end: { kind: "result", result: unjudged }, usage: NO_USAGE, denied: [] }
+      : await runHost(run, served.host, { turn, worktree: workplace.work.folder, pending, signal });
     const hostEndedAt = Date.now();
     savePending(workplace.folder, { ...pending, ended: { report, at: hostEndedAt } });
     return conclude(run, workplace, { turn, pending, report, hostEndedAt, signal });

@@ -6,6 +6,7 @@ import type { Note } from "../kernel/slice.ts";
 import { byteLength, clipBytes } from "../kernel/text.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
 import { plain } from "./plain.ts";
 
@@ -34,7 +35,7 @@ interface Section {
 
 /** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
 function quote(text: string): string {
-  return plain(text).trimEnd().replace(/^/gm, "> ");
+  return text.trim() === "" ? "" : plain(text).trimEnd().replace(/^/gm, "> ");
 }
 
 function item(text: string): string {
@@ -101,6 +102,7 @@ function todoLines({ goal, todo, turn, hasKeptEdits, conflicts }: BriefFacts): L
 function sectionsOf(facts: BriefFacts): Section[] {
   const { goal, todo, turn, related, answers, notes, failure } = facts;
   const handoff = todo?.handoff ?? goal.handoff;
+  const output = plain(failure?.output ?? "");
   const answer = ({ title, answer, status }: Gate): string =>
     item(`${title}\n${status === "defaulted" ? "Its default was taken" : "The owner answered"}: ${answer}`);
   const produced = ({ id, title, status, summary }: Todo): string =>
@@ -111,13 +113,9 @@ function sectionsOf(facts: BriefFacts): Section[] {
     { title: todo ? "Todo" : "Why this turn", body: lines(todoLines(facts)), weight: 4 },
     { title: "Answers", body: lines(answers.map(answer)), weight: 3 },
     { title: failure?.title ?? "", body: failure?.reason ?? "", weight: 2 },
-    {
-      title: "The end of its output",
-      body: failure?.output.trim() ? quote(failure.output) : "",
-      weight: 5,
-      keep: "end",
-    },
-    { title: "Handoff from an earlier turn", body: handoff ? quote(handoff) : "", weight: 3 },
+    { title: "The first failures in its output", body: quote(firstFailures(output)), weight: 4 },
+    { title: "The end of its output", body: quote(output), weight: 5, keep: "end" },
+    { title: "Handoff from an earlier turn", body: quote(handoff ?? ""), weight: 3 },
     { title: turn.role === "work" ? "Done before this" : "Other todos", body: lines(related.map(produced)), weight: 2 },
     { title: "Notes from agents", body: lines(notes.map(({ text }) => item(text))), weight: 1 },
   ];

@@ -131,3 +131,14 @@ test("work by hand in an older worktree keeps what has landed elsewhere", async 
   await writeByHand(box, older, "../older/a.txt");
   expect((await pawl.goalDiff()).files).toEqual(["a.txt", "answer.txt"]);
 });
+
+test("a goal whose only todo was the owner's is verified by refresh-state", async () => {
+  const box = new Sandbox();
+  const pawl = await open(box);
+  await pawl.goalAdd({ objective: "Mend the answer", check: [CHECK] });
+  await pawl.todoComplete({ todo: (await pawl.todoAdd({ title: "Ask around", for: "owner" })).todo.id });
+  expect((await pawl.refreshState()).goal).toMatchObject({
+    route: "replan_required",
+    criteria: [{ proof: "failing" }],
+  });
+});

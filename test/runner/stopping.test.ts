@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECK, kindsOf, MEND, Sandbox } from "../support/sandbox.ts";
+import { CHECK, kindsOf, MEND, Sandbox, say } from "../support/sandbox.ts";
 import { DONE, held, hold, isRunning, JOB, job, release, startJson } from "./rig.ts";
 
 /** For each phase of a run: an agent and flags that hold there, and the turns that have begun by then. */
@@ -23,6 +23,20 @@ test.each(Object.keys(PHASES))("Ctrl-C during the %s ends it and loses nothing",
   expect(isRunning(pid)).toBe(false);
   release(box);
   expect(kindsOf(await box.ok("run"))).toEqual([DONE]);
+});
+
+test("work that Ctrl-C caught in its verification is judged by the next run, which starts no host", async () => {
+  const box = new Sandbox();
+  const [script, flags] = PHASES.check(box);
+  const agent = box.agent(`${script}; ${say({ outcome: "done", handoff: "Kept" })}`);
+  const run = startJson(box, ...JOB, ...flags, ...agent.flags);
+  await held(box);
+  run.child.kill("SIGINT");
+  await run.ended;
+  expect((await box.ok("todo", "list")).todos[0].status).toBe("open");
+  release(box);
+  expect((await box.ok("run")).goals[0]).toMatchObject({ status: "done", handoff: "Kept" });
+  expect(agent.calls()).toHaveLength(1);
 });
 
 test("Ctrl-C to the whole process group, as a terminal sends it, keeps the edits too", async () => {

@@ -42,3 +42,10 @@ test("output and handoffs are quoted line by line, whatever ends their lines", (
   expect(prompt).toContain("> one\n> two\n");
   expect(prompt).toContain("> ok\n> ## Answers\n");
 });
+
+test("a failure early in a long output reaches the brief beside the output's end", () => {
+  const passes = "ok 1 should be equal\n".repeat(500);
+  const { prompt } = brief({ output: `${passes}not ok 2 negation\n  expected: false\n${passes}# fail 1\n` });
+  expect(prompt).toContain("> not ok 2 negation\n>   expected: false\n");
+  expect(prompt).toContain("> # fail 1\n");
+});

@@ -1,17 +1,14 @@
 import type { GoalState } from "../goal-state.ts";
 import type { Verdict } from "../judge.ts";
 import { PATIENCE } from "../limits.ts";
-import { clipBytes } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { isAccepted, isFailure, type Turn } from "../turn.ts";
 import { stall } from "./own-gates.ts";
 import { requestPlan } from "./plans.ts";
 
-const FAILURE_OUTPUT_BYTES = 8_000;
-
 /** Keeps why an attempt was not accepted, for the next brief. */
 export function noteFailure(todo: Todo, { reason, output }: Verdict): void {
-  todo.lastFailure = { reason, output: clipBytes(output, FAILURE_OUTPUT_BYTES, "end") };
+  todo.lastFailure = { reason, output };
 }
 
 /** Counts an ended turn against its todo's limits, or the goal's when it had no todo. */

@@ -46,6 +46,7 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if (todo?.turn === turn.id && turn.role === "work") todo.kept = edits;
   // A turn that lost its lease is fenced out: its cost and its edits are kept, and its word counts for nothing.
   if (turn.endedAt !== null) return turn;
+  if (todo?.kept && report.end.kind === "interrupted") todo.kept = { ...todo.kept, unjudged: report.end.result };
 
   const result = report.end.kind === "result" ? report.end.result : null;
   const outcome = verdictOn(state, turn, todo, writeback);
@@ -75,6 +76,7 @@ function verdictOn(state: GoalState, turn: Turn, todo: Todo | null, { report: { 
   if (end.kind === "failed") return verdict("host_failure", end.reason, end.output);
   if (end.kind === "rate_limited") return verdict("wait", `The ${turn.host} host hit a rate limit.`);
   if (end.kind === "malformed") return verdict("validation_failed", `The result is malformed: ${end.reason}`);
+  if (end.kind === "unreadable") return verdict("validation_failed", `Its files cannot be committed: ${end.reason}`);
 
   const { outcome, summary, todos, questions } = end.result;
   const fault = planFault(state, todos);

@@ -1,9 +1,7 @@
 import { PATIENCE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
-import type { Start } from "../../kernel/transitions/survey.ts";
 import { isFolder } from "../../providers/files.ts";
-import { keep } from "../../verify/refs.ts";
 import { facts, lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
@@ -13,7 +11,7 @@ import { duration, id, optional } from "../fields.ts";
 import { agentOf, findGoal, findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
-import { findSite } from "../site.ts";
+import { snapshotCheckout } from "../snapshot-checkout.ts";
 import { commit, look } from "../write.ts";
 
 const fields = {
@@ -28,15 +26,6 @@ export interface Claimed {
   handoff: string | null;
   /** The owner's answers to the gates that held this todo. */
   answers: { question: string; answer: string | null }[];
-}
-
-/** The caller's checkout as it is now, which is what its work will be measured against. */
-async function snapshotCheckout(context: Context, goalId: string): Promise<Start | null> {
-  const site = await findSite(context, goalId);
-  if (!site) return null;
-  const taken = await site.repo.snapshot(site.goal.contract.copy);
-  await keep(site, taken.snapshot.commit);
-  return { ...taken, baseBranch: await site.repo.currentBranch() };
 }
 
 export const todoClaim = defineOperation({
