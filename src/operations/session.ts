@@ -59,7 +59,12 @@ export class Session {
 
     const expired = operation.leavesLeases ? [] : await store.read((reader) => reader.goalsWithExpiredLeases());
     for (const id of expired) await write(context, id, () => undefined);
-    const output = await operation.run(context, input);
+    const output = await operation.run(context, input).catch(async (error: unknown) => {
+      // A repeat that ran beside the first call is refused by what that call has just done.
+      const meanwhile = context.key && (await store.firstAnswer<object>(context.key));
+      if (!meanwhile) throw error;
+      return meanwhile.answer;
+    });
     // Most writes have stored their answer with the change. One that took several transactions stores it here.
     return { ok: true, ...(context.key ? await store.register(caller, async () => output, context.key) : output) };
   }

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { refusal } from "../kernel/errors.ts";
 
 export interface SqliteStatement {
@@ -14,6 +16,8 @@ export interface SqliteFile {
 }
 
 type Driver = { DatabaseSync: new (path: string) => SqliteFile };
+
+const PACKAGE = "@photostructure/sqlite";
 
 /** Earlier versions can corrupt a WAL file that several processes write. */
 const FIRST_SAFE_VERSION = "3.51.3";
@@ -32,11 +36,29 @@ function builtIn(): Driver | undefined {
   }
 }
 
-function packaged(): Driver {
+/**
+ * The package's loader takes several times longer than its binary, so the usual binary is tried first.
+ * The version is pinned exactly, which keeps that path true.
+ */
+function prebuilt(require: NodeJS.Require): Driver | undefined {
+  const binary = `${PACKAGE}/prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`;
+  const path = require.resolve
+    .paths(PACKAGE)
+    ?.map((folder) => join(folder, binary))
+    .find(existsSync);
   try {
-    return createRequire(import.meta.url)("@photostructure/sqlite") as Driver;
+    return path ? (require(path) as Driver) : undefined;
   } catch {
-    const message = `This Node has no SQLite ${FIRST_SAFE_VERSION} or newer, and @photostructure/sqlite does not load.`;
+    return undefined;
+  }
+}
+
+function packaged(): Driver {
+  const require = createRequire(import.meta.url);
+  try {
+    return prebuilt(require) ?? (require(PACKAGE) as Driver);
+  } catch {
+    const message = `This Node has no SQLite ${FIRST_SAFE_VERSION} or newer, and ${PACKAGE} does not load.`;
     throw refusal("no_sqlite", message, "Install Pawl again with optional dependencies, or use the newest Node.");
   }
 }

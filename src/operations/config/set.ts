@@ -24,7 +24,7 @@ export const configSet = defineOperation({
   fields: { name: nameField, value: text("VALUE", "Its new value", SIZE.command) },
   positional: ["name", "value"],
   example: 'pawl config set hosts.claude.args "--effort high"',
-  run: (context: Context, { name, value }: { name: string; value: string }): Promise<Setting> =>
+  run: async (context: Context, { name, value }: { name: string; value: string }): Promise<Setting> =>
     save(context, { name, value: settingValue(settingName(name), value, context.cwd) }),
   text: settingText,
 });
@@ -35,7 +35,7 @@ export const configUnset = defineOperation({
   writes: true,
   fields: { name: nameField },
   positional: ["name"],
-  run: (context: Context, { name }: { name: string }): Promise<Setting> =>
+  run: async (context: Context, { name }: { name: string }): Promise<Setting> =>
     save(context, { name: settingName(name), value: null }),
   text: settingText,
 });

@@ -45,8 +45,8 @@ export const todoClaim = defineOperation({
       leaseMs: input.lease ?? PATIENCE.turnMs,
       projectExists: isFolder(project),
     };
-    // A claim that is bound to be refused should not cost a snapshot. A keyed one may be a repeat, which succeeds.
-    if (!context.key) await look(context, id, (state) => claimable(state, claim));
+    // A claim that is bound to be refused should not cost a snapshot.
+    await look(context, id, (state) => claimable(state, claim));
     const checkout = await snapshotCheckout(context, id);
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
