@@ -17,7 +17,7 @@ async function confirm(question: string): Promise<boolean> {
 
 /** Stays with an operation that may take long: shows its progress, asks its questions, and lets a signal stop it cleanly. */
 export async function attend<T>(json: boolean, call: (options: CallOptions) => Promise<T>): Promise<T> {
-  const display = new ProgressDisplay(json ? process.stderr : process.stdout);
+  const display = new ProgressDisplay(json ? "stderr" : "stdout");
   const stop = new AbortController();
   let signals = 0;
   const onSignal = (): void => {

@@ -15,12 +15,12 @@ const NOT_NOW = 3;
 
 function say(json: boolean, name: string, text: string): number {
   if (json) printJson({ ok: true, [name]: text });
-  else printText(process.stdout, text);
+  else printText("stdout", text);
   return 0;
 }
 
 function warn(progress: Progress): void {
-  if (progress.type === "warning") printText(process.stderr, `! ${progress.text}`);
+  if (progress.type === "warning") printText("stderr", `! ${progress.text}`);
 }
 
 async function runVerb(
@@ -40,7 +40,7 @@ async function runVerb(
       ? (await import("./attend.ts")).attend(json, call)
       : call({ report: warn }));
     if (json) printJson(output);
-    else printText(process.stdout, operation.text(output));
+    else printText("stdout", operation.text(output));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;
   } finally {
     await session.close();
@@ -68,8 +68,6 @@ async function runBare(
 
 /** Runs one command line and returns its exit code. */
 export async function main(argv: readonly string[]): Promise<number> {
-  // A reader that goes away, as `head` does, must not end a turn halfway.
-  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
   // An error may come before the flags are parsed, and must still be in the form that was asked for.
   const flags = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined);
   const json = flags.some(

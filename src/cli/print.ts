@@ -2,15 +2,12 @@ import { styleText } from "node:util";
 import { messageOf, PawlError, refusal } from "../kernel/errors.ts";
 import { lines, quotation } from "../views/layout.ts";
 import { line, plain, safeJson } from "../views/plain.ts";
+import { type Output, put, terminalOf } from "./output.ts";
 
 const OUTPUT_LINES = 30;
 
 /** Colour is added here, after the text is made plain, by the mark that a line starts with. */
 const COLOURS = { "✓": "green", "✗": "red", "!": "yellow", "?": "cyan", "~": "yellow", "▶": "cyan" } as const;
-
-export function hasColour(stream: NodeJS.WriteStream): boolean {
-  return stream.isTTY === true && stream.hasColors();
-}
 
 function coloured(text: string): string {
   const paint = (style: Parameters<typeof styleText>[0], part: string): string =>
@@ -24,12 +21,12 @@ function coloured(text: string): string {
     .replace(/^Next: .*$/gm, (row) => paint("bold", row));
 }
 
-export function printText(stream: NodeJS.WriteStream, text: string): void {
-  stream.write(`${hasColour(stream) ? coloured(plain(text)) : plain(text)}\n`);
+export function printText(output: Output, text: string): void {
+  put(output, `${terminalOf(output)?.hasColors() ? coloured(plain(text)) : plain(text)}\n`);
 }
 
 export function printJson(value: object): void {
-  process.stdout.write(`${safeJson(value)}\n`);
+  put("stdout", `${safeJson(value)}\n`);
 }
 
 /** Prints any error as a code, a message and a next step, and returns the exit code. */
@@ -40,8 +37,8 @@ export function printError(thrown: unknown, json: boolean, debug: boolean): numb
   if (json) printJson({ ok: false, ...fields, error: { code, message, hint: error.hint } });
   else {
     const output = typeof fields.output === "string" && quotation(fields.output, "  ", OUTPUT_LINES);
-    printText(process.stderr, lines(`✗ ${line(message, 2_000)}`, output, line(error.hint, 2_000)));
+    printText("stderr", lines(`✗ ${line(message, 2_000)}`, output, line(error.hint, 2_000)));
   }
-  if (debug && thrown instanceof Error) printText(process.stderr, thrown.stack ?? "");
+  if (debug && thrown instanceof Error) printText("stderr", thrown.stack ?? "");
   return error.exitCode;
 }

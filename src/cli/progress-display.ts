@@ -6,6 +6,7 @@ import type { Progress } from "../views/progress.ts";
 import { commandText, progressText } from "../views/progress-text.ts";
 import { usageJson } from "../views/turn-json.ts";
 import { usageText } from "../views/turn-text.ts";
+import { type Output, put, terminalOf } from "./output.ts";
 import { printText } from "./print.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -17,7 +18,7 @@ const ACTIVITY_LINES = 200;
 
 /** Shows progress as plain lines. In a terminal, one more line below them says what is happening right now. */
 export class ProgressDisplay {
-  private readonly stream: NodeJS.WriteStream;
+  private readonly output: Output;
   private readonly isLive: boolean;
   private readonly began = Date.now();
   private usage: Usage = NO_USAGE;
@@ -26,9 +27,9 @@ export class ProgressDisplay {
   private activities = 0;
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(stream: NodeJS.WriteStream) {
-    this.stream = stream;
-    this.isLive = stream.isTTY === true && process.env.TERM !== "dumb";
+  constructor(output: Output) {
+    this.output = output;
+    this.isLive = terminalOf(output) !== undefined && process.env.TERM !== "dumb";
   }
 
   show(progress: Progress): void {
@@ -37,8 +38,8 @@ export class ProgressDisplay {
     const isFlood = progress.type === "activity" && this.activities > ACTIVITY_LINES;
     const text = isFlood ? "  │ … the rest is in the turn's log" : progressText(progress);
     if (text !== undefined) {
-      if (this.timer) this.stream.write(ERASE_LINE);
-      printText(this.stream, progress.type === "turn_ended" ? `${text}\n    So far: ${this.soFar()}` : text);
+      if (this.timer) put(this.output, ERASE_LINE);
+      printText(this.output, progress.type === "turn_ended" ? `${text}\n    So far: ${this.soFar()}` : text);
     }
     if (!this.isLive) return;
     this.timer ??= setInterval(() => this.draw(), FRAME_MS).unref();
@@ -47,7 +48,7 @@ export class ProgressDisplay {
 
   /** Takes the live line away, before a prompt or the final answer. */
   clear(): void {
-    if (this.timer) this.stream.write(ERASE_LINE);
+    if (this.timer) put(this.output, ERASE_LINE);
     clearInterval(this.timer);
     this.timer = undefined;
   }
@@ -77,7 +78,7 @@ export class ProgressDisplay {
     const parts = [this.turn !== undefined && `turn ${this.turn}`, this.soFar(), line(this.doing)];
     const text = `${frame} ${parts.filter(Boolean).join(" · ")}`;
     // A line that wraps cannot be erased.
-    const { index } = truncatedWidth(text, { limit: (this.stream.columns || 80) - 1 });
-    this.stream.write(ERASE_LINE + text.slice(0, index));
+    const { index } = truncatedWidth(text, { limit: (terminalOf(this.output)?.columns || 80) - 1 });
+    put(this.output, ERASE_LINE + text.slice(0, index));
   }
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash } from "node:crypto";
 import type { Evidence } from "../kernel/evidence.ts";
 
 export const TABLE_OF = { todo: "todos", gate: "gates", turn: "turns" } as const;
@@ -26,7 +26,10 @@ export function passKey({ command, tree, conditions }: Pick<Evidence, "command" 
 /** Crockford's base 32, which has no letters that read alike. */
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
-/** Fifty random bits: short enough to type, and made without asking any other machine. */
+/**
+ * Fifty random bits: short enough to type, and made without asking any other machine. An id is no secret, and
+ * `Math.random` is seeded by the system in each process, so it spares a command the loading of `node:crypto`.
+ */
 export function newId(kind: string): string {
-  return `${kind}_${Array.from(randomBytes(10), (byte) => ALPHABET[byte % 32]).join("")}`;
+  return `${kind}_${Array.from({ length: 10 }, () => ALPHABET[Math.floor(Math.random() * 32)]).join("")}`;
 }

@@ -1,0 +1,28 @@
+import { fstatSync, writeSync } from "node:fs";
+import { codeOf } from "../kernel/errors.ts";
+
+export type Output = "stdout" | "stderr";
+
+const DESCRIPTORS = { stdout: 1, stderr: 2 };
+
+/** Node's stream for an output, if that is a terminal. Making one for a pipe would be a tenth of a short command. */
+export function terminalOf(output: Output): NodeJS.WriteStream | undefined {
+  const stream = fstatSync(DESCRIPTORS[output]).isCharacterDevice() ? process[output] : undefined;
+  if (stream?.listenerCount("error") === 0) stream.on("error", () => undefined);
+  return stream?.isTTY ? stream : undefined;
+}
+
+/** Writes all of the text. A reader that has gone away, as `head` does, must not end a turn halfway. */
+export function put(output: Output, text: string): void {
+  const terminal = terminalOf(output);
+  terminal?.write(text);
+  for (let rest = Buffer.from(terminal ? "" : text); rest.length > 0; ) {
+    try {
+      rest = rest.subarray(writeSync(DESCRIPTORS[output], rest));
+    } catch (error) {
+      if (codeOf(error) !== "EAGAIN") return;
+      // The pipe is full and does not block, so wait a millisecond for its reader.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
