@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 
@@ -9,10 +9,12 @@ const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", ta
 
 /** The command line is one CommonJS file, which starts several times faster than its modules do. */
 async function buildCli(): Promise<void> {
-  await build({
+  const { outputFiles } = await build({
     ...shared,
     entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.cjs",
+    write: false,
+    banner: { js: "(function (module, require, __filename) {" },
+    footer: { js: "})" },
     // Few commands need these, and every command would pay for reading them.
     external: ["pg", "@clack/prompts"],
     minifySyntax: true,
@@ -22,7 +24,11 @@ async function buildCli(): Promise<void> {
     supported: { "dynamic-import": false },
     define: { PAWL_VERSION: JSON.stringify(version), "import.meta.url": "__filename" },
   });
-  const hash = createHash("sha256").update(readFileSync("dist/cli.cjs")).digest("hex").slice(0, 12);
+  // esbuild leaves Unicode in regular expressions, and one such character doubles the source's size in memory.
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const bundle = (outputFiles?.[0]?.text ?? "").replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync("dist/cli.js", bundle);
+  const hash = createHash("sha256").update(bundle).digest("hex").slice(0, 12);
   await build({
     ...shared,
     entryPoints: ["src/cli/launcher.ts"],
@@ -43,4 +49,5 @@ async function buildLibrary(): Promise<void> {
 }
 
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
 await Promise.all([buildCli(), buildLibrary()]);

@@ -51,13 +51,10 @@ function requireLazily(id: string): unknown {
 }
 
 const argv = process.argv.slice(2);
-const filename = join(__dirname, "cli.cjs");
+const filename = join(__dirname, "cli.js");
 const cacheFile = cacheFileFor(argv);
 const cachedData = readCache(cacheFile);
-const script = new Script(`(function (module, require, __filename) {${readFileSync(filename, "utf8")}\n})`, {
-  filename,
-  cachedData,
-});
+const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
 const bundle = { exports: {} as Bundle };
 script.runInThisContext()(bundle, requireLazily, filename);
 
