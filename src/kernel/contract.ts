@@ -6,6 +6,8 @@ import { quoted } from "./text.ts";
 export interface Criterion {
   id: string;
   text: string;
+  /** Who says that it holds. */
+  verify: "check";
   check: string;
   /** A slow check runs only at the start and when no todo is left. */
   at: "turn" | "end";
@@ -62,6 +64,7 @@ export function criteriaFor(checks: readonly string[], endChecks: readonly strin
   return [...new Set([...checks, ...endChecks])].map((check) => ({
     id: old.find((criterion) => criterion.check === check)?.id ?? `C${++last}`,
     text: `${check} passes`,
+    verify: "check",
     check,
     at: checks.includes(check) ? "turn" : "end",
   }));

@@ -42,6 +42,11 @@ const LAUNCHERS: readonly [command: RegExp, output: RegExp][] = [
 
 /** A check that never got as far as testing anything says nothing about the work. */
 export function couldNotStart({ command, exitCode, output }: Evidence): boolean {
-  if (exitCode === 126 || exitCode === 127) return true;
+  if (exitCode === 2 && /^\/bin\/sh: (1|-c): .*(Syntax error|syntax error|unexpected EOF)/m.test(output)) return true;
+  if (exitCode === 126 || exitCode === 127) {
+    // A script that the check only came to run is code under test, and what it cannot find may be the very bug.
+    const script = /^(\S+): (?:line )?\d+: .*(?:not found|Permission denied)$/m.exec(output)?.[1]?.split("/").at(-1);
+    return script === undefined || /^(ba|da|z)?sh$/.test(script) || command.includes(script);
+  }
   return exitCode !== 0 && LAUNCHERS.some(([launcher, complaint]) => launcher.test(command) && complaint.test(output));
 }

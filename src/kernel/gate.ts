@@ -55,7 +55,7 @@ export interface Gate {
 
 const ALWAYS_HIGH = ["scope", "cost", "write_access", "acceptance", "publish", "production", "private_data"];
 
-export const APPROVAL: readonly GateOption[] = [
+const APPROVAL: readonly GateOption[] = [
   { value: "approve", label: "Approve, and let the work go on" },
   { value: "reject", label: "Reject, and cancel the todos that it names" },
 ];

@@ -1,4 +1,5 @@
 import type { Contract } from "./contract.ts";
+import { refusal } from "./errors.ts";
 import type { Snapshot } from "./evidence.ts";
 import type { Quota } from "./quota.ts";
 import { type Queue, UNFINISHED_QUEUES } from "./todo.ts";
@@ -20,6 +21,15 @@ export interface Fault {
   message: string;
   hint: string;
   output: string;
+}
+
+/** The newest of a goal's commits whose content the owner has. Landing brings over what came after it. */
+export interface Anchor {
+  commit: string;
+  /** The content is in their files, and the commit is on no branch of theirs. */
+  uncommitted: boolean;
+  /** The checkout that got it. Null for the goal's start. */
+  checkout: string | null;
 }
 
 export interface HostChoice {
@@ -57,8 +67,7 @@ export interface Goal {
   head: Snapshot | null;
   /** The checkout that `head` is a snapshot of, when it came from a hand-driven turn. */
   headCheckout: string | null;
-  /** The newest commit whose content the owner's checkout has. Landing brings over what came after it. */
-  anchor: { commit: string; uncommitted: boolean } | null;
+  anchor: Anchor | null;
   baseBranch: string | null;
   hasBranch: boolean;
 
@@ -133,6 +142,11 @@ export function todosLeft(tally: Tally): number {
   return UNFINISHED_QUEUES.reduce((sum, queue) => sum + tally.todos[queue], 0);
 }
 
+/** Open-ended, with nothing to do: as done as a run can make it. */
+export function isIdle(goal: Goal): boolean {
+  return isOpenEnded(goal) && todosLeft(goal.tally) === 0;
+}
+
 export function branchOf(goalId: string): string {
   return `pawl/${goalId}`;
 }
@@ -155,4 +169,9 @@ export function slug(text: string): string {
     id += `-${word}`;
   }
   return id;
+}
+
+export function requireNotCancelled(goal: Goal): void {
+  if (goal.status !== "cancelled") return;
+  throw refusal("goal_cancelled", `The goal ${goal.id} is cancelled.`, "Start another with: pawl goal add OBJECTIVE");
 }

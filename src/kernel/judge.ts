@@ -24,6 +24,8 @@ export interface Change {
   /** The files that the turn changed. */
   changed: string[];
   conflicts: string[];
+  /** Changed links that lead into Pawl's worktrees or the owner's checkout, and so to files that the commit lacks. */
+  strayLinks?: string[];
 }
 
 /** What Pawl saw of a change. */
@@ -91,6 +93,8 @@ function emptyClaim(state: GoalState, turn: Turn, claim: Claim, tree: string): s
 /** Why a claim fails on the change alone, before any check is worth running. */
 export function unfit(state: GoalState, turn: Turn, claim: Claim, change: Change): string | null {
   if (change.conflicts.length > 0) return `It conflicts with the goal's newest work in ${some(change.conflicts)}.`;
+  if (change.strayLinks?.length)
+    return `It adds links to files that a commit cannot carry: ${some(change.strayLinks)}.`;
   return outOfBounds(state, turn, change.changed) ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;
 }
 

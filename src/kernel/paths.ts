@@ -35,7 +35,15 @@ export function matcher(globs: readonly string[]): (path: string) => boolean {
   return (path) => included.some((has) => has(path)) && !excluded.some((has) => has(path));
 }
 
+/** Whether `glob` has a fixed depth, as `*.md` has, and misses the folder there that holds all that `other` names. */
+function misses(glob: string, other: string): boolean {
+  const { base } = picomatch.scan(tidy(other));
+  const isFixed = !/\*\*|[{(]/.test(glob) && base !== "" && base !== ".";
+  return isFixed && base.split("/").length >= tidy(glob).split("/").length && !matcherOf(glob)(base);
+}
+
 function mayShareFiles(a: string, b: string): boolean {
+  if (misses(a, b) || misses(b, a)) return false;
   const [first, second] = [picomatch.scan(tidy(a)), picomatch.scan(tidy(b))];
   const isWithin = (inner: string, outer: string): boolean =>
     outer === "" || outer === "." || inner === outer || inner.startsWith(`${outer}/`);

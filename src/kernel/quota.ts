@@ -16,7 +16,6 @@ export interface Spending {
   turns: number;
   slots: number;
   wastedSlots: number;
-  tokens: number;
   costUsd: number;
   /** Turns whose host reported a cost. With none, the cost is unknown. */
   pricedTurns: number;
@@ -28,7 +27,7 @@ export interface Charge extends Spending {
   at: number;
 }
 
-export const NO_SPENDING: Spending = { turns: 0, slots: 0, wastedSlots: 0, tokens: 0, costUsd: 0, pricedTurns: 0 };
+export const NO_SPENDING: Spending = { turns: 0, slots: 0, wastedSlots: 0, costUsd: 0, pricedTurns: 0 };
 
 export function chargeOf(turn: Turn): Charge {
   return {
@@ -37,7 +36,6 @@ export function chargeOf(turn: Turn): Charge {
     turns: 1,
     slots: turn.slots,
     wastedSlots: turn.endedAt !== null && isFailure(turn.resultKind) ? turn.slots : 0,
-    tokens: (turn.usage.inputTokens ?? 0) + (turn.usage.outputTokens ?? 0),
     costUsd: turn.usage.costUsd ?? 0,
     pricedTurns: turn.usage.costUsd === null ? 0 : 1,
   };

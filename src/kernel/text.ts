@@ -1,5 +1,13 @@
 import { closest, distance } from "fastest-levenshtein";
 
+/** Control codes but for tab and newline, and the marks that reverse text so that it reads as other than it is. */
+export const CONTROL = /[^\t\n -~\u00a0-\u2027\u202f-\u2065\u206a-\uffff]/g;
+
+/** Writes each control code as its escape, so that no part of a text is hidden and none is lost. */
+export function spelledOut(text: string): string {
+  return text.replace(CONTROL, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** At most `max` characters, never cut inside a surrogate pair. */
 export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…`;

@@ -16,6 +16,11 @@ export interface KeptEdits {
   unjudged?: HostResult;
 }
 
+export interface Baseline extends Snapshot {
+  /** The root of the checkout that it is a snapshot of. */
+  checkout: string;
+}
+
 export interface Todo {
   id: string;
   goalId: string;
@@ -58,7 +63,7 @@ export interface Todo {
   askedPermission: boolean;
 
   /** The checkout at its first hand-driven claim. Claiming again does not move it. */
-  baseline: Snapshot | null;
+  baseline: Baseline | null;
   kept: KeptEdits | null;
   /** Trees that it has already been through; going back to one is no progress. */
   trees: string[];

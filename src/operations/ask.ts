@@ -1,10 +1,10 @@
 import { badInput } from "../kernel/errors.ts";
 import { type Question, questionFault, STAKES } from "../kernel/gate.ts";
+import { requireNotCancelled } from "../kernel/goal.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { liveTurns } from "../kernel/queues.ts";
 import { type Holds, ask as put } from "../kernel/transitions/gates.ts";
-import { requireNotCancelled } from "../kernel/transitions/goals.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { type GateJson, gateJson } from "../views/gate-json.ts";
 import { line } from "../views/plain.ts";
@@ -66,7 +66,7 @@ export const ask = defineOperation({
       : (await findOwnGoal(context, ({ endedAt }) => endedAt === null)).id;
     await requireTodos(context, goalId, input.blocks);
     return commit(context, goalId, (state) => {
-      requireNotCancelled(state);
+      requireNotCancelled(state.goal);
       const turn = askersTurn(state, context);
       const asker = context.caller.agent ?? turn?.agent ?? context.caller.role;
       return { gate: gateJson(put(state, question, asker, holdsOf(state, input, turn))) };

@@ -7,6 +7,7 @@ import { isGitFailure } from "../providers/git.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import type { Context } from "./context.ts";
+import { findSite } from "./site.ts";
 import { write } from "./write.ts";
 
 /** The goal's head with the owner's own commits on its branch. Nothing, and a fault, when the two conflict. */
@@ -63,4 +64,10 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
     });
   });
   return true;
+}
+
+/** For hand-driven work, which may have no git at all. */
+export async function syncBranchIfAny(context: Context, goalId: string): Promise<void> {
+  const site = await findSite(context, goalId);
+  if (site) await syncBranch(context, site);
 }

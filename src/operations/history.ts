@@ -15,7 +15,7 @@ interface EventJson {
   seq: number;
   at: string;
   event: string;
-  by: Caller;
+  by: Pick<Caller, "role" | "agent" | "surface">;
   /** The row that it is about, if any. */
   subject: string | null;
 }
@@ -26,9 +26,15 @@ export interface History {
   events?: EventJson[];
 }
 
-function eventJson({ seq, at, type, by, data }: GoalEvent): EventJson {
+function eventJson({ seq, at, type, by: { role, agent, surface }, data }: GoalEvent): EventJson {
   const subject = data[type.split(".")[0] ?? ""];
-  return { seq, at: iso(at), event: type, by, subject: typeof subject === "string" ? subject : null };
+  return {
+    seq,
+    at: iso(at),
+    event: type,
+    by: { role, agent, surface },
+    subject: typeof subject === "string" ? subject : null,
+  };
 }
 
 export const history = defineOperation({

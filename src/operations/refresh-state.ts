@@ -3,6 +3,7 @@ import { recordHandoff } from "../kernel/transitions/goals.ts";
 import type { GoalStateJson } from "../views/goal-json.ts";
 import { stateInWords } from "../views/goal-text.ts";
 import { line } from "../views/plain.ts";
+import { syncBranchIfAny } from "./branch.ts";
 import type { Context } from "./context.ts";
 import { optional, text } from "./fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
@@ -28,6 +29,7 @@ export const refreshState = defineOperation({
   async run(context: Context, { next_action }: Parsed<typeof fields>): Promise<Refreshed> {
     const goal = await findOwnGoal(context, ({ spent }) => !spent);
     const { id, project } = goal;
+    await syncBranchIfAny(context, id);
     await startIfUnworked(context, goal);
     await proveIfDue(context, id);
     const answer = await commit(context, id, (state) => {

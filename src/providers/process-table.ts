@@ -37,7 +37,7 @@ function fromPs(which: string[]): ProcessInfo[] {
   }
 }
 
-export function processInfo(pid: number): ProcessInfo | undefined {
+function processInfo(pid: number): ProcessInfo | undefined {
   return (process.platform === "linux" ? fromProc(pid) : fromPs(["-p", String(pid)]))[0];
 }
 

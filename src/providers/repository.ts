@@ -87,6 +87,17 @@ export class Repository {
     ]);
   }
 
+  /** Those of `files` that are symbolic links in a tree, each with its target. */
+  async linksAmong(tree: string, files: readonly string[]): Promise<[path: string, target: string][]> {
+    const links: [string, string][] = [];
+    const wanted = new Set(files);
+    for (const entry of files.length === 0 ? [] : await this.git.list(["ls-tree", "-r", "-z", "--full-tree", tree])) {
+      const [, blob, path = ""] = /^120000 blob (\w+)\t(.+)$/s.exec(entry) ?? [];
+      if (blob && wanted.has(path)) links.push([path, await this.git.run(["cat-file", "blob", blob])]);
+    }
+    return links;
+  }
+
   async diff(from: string, to: string, form: "--patch" | "--stat"): Promise<string> {
     const patch = await this.git.run([
       "diff-tree",

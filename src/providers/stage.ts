@@ -12,9 +12,17 @@ export function excluding(paths: readonly string[]): string[] {
   return paths.map((path) => `--exclude=/${path.replace(/[\\*?[\] ]/g, "\\$&")}`);
 }
 
+function notWork(excluded: readonly string[]): string[] {
+  return ["--exclude-standard", ...LITTER.map((pattern) => `--exclude=${pattern}`), ...excluding(excluded)];
+}
+
+/** New folders with a `.git` of their own. Git passes over their files. */
+export async function nestedRepositories(git: Git, excluded: readonly string[]): Promise<string[]> {
+  return (await git.list(["ls-files", "-z", "--others", ...notWork(excluded)])).filter((path) => path.endsWith("/"));
+}
+
 /** Brings an index up to date with its files and returns the tree. New files that are ignored or excluded stay out. */
 export async function stageAll(git: Git, excluded: readonly string[], mayBeAbsent?: Set<string>): Promise<string> {
-  const exclusions = ["--exclude-standard", ...LITTER.map((pattern) => `--exclude=${pattern}`), ...excluding(excluded)];
   const isLeftOut = (bytes: string): boolean => {
     const path = Buffer.from(bytes, BYTES.encoding).toString();
     return mayBeAbsent?.has(path) === true && !entryAt(join(git.folder, path));
@@ -27,7 +35,7 @@ export async function stageAll(git: Git, excluded: readonly string[], mayBeAbsen
   // Deletions go first and by force, since git refuses to look at a file whose folder has become a link.
   const deleted = ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"];
   await update(["--force-remove"], await git.list(deleted, BYTES));
-  const paths = await git.list(["ls-files", "-z", "--modified", "--others", ...exclusions], BYTES);
+  const paths = await git.list(["ls-files", "-z", "--modified", "--others", ...notWork(excluded)], BYTES);
   // A name that ends in a slash is a repository inside this one, which a commit cannot carry.
   await update(
     ["--add", "--remove", "--replace"],

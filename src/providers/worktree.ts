@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { checkoutAt } from "./checkout.ts";
 import { entryAt, namesIn, removeFolder } from "./files.ts";
 import type { Git } from "./git.ts";
-import { excluding, stageAll } from "./stage.ts";
+import { excluding, nestedRepositories, stageAll } from "./stage.ts";
 
 export interface Reset {
   /** What `git log` and `git diff` inside the worktree take as HEAD. */
@@ -68,9 +68,14 @@ export class Worktree {
     rmSync(this.index, { force: true });
   }
 
-  /** The tree of the files as they are now. */
-  snapshot(excluded: readonly string[]): Promise<string> {
+  /** The tree of the files as they are now. A repository that a scaffolder or a clone made in it becomes plain files. */
+  async snapshot(excluded: readonly string[]): Promise<string> {
     mkdirSync(this.folder, { recursive: true });
+    for (let isFlat = false; !isFlat; ) {
+      const nested = (await nestedRepositories(this.git, excluded)).map((path) => join(this.folder, path, ".git"));
+      isFlat = !nested.some(existsSync);
+      for (const dotGit of nested) removeFolder(dotGit);
+    }
     return stageAll(this.git, excluded);
   }
 

@@ -12,6 +12,7 @@ import type { Site } from "../verify/site.ts";
 import type { Run } from "./run-state.ts";
 
 const ENV_FILES = [".env", ".env.local", ".env.test"];
+const SECRET_FILE = /(^|\/)\.env(?!.*(example|sample|template))[^/]*$/;
 
 /** Makes sure that the project has a commit to start from, offering to make the first. */
 export async function requireCommit({ context, offer }: Run, project: string): Promise<void> {
@@ -27,7 +28,9 @@ export async function requireCommit({ context, offer }: Run, project: string): P
   const isTooWide = project === env.HOME || dirname(project) === project;
   if (
     isTooWide ||
-    !(await offer(`${fault}. ${existing ? "Commit its files" : "Run git init and commit its files"}, except .env?`))
+    !(await offer(
+      `${fault}. ${existing ? "Commit its files" : "Run git init and commit its files"}, except .env files?`,
+    ))
   ) {
     const steps = `${existing ? "" : "git init && "}git add -A && git commit -m "first commit"`;
     const hint = isTooWide ? "Run Pawl in a project's own folder." : `Run ${steps}, or add --yes to let Pawl do it.`;
@@ -36,7 +39,11 @@ export async function requireCommit({ context, offer }: Run, project: string): P
   if (!existing) await Git.in(project, env).run(["init", "-q"]);
   const repo = open();
   if (!repo) throw refusal("no_git", `${fault}.`, "Run git init yourself.");
-  const tree = await repo.withFilesStaged(async (_git, tree) => tree, ENV_FILES);
+  const files = await repo.git.list(["ls-files", "-z", "--others", "--exclude-standard", "--", "*.env*"]);
+  const tree = await repo.withFilesStaged(
+    async (_git, tree) => tree,
+    files.filter((path) => SECRET_FILE.test(path)),
+  );
   await repo.setRef("HEAD", (await repo.commit(tree, [], "chore: first commit\n")).commit);
   await repo.git.run(["reset", "-q"]);
 }

@@ -5,7 +5,7 @@ import { SIZE } from "../kernel/limits.ts";
 import { amend, setQuota } from "../kernel/transitions/goals.ts";
 import type { Context } from "../operations/context.ts";
 import { findGoal, projectOf } from "../operations/find.ts";
-import { addGoal, contractOf, type NewGoal } from "../operations/goal/add.ts";
+import { addGoal, contractOf, type NewGoal, vetGoal } from "../operations/goal/add.ts";
 import { contractChanges } from "../operations/goal/contract-fields.ts";
 import { quotaChanges } from "../operations/quota/fields.ts";
 import { line } from "../views/plain.ts";
@@ -44,13 +44,14 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
 }
 
 /**
- * Running a command again should go on, not start over: with an unfinished goal of the same words and terms, or with
- * one that a fault stopped before its first turn, whose terms the command then corrects.
+ * Running a command again should go on, not pay twice: with a goal of the same words and terms that is unfinished or
+ * not landed, or with one that a fault stopped before its first turn, whose terms the command then corrects.
  */
 function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   const wanted = contractOf(context, goal.project, input);
   const isNamed = (input.id ?? context.goal ?? goal.id) === goal.id;
-  if (!isNamed || isFinished(goal) || wanted.objective !== goal.contract.objective) return false;
+  const isCurrent = !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
+  if (!isNamed || !isCurrent || wanted.objective !== goal.contract.objective) return false;
   if (goal.fault !== null && goal.seq.turn === 0) return true;
   // Unless the command names them, these come from Pawl's own guesses, offers and gates.
   const free = (["setup", "copy", "allow"] as const).filter((term) => input[term] === undefined);
@@ -74,6 +75,7 @@ export async function goalForObjective(
   const input = given.check || given.end_check ? given : { ...given, check: [await proposeCheck(run, project)] };
   const same = goals.findLast((goal) => isSameGoal(context, goal, input));
   await vet(same);
+  if (!same) await vetGoal(context, input);
   await requireCommit(run, project);
   if (same) {
     context.report({ type: "note", text: `Going on with ${same.id}, which has the same objective.` });

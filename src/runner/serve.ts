@@ -13,7 +13,14 @@ const LONGEST_SLEEP_MS = MINUTE;
 const LOOK_AGAIN_MS = 1_000;
 
 /** Where goals stand still for different reasons, the one that most needs the owner is told. */
-const STOPS: readonly State[] = ["operator_gate", "blocked_health", "throttled", "waiting", "focus_wait", "paused"];
+const STOPS: readonly (Stop & State)[] = [
+  "operator_gate",
+  "blocked_health",
+  "throttled",
+  "waiting",
+  "focus_wait",
+  "paused",
+];
 
 function stopOf(stops: readonly Eligibility[]): Stop {
   // An open-ended goal with no work waits for nothing in particular, and is as done as a run can make it.

@@ -40,8 +40,6 @@ async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<
       fn.countAll<number>().as("turns"),
       fn.sum<number | null>("slots").as("slots"),
       fn.sum<number | null>("wasted_slots").as("wasted"),
-      fn.sum<number | null>("input_tokens").as("input"),
-      fn.sum<number | null>("output_tokens").as("output"),
       fn.sum<number | null>("cost_usd").as("cost"),
       fn.count<number>("cost_usd").as("priced"),
     ])
@@ -52,7 +50,6 @@ async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<
     turns: sums.turns,
     slots: sums.slots ?? 0,
     wastedSlots: sums.wasted ?? 0,
-    tokens: (sums.input ?? 0) + (sums.output ?? 0),
     costUsd: sums.cost ?? 0,
     pricedTurns: sums.priced,
   };
@@ -71,7 +68,6 @@ async function chargesSince({ db, goalId }: GoalScope, since: number): Promise<C
     turns: 1,
     slots: row.slots,
     wastedSlots: row.wasted_slots,
-    tokens: (row.input_tokens ?? 0) + (row.output_tokens ?? 0),
     costUsd: row.cost_usd ?? 0,
     pricedTurns: row.cost_usd === null ? 0 : 1,
   }));

@@ -1,11 +1,11 @@
-import { cpSync, existsSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
 import { type Evidence, passed } from "../kernel/evidence.ts";
-import { foldersUp } from "../providers/checkout.ts";
-import { entryAt, readJson, writeWhole } from "../providers/files.ts";
+import { readJson, writeWhole } from "../providers/files.ts";
 import { layerVenv } from "../providers/python-env.ts";
 import { Worktree } from "../providers/worktree.ts";
 import type { Stage } from "../views/progress.ts";
+import { copyInto, ownersFiles } from "./owners-files.ts";
 import { conditionsOf, runCommand } from "./run-command.ts";
 import { isDependency, servesOtherTrees, setupInputs } from "./setup-reuse.ts";
 import type { Site } from "./site.ts";
@@ -46,7 +46,8 @@ export class PreparedWorktree {
 
   /** Makes it hold `tree`, with `commit` as its HEAD. Returns setup's run, if setup had to run. */
   async prepare(site: Site, commit: string, tree: string, stage: Stage): Promise<Evidence | undefined> {
-    const { setup, copy } = site.goal.contract;
+    const { setup } = site.goal.contract;
+    const copy = await ownersFiles(site, tree);
     const key = `${conditionsOf(site)} ${setup === null ? "" : await setupInputs(site.repo.git, tree, setup)}`;
     const last = readJson<Prepared>(this.record);
     const isIntact = last?.key === key && last.outputs.every((path) => existsSync(join(this.folder, path)));
@@ -56,14 +57,14 @@ export class PreparedWorktree {
       serves &&
       (await this.worktree.resetOrRemove({ commit, files: tree, keep: last.outputs, keepIgnored: isWork }))
     ) {
-      this.copyOwnersFiles(site);
+      copyInto(this.folder, site.goal.project, copy);
       return undefined;
     }
 
     rmSync(this.record, { force: true });
     const bare = { commit, files: tree, keep: [], keepIgnored: false };
     if (!(await this.worktree.resetOrRemove(bare))) await this.worktree.reset(bare);
-    this.copyOwnersFiles(site);
+    copyInto(this.folder, site.goal.project, copy);
     if (!MAKES_VENV.test(setup ?? "")) layerVenv(site.goal.project, this.folder, site.env);
     const run = setup
       ? await runCommand(site, { purpose: "setup", command: setup, tree, folder: this.folder, stage })
@@ -76,7 +77,7 @@ export class PreparedWorktree {
     const made = outputs.filter((path) => !copy.some((copied) => `${copied}/`.startsWith(`${path}/`)));
     const prepared: Prepared = {
       key: run && !passed(run) ? null : key,
-      tree: setup === null || servesOtherTrees(setup, made) ? null : tree,
+      tree: setup === null || servesOtherTrees(setup, made, this.folder) ? null : tree,
       outputs,
       notWork: isWork ? await this.notWork(outputs) : [],
     };
@@ -85,8 +86,8 @@ export class PreparedWorktree {
   }
 
   /** The tree of its files, without setup's output or the owner's copied files. */
-  snapshot({ goal }: Site): Promise<string> {
-    return this.worktree.snapshot([...(readJson<Prepared>(this.record)?.notWork ?? []), ...goal.contract.copy]);
+  async snapshot(site: Site): Promise<string> {
+    return this.worktree.snapshot([...(readJson<Prepared>(this.record)?.notWork ?? []), ...(await ownersFiles(site))]);
   }
 
   remove(): void {
@@ -99,16 +100,5 @@ export class PreparedWorktree {
     if (outputs.every(isDependency)) return outputs;
     const { folders, files } = await this.worktree.unignored(outputs.filter(isDependency));
     return files.length > MOST_FILES ? outputs : [...outputs.filter((path) => !folders.includes(path)), ...files];
-  }
-
-  private copyOwnersFiles({ goal }: Site): void {
-    for (const path of goal.contract.copy.filter((path) => existsSync(join(goal.project, path)))) {
-      const target = join(this.folder, path);
-      // A link that a turn left here, or in place of a folder above, must not carry the copy somewhere else.
-      const above = foldersUp(dirname(target)).filter((folder) => folder.startsWith(`${this.folder}/`));
-      if (above.some((folder) => entryAt(folder)?.isDirectory() === false)) continue;
-      rmSync(target, { recursive: true, force: true });
-      cpSync(join(goal.project, path), target, { recursive: true, dereference: true });
-    }
   }
 }

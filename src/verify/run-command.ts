@@ -7,6 +7,7 @@ import { pythonEnv } from "../providers/python-env.ts";
 import { runProcess, shell } from "../providers/run-process.ts";
 import { digest, newId } from "../store/rows.ts";
 import { commandEnded, type Stage } from "../views/progress.ts";
+import { ownersFilesStamp } from "./owners-files.ts";
 import type { Site } from "./site.ts";
 
 export type CommandSite = Omit<Site, "repo" | "store">;
@@ -17,7 +18,7 @@ export interface Command extends Pick<Evidence, "purpose" | "command" | "tree"> 
 }
 
 export function conditionsOf({ goal, wrapper }: CommandSite): string {
-  return digest(goal.contract.setup, goal.contract.copy, wrapper);
+  return digest(goal.contract.setup, ownersFilesStamp(goal), wrapper);
 }
 
 /** Runs an approved check or setup and records what happened. A run that is cut short proves nothing, and throws. */

@@ -1,9 +1,10 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
+import { readJson } from "../providers/files.ts";
 import type { Git } from "../providers/git.ts";
 import { digest } from "../store/rows.ts";
 
 const MANIFEST =
-  /^(package\.json|\.npmrc|\.yarnrc.*|pnpm-workspace\.yaml|npm-shrinkwrap\.json|.*[.-]lock(b|\.json|\.yaml)?|pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|.*\.gradle(\.kts)?|Makefile|.*\.patch|\.gitmodules)$/;
+  /^(package\.json|\.npmrc|\.yarnrc.*|pnpm-workspace\.yaml|npm-shrinkwrap\.json|.*[.-]lock(b|\.json|\.yaml)?|pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|.*\.gradle(\.kts)?|Makefile|.*\.(patch|prisma)|\.gitmodules)$/;
 
 const DEPENDENCY_FOLDER =
   /(^|\/)(node_modules|\.?venv|env|vendor|\.yarn|\.pnp\.[^/]+|\.husky|\.bundle|[^/]+\.egg-info)(\/|$)/;
@@ -24,11 +25,32 @@ export async function setupInputs(git: Git, tree: string, setup: string): Promis
   );
 }
 
+/** Steps that read no source: a package manager's install, or a shell's plainest commands. */
+const READS_NO_SOURCE = [
+  /^(npm|pnpm|bun) (ci|i|install)\b|^yarn( install\b|$)|\b(uv sync|poetry install|pipenv sync|bundle install|composer install)\b/,
+  /^(go mod download|cargo fetch|mkdir|touch|echo|printf|true|sleep|cd|ln)\b|-m venv /,
+  // Unless it is editable, pip installs a copy of the project.
+  /\bpip\d? install\b(?!(?!.*\s(-e|--editable)\b).*\s["']?\.(\s|\[|$))/,
+];
+
+/** An install runs the project's own lifecycle scripts, and some package managers copy a local dependency. */
+function installReadsSource(setup: string, folder: string): boolean {
+  const manifest = readJson<{ scripts?: Record<string, unknown> }>(join(folder, "package.json"));
+  const scripts = ["preinstall", "install", "postinstall", "prepare"].flatMap(
+    (name) => manifest?.scripts?.[name] ?? [],
+  );
+  const runsOwnScript = scripts.some((script) => !/^(husky( install)?|patch-package)$/.test(String(script)));
+  const copiesLocal = /\b(pnpm|yarn|bun)\b/.test(setup) && JSON.stringify(manifest ?? {}).includes('"file:');
+  return copiesLocal || (runsOwnScript && /\b(npm|pnpm|yarn|bun)\b/.test(setup));
+}
+
 /**
  * Installed dependencies serve every tree with the same manifests. Anything else that setup makes may be built from
  * the source, and a check of one tree against another's build would prove nothing.
  */
-export function servesOtherTrees(setup: string, outputs: readonly string[]): boolean {
-  const installsOwnCopy = /\bpip\d? install\b(?![^&;]*\s(-e|--editable)\b)[^&;]*\s["']?\.(\s|\[|$)/.test(setup);
-  return !installsOwnCopy && outputs.every(isDependency);
+export function servesOtherTrees(setup: string, outputs: readonly string[], folder: string): boolean {
+  if (outputs.length === 0) return true;
+  const steps = setup.split(/&&|[;|\n]+|\$\(|`/).filter((step) => step.trim() !== "");
+  const isPlain = steps.every((step) => READS_NO_SOURCE.some((known) => known.test(step.trim())));
+  return isPlain && outputs.every(isDependency) && !installReadsSource(setup, folder);
 }

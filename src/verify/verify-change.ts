@@ -1,3 +1,4 @@
+import { dirname, isAbsolute, resolve } from "node:path";
 import { passed, type Snapshot } from "../kernel/evidence.ts";
 import {
   basisOf,
@@ -23,15 +24,25 @@ async function confirm(checker: Checker, candidate: Snapshot, base: Snapshot, co
   return { evidence: again, onBase: null };
 }
 
+async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, change: Change): Promise<string[]> {
+  const isIn = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
+  return (await repo.linksAmong(change.candidate.tree, change.changed)).flatMap(([path, target]) => {
+    const end = resolve(check.folder, dirname(path), target);
+    const staysInTree = !isAbsolute(target) && isIn(check.folder, end);
+    return !staysInTree && (isIn(home, end) || isIn(goal.project, end)) ? [path] : [];
+  });
+}
+
 /** Gathers the facts that the kernel judges a claim by. It decides nothing. */
 export async function verifyChange(
   site: Site,
   workplace: Workplace,
   turn: Turn,
   claim: Claim,
-  change: Change,
+  work: Change,
 ): Promise<Verification> {
   const { goal } = site;
+  const change = { ...work, strayLinks: await strayLinksIn(site, workplace, work) };
   const { todo, fault } = await site.store.consider(goal.id, site.caller, (state) => ({
     todo: turn.todo === null ? null : state.todo(turn.todo),
     fault: unfit(state, turn, claim, change),

@@ -42,6 +42,8 @@ function item(text: string): string {
   return `- ${text.replaceAll("\n", "\n  ")}`;
 }
 
+const JSON_PROSE_BYTES = 1_500;
+
 const TASKS = {
   work: "Do the todo below, in the current folder. Pawl then runs the checks itself on a clean copy of your files, and keeps the work only if they agree.",
   plan: "Plan; do not edit, since edits in this turn are thrown away. Read what you need, then return `todos`: small steps, each of which fits one turn.",
@@ -155,9 +157,10 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
   return { prompt: render(fitted(sections, SIZE.briefBytes - byteLength(frame)), footnote), full };
 }
 
-/** The brief for programs. */
+/** The brief for programs. Output and handoff are cut, since the Markdown beside it has the whole. */
 export function briefJson({ goal, turn, todo, failure }: BriefFacts): object {
   const { contract } = goal;
+  const handoff = todo?.handoff ?? goal.handoff;
   return {
     role: turn.role,
     turn: turn.id,
@@ -169,7 +172,7 @@ export function briefJson({ goal, turn, todo, failure }: BriefFacts): object {
       criteria: contract.criteria.map((c) => ({ id: c.id, text: c.text, check: c.check, proof: proofOf(goal, c) })),
     },
     todo: todo && { id: todo.id, title: todo.title, paths: todo.paths, checks: checksOf(todo, contract) },
-    handoff: todo?.handoff ?? goal.handoff,
-    failure: failure && { reason: failure.reason, output: failure.output },
+    handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
+    failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
   };
 }

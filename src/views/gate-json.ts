@@ -1,5 +1,5 @@
 import { iso, isoOrNull } from "../kernel/duration.ts";
-import { type Gate, type GateOption, type GateStatus, optionsOf, type Stakes } from "../kernel/gate.ts";
+import { type Gate, type GateCause, type GateOption, type GateStatus, optionsOf, type Stakes } from "../kernel/gate.ts";
 import { count } from "../kernel/text.ts";
 
 export interface GateJson {
@@ -19,6 +19,8 @@ export interface GateJson {
 export interface Card {
   id: string;
   goal: string;
+  /** Why it exists, which decides what an answer does. */
+  cause: GateCause;
   headline: string;
   must_know: string;
   decision: string;
@@ -58,6 +60,7 @@ export function cardOf(gate: Gate): Card {
   return {
     id: gate.id,
     goal: gate.goalId,
+    cause: gate.cause,
     headline: gate.title,
     must_know: gate.detail,
     decision: `Answer ${options.map(({ value }) => value).join(" or ")}.`,

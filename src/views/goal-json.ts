@@ -1,12 +1,13 @@
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
-import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isOpenEnded, todosLeft } from "../kernel/goal.ts";
+import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isIdle } from "../kernel/goal.ts";
 import { type Proof, proofOf, signOffSubject, standingOf } from "../kernel/proof.ts";
 import { QUEUES_OF_STATUS, TODO_STATUSES, type TodoStatus } from "../kernel/todo.ts";
 
 export interface CriterionJson {
   id: string;
   text: string;
+  verify: "check";
   check: string;
   at: "turn" | "end";
   proof: Proof;
@@ -59,7 +60,7 @@ export function todoCount(goal: Goal, status: TodoStatus): number {
   return QUEUES_OF_STATUS[status].reduce((sum, queue) => sum + goal.tally.todos[queue], 0);
 }
 
-export function goalJson(goal: Goal): GoalJson {
+function goalJson(goal: Goal): GoalJson {
   const { contract, fault } = goal;
   return {
     id: goal.id,
@@ -72,7 +73,11 @@ export function goalJson(goal: Goal): GoalJson {
     unlanded: hasUnlandedWork(goal),
     signed_off: goal.signedOff === signOffSubject(goal),
     criteria: contract.criteria.map((criterion) => ({
-      ...criterion,
+      id: criterion.id,
+      text: criterion.text,
+      verify: criterion.verify,
+      check: criterion.check,
+      at: criterion.at,
       proof: proofOf(goal, criterion),
       red_at_start: standingOf(goal, criterion).redAtStart,
       evidence: standingOf(goal, criterion).last?.evidence ?? null,
@@ -95,7 +100,7 @@ export function goalJson(goal: Goal): GoalJson {
 }
 
 export function goalStateJson(goal: Goal, { state, route, reason, next }: Eligibility): GoalStateJson {
-  const isAtRest = goal.status === "done" || (isOpenEnded(goal) && state === "waiting" && todosLeft(goal.tally) === 0);
+  const isAtRest = goal.status === "done" || (state === "waiting" && isIdle(goal));
   return {
     ...goalJson(goal),
     state,

@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../kernel/text.ts";
+import { CONTROL, clip, oneLine, spelledOut } from "../kernel/text.ts";
 
 const ESCAPE = "\u001b";
 const BELL = "\u0007";
@@ -8,9 +8,6 @@ const SEQUENCE = new RegExp(
   `${ESCAPE}\\[[0-?]*[ -/]*[@-~]|${ESCAPE}\\][^${BELL}${ESCAPE}\\n]*(${BELL}|${ESCAPE}\\\\)`,
   "g",
 );
-
-/** Control codes but for tab and newline, and the marks that reverse text so that it reads as other than it is. */
-const CONTROL = /[^\t\n -~\u00a0-\u2027\u202f-\u2065\u206a-\uffff]/g;
 
 /** Text that a terminal can only show. All that Pawl prints or writes for people goes through here. */
 export function plain(text: string): string {
@@ -24,6 +21,5 @@ export function line(text: string, max = 200): string {
 
 /** JSON that is safe to print: what `JSON.stringify` leaves of those codes is escaped too, and nothing is lost. */
 export function safeJson(value: unknown, indent?: number): string {
-  const escaped = (code: string): string => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, null, indent).replace(CONTROL, escaped);
+  return spelledOut(JSON.stringify(value, null, indent));
 }

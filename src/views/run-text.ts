@@ -9,11 +9,11 @@ import { cardText } from "./inbox-text.ts";
 import { type Lines, lines } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
-import { standing } from "./todo-text.ts";
+import { statusInWords } from "./todo-text.ts";
 import type { TurnJson, UsageJson } from "./turn-json.ts";
 import { usageText } from "./turn-text.ts";
 
-export type Stop = State | "turn_limit" | "interrupted";
+export type Stop = Exclude<State, "eligible"> | "turn_limit" | "interrupted";
 
 export interface RunJson {
   stop: Stop;
@@ -43,7 +43,8 @@ function headline(goal: GoalStateJson, stop: Stop): string {
 
 function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
   const own = todos.filter((todo) => todo.goal === goal.id && todo.status !== "cancelled");
-  const row = (todo: TodoJson): string => `  ${todo.verified ? "✓" : "·"} ${line(todo.title, 80)} (${standing(todo)})`;
+  const row = (todo: TodoJson): string =>
+    `  ${todo.verified ? "✓" : "·"} ${line(todo.title, 80)} (${statusInWords(todo)})`;
   const isProof = ({ proof, red_at_start }: GoalStateJson["criteria"][number]): boolean =>
     proof === "fresh" && (red_at_start === true || goal.status === "done");
   const isNews = (todo: TodoJson): boolean => todo.title !== line(goal.objective, 500);

@@ -6,7 +6,7 @@ import { bullets, fenced, inline, section } from "./markdown.ts";
 import type { QuotaJson } from "./quota-json.ts";
 import { quotaFacts } from "./quota-text.ts";
 import type { TodoJson } from "./todo-json.ts";
-import { standing } from "./todo-text.ts";
+import { statusInWords } from "./todo-text.ts";
 import type { TurnJson } from "./turn-json.ts";
 
 export interface StateFile {
@@ -50,7 +50,8 @@ export function stateFile({ goal, quota, todos, cards, turns }: StateFile): stri
     ),
     section(`Todos: ${todoCounts(goal)}`, [
       todos.map(
-        (todo) => `- [${todo.status === "done" ? "x" : " "}] ${inline(todo.title)} (${todo.id}, ${standing(todo)})`,
+        (todo) =>
+          `- [${todo.status === "done" ? "x" : " "}] ${inline(todo.title)} (${todo.id}, ${statusInWords(todo)})`,
       ),
       unlisted > 0 && `- ${unlisted} more: pawl todo list --goal ${goal.id} --all`,
     ]),

@@ -25,6 +25,7 @@ export interface TodoJson {
   summary: string | null;
   last_failure: string | null;
   created_at: string;
+  closed_at: string | null;
 }
 
 export function todoJson(todo: Todo, contract: Contract, now: number): TodoJson {
@@ -48,5 +49,6 @@ export function todoJson(todo: Todo, contract: Contract, now: number): TodoJson 
     summary: todo.summary,
     last_failure: todo.lastFailure?.reason ?? null,
     created_at: iso(todo.createdAt),
+    closed_at: isoOrNull(todo.closedAt),
   };
 }

@@ -4,7 +4,7 @@ import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
 
 /** Its status, and what a reader would otherwise get wrong about it. */
-export function standing(todo: TodoJson): string {
+export function statusInWords(todo: TodoJson): string {
   if (todo.status === "done") return todo.verified ? "done, verified" : "done, not verified";
   if (todo.status !== "open") return todo.status;
   if (todo.gates.length > 0) return "open, at a gate";
@@ -15,14 +15,14 @@ export function standing(todo: TodoJson): string {
 
 export function todoRows(todos: readonly TodoJson[], indent = ""): string[] {
   return columns(
-    todos.map((todo) => [todo.id, `P${todo.priority}`, standing(todo), line(todo.title, 100)]),
+    todos.map((todo) => [todo.id, `P${todo.priority}`, statusInWords(todo), line(todo.title, 100)]),
     indent,
   );
 }
 
 export function todoText(todo: TodoJson): string {
   const about = facts({
-    Status: standing(todo),
+    Status: statusInWords(todo),
     Goal: todo.goal,
     Priority: String(todo.priority),
     Check: todo.check && line(todo.check, 400),

@@ -16,7 +16,7 @@ export function usageText({ input_tokens, output_tokens, cost_usd }: UsageJson):
   return [cost_usd === null ? "cost unknown" : dollars(cost_usd), total > 0 && tokens].filter(Boolean).join(", ");
 }
 
-export function durationOf({ started_at, ended_at }: TurnJson): string {
+function durationOf({ started_at, ended_at }: TurnJson): string {
   return ended_at === null ? "running" : formatDuration(Date.parse(ended_at) - Date.parse(started_at));
 }
 

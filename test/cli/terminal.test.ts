@@ -82,7 +82,7 @@ inTerminal("the first run offers the test command, git init and the .env", async
   for (const question of [
     /done when "make test" passes\?\n.*Yes \//,
     /git init.*\n.*Yes \//,
-    /Copy the ignored \.env.*\n.*Yes \//,
+    /Copy .*\.env.*\n.*Yes \//,
   ]) {
     await shows(question);
     press("Enter");

@@ -83,7 +83,7 @@ test("a denial that stops a turn opens one gate, which shows all that it would g
 test("once a permission is refused, being denied it again is a failed attempt", () => {
   const bench = benchWithTodo();
   bench.run(says("done"), STOPPED);
-  bench.answer("refuse");
+  bench.answer("reject");
   bench.run(says("done"), STOPPED);
   expect([bench.goal.contract.allow, bench.causes(), bench.todo("todo-1").failures]).toEqual([[], [], 1]);
 });

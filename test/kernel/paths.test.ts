@@ -48,3 +48,8 @@ test("two sets of globs that cover one file overlap", () => {
 test.each(["", "!", "/etc", "~/x", "src/../..", "!../x"])("%j names no file of a project", (glob) => {
   expect(globFault(glob)).toBeTypeOf("string");
 });
+
+test("files at one depth do not overlap a folder below it", () => {
+  const others = ["src/**", "src/a.md", "**/*.md", "**", "README.md"];
+  expect(others.map((other) => overlaps(["*.md"], [other]))).toEqual([false, false, true, true, true]);
+});

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { criteriaFor } from "../../src/kernel/contract.ts";
 import { DAY, MINUTE, SECOND } from "../../src/kernel/duration.ts";
 import { optionsOf } from "../../src/kernel/gate.ts";
-import { amend, closeGoal, pause, requireNotCancelled, resume } from "../../src/kernel/transitions/goals.ts";
+import { requireNotCancelled } from "../../src/kernel/goal.ts";
+import { amend, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
 import { releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { completeByOwner } from "../../src/kernel/transitions/owner-todos.ts";
 import { adoptHead } from "../../src/kernel/transitions/survey.ts";
@@ -75,7 +76,7 @@ const MOVES = {
     bench.write((state) => editTodo(state, id, edit));
   }),
   ask(bench, pick) {
-    bench.write(requireNotCancelled);
+    bench.write((state) => requireNotCancelled(state.goal));
     bench.ask(pick(QUESTIONS), pick(["goal", "nothing", ...todos(bench).map((id) => [id])]));
   },
   answer: withOne(

@@ -74,3 +74,11 @@ test.each(["agent", "owner"] as const)("an agent's check on a todo for the %s wa
   expect((await finish()).todo.verified).toBe(true);
   expect(box.read("../ran")).toBe("");
 });
+
+test("a card shows every character of a command that it would approve", async () => {
+  const box = new Sandbox();
+  const pawl = await open(box);
+  await pawl.goalAdd({ objective: "Mend" });
+  await pawl.todoAdd({ title: "Test", check: "true \u001b];touch hidden;: \u0007", agent: "me" });
+  expect((await box.text("inbox")).stdout).toContain("true \\u001b];touch hidden;: \\u0007");
+});

@@ -142,3 +142,21 @@ test("a goal whose only todo was the owner's is verified by refresh-state", asyn
     criteria: [{ proof: "failing" }],
   });
 });
+
+test("moving on to another todo does not launder a file out of scope", async () => {
+  const { box, pawl } = await withGoal({ scope: ["answer.txt"] });
+  const first = await claimNew(pawl, { title: "First" }, "me");
+  box.write("check.sh", "true\n");
+  await refused(pawl.todoComplete({ ...first, evidence: "Done" }));
+  const second = await claimNew(pawl, { title: "Second" }, "me");
+  expect((await refused(pawl.todoComplete({ ...second, evidence: "Done" }))).message).toContain("check.sh");
+});
+
+test("work done by hand in a linked worktree needs no landing there, and can be landed in the main checkout", async () => {
+  const { box, pawl } = await withGoal();
+  const side = await linkedWorktree(box, "side");
+  await writeByHand(box, side, "../side/a.txt", "s");
+  expect((await side.goalLand()).landed).toBe("already");
+  expect((await pawl.goalLand({ here: true })).landed).toBe("edits");
+  expect(box.read("a.txt")).toBe(box.read("../side/a.txt"));
+});

@@ -34,10 +34,10 @@ test.each([
 
 test("npm ci runs once in each worktree, and a local dependency is the worktree's own", async () => {
   const box = new Sandbox({ "dep/package.json": '{"name":"dep","version":"1.0.0"}', "dep/index.js": "exports.n = 41" });
-  const scripts = { postinstall: `echo installed >> ${box.root}/log` };
-  box.write("package.json", JSON.stringify({ dependencies: { dep: "file:dep" }, scripts }));
+  box.write("package.json", JSON.stringify({ dependencies: { dep: "file:dep" } }));
   execFileSync("npm", ["install", "--package-lock-only", "--ignore-scripts"], { cwd: box.project, env: box.env });
   box.commit("depend on dep");
+  box.program("npm", `echo installed >> ${box.root}/log; PATH='${box.env.PATH.replace(/^[^:]*:/, "")}' exec npm "$@"`);
   const agent = box.agent('echo turn >> $ROOT/log; echo "exports.n = $((44 - $N))" > dep/index.js');
   const run = await box.ok("run", "Mend", "--check", `node -e 'process.exit(require("dep").n - 42)'`, ...agent.flags);
   expect(kindsOf(run)).toEqual([REFUSED, DONE]);

@@ -99,3 +99,37 @@ test("a goal that began from uncommitted work lands only its own diff, as edits"
   expect(ownersState(box)).toMatchObject({ index, refs });
   expect((await box.ok("goal", "land")).landed).toBe("already");
 });
+
+test("landing does not bring back a commit that the owner has dropped since", async () => {
+  const box = new Sandbox();
+  commitOf("secret", "")(box);
+  await job(box, 0, MEND);
+  box.git("reset", "--hard", "HEAD~1");
+  await box.ok("goal", "land");
+  expect([box.read("answer.txt"), box.git("log", "--format=%h", "--", "secret")]).toEqual(["42\n", ""]);
+});
+
+test("--partial does not land work that broke a slow check", async () => {
+  const box = new Sandbox();
+  await job(box, 3, `${MEND}; touch harm`, "--end-check", "test ! -e harm", "--turns", "1");
+  expect((await box.exits(1, "goal", "land", "--partial")).error.code).toBe("land_check_failed");
+});
+
+test("the same command on a goal that is done and not landed pays for nothing", async () => {
+  const box = await doneGoal();
+  expect(await job(box, 0, MEND)).toMatchObject({ turns: [], goals: [{ id: "g", next: "pawl goal land g" }] });
+});
+
+test("a question that holds a done goal keeps it from landing until it is answered", async () => {
+  const box = await doneGoal();
+  const { gate } = await box.ok("ask", "Is this safe?");
+  expect((await box.exits(1, "goal", "land")).error.code).toBe("not_done");
+  expect((await box.ok("inbox", "answer", gate.id, "approve")).goal.status).toBe("done");
+});
+
+test("refresh-state sees that the owner's commit on the goal's branch broke its proof", async () => {
+  const box = await doneGoal();
+  box.git("checkout", "pawl/g");
+  commitOf("answer.txt", "0\n")(box);
+  expect((await box.ok("refresh-state")).goal).toMatchObject({ status: "active", criteria: [{ proof: "failing" }] });
+});

@@ -62,7 +62,6 @@ test.each([
   ["an ignored file", "mkdir out; touch out/ok", "test -e out/ok"],
   ["a file that it ignores itself", "echo ok >> .gitignore; touch ok", "test -e ok"],
   ["an ignored file that it commits", "mkdir out; touch out/ok; git add -f out; git commit -m x", "test -e out/ok"],
-  ["a nested repository", "git init -q in; cd in; touch ok; git add ok; git commit -m x", "test -e in/ok"],
   ["work that it stashed", `${MEND}; git stash`, CHECK],
   ["what an earlier check left", "touch new", "test -e out/ok || { mkdir out; touch out/ok; false; }"],
   ["an earlier check's edit", "touch new", `${CHECK} || { ${MEND}; false; }`],
@@ -107,3 +106,20 @@ test("a host's child is an agent even without Pawl's variables", async () => {
   await job(box, 0, `${bare} pawl --json goal edit g --check true > $ROOT/said; ${MEND}`);
   expect(JSON.parse(box.read("../said")).error.code).toBe("owner_only");
 });
+
+test("the files of a repository that the agent makes inside its worktree are checked and land like any others", async () => {
+  const box = new Sandbox();
+  const script = "git init -q in/deeper; git init -q in; touch in/ok in/deeper/ok";
+  await box.ok("run", "Scaffold", "--id", "g", "--check", "test -e in/deeper/ok", ...box.agent(script).flags);
+  expect(box.git("ls-tree", "-r", "--name-only", "pawl/g", "in")).toBe("in/deeper/ok\nin/ok");
+});
+
+test.each(['"$PWD/out/ok"', "../work/out/ok", '"$ROOT/project/answer.txt"'])(
+  "a link to %s is refused",
+  async (target) => {
+    const box = new Sandbox({ ...WRONG_ANSWER, ".gitignore": "out/\n" });
+    const agent = box.agent(`mkdir out; touch out/ok; ln -s ${target} ok`);
+    const run = await box.exits(3, "run", "Pass", "--check", "test -f ok", "--turns", "1", ...agent.flags);
+    expect(run.turns).toMatchObject([{ result_kind: REFUSED, reason: expect.stringContaining("links") }]);
+  },
+);

@@ -39,6 +39,21 @@ test("work that Ctrl-C caught in its verification is judged by the next run, whi
   expect(agent.calls()).toHaveLength(1);
 });
 
+test("work that a killed runner had paid for is not done again, even after its lease has run out", async () => {
+  const box = new Sandbox();
+  const [script, flags] = PHASES.check(box);
+  const agent = box.agent(script);
+  const run = startJson(box, ...JOB, ...flags, ...agent.flags);
+  await held(box);
+  run.child.kill("SIGKILL");
+  await run.ended;
+  release(box);
+  box.skipMinutes(60);
+  expect(kindsOf(await box.ok("history"))).toEqual(["host_failure"]);
+  expect((await box.ok("run")).stop).toBe("done");
+  expect(agent.calls()).toHaveLength(1);
+});
+
 test("Ctrl-C to the whole process group, as a terminal sends it, keeps the edits too", async () => {
   const box = new Sandbox();
   const argv = [box.bin, ...JOB, ...box.agent(PHASES.host(box)[0]).flags];

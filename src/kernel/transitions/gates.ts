@@ -1,6 +1,6 @@
 import { fingerprintOf, type Gate, type GateCause, type Question, STAKES, stakesOf, takesDefault } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
-import { oneLine } from "../text.ts";
+import { oneLine, spelledOut } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 
 /** The todos that a gate names, or else the one whose turn asks. */
@@ -70,7 +70,9 @@ function sameAs(state: GoalState, cause: GateCause, subject: string): Gate[] {
 }
 
 /** Opens one of Pawl's own gates. Raising it again for the same `subject` while it is open adds nothing. */
-export function raise(state: GoalState, subject: string, asking: Asking, holds: Holds): Gate {
+export function raise(state: GoalState, subject: string, given: Asking, holds: Holds): Gate {
+  // The owner must see all of a command that they approve, and views drop what a terminal would hide.
+  const asking = { ...given, title: spelledOut(given.title), detail: spelledOut(given.detail) };
   return hold(state, sameAs(state, asking.cause, subject)[0] ?? newGate(state, asking, subject), holds);
 }
 

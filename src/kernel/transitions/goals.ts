@@ -1,6 +1,6 @@
 import { type Contract, contractErrors } from "../contract.ts";
 import { badInput, refusal } from "../errors.ts";
-import { type HostChoice, isFinished, isOpenEnded, todosLeft } from "../goal.ts";
+import { type Anchor, type HostChoice, isFinished, isOpenEnded, requireNotCancelled, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
@@ -12,7 +12,7 @@ import { raiseProposalGate } from "./own-gates.ts";
 import { closeTodo } from "./todos.ts";
 import { endTurn } from "./turn-end.ts";
 
-function requireValid(contract: Contract): void {
+export function requireValid(contract: Contract): void {
   const [error] = contractErrors(contract);
   if (error) throw badInput(error.code, error.message, "Correct it and try again; nothing was changed.");
 }
@@ -34,16 +34,11 @@ export function confirmGoal(state: GoalState): void {
   state.emit("contract.confirmed", { revision: goal.contract.revision });
 }
 
-export function requireNotCancelled({ goal }: GoalState): void {
-  if (goal.status !== "cancelled") return;
-  throw refusal("goal_cancelled", `The goal ${goal.id} is cancelled.`, "Start another with: pawl goal add OBJECTIVE");
-}
-
 /** Makes the next revision. A check that stays keeps its ratchet, and its proof if it runs under the same conditions. */
 export function amend(state: GoalState, changes: Partial<Contract>): void {
   const { goal } = state;
   const old = goal.contract;
-  requireNotCancelled(state);
+  requireNotCancelled(state.goal);
   if (JSON.stringify({ ...old, ...changes }) === JSON.stringify(old)) return;
   goal.contract = { ...old, ...changes, revision: old.revision + 1 };
   requireValid(goal.contract);
@@ -74,14 +69,14 @@ export function setQuota(state: GoalState, changes: Partial<Quota>): void {
 }
 
 export function pause(state: GoalState): void {
-  requireNotCancelled(state);
+  requireNotCancelled(state.goal);
   setQuota(state, { compute: 0 });
 }
 
 /** Undoes a pause, and ends a rest early. */
 export function resume(state: GoalState): void {
   const { goal } = state;
-  requireNotCancelled(state);
+  requireNotCancelled(state.goal);
   if (goal.quota.compute === 0) setQuota(state, { compute: goal.computeBeforePause });
   if (goal.rest !== null) state.emit("goal.woken");
   goal.rest = null;
@@ -118,7 +113,7 @@ export function cancelGoal(state: GoalState): void {
 /** Only proof finishes a goal that has criteria; only the owner finishes one that has none. */
 export function closeGoal(state: GoalState): void {
   const { goal } = state;
-  requireNotCancelled(state);
+  requireNotCancelled(state.goal);
   if (isFinished(goal)) return;
   // A new todo reopens a closed goal, which would then run a contract that nobody confirmed.
   if (goal.status !== "active") {
@@ -143,8 +138,7 @@ export function recordHandoff(state: GoalState, text: string): void {
   state.emit("handoff.recorded", { text });
 }
 
-/** The owner's checkout now has the goal's work up to `commit`. */
-export function recordLanding(state: GoalState, commit: string, uncommitted: boolean): void {
-  state.goal.anchor = { commit, uncommitted };
-  state.emit("goal.landed", { commit, uncommitted });
+export function recordLanding(state: GoalState, anchor: Anchor): void {
+  state.goal.anchor = anchor;
+  state.emit("goal.landed", { ...anchor });
 }

@@ -3,7 +3,7 @@ import { refusal } from "../errors.ts";
 import type { GoalState } from "../goal-state.ts";
 import { basisOf, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
 import { shellWord } from "../text.ts";
-import { checksOf, type Todo } from "../todo.ts";
+import { type Baseline, checksOf, isClosed, type Todo } from "../todo.ts";
 import type { Turn } from "../turn.ts";
 import { accept, recordVerification } from "./accept.ts";
 import { noteFailure } from "./attempts.ts";
@@ -37,8 +37,26 @@ export function claimable(state: GoalState, claim: HandClaim): Eligibility & { r
   return { ...allowed, role: "work", todo };
 }
 
+/**
+ * What a todo's change is measured from. An agent that leaves a todo unfinished leaves its edits in the checkout,
+ * so its next todo there answers for them too, and moving on launders nothing.
+ */
+function baselineFor(state: GoalState, agent: string, { snapshot, root }: HandCheckout): Baseline {
+  const [last] = state.stored("latestTurn", agent);
+  const left = last?.todo ? state.todo(last.todo) : undefined;
+  return left && !isClosed(left) && left.baseline?.checkout === root ? left.baseline : { ...snapshot, checkout: root };
+}
+
+export interface HandCheckout extends Start {
+  root: string;
+}
+
 /** `checkout` is the agent's own as it is now, or null without git. */
-export function claimByHand(state: GoalState, claim: HandClaim, checkout: Start | null): { turn: Turn; todo: Todo } {
+export function claimByHand(
+  state: GoalState,
+  claim: HandClaim,
+  checkout: HandCheckout | null,
+): { turn: Turn; todo: Todo } {
   const allowed = claimable(state, claim);
   const { todo } = allowed;
   if (checkout) setStart(state, checkout);
@@ -46,7 +64,7 @@ export function claimByHand(state: GoalState, claim: HandClaim, checkout: Start 
     const message = "Scope and checks are verified on git snapshots, and the project is not a git repository.";
     throw refusal("no_git", message, "Run git init in it, then claim again.");
   }
-  todo.baseline ??= checkout?.snapshot ?? null;
+  todo.baseline ??= checkout && baselineFor(state, claim.agent, checkout);
   return { todo, turn: startTurn(state, allowed, { agent: claim.agent, host: null, leaseMs: claim.leaseMs }) };
 }
 
@@ -88,7 +106,7 @@ export function completeByHand(state: GoalState, turn: Turn, completion: HandCom
   endTurn(state, turn, result.kind, result.reason);
   accept(state, turn, seen);
   if (checkout !== null && goal.head) {
-    Object.assign(goal, { headCheckout: checkout, anchor: { commit: goal.head.commit, uncommitted: true } });
+    Object.assign(goal, { headCheckout: checkout, anchor: { commit: goal.head.commit, uncommitted: true, checkout } });
   }
   return result;
 }

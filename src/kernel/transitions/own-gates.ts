@@ -53,7 +53,7 @@ export function raisePermissionGate(state: GoalState, todo: Todo, denied: Denial
     2,
   )}?`;
   const detail = `A turn on ${quoted(todo.title)} stopped after it was denied:\n${refused}\nApproving allows:\n${grants.join("\n")}`;
-  const choices = options({ approve: "Allow it in this goal", refuse: "Go on without it" });
+  const choices = options({ approve: "Allow it in this goal", reject: "Go on without it" });
   const asking = { title, detail, options: choices, kind: "write_access", grants };
   raise(state, grants.join("\n"), { cause: "permission", ...asking }, [todo]);
 }

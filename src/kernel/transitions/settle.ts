@@ -14,8 +14,8 @@ export function settle(state: GoalState): void {
   const isSignOffDue = isProven && needsSignOff(goal);
 
   if (goal.status === "done") {
-    if (isOpenEnded(goal) ? goal.closed : isProven) return;
-    goal.status = "active";
+    if ((isOpenEnded(goal) ? goal.closed : isProven) && state.tally().blockingGates === 0) return;
+    Object.assign(goal, { status: "active", closed: false });
     state.emit("goal.reopened");
   }
   for (const gate of state.rows("gate", goal.heldBy)) {

@@ -73,15 +73,15 @@ function faultIn(goal: Goal, todo: Todo | null, survey: Survey): Fault | undefin
   return undefined;
 }
 
-/** `lenient` is for hand-driven work, where no money is at stake and the checkout may already hold the remedy. */
-export function recordSurvey(state: GoalState, survey: Survey, lenient: boolean): void {
+/** `byHand` is for hand-driven work, where no money is at stake and the checkout may already hold the remedy. */
+export function recordSurvey(state: GoalState, survey: Survey, byHand: boolean): void {
   const { goal } = state;
   const todo = survey.todo === null ? null : state.todo(survey.todo);
   state.evidence.push(...survey.runs);
   if (survey.basis !== basisOf(goal, todo)) return;
 
   const fault = faultIn(goal, todo, survey);
-  if (fault && (!lenient || fault.kind === "base")) {
+  if (fault && (!byHand || fault.kind === "base")) {
     reportFault(state, fault);
     return;
   }
@@ -117,7 +117,7 @@ export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch }
   Object.assign(goal, {
     start: snapshot,
     head: snapshot,
-    anchor: { commit: snapshot.commit, uncommitted },
+    anchor: { commit: snapshot.commit, uncommitted, checkout: null },
     baseBranch,
   });
   state.emit("goal.started", { commit: snapshot.commit, uncommitted });

@@ -1,4 +1,5 @@
 import { badInput, refusal } from "../errors.ts";
+import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { didYouMean, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
@@ -13,9 +14,7 @@ export type NewTodo = TodoEdit & Pick<Todo, "title"> & Partial<Pick<Todo, "cover
 /** `by` decides whether the todo's check needs the owner's approval, and whether it ends a stall. */
 export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role): Todo {
   const { goal } = state;
-  if (goal.status === "cancelled") {
-    throw refusal("goal_cancelled", `The goal ${goal.id} is cancelled.`, "Start another with: pawl goal add OBJECTIVE");
-  }
+  requireNotCancelled(goal);
   const todo = state.add("todo", {
     id: state.newId("todo"),
     goalId: goal.id,
@@ -183,4 +182,9 @@ export function retryTodo(state: GoalState, todo: Todo): Todo {
   state.goal.idlePlans = 0;
   state.emit("todo.retried", { todo: todo.id });
   return todo;
+}
+
+/** Only this, which is the owner's word, moves what a hand-driven todo's change is measured from. */
+export function retryAfresh(state: GoalState, todo: Todo): void {
+  retryTodo(state, todo).baseline = null;
 }

@@ -43,10 +43,9 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if (seen && turn.endedAt === null && seen.basis !== basisOf(state.goal, todo)) return undefined;
 
   Object.assign(turn, { wroteBack: true, usage: report.usage, commit: turn.commit ?? edits?.commit ?? null });
-  if (todo?.turn === turn.id && turn.role === "work") todo.kept = edits;
+  if (todo?.turn === turn.id && turn.role === "work") todo.kept = editsToKeep(turn, todo, writeback);
   // A turn that lost its lease is fenced out: its cost and its edits are kept, and its word counts for nothing.
   if (turn.endedAt !== null) return turn;
-  if (todo?.kept && report.end.kind === "interrupted") todo.kept = { ...todo.kept, unjudged: report.end.result };
 
   const result = report.end.kind === "result" ? report.end.result : null;
   const outcome = verdictOn(state, turn, todo, writeback);
@@ -69,6 +68,14 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   } else if (outcome.fault) reportFault(state, outcome.fault);
   else followUp(state, turn, todo, report.end);
   return turn;
+}
+
+/** Work that was paid for is not done twice: a claim that was cut off from its verdict stays with its edits. */
+function editsToKeep(turn: Turn, todo: Todo, { edits, report: { end } }: Writeback): KeptEdits | null {
+  if (!edits) return end.kind === "unreadable" ? todo.kept : null;
+  const hasLapsed = turn.endedAt !== null && turn.resultKind === "host_failure";
+  const isCutOff = hasLapsed || (turn.endedAt === null && end.kind === "interrupted");
+  return isCutOff && "result" in end ? { ...edits, unjudged: end.result } : edits;
 }
 
 function verdictOn(state: GoalState, turn: Turn, todo: Todo | null, { report: { end }, seen }: Writeback): Verdict {

@@ -5,7 +5,7 @@ import type { GoalState } from "../../kernel/goal-state.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { DEFAULT_QUOTA } from "../../kernel/quota.ts";
 import { quoted } from "../../kernel/text.ts";
-import { openGoal } from "../../kernel/transitions/goals.ts";
+import { openGoal, requireValid } from "../../kernel/transitions/goals.ts";
 import { guessSetup } from "../../providers/project-guess.ts";
 import { Repository } from "../../providers/repository.ts";
 import type { Reader } from "../../store/reader.ts";
@@ -56,7 +56,8 @@ function projectFor(context: Context): Promise<string> {
   });
 }
 
-export async function addGoal(context: Context, given: NewGoal): Promise<{ goal: GoalStateJson }> {
+/** How to make the goal inside a transaction. It throws, there or here, for anything that rules the goal out. */
+async function maker(context: Context, given: NewGoal): Promise<(reader: Reader) => Promise<Goal>> {
   const input = { ...given, id: given.id ?? context.goal ?? undefined };
   if (input.id !== undefined && !isGoalId(input.id)) {
     const message = `${quoted(input.id)} is not a valid id. It must be letters and digits, with - _ or . between them.`;
@@ -66,8 +67,17 @@ export async function addGoal(context: Context, given: NewGoal): Promise<{ goal:
   const checkout = checkoutOf(context, project);
   const branches = checkout ? await new Repository(checkout, context.env, context.home).branchesUnder("pawl/") : [];
   const [contract, quota] = [contractOf(context, project, input), { ...DEFAULT_QUOTA, ...quotaChanges(input) }];
-  const make = async (reader: Reader): Promise<Goal> =>
-    newGoal(await freeId(reader, branches, input), project, contract, quota, reader.now);
+  requireValid(contract);
+  return async (reader) => newGoal(await freeId(reader, branches, input), project, contract, quota, reader.now);
+}
+
+/** Refuses a goal that could not be added, and changes nothing. */
+export async function vetGoal(context: Context, input: NewGoal): Promise<void> {
+  await context.store.read(await maker(context, input));
+}
+
+export async function addGoal(context: Context, input: NewGoal): Promise<{ goal: GoalStateJson }> {
+  const make = await maker(context, input);
   const open = (state: GoalState): { goal: GoalStateJson } => {
     openGoal(state);
     return presentGoal(state);

@@ -1,7 +1,7 @@
 import { refusal } from "../../kernel/errors.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
-import { branchOf, hasUnlandedWork } from "../../kernel/goal.ts";
-import { provenCriteria } from "../../kernel/proof.ts";
+import { branchOf } from "../../kernel/goal.ts";
+import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
 import { Checker } from "../../verify/checker.ts";
@@ -34,27 +34,12 @@ export interface Landed {
   checks: number;
 }
 
-function requireLandable({ goal }: Site, branch: string | null, { partial, here }: Input): void {
-  const land = `pawl goal land ${goal.id}`;
-  if (branch === branchOf(goal.id)) {
-    throw refusal("wrong_branch", `${branch} is the goal's own branch.`, `Switch to yours, then run: ${land}`);
-  }
-  if (!here && goal.baseBranch !== null && branch !== goal.baseBranch) {
-    const message = `The goal began on ${goal.baseBranch}, and ${branch ?? "no branch"} is checked out.`;
-    throw refusal("wrong_branch", message, `Switch back, or run: ${land} --here`);
-  }
-  const isDone = goal.status === "done" || (goal.status === "active" && goal.contract.criteria.length === 0);
-  if (isDone || partial) return;
-  const hint = `See why with pawl goal show ${goal.id}, or take what is accepted so far: ${land} --partial`;
-  throw refusal("not_done", `The goal ${goal.id} is not done.`, hint);
-}
-
 /** Returns the passes. Any failure refuses the landing. */
 async function verifyMerged(context: Context, site: Site, result: Snapshot): Promise<Evidence[]> {
   const { goal } = site;
   return withWorkplace(site, async (workplace) => {
     const checker = new Checker(site, workplace.check);
-    for (const { check } of provenCriteria(goal)) {
+    for (const { check } of criteriaToLand(goal)) {
       const run = await checker.recallOrRun(result, check, "merged");
       if (passed(run)) continue;
       await write(context, goal.id, (state) => state.evidence.push(...checker.runs));
@@ -81,7 +66,8 @@ export const goalLand = defineOperation({
     const { goal, repo } = site;
     if (!isSound && goal.fault) throw refusal("land_conflict", goal.fault.message, goal.fault.hint);
     const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
-    const { head, anchor } = goal;
+    const { head } = goal;
+    const anchor = anchorIn(goal, repo.checkout.root);
     if (!head || !anchor || head.commit === goal.start?.commit) {
       throw refusal(
         "nothing_to_land",
@@ -89,14 +75,14 @@ export const goalLand = defineOperation({
         `Start it with: pawl run --goal ${id}`,
       );
     }
-    if (!hasUnlandedWork(goal)) return { landed: "already", branch, checks: 0 };
+    if (head.commit === anchor.commit) return { landed: "already", branch, checks: 0 };
     const isMerged = tip && branch !== branchOf(id) && (await repo.isAncestor(head.commit, tip.commit));
-    if (!isMerged) requireLandable(site, branch, input);
+    if (!isMerged) requireLandable(goal, branch, input);
 
     const isEdits = !isMerged && (anchor.uncommitted || !tip);
     const landing = isMerged
       ? undefined
-      : await (isEdits || !tip ? asEdits(site, head, anchor.commit) : asCommits(site, head, tip));
+      : await (isEdits || !tip ? asEdits(site, head, anchor.commit) : asCommits(site, head, anchor.commit, tip));
     const passes = landing ? await verifyMerged(context, site, landing.result) : [];
     if ((await repo.currentBranch()) !== branch || (await repo.resolve("HEAD"))?.commit !== tip?.commit) {
       const message = "Your checkout moved while the result was being verified. Nothing was changed.";
@@ -106,7 +92,7 @@ export const goalLand = defineOperation({
     if (goal.status === "done") removeWorktrees(site);
     return commit(context, id, (state): Landed => {
       state.evidence.push(...passes);
-      recordLanding(state, head.commit, isEdits);
+      recordLanding(state, { commit: head.commit, uncommitted: isEdits, checkout: repo.checkout.root });
       return { landed: isMerged ? "already" : isEdits ? "edits" : "commits", branch, checks: passes.length };
     });
   },

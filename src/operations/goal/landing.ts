@@ -30,14 +30,23 @@ function inTheWay(detail: string): PawlError {
   });
 }
 
-/** A fast-forward, to a merge commit where the owner's branch has moved on. */
-export async function asCommits({ repo, goal }: Site, head: Snapshot, tip: Snapshot): Promise<Landing> {
+/** The commit to fast-forward to, where the owner's branch has moved on. */
+async function merged({ repo, goal }: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Snapshot> {
   const branch = branchOf(goal.id);
-  const merged = async (): Promise<Snapshot> => {
+  if (await repo.isAncestor(anchor, tip.commit)) {
     const tree = treeOf(await repo.mergeCommits(tip.commit, head.commit), `Merge it yourself: git merge ${branch}`);
     return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);
-  };
-  const result = (await repo.isAncestor(tip.commit, head.commit)) ? head : await merged();
+  }
+  // The branch lacks the commit that the goal began on. A merge would bring back what the owner dropped or left out.
+  const hint = `Apply it yourself: git cherry-pick ${anchor.slice(0, 12)}..${branch}`;
+  const tree = treeOf(await repo.merge(anchor, tip.tree, head.commit), hint);
+  return tree === tip.tree ? tip : repo.commit(tree, [tip.commit], `chore: apply ${branch}\n`);
+}
+
+export async function asCommits(site: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Landing> {
+  const { repo } = site;
+  const isBehind = (await repo.isAncestor(anchor, tip.commit)) && (await repo.isAncestor(tip.commit, head.commit));
+  const result = isBehind ? head : await merged(site, head, anchor, tip);
   const apply = async (): Promise<void> => {
     const args = ["merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", "-q", result.commit];
     const { exitCode, stderr } = await repo.git.attempt(args);

@@ -6,12 +6,15 @@ import type { Card } from "../../views/gate-json.ts";
 import { inboxText } from "../../views/inbox-text.ts";
 import { type TodoJson, todoJson } from "../../views/todo-json.ts";
 import type { Context } from "../context.ts";
-import { toggle } from "../fields.ts";
+import { number, optional, toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { firstCards } from "./cards.ts";
 
-const fields = { all: toggle(`Show every open gate, not one batch of ${BATCH_SIZE}`) };
+const fields = {
+  limit: optional(number("N", `Show this many gates (default ${BATCH_SIZE})`, { min: 1, max: 1_000_000, whole: true })),
+  all: toggle("Show every open gate"),
+};
 
 export interface Inbox {
   cards: Card[];
@@ -37,10 +40,10 @@ export const inbox = defineOperation({
   who: "anyone",
   writes: false,
   fields,
-  async run(context: Context, { all }: Parsed<typeof fields>): Promise<Inbox> {
+  async run(context: Context, { all, limit }: Parsed<typeof fields>): Promise<Inbox> {
     const goalId = context.goal === null ? null : (await findGoal(context)).id;
     return context.store.read(async (reader) => ({
-      ...(await firstCards(reader, goalId, all ? Number.POSITIVE_INFINITY : BATCH_SIZE)),
+      ...(await firstCards(reader, goalId, all ? Number.POSITIVE_INFINITY : (limit ?? BATCH_SIZE))),
       todos: await ownersTodos(reader, goalId),
     }));
   },

@@ -12,7 +12,7 @@ import { runCommand } from "../../verify/run-command.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
-import { syncBranch } from "../branch.ts";
+import { syncBranchIfAny } from "../branch.ts";
 import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
@@ -21,7 +21,6 @@ import { keepingLease } from "../keep-lease.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { proveIfDue } from "../prove.ts";
-import { findSite } from "../site.ts";
 import { commit, look } from "../write.ts";
 import { todoIdField, turnField } from "./fields.ts";
 import { holderOf } from "./holder.ts";
@@ -53,10 +52,7 @@ function answerOf(state: GoalState, id: string, { kind, reason, output, fault }:
 }
 
 async function asOwner(context: Context, todo: Todo, { evidence }: Input): Promise<Completed | PawlError> {
-  if (context.caller.role !== "owner") {
-    throw refusal("owner_only", `The todo ${todo.id} is the owner's to do.`, "Ask for other work: pawl todo claim");
-  }
-  requireOwnerCanFinish(todo);
+  requireOwnerCanFinish(context.caller, todo);
   const goal = await findGoal(context, todo.goalId);
   const site = { ...context, goal, wrapper: (await readSettings(context)).check_wrapper ?? [] };
   const check =
@@ -100,8 +96,7 @@ export const todoComplete = defineOperation({
     const todo = await findRow(context, "todo", input.todo);
     const answer = await (todo.for === "owner" ? asOwner : asAgent)(context, todo, input);
     if (answer instanceof PawlError) throw answer;
-    const site = await findSite(context, todo.goalId);
-    if (site) await syncBranch(context, site);
+    await syncBranchIfAny(context, todo.goalId);
     await proveIfDue(context, todo.goalId);
     return answer;
   },

@@ -1,7 +1,7 @@
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { Todo } from "../../kernel/todo.ts";
 import { releaseTodo } from "../../kernel/transitions/hand-leases.ts";
-import { cancelTodos, requireUnfinished, retryTodo } from "../../kernel/transitions/todos.ts";
+import { cancelTodos, requireUnfinished, retryAfresh } from "../../kernel/transitions/todos.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
 import { todoChanged } from "../../views/todo-text.ts";
 import type { Context } from "../context.ts";
@@ -47,11 +47,7 @@ export const todoRetry = defineOperation({
   writes: true,
   fields: { todo: todoIdField },
   positional: ["todo"],
-  run: (context: Context, input: { todo: string }): Promise<Output> =>
-    change(context, input.todo, (state, todo) => {
-      // Only the owner can move what a hand-driven todo's change is measured against.
-      retryTodo(state, todo).baseline = null;
-    }),
+  run: (context: Context, input: { todo: string }): Promise<Output> => change(context, input.todo, retryAfresh),
   text: ({ todo }: Output): string => todoChanged("Reopened", todo),
 });
 

@@ -16,8 +16,8 @@ import { findSite, siteOf } from "../site.ts";
 /** Whether the checkout has all of the goal's accepted work, so that its snapshot can simply take the lead. */
 async function hasGoalsWork({ goal, repo }: Site, head: Snapshot, snapshot: Snapshot): Promise<boolean> {
   if (goal.headCheckout === repo.checkout.root || head.commit === goal.start?.commit) return true;
-  const wasLanded = head.commit === goal.anchor?.commit && goal.headCheckout === null;
-  return (wasLanded && repo.checkout.root === goal.project) || repo.isAncestor(head.commit, snapshot.commit);
+  const wasLandedHere = head.commit === goal.anchor?.commit && goal.anchor.checkout === repo.checkout.root;
+  return wasLandedHere || repo.isAncestor(head.commit, snapshot.commit);
 }
 
 async function changeOf(

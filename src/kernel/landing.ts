@@ -1,0 +1,38 @@
+import type { Criterion } from "./contract.ts";
+import { refusal } from "./errors.ts";
+import { type Anchor, branchOf, type Goal, isOpenEnded } from "./goal.ts";
+import { standingOf } from "./proof.ts";
+
+/** The newest of the goal's commits that a checkout has. Uncommitted work is only in the checkout where it was done. */
+export function anchorIn({ anchor, start }: Goal, checkout: string): Anchor | null {
+  const isElsewhere = anchor?.uncommitted && anchor.checkout !== null && anchor.checkout !== checkout;
+  return isElsewhere && start ? { commit: start.commit, uncommitted: true, checkout: null } : anchor;
+}
+
+export interface LandingChoices {
+  partial?: boolean | undefined;
+  here?: boolean | undefined;
+}
+
+/** `branch` is the one that is checked out. */
+export function requireLandable(goal: Goal, branch: string | null, { partial, here }: LandingChoices): void {
+  const land = `pawl goal land ${goal.id}`;
+  if (branch === branchOf(goal.id)) {
+    throw refusal("wrong_branch", `${branch} is the goal's own branch.`, `Switch to yours, then run: ${land}`);
+  }
+  if (!here && goal.baseBranch !== null && branch !== goal.baseBranch) {
+    const message = `The goal began on ${goal.baseBranch}, and ${branch ?? "no branch"} is checked out.`;
+    throw refusal("wrong_branch", message, `Switch back, or run: ${land} --here`);
+  }
+  if (partial || goal.status === "done" || (goal.status === "active" && isOpenEnded(goal))) return;
+  const hint = `See why with pawl goal show ${goal.id}, or take what is accepted so far: ${land} --partial`;
+  throw refusal("not_done", `The goal ${goal.id} is not done.`, hint);
+}
+
+/** What must pass on the result. A slow check guards no single turn, so here it must if it did before the work. */
+export function criteriaToLand(goal: Goal): Criterion[] {
+  return goal.contract.criteria.filter((criterion) => {
+    const { proven, redAtStart } = standingOf(goal, criterion);
+    return proven || (criterion.at === "end" && redAtStart === false);
+  });
+}
