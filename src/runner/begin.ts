@@ -31,9 +31,10 @@ export async function begin(run: Run, { id, host }: Served): Promise<void> {
   await requireCommit(run, project);
   const site = await siteOf(context, id);
   const isNew = site.goal.start === null || site.goal.seq.turn === 0;
-  const start = isNew ? await takeStart(run, site) : undefined;
-  if (start) await offerEnvFiles(run, site, start.snapshot.tree);
-  else if (run.withUncommitted && !site.goal.anchor?.uncommitted) {
+  // The offer comes first, so that a file which is to be copied is neither warned of nor taken into the start.
+  if (isNew) await offerEnvFiles(run, site);
+  const start = isNew ? await takeStart(run, await siteOf(context, id)) : undefined;
+  if (!isNew && run.withUncommitted && !site.goal.anchor?.uncommitted) {
     context.report({ type: "warning", text: `${id} has already begun, so --with-uncommitted changes nothing.` });
   }
   await write(context, id, (state) => {

@@ -62,13 +62,13 @@ export async function proposeCheck({ context, offer }: Run, project: string): Pr
   throw error;
 }
 
-/** Worktrees hold only what is in `tree`, and many tests need the project's `.env`. */
-export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Site, tree: string): Promise<void> {
+/** Worktrees hold only what git tracks, and many tests need the project's `.env`. */
+export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Site): Promise<void> {
   const lacking: string[] = [];
   for (const name of ENV_FILES.filter(
     (name) => !goal.contract.copy.includes(name) && existsSync(join(goal.project, name)),
   )) {
-    if (!(await repo.hasFile(tree, name))) lacking.push(name);
+    if (!(await repo.hasFile("HEAD", name))) lacking.push(name);
   }
   if (lacking.length === 0) return;
   const copy = [...goal.contract.copy, ...lacking];
@@ -87,8 +87,8 @@ export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Sit
   });
 }
 
-export async function warnOfUncommitted({ context }: Run, { repo }: Site): Promise<void> {
-  const files = await repo.uncommittedFiles();
+export async function warnOfUncommitted({ context }: Run, { repo, goal }: Site): Promise<void> {
+  const files = (await repo.uncommittedFiles()).filter((path) => !goal.contract.copy.includes(path));
   if (files.length === 0) return;
   const text = `The run starts from HEAD, without ${count(files.length, "uncommitted change")} (${some(files, 3)}). --with-uncommitted includes them.`;
   context.report({ type: "warning", text });

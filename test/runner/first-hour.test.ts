@@ -100,6 +100,13 @@ test("git init is offered, and its .env is copied but not committed", async () =
   expect([box.git("ls-files"), box.read("answer.txt")]).toEqual(["answer.txt\ncheck.sh", "42\n"]);
 });
 
+test("a copied .env stays off the branch, even when the goal starts from uncommitted work", async () => {
+  const box = new Sandbox();
+  box.write(".env", "N=42\n");
+  await job(box, 0, `test -e .env && ${MEND}`, "--yes", "--with-uncommitted");
+  expect([box.onBranch("g", "answer.txt"), box.onBranch("g", ".env")]).toEqual(["42", undefined]);
+});
+
 const pythonTest = testNeeding("python3", spawnSync("python3", ["-c", "import venv"]).status === 0);
 
 pythonTest("the owner's virtual environment serves checks, which import the worktree's code", async () => {
