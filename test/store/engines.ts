@@ -18,6 +18,8 @@ export const SQLITE = {
   async sql(box, statement) {
     const file = openSqliteFile(storeFile(box));
     try {
+      // A process that is just ending may still be folding the log into the file.
+      file.exec("pragma busy_timeout = 30000");
       return file.prepare(statement).all();
     } finally {
       file.close();

@@ -7,7 +7,7 @@ import { library, storeFile } from "./engines.ts";
 
 function exec(path, sql) {
   const file = openSqliteFile(path);
-  file.exec(sql);
+  file.exec(`pragma busy_timeout = 30000; ${sql}`);
   file.close();
 }
 
