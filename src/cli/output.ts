@@ -15,8 +15,11 @@ export function terminalOf(output: Output): NodeJS.WriteStream | undefined {
 /** Writes all of the text. A reader that has gone away, as `head` does, must not end a turn halfway. */
 export function put(output: Output, text: string): void {
   const terminal = terminalOf(output);
-  terminal?.write(text);
-  for (let rest = Buffer.from(terminal ? "" : text); rest.length > 0; ) {
+  if (terminal) {
+    terminal.write(text);
+    return;
+  }
+  for (let rest = Buffer.from(text); rest.length > 0; ) {
     try {
       rest = rest.subarray(writeSync(DESCRIPTORS[output], rest));
     } catch (error) {

@@ -122,6 +122,11 @@ export class GoalState {
     return tally;
   }
 
+  /** The goal with its counts as they stand now. Those on `goal` itself are from before the transition. */
+  countedGoal(): Goal {
+    return { ...this.goal, tally: this.tally() };
+  }
+
   emit(type: string, data: Record<string, unknown> = {}): void {
     this.events.push({ seq: ++this.goal.seq.event, at: this.now, type, by: this.caller, data });
   }
@@ -131,7 +136,7 @@ export class GoalState {
       this.touched(kind).filter(([row, before]) => JSON.stringify(row) !== JSON.stringify(before));
     const expiries = this.rows("turn", this.goal.liveTurns).map((turn) => turn.expiresAt);
     return {
-      goal: { ...this.goal, tally: this.tally(), leaseUntil: expiries.length > 0 ? Math.min(...expiries) : null },
+      goal: { ...this.countedGoal(), leaseUntil: expiries.length > 0 ? Math.min(...expiries) : null },
       todos: changed("todo").map(([todo, before]) => ({ todo, before })),
       gates: changed("gate").map(([gate]) => gate),
       turns: changed("turn").map(([turn]) => turn),

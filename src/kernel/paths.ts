@@ -1,5 +1,10 @@
 import picomatch from "picomatch";
 
+/** Whether a path is a folder or lies in it. Both are plain paths, not globs. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}
+
 function tidy(glob: string): string {
   return glob.replace(/^(\.\/)+/, "").replace(/\/+$/, "") || ".";
 }
@@ -19,7 +24,7 @@ function matcherOf(glob: string): (path: string) => boolean {
   const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, flags: "s" });
   // Names such as `app/(shop)/[id]` are folders first and globs second.
   const folder = pattern.replace(/\/\*\*$/, "");
-  return (path) => path === folder || path.startsWith(`${folder}/`) || isMatch(path);
+  return (path) => isWithin(path, folder) || isMatch(path);
 }
 
 /** Only exclusions, or no globs, start from everything. */
@@ -45,11 +50,10 @@ function misses(glob: string, other: string): boolean {
 function mayShareFiles(a: string, b: string): boolean {
   if (misses(a, b) || misses(b, a)) return false;
   const [first, second] = [picomatch.scan(tidy(a)), picomatch.scan(tidy(b))];
-  const isWithin = (inner: string, outer: string): boolean =>
-    outer === "" || outer === "." || inner === outer || inner.startsWith(`${outer}/`);
-  if (!isWithin(first.base, second.base) && !isWithin(second.base, first.base)) return false;
+  const isUnder = (inner: string, outer: string): boolean => outer === "" || outer === "." || isWithin(inner, outer);
+  if (!isUnder(first.base, second.base) && !isUnder(second.base, first.base)) return false;
   const [one, other] = [a, b].map((glob) => /[^/]\.(\w+)$/.exec(glob)?.[1]);
-  return one === undefined || other === undefined || one === other || isWithin(a, b) || isWithin(b, a);
+  return one === undefined || other === undefined || one === other || isUnder(a, b) || isUnder(b, a);
 }
 
 /** Whether two sets of globs could name one file. In doubt they do; an empty set overlaps nothing. */

@@ -16,7 +16,7 @@ export function mayRun(state: GoalState, agent: string | null = null, todo?: Tod
 /** The goal as it will stand once the transition commits. */
 export function presentGoal(state: GoalState): { goal: GoalStateJson } {
   settle(state);
-  return { goal: goalStateJson({ ...state.goal, tally: state.tally() }, mayRun(state)) };
+  return { goal: goalStateJson(state.countedGoal(), mayRun(state)) };
 }
 
 export function presentTodo(state: GoalState, todo: Todo): { todo: TodoJson } {

@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { isWithin } from "../kernel/paths.ts";
 import type { Env } from "./environment.ts";
 import { namesIn, readText } from "./files.ts";
 
@@ -67,8 +68,7 @@ export function layerVenv(project: string, worktree: string, env: Env): void {
 
 /** Activates a worktree's virtual environment, and turns Python's search path from the project to the worktree. */
 export function pythonEnv(project: string, worktree: string, env: Env): Env {
-  const moved = (entry: string): string =>
-    entry === project || entry.startsWith(`${project}/`) ? worktree + entry.slice(project.length) : entry;
+  const moved = (entry: string): string => (isWithin(entry, project) ? worktree + entry.slice(project.length) : entry);
   const paths = env.PYTHONPATH ? { PYTHONPATH: env.PYTHONPATH.split(delimiter).map(moved).join(delimiter) } : {};
   const venv = VENV_NAMES.map((name) => join(worktree, name)).find(isVenv);
   const active = venv ? { VIRTUAL_ENV: venv, PATH: `${join(venv, "bin")}${delimiter}${env.PATH ?? ""}` } : {};

@@ -31,7 +31,7 @@ export async function runHost(
 ): Promise<HostReport> {
   const { context } = run;
   const { goal, todo, spentUsd } = await look(context, turn.goalId, (state) => ({
-    goal: { ...state.goal, tally: state.tally() },
+    goal: state.countedGoal(),
     todo: turn.todo === null ? null : state.todo(turn.todo),
     spentUsd: quotaWindow(state).spent.costUsd,
   }));

@@ -32,7 +32,7 @@ export async function step(run: Run, served: Served): Promise<Eligibility | "mov
   const { id, host } = served;
   const read = (): Promise<{ goal: Goal; allowed: Eligibility }> =>
     write(context, id, (state) => ({
-      goal: { ...state.goal, tally: state.tally() },
+      goal: state.countedGoal(),
       allowed: mayRun(state, host.choice.name),
     }));
 

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Goal } from "../kernel/goal.ts";
+import { isWithin } from "../kernel/paths.ts";
 import { foldersUp } from "../providers/checkout.ts";
 import { entryAt, namesIn } from "../providers/files.ts";
 import type { Site } from "./site.ts";
@@ -15,7 +16,7 @@ export async function ownersFiles({ goal, repo }: Site, tree?: string): Promise<
   const listing = ["--literal-pathspecs", "ls-files", "-z", ...(tree ? [`--with-tree=${tree}`] : []), "--", ...copy];
   const tracked = await repo.git.list(listing);
   const untrackedIn = (path: string): string[] =>
-    tracked.some((file) => `${file}/`.startsWith(`${path}/`))
+    tracked.some((file) => isWithin(file, path))
       ? namesIn(join(goal.project, path)).flatMap((name) => untrackedIn(`${path}/${name}`))
       : [path];
   return copy.flatMap(untrackedIn);

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type Evidence, passed } from "../kernel/evidence.ts";
+import { isWithin } from "../kernel/paths.ts";
 import { readJson, writeWhole } from "../providers/files.ts";
 import { layerVenv } from "../providers/python-env.ts";
 import { Worktree } from "../providers/worktree.ts";
@@ -74,7 +75,7 @@ export class PreparedWorktree {
     // Setup may have rewritten a lockfile. That is neither the commit nor the agent's change.
     if (run) await this.worktree.reset({ commit, files: tree, keep: outputs, keepIgnored: false });
 
-    const made = outputs.filter((path) => !copy.some((copied) => `${copied}/`.startsWith(`${path}/`)));
+    const made = outputs.filter((path) => !copy.some((copied) => isWithin(copied, path)));
     const prepared: Prepared = {
       key: run && !passed(run) ? null : key,
       tree: setup === null || servesOtherTrees(setup, made, this.folder) ? null : tree,

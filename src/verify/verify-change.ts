@@ -9,6 +9,7 @@ import {
   unfit,
   type Verification,
 } from "../kernel/judge.ts";
+import { isWithin } from "../kernel/paths.ts";
 import { provenCriteria } from "../kernel/proof.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { Checker } from "./checker.ts";
@@ -25,11 +26,10 @@ async function confirm(checker: Checker, candidate: Snapshot, base: Snapshot, co
 }
 
 async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, change: Change): Promise<string[]> {
-  const isIn = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
   return (await repo.linksAmong(change.candidate.tree, change.changed)).flatMap(([path, target]) => {
     const end = resolve(check.folder, dirname(path), target);
-    const staysInTree = !isAbsolute(target) && isIn(check.folder, end);
-    return !staysInTree && (isIn(home, end) || isIn(goal.project, end)) ? [path] : [];
+    const staysInTree = !isAbsolute(target) && isWithin(end, check.folder);
+    return !staysInTree && (isWithin(end, home) || isWithin(end, goal.project)) ? [path] : [];
   });
 }
 

@@ -3,6 +3,7 @@ import { badInput } from "../../kernel/errors.ts";
 import { branchOf, type Goal, isGoalId, newGoal, slug } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import { SIZE } from "../../kernel/limits.ts";
+import { isWithin } from "../../kernel/paths.ts";
 import { DEFAULT_QUOTA } from "../../kernel/quota.ts";
 import { quoted } from "../../kernel/text.ts";
 import { openGoal, requireValid } from "../../kernel/transitions/goals.ts";
@@ -36,7 +37,7 @@ export function contractOf(context: Context, project: string, input: NewGoal): C
 
 /** The id that was asked for if it is free, or else one made from the objective. A branch of that name takes it too. */
 async function freeId(reader: Reader, branches: string[], { id, objective }: NewGoal): Promise<string> {
-  const hasBranch = (name: string): boolean => branches.some((branch) => `${branch}/`.startsWith(`${branchOf(name)}/`));
+  const hasBranch = (name: string): boolean => branches.some((branch) => isWithin(branch, branchOf(name)));
   const base = id ?? slug(objective);
   let free = base;
   for (let number = 2; hasBranch(free) || (await reader.goal(free)); number++) free = `${base}-${number}`;

@@ -30,10 +30,11 @@ function inTheWay(detail: string): PawlError {
   });
 }
 
-/** The commit to fast-forward to, where the owner's branch has moved on. */
-async function merged({ repo, goal }: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Snapshot> {
+/** The commit to fast-forward to: the goal's own, or a new one where the owner's branch has moved on. */
+async function resultOn({ repo, goal }: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Snapshot> {
   const branch = branchOf(goal.id);
   if (await repo.isAncestor(anchor, tip.commit)) {
+    if (await repo.isAncestor(tip.commit, head.commit)) return head;
     const tree = treeOf(await repo.mergeCommits(tip.commit, head.commit), `Merge it yourself: git merge ${branch}`);
     return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);
   }
@@ -45,8 +46,7 @@ async function merged({ repo, goal }: Site, head: Snapshot, anchor: string, tip:
 
 export async function asCommits(site: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Landing> {
   const { repo } = site;
-  const isBehind = (await repo.isAncestor(anchor, tip.commit)) && (await repo.isAncestor(tip.commit, head.commit));
-  const result = isBehind ? head : await merged(site, head, anchor, tip);
+  const result = await resultOn(site, head, anchor, tip);
   const apply = async (): Promise<void> => {
     const args = ["merge", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", "-q", result.commit];
     const { exitCode, stderr } = await repo.git.attempt(args);
