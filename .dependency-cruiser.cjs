@@ -31,7 +31,10 @@ module.exports = {
       severity: "error",
       from: { path: inAny(["kernel/", "views/"]) },
       to: {
-        pathNot: [inAny(["kernel/", "views/"]), "^node_modules/(picomatch|fastest-levenshtein|fast-string-width)/"],
+        pathNot: [
+          inAny(["kernel/", "views/"]),
+          "^node_modules/(picomatch|croner|fastest-levenshtein|fast-string-width)/",
+        ],
       },
     },
     {

@@ -1,5 +1,3 @@
-import { closeSync, openSync, writeSync } from "node:fs";
-import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { formatDuration } from "../kernel/duration.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
@@ -8,8 +6,7 @@ import type { Env } from "../providers/environment.ts";
 import { OutputBuffer } from "../providers/output-buffer.ts";
 import { type ProcessEnd, runProcess } from "../providers/run-process.ts";
 import type { HostJob } from "./host.ts";
-
-export const HOST_LOG = "host.log";
+import { openHostLog } from "./host-log.ts";
 
 /** A longer line is dropped, so that a host which never prints a newline cannot fill the memory. */
 const LONGEST_LINE = 8 * SIZE.resultBytes;
@@ -41,19 +38,10 @@ function lineSplitter(onLine: (line: string) => void): (chunk: Buffer) => void {
 
 /** Starts a host in the turn's worktree with the brief on stdin, and logs what it prints. */
 export async function launch(job: HostJob, { argv, env, onLine }: Launch): Promise<Launched> {
-  const log = openSync(join(job.folder, HOST_LOG), "w", 0o600);
+  const log = await openHostLog(job.folder, job.env);
   const stderr = new OutputBuffer(4_096);
   const stop = new AbortController();
   const split = lineSplitter((line) => onLine(line) && stop.abort());
-  let room: number = SIZE.hostLogBytes;
-  const record = (chunk: Buffer): void => {
-    try {
-      if (room > 0) room -= writeSync(log, chunk.subarray(0, room));
-    } catch {
-      // A log that cannot be written is no reason to lose the turn.
-      room = 0;
-    }
-  };
   try {
     const end = await runProcess({
       argv,
@@ -65,7 +53,7 @@ export async function launch(job: HostJob, { argv, env, onLine }: Launch): Promi
       timeoutMs: job.timeoutMs,
       signal: AbortSignal.any([job.signal, stop.signal]),
       onOutput(chunk: Buffer, stream: "stdout" | "stderr"): void {
-        record(chunk);
+        log.add(chunk, stream);
         if (stream === "stdout") split(chunk);
         else stderr.add(chunk);
       },
@@ -73,7 +61,7 @@ export async function launch(job: HostJob, { argv, env, onLine }: Launch): Promi
     split(Buffer.from("\n"));
     return { ...end, stderr: stderr.text() };
   } finally {
-    closeSync(log);
+    await log.close();
   }
 }
 

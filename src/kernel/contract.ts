@@ -20,7 +20,13 @@ export interface Contract {
   criteria: Criterion[];
   /** Globs. None means the whole project. */
   scope: string[];
+  /** Globs that are added to the protected files, and taken out of them. */
+  protect: string[];
+  unprotect: string[];
   setup: string | null;
+  /** A command that must succeed in the project for any turn to start. */
+  probe: string | null;
+  probeEveryMs: number;
   /** Ignored files that are copied from the project into each worktree. */
   copy: string[];
   /** `web`, and commands that hosts may run beside the project's own. */
@@ -45,7 +51,7 @@ export function contractErrors(contract: Contract): ContractError[] {
   for (const id of new Set(ids.filter((id, index) => ids.indexOf(id) !== index))) {
     errors.push({ code: "duplicate_id", message: `Two criteria are both called ${quoted(id)}.` });
   }
-  for (const glob of [...contract.scope, ...contract.copy]) {
+  for (const glob of [...contract.scope, ...contract.protect, ...contract.unprotect, ...contract.copy]) {
     const fault = globFault(glob);
     if (fault) errors.push({ code: "bad_path", message: `The path ${quoted(glob)} ${fault}.` });
   }
@@ -80,7 +86,11 @@ export function newContract(objective: string, setup: string | null): Contract {
     objective,
     criteria: [],
     scope: [],
+    protect: [],
+    unprotect: [],
     setup,
+    probe: null,
+    probeEveryMs: PATIENCE.probeMs,
     copy: [],
     allow: [],
     guards: [],

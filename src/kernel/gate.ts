@@ -1,3 +1,5 @@
+import type { HeldChange } from "./approval.ts";
+
 export const STAKES = ["low", "medium", "high"] as const;
 export type Stakes = (typeof STAKES)[number];
 
@@ -5,7 +7,18 @@ export type GateStatus = "open" | "defaulted" | "answered" | "withdrawn";
 
 /** Why a gate exists. Only Pawl sets a cause other than `question`, and only the cause decides what an answer does. */
 export type GateCause =
-  "question" | "stuck" | "dependency" | "command" | "permission" | "proposal" | "sign_off" | "host" | "stalled";
+  | "question"
+  | "stuck"
+  | "dependency"
+  | "command"
+  | "permission"
+  | "proposal"
+  | "sign_off"
+  | "host"
+  | "stalled"
+  | "test_change"
+  | "monitor"
+  | "expiry";
 
 export interface GateOption {
   value: string;
@@ -40,6 +53,8 @@ export interface Gate {
   grants: string[];
   /** What it is about. Two askings with one cause and one subject are the same gate. */
   subject: string;
+  /** The work that a `test_change` gate shows. */
+  change: HeldChange | null;
 
   holds: "todos" | "goal" | "nothing";
   todos: string[];

@@ -1,7 +1,10 @@
 import type { Evidence } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
 import type { Goal, Tally } from "./goal.ts";
+import { dueAt } from "./monitor.ts";
+import type { Shared } from "./shared.ts";
 import {
+  type ApprovedCommand,
   type Caller,
   type Changes,
   type GoalEvent,
@@ -40,8 +43,9 @@ export class GoalState {
   readonly caller: Caller;
   readonly newId: Occasion["newId"];
   readonly evidence: Evidence[] = [];
-  readonly notes: Note[] = [];
-  readonly approvedChecks: string[] = [];
+  private readonly notes: Note[] = [];
+  private readonly approvedCommands: ApprovedCommand[] = [];
+  private readonly sharedChanges: Shared = {};
   private readonly events: GoalEvent[] = [];
   private readonly slice: Slice;
   private readonly copies: { [Kind in RowKind]: Map<string, Rows[Kind]> };
@@ -52,7 +56,7 @@ export class GoalState {
     this.now = occasion.now;
     this.caller = occasion.caller;
     this.newId = occasion.newId;
-    this.copies = { todo: new Map(), gate: new Map(), turn: new Map() };
+    this.copies = { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map() };
   }
 
   /** The rows that exist among `ids`. */
@@ -127,6 +131,25 @@ export class GoalState {
     return { ...this.goal, tally: this.tally() };
   }
 
+  /** What all goals share, with this transition's changes. */
+  shared(): Shared {
+    return { ...this.stored("shared", null), ...this.sharedChanges };
+  }
+
+  share(changes: Shared): void {
+    Object.assign(this.sharedChanges, changes);
+  }
+
+  approve(purpose: ApprovedCommand["purpose"], command: string): void {
+    this.approvedCommands.push({ purpose, command });
+  }
+
+  note(note: Omit<Note, "seq" | "at">): Note {
+    const added = { seq: ++this.goal.seq.note, ...note, at: this.now };
+    this.notes.push(added);
+    return added;
+  }
+
   emit(type: string, data: Record<string, unknown> = {}): void {
     this.events.push({ seq: ++this.goal.seq.event, at: this.now, type, by: this.caller, data });
   }
@@ -135,14 +158,18 @@ export class GoalState {
     const changed = <Kind extends RowKind>(kind: Kind): [Rows[Kind], Rows[Kind] | null][] =>
       this.touched(kind).filter(([row, before]) => JSON.stringify(row) !== JSON.stringify(before));
     const expiries = this.rows("turn", this.goal.liveTurns).map((turn) => turn.expiresAt);
+    const polls = this.rows("monitor", this.goal.liveMonitors).flatMap((monitor) => dueAt(this.goal, monitor) ?? []);
+    const first = (times: number[]): number | null => (times.length > 0 ? Math.min(...times) : null);
     return {
-      goal: { ...this.countedGoal(), leaseUntil: expiries.length > 0 ? Math.min(...expiries) : null },
+      goal: { ...this.countedGoal(), leaseUntil: first(expiries), pollAt: first(polls) },
       todos: changed("todo").map(([todo, before]) => ({ todo, before })),
       gates: changed("gate").map(([gate]) => gate),
       turns: changed("turn").map(([turn]) => turn),
+      monitors: changed("monitor").map(([monitor]) => monitor),
       evidence: this.evidence,
       notes: this.notes,
-      approvedChecks: this.approvedChecks,
+      approvedCommands: this.approvedCommands,
+      shared: this.sharedChanges,
       events: this.events,
     };
   }

@@ -1,3 +1,4 @@
+import type { Approved } from "./approval.ts";
 import type { Contract } from "./contract.ts";
 import { refusal } from "./errors.ts";
 import type { Snapshot } from "./evidence.ts";
@@ -17,7 +18,7 @@ export interface Standing {
 
 /** Something outside the work that stops all of it. */
 export interface Fault {
-  kind: "project" | "setup" | "check" | "base" | "branch" | "reported";
+  kind: "project" | "setup" | "check" | "base" | "branch" | "reported" | "probe";
   message: string;
   hint: string;
   output: string;
@@ -69,9 +70,20 @@ export interface Goal {
   headCheckout: string | null;
   anchor: Anchor | null;
   baseBranch: string | null;
+  /** The base branch's commit that the goal has, and its own start with that commit's changes. */
+  base: { tip: string; origin: string } | null;
+  /** The todo that resolves a conflict with the base branch. Nothing more is merged while it is unfinished. */
+  mergeTodo: string | null;
   hasBranch: boolean;
+  approved: Approved;
+  /** The latest checks that failed and then passed on one tree. */
+  flaky: string[];
 
   host: HostChoice | null;
+  /** Takes the turns while `host` cannot. */
+  fallback: HostChoice | null;
+  /** Where its latest turn stands in the order that goals share. */
+  place: number | null;
   rest: { until: number; reason: string } | null;
   fault: Fault | null;
   repairUsed: boolean;
@@ -80,7 +92,12 @@ export interface Goal {
   /** Plan turns since a todo was last finished. */
   idlePlans: number;
   handoff: string | null;
+  /** The owner has withdrawn the corrections up to this note. */
+  correctionsAfter: number;
 
+  liveMonitors: string[];
+  /** When the first of them is due. */
+  pollAt: number | null;
   liveTurns: string[];
   /** When the first live lease runs out. */
   leaseUntil: number | null;
@@ -88,7 +105,7 @@ export interface Goal {
   heldBy: string[];
   tally: Tally;
   /** The last number given to each kind of row. */
-  seq: { todo: number; gate: number; turn: number; note: number; event: number };
+  seq: { todo: number; gate: number; turn: number; monitor: number; note: number; event: number };
   createdAt: number;
 }
 
@@ -109,23 +126,43 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
     headCheckout: null,
     anchor: null,
     baseBranch: null,
+    base: null,
+    mergeTodo: null,
     hasBranch: false,
+    approved: { commit: null, since: [] },
+    flaky: [],
     host: null,
+    fallback: null,
+    place: null,
     rest: null,
     fault: null,
     repairUsed: false,
     failures: 0,
     idlePlans: 0,
     handoff: null,
+    correctionsAfter: 0,
+    liveMonitors: [],
+    pollAt: null,
     liveTurns: [],
     leaseUntil: null,
     heldBy: [],
     tally: {
-      todos: { ready: 0, plan: 0, leased: 0, gated: 0, parked: 0, owner: 0, after: 0, done: 0, cancelled: 0 },
+      todos: {
+        ready: 0,
+        plan: 0,
+        leased: 0,
+        gated: 0,
+        parked: 0,
+        owner: 0,
+        after: 0,
+        watched: 0,
+        done: 0,
+        cancelled: 0,
+      },
       openGates: 0,
       blockingGates: 0,
     },
-    seq: { todo: 0, gate: 0, turn: 0, note: 0, event: 0 },
+    seq: { todo: 0, gate: 0, turn: 0, monitor: 0, note: 0, event: 0 },
     createdAt: now,
   };
 }
@@ -149,6 +186,11 @@ export function isIdle(goal: Goal): boolean {
 
 export function branchOf(goalId: string): string {
   return `pawl/${goalId}`;
+}
+
+/** The commit that the goal's own work is measured from. Null before it has begun. */
+export function originOf(goal: Goal): string | null {
+  return goal.base?.origin ?? goal.start?.commit ?? null;
 }
 
 export function hasUnlandedWork(goal: Goal): boolean {

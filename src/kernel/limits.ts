@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from "./duration.ts";
+import { DAY, HOUR, MINUTE } from "./duration.ts";
 
 /** Sizes of what Pawl takes in and keeps. Text is counted in characters unless the name says bytes. */
 export const SIZE = {
@@ -17,6 +17,9 @@ export const SIZE = {
   hostLogBytes: 10_485_760,
   briefBytes: 8_000,
   filesPerTurn: 200,
+  liveMonitors: 50,
+  monitorOutputBytes: 2_000,
+  diffBytes: 12_000,
   page: 50,
 } as const;
 
@@ -30,4 +33,10 @@ export const PATIENCE = {
   waitMs: 15 * MINUTE,
   longestWaitMs: 365 * DAY,
   backOffMs: 1_000,
+  refusedTestChanges: 2,
+  probeMs: 5 * MINUTE,
+  pollMs: MINUTE,
+  pollErrors: 5,
+  longestBackOffMs: HOUR,
+  monitorMs: 7 * DAY,
 } as const;

@@ -1,5 +1,5 @@
 import { HOUR, MINUTE } from "./duration.ts";
-import { isFailure, type Turn } from "./turn.ts";
+import { isFailure, type Turn, type Usage } from "./turn.ts";
 
 export interface Quota {
   compute: number;
@@ -8,9 +8,17 @@ export interface Quota {
   /** Caps for one window. Null is no cap. */
   maxTurns: number | null;
   maxCostUsd: number | null;
+  maxTokens: number | null;
 }
 
-export const DEFAULT_QUOTA: Quota = { compute: 1, windowHours: 24, slotMinutes: 1, maxTurns: 100, maxCostUsd: null };
+export const DEFAULT_QUOTA: Quota = {
+  compute: 1,
+  windowHours: 24,
+  slotMinutes: 1,
+  maxTurns: 100,
+  maxCostUsd: null,
+  maxTokens: null,
+};
 
 export interface Spending {
   turns: number;
@@ -19,6 +27,9 @@ export interface Spending {
   costUsd: number;
   /** Turns whose host reported a cost. With none, the cost is unknown. */
   pricedTurns: number;
+  tokens: number;
+  /** Turns whose host reported tokens. */
+  countedTurns: number;
 }
 
 /** What one turn takes from the window, from `at` until the window has moved past it. */
@@ -27,17 +38,37 @@ export interface Charge extends Spending {
   at: number;
 }
 
-export const NO_SPENDING: Spending = { turns: 0, slots: 0, wastedSlots: 0, costUsd: 0, pricedTurns: 0 };
+export const NO_SPENDING: Spending = {
+  turns: 0,
+  slots: 0,
+  wastedSlots: 0,
+  costUsd: 0,
+  pricedTurns: 0,
+  tokens: 0,
+  countedTurns: 0,
+};
+
+export function spendingOf({
+  inputTokens,
+  outputTokens,
+  costUsd,
+}: Usage): Omit<Spending, "turns" | "slots" | "wastedSlots"> {
+  return {
+    costUsd: costUsd ?? 0,
+    pricedTurns: costUsd === null ? 0 : 1,
+    tokens: (inputTokens ?? 0) + (outputTokens ?? 0),
+    countedTurns: (inputTokens ?? outputTokens) === null ? 0 : 1,
+  };
+}
 
 export function chargeOf(turn: Turn): Charge {
   return {
     turn: turn.id,
     at: turn.endedAt ?? turn.startedAt,
-    turns: 1,
+    turns: turn.free ? 0 : 1,
     slots: turn.slots,
     wastedSlots: turn.endedAt !== null && isFailure(turn.resultKind) ? turn.slots : 0,
-    costUsd: turn.usage.costUsd ?? 0,
-    pricedTurns: turn.usage.costUsd === null ? 0 : 1,
+    ...spendingOf(turn.usage),
   };
 }
 
@@ -71,6 +102,8 @@ export function usedUp(quota: Quota, spent: Spending): string | undefined {
   if (quota.maxTurns !== null && spent.turns >= quota.maxTurns) return `${spent.turns} of ${quota.maxTurns} turns`;
   const cost = roundUsd(spent.costUsd);
   if (quota.maxCostUsd !== null && cost >= quota.maxCostUsd) return `$${cost} of $${quota.maxCostUsd}`;
+  if (quota.maxTokens !== null && spent.tokens >= quota.maxTokens)
+    return `${spent.tokens} of ${quota.maxTokens} tokens`;
   return undefined;
 }
 

@@ -1,7 +1,9 @@
 import type { Evidence } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
 import type { Goal } from "./goal.ts";
+import type { Monitor } from "./monitor.ts";
 import type { Charge, Spending } from "./quota.ts";
+import type { Shared } from "./shared.ts";
 import type { Queue, Todo } from "./todo.ts";
 import type { Turn } from "./turn.ts";
 
@@ -9,8 +11,15 @@ export interface Rows {
   todo: Todo;
   gate: Gate;
   turn: Turn;
+  monitor: Monitor;
 }
 export type RowKind = keyof Rows;
+
+/** The owner approves a command for one purpose in one goal. */
+export interface ApprovedCommand {
+  purpose: "check" | "monitor";
+  command: string;
+}
 
 /** Every way in which a transition may look into its goal's rows. Each is one indexed query. */
 export interface Lookups {
@@ -24,7 +33,8 @@ export interface Lookups {
   asked: { ask: string; answer: Gate[] };
   openGates: { ask: null; answer: Gate[] };
   latestTurn: { ask: string; answer: Turn[] };
-  isApprovedCheck: { ask: string; answer: boolean };
+  isApproved: { ask: ApprovedCommand; answer: boolean };
+  shared: { ask: null; answer: Shared };
   spendingSince: { ask: number; answer: Spending };
   chargesSince: { ask: number; answer: Charge[] };
 }
@@ -40,7 +50,7 @@ export interface Slice {
 }
 
 export function sliceOf(goal: Goal): Slice {
-  return { goal, rows: { todo: new Map(), gate: new Map(), turn: new Map() }, found: new Map() };
+  return { goal, rows: { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map() }, found: new Map() };
 }
 
 export function lookupKey(lookup: Lookup, ask: unknown): string {
@@ -65,9 +75,11 @@ export interface GoalEvent {
 /** Memory that reaches later turns. */
 export interface Note {
   seq: number;
+  /** A lesson is an agent's, news is a monitor's, and a correction is the owner's. */
+  kind: "lesson" | "news" | "correction";
   text: string;
-  agent: string;
-  turn: string;
+  agent: string | null;
+  turn: string | null;
   at: number;
 }
 
@@ -77,8 +89,10 @@ export interface Changes {
   todos: { todo: Todo; before: Todo | null }[];
   gates: Gate[];
   turns: Turn[];
+  monitors: Monitor[];
   evidence: Evidence[];
   notes: Note[];
-  approvedChecks: string[];
+  approvedCommands: ApprovedCommand[];
+  shared: Shared;
   events: GoalEvent[];
 }

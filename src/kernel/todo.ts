@@ -1,3 +1,4 @@
+import type { Approval } from "./approval.ts";
 import { type Contract, checksAt } from "./contract.ts";
 import type { Snapshot } from "./evidence.ts";
 import type { HostResult } from "./host-report.ts";
@@ -19,6 +20,12 @@ export interface KeptEdits {
 export interface Baseline extends Snapshot {
   /** The root of the checkout that it is a snapshot of. */
   checkout: string;
+}
+
+/** When a todo comes back. */
+export interface Recurrence {
+  cron: string;
+  timeZone: string;
 }
 
 export interface Todo {
@@ -47,7 +54,15 @@ export interface Todo {
   gates: string[];
   /** Decided gates whose answers reach its briefs. */
   answers: string[];
+  /** Live monitors that hold it. */
+  monitors: string[];
+  /** What the monitors that held it saw, for its briefs. */
+  news: string[];
   restUntil: number;
+  /** Finishing it adds the next one, which rests until its time. */
+  recurs: Recurrence | null;
+  /** The base branch's commit that its work must merge. */
+  merges: string | null;
   /** Why a plan turn must split it before more work is tried. */
   planDue: string | null;
 
@@ -61,6 +76,10 @@ export interface Todo {
   lastFailure: { reason: string; output: string } | null;
   /** The owner was asked once about a denied permission. */
   askedPermission: boolean;
+  /** Attempts that were refused for what they did to protected files, since the owner was last asked. */
+  refusedTestChanges: number;
+  /** Changes to protected files that the owner accepted and that have not landed yet. */
+  acceptedTestChanges: Approval[];
 
   /** The checkout at its first hand-driven claim. Claiming again does not move it. */
   baseline: Baseline | null;
@@ -77,7 +96,7 @@ export interface Todo {
   closedAt: number | null;
 }
 
-export const UNFINISHED_QUEUES = ["leased", "ready", "plan", "parked", "gated", "owner", "after"] as const;
+export const UNFINISHED_QUEUES = ["leased", "ready", "plan", "parked", "gated", "owner", "after", "watched"] as const;
 
 /** What a todo waits for. The store indexes this, so finding the next todo never reads the others. */
 export type Queue = (typeof UNFINISHED_QUEUES)[number] | "done" | "cancelled";
@@ -88,12 +107,13 @@ export function queueOf(todo: Todo): Queue {
   if (todo.status === "blocked") return "parked";
   if (todo.gates.length > 0) return "gated";
   if (todo.waitsOn.length > 0) return "after";
+  if (todo.monitors.length > 0) return "watched";
   if (todo.for === "owner") return "owner";
   return todo.planDue === null ? "ready" : "plan";
 }
 
 export const QUEUES_OF_STATUS: Record<TodoStatus, readonly Queue[]> = {
-  open: ["ready", "plan", "gated", "owner", "after"],
+  open: ["ready", "plan", "gated", "owner", "after", "watched"],
   claimed: ["leased"],
   blocked: ["parked"],
   done: ["done"],

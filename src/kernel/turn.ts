@@ -61,6 +61,8 @@ export interface Turn {
   changed: string[];
   evidence: string[];
 
+  /** It only verifies work that an earlier turn paid for. No host starts, and nothing is charged. */
+  free: boolean;
   slots: number;
   /** `spend-slot` has settled it. */
   spent: boolean;

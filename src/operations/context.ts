@@ -22,3 +22,6 @@ export interface Context {
   /** Asks the person yes or no. Absent when there is no terminal. */
   confirm: ((question: string) => Promise<boolean>) | undefined;
 }
+
+/** What a `storeless` operation is given. */
+export type BareContext = Omit<Context, "store">;

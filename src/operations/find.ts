@@ -64,7 +64,12 @@ export function findGoal(context: Context, named?: string): Promise<Goal> {
   });
 }
 
-const LISTED_BY = { todo: "pawl todo list", gate: "pawl inbox --all", turn: "pawl history" };
+const LISTED_BY = {
+  todo: "pawl todo list",
+  gate: "pawl inbox --all",
+  turn: "pawl history",
+  monitor: "pawl monitor list",
+};
 
 /** A row by its id, which is unique in the store and so also names its goal. */
 export function findRow<Kind extends RowKind>(

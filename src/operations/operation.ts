@@ -13,6 +13,8 @@ export interface Operation<Shape extends Fields = Fields, Output extends object 
   writes: boolean;
   /** Leases that ran out are ended before every operation, but for those that say this. */
   leavesLeases?: true;
+  /** It must work where the store is missing or damaged. Its context has no `store`, and `--key` does nothing. */
+  storeless?: true;
   /** It starts processes, which a signal must be given time to stop. */
   stoppable?: true;
   fields: Shape;

@@ -10,7 +10,7 @@ import { isFolder } from "../providers/files.ts";
 import { openStore } from "../store/open-store.ts";
 import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
-import type { Context } from "./context.ts";
+import type { BareContext, Context } from "./context.ts";
 import { agentFromEnv, parseInput } from "./input.ts";
 import type { Operation } from "./operation.ts";
 import { write } from "./write.ts";
@@ -45,14 +45,21 @@ export class Session {
       throw refusal("owner_only", message, "Put it to the owner instead: pawl ask TITLE");
     }
     if (options.signal?.aborted) throw refusal("interrupted", "Stopped before anything changed.", "Run it again.");
-    const { store, home } = await this.open();
-    const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
-    const context: Context = {
-      ...{ store, home, caller, turn, goal, env: this.env, cwd: this.cwd },
-      key: key !== undefined && operation.writes ? { key, request: request() } : undefined,
+    const bare: BareContext = {
+      ...{ home: prepareDataFolder(dataFolderOf(this.env)), caller, turn, goal, env: this.env, cwd: this.cwd },
+      key: undefined,
       signal: options.signal,
       report: options.report ?? ((): void => undefined),
       confirm: options.confirm,
+    };
+    if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
+
+    const { store } = await this.open();
+    const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
+    const context: Context = {
+      ...bare,
+      store,
+      key: key !== undefined && operation.writes ? { key, request: request() } : undefined,
     };
     const first = context.key && (await store.firstAnswer<object>(context.key));
     if (first) return { ok: true, ...first.answer };

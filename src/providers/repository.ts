@@ -26,7 +26,7 @@ let scratchIndexes = 0;
 export class Repository {
   readonly checkout: Checkout;
   readonly git: Git;
-  private readonly home: string;
+  readonly home: string;
 
   constructor(checkout: Checkout, env: Env, home: string) {
     this.checkout = checkout;

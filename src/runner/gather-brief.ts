@@ -46,7 +46,7 @@ export async function gatherBrief(
     todo,
     related: related.filter(({ id }) => id !== todo?.id),
     answers: [...own, ...others],
-    notes: await reader.notes(goal.id, RECENT),
+    notes: await reader.notes(goal.id, "lesson", RECENT),
     failure: await failureOf(reader, goal, turn, todo),
   };
 }

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { HOST_LOG } from "../hosts/launch.ts";
+import { HOST_LOG } from "../hosts/host-log.ts";
 import type { HostReport } from "../kernel/host-report.ts";
 import { NO_USAGE } from "../kernel/turn.ts";
 import { keepingLease } from "../operations/keep-lease.ts";

@@ -1,6 +1,8 @@
 import type { Gate } from "../kernel/gate.ts";
-import type { Charge, Spending } from "../kernel/quota.ts";
+import { type Charge, type Spending, spendingOf } from "../kernel/quota.ts";
+import type { Shared } from "../kernel/shared.ts";
 import {
+  type ApprovedCommand,
   type Lookup,
   type Lookups,
   lookupKey,
@@ -42,6 +44,9 @@ async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<
       fn.sum<number | null>("wasted_slots").as("wasted"),
       fn.sum<number | null>("cost_usd").as("cost"),
       fn.count<number>("cost_usd").as("priced"),
+      fn.sum<number | null>("input_tokens").as("input"),
+      fn.sum<number | null>("output_tokens").as("output"),
+      fn.count<number>(fn.coalesce("input_tokens", "output_tokens")).as("counted"),
     ])
     .where("goal_id", "=", goalId)
     .where("at", ">", since)
@@ -52,6 +57,8 @@ async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<
     wastedSlots: sums.wasted ?? 0,
     costUsd: sums.cost ?? 0,
     pricedTurns: sums.priced,
+    tokens: (sums.input ?? 0) + (sums.output ?? 0),
+    countedTurns: sums.counted,
   };
 }
 
@@ -68,8 +75,7 @@ async function chargesSince({ db, goalId }: GoalScope, since: number): Promise<C
     turns: 1,
     slots: row.slots,
     wastedSlots: row.wasted_slots,
-    costUsd: row.cost_usd ?? 0,
-    pricedTurns: row.cost_usd === null ? 0 : 1,
+    ...spendingOf({ inputTokens: row.input_tokens, outputTokens: row.output_tokens, costUsd: row.cost_usd }),
   }));
 }
 
@@ -119,9 +125,14 @@ async function latestTurn({ db, goalId }: GoalScope, agent: string): Promise<Tur
   return parsed(await turns.orderBy("seq", "desc").limit(1).execute());
 }
 
-async function isApprovedCheck({ db, goalId }: GoalScope, command: string): Promise<boolean> {
+async function isApproved({ db, goalId }: GoalScope, { purpose, command }: ApprovedCommand): Promise<boolean> {
   const approvals = db.selectFrom("approvals").select("digest").where("goal_id", "=", goalId);
-  return (await approvals.where("purpose", "=", "check").where("digest", "=", digest(command)).execute()).length > 0;
+  return (await approvals.where("purpose", "=", purpose).where("digest", "=", digest(command)).execute()).length > 0;
+}
+
+export async function shared({ db }: Pick<GoalScope, "db">): Promise<Shared> {
+  const rows = await db.selectFrom("shared").selectAll().execute();
+  return Object.fromEntries(rows.map(({ name, data }) => [name, JSON.parse(data)]));
 }
 
 type Query<Name extends Lookup> = (scope: GoalScope, ask: Lookups[Name]["ask"]) => Promise<Lookups[Name]["answer"]>;
@@ -135,7 +146,8 @@ const LOOKUPS: { [Name in Lookup]: [Query<Name>, RowKind?] } = {
   asked: [asked, "gate"],
   openGates: [openGates, "gate"],
   latestTurn: [latestTurn, "turn"],
-  isApprovedCheck: [isApprovedCheck],
+  isApproved: [isApproved],
+  shared: [shared],
   spendingSince: [spendingSince],
   chargesSince: [chargesSince],
 };

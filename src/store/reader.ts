@@ -2,10 +2,12 @@ import type { Waiting } from "../kernel/attention.ts";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Gate, GateStatus, Stakes } from "../kernel/gate.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
+import type { Monitor } from "../kernel/monitor.ts";
+import type { Shared } from "../kernel/shared.ts";
 import type { GoalEvent, Note, RowKind, Rows } from "../kernel/slice.ts";
 import type { Queue, Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { firstTodos, rowsById } from "./load.ts";
+import { firstTodos, rowsById, shared } from "./load.ts";
 import { parsed, passKey, TABLE_OF } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
@@ -18,7 +20,8 @@ export interface GoalName {
 /** Queries for lists and views, all on one moment of the store. */
 export class Reader {
   readonly now: number;
-  private readonly db: Db;
+  /** For the store's own modules, whose queries serve one command. */
+  readonly db: Db;
 
   constructor(db: Db, now: number) {
     this.db = db;
@@ -43,6 +46,26 @@ export class Reader {
   async goalNames(project: string | null): Promise<GoalName[]> {
     const goals = this.db.selectFrom("goals").select(["id", "project", "status"]).orderBy("created_at").orderBy("id");
     return (await (project === null ? goals : goals.where("project", "=", project)).execute()) as GoalName[];
+  }
+
+  shared(): Promise<Shared> {
+    return shared(this);
+  }
+
+  /** Each active goal with the number of its last event, which is enough to tell that nothing has happened. */
+  async activeGoals(): Promise<{ id: string; last_event: number }[]> {
+    return this.db
+      .selectFrom("goals")
+      .select(["id", "last_event"])
+      .where("status", "=", "active")
+      .orderBy("id")
+      .execute();
+  }
+
+  /** Goals of any status that have a monitor to poll, the first due first. */
+  async pollTimes(): Promise<{ id: string; project: string; at: number }[]> {
+    const goals = this.db.selectFrom("goals").select(["id", "project", "poll_at as at"]).where("poll_at", ">", 0);
+    return goals.orderBy("poll_at").$narrowType<{ at: number }>().execute();
   }
 
   async goalsWithExpiredLeases(): Promise<string[]> {
@@ -89,8 +112,15 @@ export class Reader {
   }
 
   /** Newest first. */
-  async notes(goalId: string, limit: number): Promise<Note[]> {
-    return parsed(await this.latest("notes", goalId, limit));
+  async monitors(goalId: string, limit: number): Promise<Monitor[]> {
+    return parsed(await this.latest("monitors", goalId, limit));
+  }
+
+  /** Newest first, back to the note numbered `after`. */
+  async notes(goalId: string, kind: Note["kind"], limit: number, after = 0): Promise<Note[]> {
+    const notes = this.db.selectFrom("notes").select("data").where("goal_id", "=", goalId).where("kind", "=", kind);
+    const rows = await notes.where("seq", ">", after).orderBy("seq", "desc").limit(limit).execute();
+    return parsed<Note>(rows).map((note) => ({ ...note, kind }));
   }
 
   /** Just enough of every open gate to put them in order. */
@@ -121,7 +151,7 @@ export class Reader {
     return parsed<Evidence>(await passes.where("pass_key", "=", passKey(run)).limit(1).execute())[0];
   }
 
-  private latest(table: "events" | "notes", goalId: string, limit: number): Promise<{ data: string }[]> {
+  private latest(table: "events" | "monitors", goalId: string, limit: number): Promise<{ data: string }[]> {
     const rows = this.db.selectFrom(table).select("data").where("goal_id", "=", goalId);
     return rows.orderBy("seq", "desc").limit(limit).execute();
   }

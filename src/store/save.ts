@@ -4,6 +4,7 @@ import { passed } from "../kernel/evidence.ts";
 import { fingerprintOf, type Gate } from "../kernel/gate.ts";
 import { type Goal, todosLeft } from "../kernel/goal.ts";
 import { chargeOf } from "../kernel/quota.ts";
+import type { Shared } from "../kernel/shared.ts";
 import type { Changes } from "../kernel/slice.ts";
 import { queueOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
@@ -11,7 +12,7 @@ import { ChargeFailed } from "./faults.ts";
 import { digest, inBatches, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
-type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; charges: "turn_id" };
+type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id"; charges: "turn_id" };
 
 /** A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row. */
 async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
@@ -23,9 +24,14 @@ async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[
 }
 
 export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
-  const { id, project, status, leaseUntil, createdAt } = goal;
-  const row = { id, project, status, lease_until: leaseUntil, created_at: createdAt, data: JSON.stringify(goal) };
-  return put(db, "goals", row, isNew);
+  const { id, project, status, leaseUntil, pollAt, createdAt } = goal;
+  const times = { lease_until: leaseUntil, poll_at: pollAt, created_at: createdAt };
+  return put(
+    db,
+    "goals",
+    { id, project, status, ...times, last_event: goal.seq.event, data: JSON.stringify(goal) },
+    isNew,
+  );
 }
 
 async function saveTodo(db: Db, todo: Todo, before: Todo | null): Promise<void> {
@@ -54,11 +60,13 @@ function saveGate(db: Db, gate: Gate, goal: Goal, isNew: boolean): Promise<void>
 async function saveTurn(db: Db, turn: Turn, isNew: boolean): Promise<void> {
   const { id, goalId, seq, agent, todo, usage } = turn;
   await put(db, "turns", { id, goal_id: goalId, seq, agent, todo_id: todo, data: JSON.stringify(turn) }, isNew);
+  if (turn.free) return;
   const { at, slots, wastedSlots } = chargeOf(turn);
   const tokens = { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens };
   const charge = {
     turn_id: id,
     goal_id: goalId,
+    host: turn.host,
     at,
     slots,
     wasted_slots: wastedSlots,
@@ -70,6 +78,18 @@ async function saveTurn(db: Db, turn: Turn, isNew: boolean): Promise<void> {
   });
 }
 
+/** No goal's lock covers these, so each is one statement, and the last writer wins. */
+async function saveShared(db: Db, shared: Shared): Promise<void> {
+  for (const [name, value] of Object.entries(shared).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const data = JSON.stringify(value);
+    const upsert = db
+      .insertInto("shared")
+      .values({ name, data })
+      .onConflict((it) => it.column("name").doUpdateSet({ data }));
+    await (value ? upsert.execute() : db.deleteFrom("shared").where("name", "=", name).execute());
+  }
+}
+
 /** Writes one decision's rows and events. The caller holds the goal's lock. */
 export async function save(db: Db, changes: Changes, before: Goal): Promise<void> {
   const { goal } = changes;
@@ -78,6 +98,11 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
   for (const { todo, before } of changes.todos) await saveTodo(db, todo, before);
   for (const gate of changes.gates) await saveGate(db, gate, goal, gate.seq > before.seq.gate);
   for (const turn of changes.turns) await saveTurn(db, turn, turn.seq > before.seq.turn);
+  for (const monitor of changes.monitors) {
+    const { id, seq } = monitor;
+    await put(db, "monitors", { id, goal_id, seq, data: JSON.stringify(monitor) }, seq > before.seq.monitor);
+  }
+  await saveShared(db, changes.shared);
 
   for (const evidence of changes.evidence) {
     const pass_key = passed(evidence) && evidence.tree !== null ? passKey(evidence) : null;
@@ -89,19 +114,21 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  for (const command of changes.approvedChecks) {
-    const row = { goal_id, purpose: "check", digest: digest(command) };
+  for (const { purpose, command } of changes.approvedCommands) {
+    const row = { goal_id, purpose, digest: digest(command) };
     await db
       .insertInto("approvals")
       .values(row)
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  for (const [table, items] of [
-    ["notes", changes.notes],
-    ["events", changes.events],
-  ] as const) {
-    const rows = items.map((item) => ({ goal_id, seq: item.seq, data: JSON.stringify(item) }));
-    for (const batch of inBatches(rows)) await db.insertInto(table).values(batch).execute();
-  }
+  const notes = changes.notes.map(({ kind, ...note }) => ({
+    goal_id,
+    seq: note.seq,
+    kind,
+    data: JSON.stringify(note),
+  }));
+  for (const batch of inBatches(notes)) await db.insertInto("notes").values(batch).execute();
+  const events = changes.events.map((event) => ({ goal_id, seq: event.seq, data: JSON.stringify(event) }));
+  for (const batch of inBatches(events)) await db.insertInto("events").values(batch).execute();
 }

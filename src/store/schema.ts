@@ -7,7 +7,16 @@ import type { Kysely } from "kysely";
 export interface Tables {
   pawl_migrations: { version: number; name: string };
   projects: { root: string; connected_at: number };
-  goals: { id: string; project: string; status: string; lease_until: number | null; created_at: number; data: string };
+  goals: {
+    id: string;
+    project: string;
+    status: string;
+    lease_until: number | null;
+    poll_at: number | null;
+    last_event: number;
+    created_at: number;
+    data: string;
+  };
   todos: {
     id: string;
     goal_id: string;
@@ -34,6 +43,8 @@ export interface Tables {
   charges: {
     turn_id: string;
     goal_id: string;
+    /** Null for a hand-driven turn. */
+    host: string | null;
     at: number;
     slots: number;
     wasted_slots: number;
@@ -43,7 +54,9 @@ export interface Tables {
   };
   evidence: { id: string; goal_id: string; pass_key: string | null; data: string };
   approvals: { goal_id: string; purpose: string; digest: string };
-  notes: { goal_id: string; seq: number; data: string };
+  monitors: { id: string; goal_id: string; seq: number; data: string };
+  shared: { name: string; data: string };
+  notes: { goal_id: string; seq: number; kind: string; data: string };
   events: { goal_id: string; seq: number; data: string };
   settings: { name: string; value: string };
   keyed_answers: { key: string; request: string; answer: string };

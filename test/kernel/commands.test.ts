@@ -43,13 +43,13 @@ test("an agent's question that copies Pawl's gate neither merges with it nor gra
   const [own] = bench.openGates();
   const copy = bench.ask(question(own.title, { detail: own.detail, options: ["approve", "reject"] }), ["todo-1"]);
   bench.answer("approve", copy.id);
-  expect([bench.todo("todo-1").gates, bench.store.approvedChecks.size]).toEqual([[own.id], 0]);
+  expect([bench.todo("todo-1").gates, bench.store.approved.size]).toEqual([[own.id], 0]);
 });
 
 test("the owner's own check takes the place of the agent's, and of its gate", () => {
   const bench = awaitingApproval();
   bench.write((state) => editTodo(state, "todo-1", { check: "unit" }));
-  expect([bench.causes(), [...bench.store.approvedChecks]]).toEqual([[], ["unit"]]);
+  expect([bench.causes(), [...bench.store.approved]]).toEqual([[], ["check unit"]]);
 });
 
 test("a criterion's check needs no approval, but the setup command is approved for setup alone", () => {

@@ -39,7 +39,7 @@ function whatIsHeldHasItsGate(bench) {
     assert.deepEqual(todo.gates.toSorted(), ids(gates));
     assert.equal(todo.status === "blocked", has("stuck", todo.id));
     if (todo.check === "sh mine.sh")
-      assert.ok(bench.store.approvedChecks.has(todo.check) || has("command", todo.check));
+      assert.ok(bench.store.approved.has(`check ${todo.check}`) || has("command", todo.check));
     for (const { id, status } of todo.waitsOn.map(bench.todo)) {
       assert.notEqual(status, "done");
       assert.equal(status === "cancelled", has("dependency", id));

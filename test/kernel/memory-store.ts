@@ -6,13 +6,15 @@ import { byPriorityThenAge, isClosed, queueOf } from "../../src/kernel/todo.ts";
 
 /** One goal's rows in memory. It hands the kernel only what a decision asks for, as the real store does. */
 export class MemoryStore {
-  rows = { todo: new Map(), gate: new Map(), turn: new Map() };
-  approvedChecks = new Set();
+  rows = { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map() };
+  approved = new Set();
   notes = [];
   events = [];
 
-  constructor(goal) {
+  /** Stores that are given one `shared` act as goals of one real store. */
+  constructor(goal, shared = {}) {
     this.goal = goal;
+    this.shared = shared;
   }
 
   all(kind) {
@@ -48,7 +50,8 @@ export class MemoryStore {
           .slice(-1),
         "turn",
       ],
-      isApprovedCheck: () => [this.approvedChecks.has(ask)],
+      isApproved: () => [this.approved.has(`${ask.purpose} ${ask.command}`)],
+      shared: () => [structuredClone(this.shared)],
       spendingSince: () => [charges().reduce((sum, charge) => addSpending(sum, charge), NO_SPENDING)],
       chargesSince: () => [charges()],
     }[lookup]();
@@ -81,7 +84,9 @@ export class MemoryStore {
     for (const { todo } of changes.todos) this.rows.todo.set(todo.id, todo);
     for (const gate of changes.gates) this.rows.gate.set(gate.id, gate);
     for (const turn of changes.turns) this.rows.turn.set(turn.id, turn);
-    for (const check of changes.approvedChecks) this.approvedChecks.add(check);
+    for (const monitor of changes.monitors) this.rows.monitor.set(monitor.id, monitor);
+    for (const { purpose, command } of changes.approvedCommands) this.approved.add(`${purpose} ${command}`);
+    Object.assign(this.shared, changes.shared);
     this.notes.push(...changes.notes);
     this.events.push(...changes.events);
     return decision.answer;

@@ -39,6 +39,9 @@ type Effect = (state: GoalState, answer: string, todos: Todo[], gate: Gate) => v
 
 /** What an answer does, beyond releasing the todos and reaching their briefs. */
 const EFFECTS: Record<GateCause, Effect> = {
+  test_change(): void {},
+  monitor(): void {},
+  expiry(): void {},
   question(state: GoalState, answer: string, todos: Todo[], gate: Gate): void {
     const named = todos.filter(({ id }) => gate.named.includes(id));
     if (gate.options.length === 0 && answer === "reject") cancelTodos(state, named);
@@ -54,8 +57,8 @@ const EFFECTS: Record<GateCause, Effect> = {
     else for (const todo of todos) todo.waitsOn = todo.waitsOn.filter((id) => id !== gate.subject);
   },
   command(state: GoalState, answer: string, todos: Todo[], gate: Gate): void {
-    if (answer === "approve") state.approvedChecks.push(...gate.grants);
-    else cancelTodos(state, todos);
+    if (answer !== "approve") cancelTodos(state, todos);
+    else for (const command of gate.grants) state.approve("check", command);
   },
   permission(state: GoalState, answer: string, todos: Todo[], gate: Gate): void {
     if (answer !== "approve") return;

@@ -7,7 +7,7 @@ import { isClosed, type Todo } from "../todo.ts";
 export type Holds = Todo[] | { asker: Todo } | "goal" | "nothing";
 
 type Asking = Pick<Gate, "cause" | "title" | "detail"> &
-  Partial<Pick<Gate, "kind" | "options" | "default" | "stakes" | "reversible" | "grants" | "askedBy">>;
+  Partial<Pick<Gate, "kind" | "options" | "default" | "stakes" | "reversible" | "grants" | "askedBy" | "change">>;
 
 const ANSWERS_PER_TODO = 20;
 
@@ -22,6 +22,7 @@ function newGate(state: GoalState, asking: Asking, subject: string): Gate {
     stakes: "medium",
     reversible: false,
     grants: [],
+    change: null,
     askedBy: "pawl",
     ...asking,
     subject,

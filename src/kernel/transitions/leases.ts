@@ -39,6 +39,7 @@ export function startTurn(state: GoalState, allowed: Eligibility & { role: Role 
     commit: null,
     changed: [],
     evidence: [],
+    free: false,
     slots: 1,
     spent: false,
     usage: NO_USAGE,

@@ -34,7 +34,11 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     waitsOn: [],
     gates: [],
     answers: [],
+    monitors: [],
+    news: [],
     restUntil: 0,
+    recurs: null,
+    merges: null,
     planDue: null,
     turn: null,
     attempts: 0,
@@ -42,6 +46,8 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     failures: 0,
     lastFailure: null,
     askedPermission: false,
+    refusedTestChanges: 0,
+    acceptedTestChanges: [],
     baseline: null,
     kept: null,
     trees: [],
@@ -77,7 +83,7 @@ function setCheck(state: GoalState, todo: Todo, check: string | null, by: "owner
   leaveGates(state, todo, (gate) => gate.cause === "command");
   Object.assign(todo, { check, carriesGoalChecks: false, redAtStart: null });
   if (check === null) return;
-  if (by === "owner") state.approvedChecks.push(check);
+  if (by === "owner") state.approve("check", check);
   else if (!isApprovedCheck(state, check)) raiseCommandGate(state, todo, check);
 }
 
@@ -86,7 +92,7 @@ function isApprovedCheck(state: GoalState, command: string): boolean {
   const isConfirmed = status === "active" || status === "done";
   return (
     (isConfirmed && contract.criteria.some(({ check }) => check === command)) ||
-    state.stored("isApprovedCheck", command)
+    state.stored("isApproved", { purpose: "check", command })
   );
 }
 

@@ -119,9 +119,7 @@ function recordMemory(state: GoalState, turn: Turn, todo: Todo | null, result: H
   const { goal } = state;
   if (result.handoff !== null) goal.handoff = result.handoff;
   if (todo) todo.handoff = result.handoff ?? todo.handoff;
-  for (const text of result.notes) {
-    state.notes.push({ seq: ++goal.seq.note, text, agent: turn.agent, turn: turn.id, at: state.now });
-  }
+  for (const text of result.notes) state.note({ kind: "lesson", text, agent: turn.agent, turn: turn.id });
 }
 
 function recordTodos(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {

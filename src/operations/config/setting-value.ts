@@ -29,7 +29,7 @@ function words(typed: string): string[] {
 }
 
 export function settingValue(name: keyof Settings, typed: string, cwd: string): string | string[] {
-  if (name === "host" && !HOST_NAMES.some((host) => host === typed)) {
+  if ((name === "host" || name === "fallback_host") && !HOST_NAMES.some((host) => host === typed)) {
     throw badInput(
       "bad_value",
       `${quoted(typed)} is not a host.`,

@@ -6,6 +6,7 @@ type PerHost<Name extends string, Value> = { [Host in HostName as `hosts.${Host}
 /** The owner's settings, which hold for every goal of the store. */
 export interface Settings extends PerHost<"model", string>, PerHost<"args", string[]> {
   host?: HostName;
+  fallback_host?: HostName;
   check_wrapper?: string[];
   "hosts.claude.path"?: string;
   "hosts.codex.path"?: string;
@@ -14,6 +15,7 @@ export interface Settings extends PerHost<"model", string>, PerHost<"args", stri
 
 export const SETTING_HELP: Record<keyof Settings, string> = {
   host: "The host of a run that names none",
+  fallback_host: "The host that takes over while that one rests, for a run that names none",
   check_wrapper: "Words put before each check and setup, such as a sandbox",
   "hosts.claude.path": "Claude Code's program (default: claude, on PATH)",
   "hosts.claude.model": "The model that it uses",

@@ -1,3 +1,4 @@
+import { originOf } from "../../kernel/goal.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
@@ -22,9 +23,9 @@ export const goalDiff = defineOperation({
   positional: ["id"],
   async run(context: Context, { id, stat }: Parsed<typeof fields>): Promise<Diff> {
     const goal = await findGoal(context, id);
-    if (!goal.start || !goal.head) return { from: null, to: null, files: [], diff: "" };
+    const [from, to] = [originOf(goal), goal.head?.commit];
+    if (!from || !to) return { from: null, to: null, files: [], diff: "" };
     const { repo } = await siteOf(context, goal.id);
-    const [from, to] = [goal.start.commit, goal.head.commit];
     return {
       from,
       to,

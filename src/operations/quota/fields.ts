@@ -12,6 +12,7 @@ export const limitFields = {
   max_cost: optional(
     orNone(number("USD", "Cost in one window, for a host that reports it", { min: 0.0001, max: 1_000_000 })),
   ),
+  max_tokens: optional(orNone(number("N", "Tokens in one window, in and out", { min: 1, max: 1e12, whole: true }))),
 };
 
 export const quotaFields = {
@@ -21,11 +22,12 @@ export const quotaFields = {
 };
 
 export function quotaChanges(input: Parsed<typeof quotaFields>): Partial<Quota> {
-  const { compute, max_turns, max_cost, window_hours, slot_minutes } = input;
+  const { compute, max_turns, max_cost, max_tokens, window_hours, slot_minutes } = input;
   return given({
     compute,
     maxTurns: max_turns,
     maxCostUsd: max_cost,
+    maxTokens: max_tokens,
     windowHours: window_hours,
     slotMinutes: slot_minutes,
   });

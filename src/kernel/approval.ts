@@ -1,0 +1,38 @@
+import type { HostResult } from "./host-report.ts";
+
+/** A change between two commits that the owner made or accepted. */
+export interface Approval {
+  from: string;
+  to: string;
+  /** These files are taken from `to` as they are. Null takes the whole change. */
+  files: string[] | null;
+}
+
+/** The protected files as the owner last approved them. The kernel has no git, so it notes changes for others to apply. */
+export interface Approved {
+  /** Null is the goal's start. */
+  commit: string | null;
+  since: Approval[];
+}
+
+/** What a change does to protected files. */
+export interface ProtectedEdits {
+  /** Those that differ from the approved ones. Plain new test files are not among them. */
+  files: string[];
+  /** What no passing check can excuse. Each completes "It …", as in "deletes the test file a.test.js". */
+  breaches: string[];
+  /** Those of `files` that are protected only because a check runs them. One may be the very program to mend. */
+  programs: string[];
+}
+
+/** Work that waits at a gate because it changes protected files. */
+export interface HeldChange {
+  /** The goal's head that it stands on. */
+  base: string;
+  candidate: string;
+  /** The candidate with those files put back. */
+  restored: string;
+  files: string[];
+  /** The claim that is judged again if the owner accepts. Null when no runner holds the work. */
+  result: HostResult | null;
+}

@@ -1,0 +1,39 @@
+import type { Goal } from "./goal.ts";
+
+/** A read-only command that is polled on a schedule, at no model cost. */
+export interface Monitor {
+  id: string;
+  goalId: string;
+  seq: number;
+  title: string;
+  command: string;
+  everyMs: number;
+  timeoutMs: number;
+  /** A goal's probe never ends. */
+  until: "success" | "change" | "never";
+  blocks: string[];
+  /** While it is `asking`, a gate is open about it and it is not polled. */
+  status: "watching" | "asking" | "fired" | "removed";
+  /** How long it watches before it asks the owner whether to go on. Null for a probe. */
+  lifeMs: number | null;
+  expiresAt: number | null;
+  nextAt: number;
+  polls: number;
+  /** Polls in a row that failed. */
+  errors: number;
+  /** What a change is measured from: a digest of the first answer. */
+  baseline: string | null;
+  last: { at: number; outcome: string; output: string } | null;
+  createdAt: number;
+}
+
+export function isLive({ status }: Monitor): boolean {
+  return status === "watching" || status === "asking";
+}
+
+/** When it must next be looked at. A probe matters only while turns could run. */
+export function dueAt({ status, quota }: Goal, monitor: Monitor): number | null {
+  const isIdleProbe = monitor.until === "never" && (status !== "active" || quota.compute === 0);
+  if (monitor.status !== "watching" || isIdleProbe) return null;
+  return Math.min(monitor.nextAt, monitor.expiresAt ?? Number.POSITIVE_INFINITY);
+}

@@ -1,0 +1,10 @@
+import { defineOperation } from "./operation.ts";
+
+export const service = defineOperation({
+  summary: "Not built yet",
+  who: "anyone",
+  writes: false,
+  fields: {},
+  run: (): Promise<object> => Promise.reject(new Error("Not built yet.")),
+  text: (): string => "",
+});

@@ -1,0 +1,63 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { privateFolder } from "./data-folder.ts";
+import type { Repository } from "./repository.ts";
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+}
+
+let indexes = 0;
+
+/** Every file of a tree, by its path. */
+export async function entriesOf({ git }: Repository, tree: string): Promise<Map<string, TreeEntry>> {
+  const entries = await git.list(["ls-tree", "-r", "-z", "--full-tree", tree]);
+  return new Map(
+    entries.map((entry) => {
+      const tab = entry.indexOf("\t");
+      const [mode = "", , id = ""] = entry.slice(0, tab).split(" ");
+      return [entry.slice(tab + 1), { mode, id }];
+    }),
+  );
+}
+
+/** A tree with some files replaced. Null takes one out. `tree` is an id. */
+export async function withEntries(
+  repo: Repository,
+  tree: string,
+  entries: ReadonlyMap<string, TreeEntry | null>,
+): Promise<string> {
+  const index = join(privateFolder(repo.home, "scratch"), `tree.${process.pid}.${++indexes}`);
+  const git = repo.git.over(repo.checkout.gitDir, repo.checkout.root, index);
+  const gone = { mode: "0", id: "0".repeat(tree.length) };
+  // Removals go first, since a file may take the place of a folder.
+  const lines = [...entries]
+    .sort(([, a], [, b]) => Number(a !== null) - Number(b !== null))
+    .map(([path, entry]) => `${(entry ?? gone).mode} ${(entry ?? gone).id}\t${path}\0`);
+  try {
+    await git.run(["read-tree", tree]);
+    await git.run(["update-index", "--replace", "-z", "--index-info"], { stdin: lines.join("") });
+    return await git.run(["write-tree"]);
+  } finally {
+    rmSync(index, { force: true });
+  }
+}
+
+/** A tree with `paths` as `source` has them, or lacks them. */
+export async function withFilesOf(
+  repo: Repository,
+  tree: string,
+  source: string,
+  paths: readonly string[],
+): Promise<string> {
+  if (paths.length === 0) return tree;
+  const entries = await entriesOf(repo, source);
+  return withEntries(repo, tree, new Map(paths.map((path) => [path, entries.get(path) ?? null])));
+}
+
+/** Carries the change from `from` to `to` over to a tree. A file in conflict is taken whole from `to`. */
+export async function withChange(repo: Repository, tree: string, from: string, to: string): Promise<string> {
+  const merged = await repo.merge(from, tree, to);
+  return withFilesOf(repo, merged.tree, to, merged.conflicts);
+}
