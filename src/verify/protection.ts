@@ -1,4 +1,9 @@
 import type { ProtectedEdits } from "../kernel/approval.ts";
+import { editsOf } from "../kernel/protection/edits.ts";
+import { type ProtectedSet, protectedSet } from "../kernel/protection/protected-set.ts";
+import { treeOf } from "../kernel/protection/tree.ts";
+import { entriesOf } from "../providers/trees.ts";
+import { changesBetween, reading, withContents } from "./protection-objects.ts";
 import type { Site } from "./site.ts";
 
 /** Each is a tree's id. */
@@ -17,11 +22,60 @@ export interface Inspection extends ProtectedEdits {
   restored: string;
 }
 
+/** The approved tree seldom moves, so most turns find their set here. The one used longest ago comes first. */
+const sets = new Map<string, ProtectedSet>();
+const MOST_SETS = 8;
+
+async function setFor({ repo, goal }: Site, approved: string, checks: readonly string[]): Promise<ProtectedSet> {
+  const { protect, unprotect } = goal.contract;
+  const key = JSON.stringify([approved, checks, protect, unprotect]);
+  let set = sets.get(key);
+  if (!set) {
+    const tree = treeOf(await entriesOf(repo, approved));
+    set = await reading(repo, (read) => protectedSet({ protect, unprotect }, checks, tree, read));
+  }
+  sets.delete(key);
+  sets.set(key, set);
+  for (const old of [...sets.keys()].slice(0, -MOST_SETS)) sets.delete(old);
+  return set;
+}
+
 /** Null when the candidate leaves the protected files as approved, apart from plain new tests. */
 export async function inspectProtected(
-  _site: Site,
-  _trees: Trees,
-  _checks: readonly string[],
+  site: Site,
+  { approved, before, candidate }: Trees,
+  checks: readonly string[],
 ): Promise<Inspection | null> {
-  return null;
+  const { repo } = site;
+  const whole = changesBetween(repo, approved, candidate);
+  const [sinceApproved, inTurn] = await Promise.all([
+    whole,
+    before === approved ? whole : changesBetween(repo, before, candidate),
+  ]);
+  if (sinceApproved.length + inTurn.length === 0) return null;
+  const set = await setFor(site, approved, checks);
+  const edits = await reading(repo, (read) => editsOf(set, sinceApproved, inTurn, read));
+  if (!edits) return null;
+
+  const { asApproved, newTests, putBack, ...found } = edits;
+  const withNewTests = await withContents(repo, candidate, asApproved);
+  const trials = async (): Promise<string[]> => [
+    ...new Set([
+      await withContents(
+        repo,
+        withNewTests,
+        newTests.map((path) => [path, null]),
+      ),
+      withNewTests,
+    ]),
+  ];
+  return {
+    ...found,
+    trials: asApproved.size === 0 ? [] : await trials(),
+    restored: await withContents(
+      repo,
+      withNewTests,
+      [...putBack].filter(([path]) => !asApproved.has(path)),
+    ),
+  };
 }
