@@ -7,6 +7,8 @@ import { type BuildOptions, build } from "esbuild";
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
 
+const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
+
 /** The command line is one CommonJS file, which starts several times faster than its modules do. */
 async function buildCli(): Promise<void> {
   const { outputFiles } = await build({
@@ -16,7 +18,8 @@ async function buildCli(): Promise<void> {
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
     // Few commands need these, and every command would pay for reading them.
-    external: ["pg", "@clack/prompts"],
+    external: ["pg", "@clack/prompts", "./secretlint.cjs"],
+    alias: { [SECRETLINT]: "./secretlint.cjs" },
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,
@@ -39,6 +42,11 @@ async function buildCli(): Promise<void> {
   chmodSync("dist/pawl.cjs", 0o755);
 }
 
+/** The bundle could `require` it as it is published, an ES module, but Node 22.12 would print a warning each time. */
+async function buildSecretlint(): Promise<void> {
+  await build({ ...shared, entryPoints: [SECRETLINT], outfile: "dist/secretlint.cjs" });
+}
+
 async function buildLibrary(): Promise<void> {
   await promisify(execFile)(process.execPath, [
     "node_modules/typescript/bin/tsc",
@@ -50,4 +58,4 @@ async function buildLibrary(): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-await Promise.all([buildCli(), buildLibrary()]);
+await Promise.all([buildCli(), buildSecretlint(), buildLibrary()]);

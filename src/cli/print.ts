@@ -1,7 +1,9 @@
 import { styleText } from "node:util";
 import { messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import { quicklyMasked } from "../providers/masking.ts";
 import { lines, quotation } from "../views/layout.ts";
-import { line, plain, safeJson } from "../views/plain.ts";
+import { type LeakReport, leakLines } from "../views/leak-text.ts";
+import { inert, line, safeJson } from "../views/plain.ts";
 import { type Output, put, terminalOf } from "./output.ts";
 
 const OUTPUT_LINES = 30;
@@ -22,11 +24,12 @@ function coloured(text: string): string {
 }
 
 export function printText(output: Output, text: string): void {
-  put(output, `${terminalOf(output)?.hasColors() ? coloured(plain(text)) : plain(text)}\n`);
+  const shown = quicklyMasked(inert(text), process.env);
+  put(output, `${terminalOf(output)?.hasColors() ? coloured(shown) : shown}\n`);
 }
 
 export function printJson(value: object): void {
-  put("stdout", `${safeJson(value)}\n`);
+  put("stdout", `${safeJson(quicklyMasked(value, process.env))}\n`);
 }
 
 /** Prints any error as a code, a message and a next step, and returns the exit code. */
@@ -37,7 +40,8 @@ export function printError(thrown: unknown, json: boolean, debug: boolean): numb
   if (json) printJson({ ok: false, ...fields, error: { code, message, hint: error.hint } });
   else {
     const output = typeof fields.output === "string" && quotation(fields.output, "  ", OUTPUT_LINES);
-    printText("stderr", lines(`✗ ${line(message, 2_000)}`, output, line(error.hint, 2_000)));
+    const leaks = code === "leaks_found" && leakLines(fields as unknown as LeakReport);
+    printText("stderr", lines(`✗ ${line(message, 2_000)}`, output, leaks, line(error.hint, 2_000)));
   }
   if (debug && thrown instanceof Error) printText("stderr", thrown.stack ?? "");
   return error.exitCode;

@@ -6,6 +6,7 @@ import { SIZE } from "../kernel/limits.ts";
 import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { isFolder, writeWhole } from "../providers/files.ts";
+import { quicklyMasked } from "../providers/masking.ts";
 import { safeJson } from "../views/plain.ts";
 import { runReport } from "../views/run-report.ts";
 import { stateFile } from "../views/state-file.ts";
@@ -50,7 +51,7 @@ export function prepareViews(project: string): void {
 
 /** Writes `STATE.md`, and a report for each of `turns` that has ended. */
 export async function writeViews(context: Context, goalId: string, turns: readonly Turn[]): Promise<void> {
-  const { store, caller } = context;
+  const { store, caller, env } = context;
   try {
     const { row, ...shown } = await store.consider(goalId, caller, (state) => ({
       row: state.goal,
@@ -66,12 +67,13 @@ export async function writeViews(context: Context, goalId: string, turns: readon
       cards: row.tally.openGates === 0 ? [] : (await firstCards(reader, goalId, SIZE.page)).cards,
       turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(turnJson),
     }));
-    writeWhole(stateFileOf(row.project, goalId), stateFile({ ...shown, ...lists }));
+    writeWhole(stateFileOf(row.project, goalId), stateFile(quicklyMasked({ ...shown, ...lists }, env)));
 
     for (const turn of turns.filter(({ endedAt }) => endedAt !== null)) {
       const evidence = (await store.read((reader) => reader.evidence(turn.evidence))).map(evidenceJson);
-      writeWhole(reportOf(row.project, turn, "json"), `${safeJson({ ...turnJson(turn), evidence }, 2)}\n`);
-      writeWhole(reportOf(row.project, turn, "md"), runReport(turnJson(turn), evidence));
+      const report = quicklyMasked({ ...turnJson(turn), evidence }, env);
+      writeWhole(reportOf(row.project, turn, "json"), `${safeJson(report, 2)}\n`);
+      writeWhole(reportOf(row.project, turn, "md"), runReport(report, report.evidence));
     }
   } catch (error) {
     warnOfViews(context, error);

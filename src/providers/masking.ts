@@ -1,6 +1,64 @@
+import { stripVTControlCharacters } from "node:util";
+import { knownSecrets, type Span, secretSpans, secretValues, valueSpans, withMasks } from "../kernel/secrets.ts";
 import type { Env } from "./environment.ts";
+import type { Patterns } from "./patterns.ts";
+
+export type Finder = (text: string) => Span[];
+
+/** Their values are Pawl's own words, on which rules depend. */
+const NEVER_MASKED = new Set(["kind", "outcome", "role", "status", "state", "stakes", "result_kind", "code", "rule"]);
+
+let ownersPatterns: Patterns | undefined;
+let secretlint: Finder | undefined;
+
+/** From now on this process masks these too. Logs and terminals are written far from the store that holds them. */
+export function maskAlso(patterns: Patterns): void {
+  ownersPatterns = patterns;
+}
+
+function finder(env: Env): Finder {
+  const values = secretValues(env);
+  return (text) => [
+    ...secretSpans(text),
+    ...valueSpans(text, values),
+    ...(ownersPatterns?.spans(text) ?? []),
+    ...(secretlint?.(text) ?? []),
+  ];
+}
+
+export async function fullFinder(env: Env): Promise<Finder> {
+  secretlint ??= await (await import("./secretlint.ts")).loadSecretlint();
+  return finder(env);
+}
+
+export function maskedText(text: string, find: Finder): string {
+  // A colour may start in the middle of a secret, as it does in grep's output.
+  const bare = text.includes("\u001b") ? stripVTControlCharacters(text) : text;
+  const spans = find(bare);
+  return spans.length === 0 ? text : withMasks(bare, spans);
+}
+
+function maskedDeep<T>(value: T, find: Finder): T {
+  if (typeof value === "string") return maskedText(value, find) as T;
+  if (Array.isArray(value)) return value.map((item) => maskedDeep(item, find)) as T;
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const isOwnWord = (key: string, item: unknown): boolean =>
+    NEVER_MASKED.has(key) && typeof item === "string" && /^[a-z_-]{1,30}$/.test(item);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, isOwnWord(key, item) ? item : maskedDeep(item, find)]),
+  ) as T;
+}
 
 /** A copy of a text, or of any JSON value, with the secrets in its strings masked. */
-export async function masked<T>(value: T, _env: Env): Promise<T> {
-  return value;
+export async function masked<T>(value: T, env: Env): Promise<T> {
+  return maskedDeep(value, await fullFinder(env));
+}
+
+/** The same for what every command prints, which cannot wait for secretlint and so uses it only if it is loaded. */
+export function quicklyMasked<T>(value: T, env: Env): T {
+  const find = finder(env);
+  // A patch may be applied, so a guess must not alter it.
+  return maskedDeep(value, (text) =>
+    text.startsWith("diff --git ") ? knownSecrets(text).filter(({ sure }) => sure) : find(text),
+  );
 }

@@ -22,7 +22,11 @@ export class OutputBuffer {
 
   text(): string {
     const dropped = this.total - this.head.length - this.tail.length;
-    const gap = Buffer.from(dropped > 0 ? `\n… ${dropped} bytes left out …\n` : "");
-    return Buffer.concat([this.head, gap, this.tail]).toString();
+    if (dropped === 0) return Buffer.concat([this.head, this.tail]).toString();
+    // A word that the gap cuts goes too, since half of a secret would not be known for one.
+    const head = this.head.toString().replace(/(?<![!-~])[!-~]{1,256}$/, "");
+    const tail = this.tail.toString().replace(/^[!-~]{1,256}(?![!-~])/, "");
+    const cut = this.head.toString().length - head.length + this.tail.toString().length - tail.length;
+    return `${head}\n… ${dropped + cut} bytes left out …\n${tail}`;
   }
 }

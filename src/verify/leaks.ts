@@ -1,12 +1,26 @@
-import type { Leak } from "../kernel/leak.ts";
+import { addedLeaks, type Leak } from "../kernel/leak.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { type Blob, changedBlobs, readBlobs } from "../providers/blobs.ts";
+import { quicklyMasked } from "../providers/masking.ts";
+import { LeakScan } from "./leak-scan.ts";
 import type { Site } from "./site.ts";
 
+async function scanned(site: Site, blobs: readonly Blob[]): Promise<LeakScan> {
+  const scan = await LeakScan.start(site);
+  const wanted = blobs.filter(({ file }) => !scan.isAllowed(file));
+  await readBlobs(site.repo, site.env, wanted, (file) => scan.open(file));
+  return scan;
+}
+
 /** What a change from one tree to another adds that is private. `changed` lists the files that differ. */
-export async function leaksIn(
-  _site: Site,
-  _before: string,
-  _after: string,
-  _changed: readonly string[],
-): Promise<Leak[]> {
-  return [];
+export async function leaksIn(site: Site, before: string, after: string, changed: readonly string[]): Promise<Leak[]> {
+  if (changed.length === 0) return [];
+  const [old, fresh] = await changedBlobs(site.repo, before, after);
+  const { found, skipped } = await scanned(site, fresh);
+  const [file, reason] = [...skipped].find(([, why]) => why !== "binary") ?? [];
+  if (file) site.report({ type: "warning", text: `The search for leaks was cut short in ${file}: ${reason}.` });
+  if (found.length === 0) return [];
+  return addedLeaks((await scanned(site, old)).found, found)
+    .slice(0, SIZE.filesPerTurn)
+    .map(({ file, line, rule }) => ({ file: quicklyMasked(file, site.env), line, rule }));
 }

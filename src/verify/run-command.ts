@@ -2,6 +2,7 @@ import { refusal } from "../kernel/errors.ts";
 import type { Evidence } from "../kernel/evidence.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { checkEnv } from "../providers/environment.ts";
+import { masked } from "../providers/masking.ts";
 import { OutputBuffer } from "../providers/output-buffer.ts";
 import { pythonEnv } from "../providers/python-env.ts";
 import { runProcess, shell } from "../providers/run-process.ts";
@@ -44,7 +45,7 @@ export async function runCommand(site: CommandSite, { folder, stage, ...what }: 
     exitCode: end.exitCode,
     timedOut: end.stoppedBy === "timeout",
     flaky: false,
-    output: output.text(),
+    output: await masked(output.text(), site.env),
     durationMs: end.durationMs,
     at,
   };

@@ -1,3 +1,4 @@
+import { secretSpans, withMasks } from "../kernel/secrets.ts";
 import { CONTROL, clip, oneLine, spelledOut } from "../kernel/text.ts";
 
 const ESCAPE = "\u001b";
@@ -9,9 +10,15 @@ const SEQUENCE = new RegExp(
   "g",
 );
 
-/** Text that a terminal can only show. All that Pawl prints or writes for people goes through here. */
-export function plain(text: string): string {
+/** Text that a terminal can only show. */
+export function inert(text: string): string {
   return text.replace(SEQUENCE, "").replace(CONTROL, "");
+}
+
+/** The same, with well-known secrets masked. All that Pawl prints or writes for people goes through here. */
+export function plain(text: string): string {
+  const shown = inert(text);
+  return withMasks(shown, secretSpans(shown));
 }
 
 /** Text that stays on its own line, and so cannot pose as another row, heading or card. */

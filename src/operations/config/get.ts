@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 import { defineOperation } from "../operation.ts";
 import { nameField, settingName } from "./setting-value.ts";
-import { readSettings } from "./settings.ts";
+import { storedSettings } from "./settings.ts";
 import { type SettingValue, valueText } from "./show.ts";
 
 export interface Setting {
@@ -16,7 +16,7 @@ export const configGet = defineOperation({
   fields: { name: nameField },
   positional: ["name"],
   async run(context: Context, { name }: { name: string }): Promise<Setting> {
-    return { name, value: (await readSettings(context))[settingName(name)] ?? null };
+    return { name, value: (await storedSettings(context))[settingName(name)] ?? null };
   },
   text: ({ value }: Setting): string => valueText(value),
 });

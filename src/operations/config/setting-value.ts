@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { parse } from "shell-quote";
 import { HOST_NAMES, skipsPermissions } from "../../hosts/names.ts";
-import { badInput } from "../../kernel/errors.ts";
+import { badInput, messageOf } from "../../kernel/errors.ts";
+import { globFault } from "../../kernel/paths.ts";
 import { didYouMean, quoted } from "../../kernel/text.ts";
+import { compilePattern } from "../../providers/patterns.ts";
 import { id } from "../fields.ts";
 import { SETTING_HELP, type Settings } from "./settings.ts";
 
@@ -28,6 +30,27 @@ function words(typed: string): string[] {
   throw badInput("bad_value", `${quoted(typed)} is not a list of words.`, hint);
 }
 
+function patternFault(pattern: string): string | undefined {
+  try {
+    return compilePattern(pattern).test("") ? "matches any text, even none" : undefined;
+  } catch (error) {
+    return `is not a regular expression (${messageOf(error).split(": ").at(-1)})`;
+  }
+}
+
+/** Patterns are not split into words, which would lose their backslashes. */
+function leakSetting(name: keyof Settings, typed: string): string[] {
+  const isPaths = name === "leaks.allow_paths";
+  const list = isPaths || /^\s*\[\s*("|\]\s*$)/.test(typed) ? words(typed) : [typed];
+  for (const item of list) {
+    const fault = isPaths ? globFault(item) : patternFault(item);
+    const example = isPaths ? "'test/fixtures docs/*.md'" : `'["ACME-[0-9]+", "(?i)project falcon"]'`;
+    if (fault)
+      throw badInput("bad_value", `${quoted(item)} ${fault}.`, `For example: pawl config set ${name} ${example}`);
+  }
+  return list;
+}
+
 export function settingValue(name: keyof Settings, typed: string, cwd: string): string | string[] {
   if ((name === "host" || name === "fallback_host") && !HOST_NAMES.some((host) => host === typed)) {
     throw badInput(
@@ -36,6 +59,7 @@ export function settingValue(name: keyof Settings, typed: string, cwd: string): 
       `${didYouMean(typed, HOST_NAMES)}Use one of ${HOST_NAMES.join(", ")}.`,
     );
   }
+  if (name.startsWith("leaks.")) return leakSetting(name, typed);
   if (name.endsWith(".path") && typed.includes("/")) return resolve(cwd, typed);
   if (name !== "check_wrapper" && !name.endsWith(".args")) return typed;
   const list = words(typed);

@@ -1,10 +1,13 @@
 import type { HostName } from "../../hosts/names.ts";
+import { maskAlso } from "../../providers/masking.ts";
+import { Patterns } from "../../providers/patterns.ts";
+import type { LeakSettings } from "../../verify/leak-scan.ts";
 import type { Context } from "../context.ts";
 
 type PerHost<Name extends string, Value> = { [Host in HostName as `hosts.${Host}.${Name}`]?: Value };
 
 /** The owner's settings, which hold for every goal of the store. */
-export interface Settings extends PerHost<"model", string>, PerHost<"args", string[]> {
+export interface Settings extends LeakSettings, PerHost<"model", string>, PerHost<"args", string[]> {
   host?: HostName;
   fallback_host?: HostName;
   check_wrapper?: string[];
@@ -17,6 +20,9 @@ export const SETTING_HELP: Record<keyof Settings, string> = {
   host: "The host of a run that names none",
   fallback_host: "The host that takes over while that one rests, for a run that names none",
   check_wrapper: "Words put before each check and setup, such as a sandbox",
+  "leaks.patterns": "Regular expressions for more text that is private: one, or a JSON list",
+  "leaks.allow_paths": "Globs of files that are not searched for leaks",
+  "leaks.allow_patterns": "Regular expressions for text that is no leak: one, or a JSON list",
   "hosts.claude.path": "Claude Code's program (default: claude, on PATH)",
   "hosts.claude.model": "The model that it uses",
   "hosts.claude.args": "More arguments for it",
@@ -28,6 +34,13 @@ export const SETTING_HELP: Record<keyof Settings, string> = {
   "hosts.shell.args": "More arguments for it",
 };
 
-export function readSettings({ store }: Pick<Context, "store">): Promise<Settings> {
+export function storedSettings({ store }: Pick<Context, "store">): Promise<Settings> {
   return store.read((reader) => reader.settings());
+}
+
+/** For work under the settings. Whatever starts a host or a check reads them first, which puts the owner's patterns in force. */
+export async function readSettings(context: Pick<Context, "store">): Promise<Settings> {
+  const settings = await storedSettings(context);
+  maskAlso(new Patterns(settings["leaks.patterns"]));
+  return settings;
 }

@@ -3,7 +3,7 @@ import { columns, lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
 import { defineOperation } from "../operation.ts";
-import { readSettings, SETTING_HELP, type Settings } from "./settings.ts";
+import { SETTING_HELP, type Settings, storedSettings } from "./settings.ts";
 
 export type SettingValue = string | string[] | null;
 
@@ -16,12 +16,12 @@ type AllSettings = { settings: Record<keyof Settings, SettingValue> };
 const NAMES = Object.keys(SETTING_HELP) as (keyof Settings)[];
 
 export const config = defineOperation({
-  summary: "Show the settings: the default host, each host's path, model and arguments",
+  summary: "Show the settings: the default host, each host's path, model and arguments, what counts as a leak",
   who: "anyone",
   writes: false,
   fields: {},
   async run(context: Context): Promise<AllSettings> {
-    const set = await readSettings(context);
+    const set = await storedSettings(context);
     return { settings: Object.fromEntries(NAMES.map((name) => [name, set[name] ?? null])) as AllSettings["settings"] };
   },
   text: ({ settings }: AllSettings): string =>

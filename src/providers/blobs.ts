@@ -1,0 +1,71 @@
+import { spawn } from "node:child_process";
+import { checkEnv, type Env } from "./environment.ts";
+import { gitFailure } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+export interface Blob {
+  file: string;
+  id: string;
+}
+
+/** Takes a file's bytes as they come. */
+export interface Sink {
+  add(bytes: Buffer): void;
+  end(): void;
+}
+
+/** Both sides of what differs between two trees. A link is a blob that holds its target; a submodule is none. */
+export async function changedBlobs({ git }: Repository, from: string, to: string): Promise<[Blob[], Blob[]]> {
+  const raw = await git.run(["diff-tree", "-r", "-z", "--raw", "--no-renames", from, to]);
+  const changes = [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)];
+  const side = (n: number): Blob[] =>
+    changes.flatMap((change) =>
+      /^1[02]/.test(change[n] ?? "") ? { file: change[5] ?? "", id: change[n + 2] ?? "" } : [],
+    );
+  return [side(1), side(2)];
+}
+
+/** Streams blobs as git stores them, so that no attribute or filter has a say and none is held whole. */
+export async function readBlobs(
+  { git }: Repository,
+  env: Env,
+  blobs: readonly Blob[],
+  open: (file: string) => Sink,
+): Promise<void> {
+  if (blobs.length === 0) return;
+  const args = ["cat-file", "--batch", "--buffer"];
+  const child = spawn("git", ["--no-replace-objects", ...args], {
+    cwd: git.folder,
+    env: checkEnv(env),
+    detached: true,
+  });
+  let stderr = "";
+  const onFault = (fault: Buffer | Error): void => {
+    stderr += String(fault);
+  };
+  child.on("error", onFault).stderr.on("data", onFault);
+  child.stdin.on("error", () => undefined).end(blobs.map(({ id }) => `${id}\n`).join(""));
+
+  let [done, header, left] = [0, "", 0];
+  let sink: Sink | undefined;
+  for await (let bytes of child.stdout as AsyncIterable<Buffer>) {
+    while (bytes.length > 0) {
+      // Each blob is a line that ends in its size, then its bytes, then a newline.
+      const taken = sink ? Math.min(left + 1, bytes.length) : bytes.indexOf("\n") + 1 || bytes.length;
+      if (sink) {
+        sink.add(bytes.subarray(0, Math.min(left, taken)));
+        left -= taken;
+        if (left < 0) {
+          sink.end();
+          [sink, header, done] = [undefined, "", done + 1];
+        }
+      } else {
+        header += bytes.toString("latin1", 0, taken);
+        left = Number(/^\w+ blob (\d+)\n$/.exec(header)?.[1]);
+        if (left >= 0) sink = open(blobs[done]?.file ?? "");
+      }
+      bytes = bytes.subarray(taken);
+    }
+  }
+  if (done < blobs.length) throw gitFailure(args, { exitCode: null, stdout: "", stderr: stderr || header });
+}
