@@ -33,7 +33,7 @@ const PLACEHOLDER = /example|x{6}|your|dummy|fake|placeholder/i;
 const BREAK = /(?:\\{1,4}[rn]|[\s"',+>│#*]){0,40}/.source;
 const LABEL = "[A-Z\\d ]{0,12}PRIVATE KEY(?: BLOCK)?-----";
 const PRIVATE_KEY = new RegExp(
-  `-----BEGIN ${LABEL}(?:${BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [\\w ,.-]{1,60}){0,3}` +
+  `-----BEGIN ${LABEL}(?:${BREAK}(?:Proc-Type|DEK-Info|Version|Comment): [\\w ,.-]{1,60}(?![\\w ,.-])){0,3}` +
     `(?=${BREAK}[A-Za-z\\d+/]{40})(?:${BREAK}[A-Za-z\\d+/=]{16,}){1,300}(?:(?:${BREAK}[A-Za-z\\d+/=]{1,15}\\b=*){0,2}?${BREAK}-----END ${LABEL})?`,
   "g",
 );
