@@ -7,25 +7,35 @@ export interface Span {
 
 export const MASK = "[masked]";
 
+/** Finds text that starts with one of `leads`. Compiling a search would slow every command, so it waits until a lead is seen. */
+function shape(leads: string, rest: RegExp): (text: string) => Iterable<RegExpExecArray> {
+  const starts = leads.split(" ");
+  return (text) => {
+    const seen = starts.filter((lead) => text.includes(lead));
+    if (seen.length === 0) return [];
+    return text.matchAll(new RegExp(`(?:${seen.join("|").replaceAll(".", "\\.")})${rest.source}`, "gm"));
+  };
+}
+
 /**
  * Each kind of token, and the length from which it is a finding. A shorter one may have been clipped, so it is still masked.
  * These need nothing loaded, and find what secretlint does not: other vendors, and a token that follows a Chinese word or `\n`.
  */
-const TOKENS: readonly [rule: string, shape: RegExp, whole: number][] = [
-  ["github", /gh[pousr]_[A-Za-z\d]{12,}|github_pat_\w{20,}/, 40],
-  ["gitlab", /glpat-[\w-]{12,}/, 26],
-  ["anthropic", /sk-ant-[\w-]{12,}/, 48],
-  ["model-key", /(?:sk-|xai-|gsk_)(?=[\w-]{0,40}?[A-Za-z\d]{16})[\w-]{20,}/, 35],
-  ["aws", /(?:AKIA|ASIA(?=[A-Z]{0,15}\d))[A-Z\d]{16}(?![A-Za-z\d+/])/, 20],
-  ["google", /AIza[\w-]{35}(?![\w+/-])|GOCSPX-[\w-]{20,}/, 35],
-  ["stripe", /[sr]k_live_[A-Za-z\d]{12,}/, 32],
-  ["slack", /xox[abeprs]-\d[A-Za-z\d-]{10,}/, 40],
-  ["npm", /npm_[A-Za-z\d]{24,}/, 40],
-  ["pypi", /pypi-AgE[\w-]{20,}/, 60],
-  ["huggingface", /hf_[A-Za-z]{30,}/, 37],
-];
+const TOKENS = [
+  ["github", shape("ghp_ gho_ ghu_ ghs_ ghr_", /[A-Za-z\d]{12,}/), 40],
+  ["github", shape("github_pat_", /\w{20,}/), 80],
+  ["gitlab", shape("glpat-", /[\w-]{12,}/), 26],
+  ["anthropic", shape("sk-ant-", /[\w-]{12,}/), 48],
+  ["model-key", shape("sk- xai- gsk_", /(?=[\w-]{0,40}?[A-Za-z\d]{16})[\w-]{20,}/), 35],
+  ["aws", shape("AKIA ASIA", /(?=(?<=AKIA)|[A-Z]{0,15}\d)[A-Z\d]{16}(?![A-Za-z\d+/])/), 20],
+  ["google", shape("AIza GOCSPX-", /[\w-]{28,35}(?![\w+/-])/), 35],
+  ["stripe", shape("sk_live_ rk_live_", /[A-Za-z\d]{12,}/), 32],
+  ["slack", shape("xox", /[abeprs]-\d[A-Za-z\d-]{10,}/), 40],
+  ["npm", shape("npm_", /[A-Za-z\d]{24,}/), 40],
+  ["pypi", shape("pypi-AgE", /[\w-]{20,}/), 60],
+  ["huggingface", shape("hf_", /[A-Za-z]{30,}/), 37],
+] as const;
 
-const TOKEN = new RegExp(TOKENS.map(([, shape]) => `(${shape.source})`).join("|"), "g");
 const INSIDE_A_WORD = /[A-Za-z\d]$(?<!\\[nrt]|%[\dA-F]{2})/;
 const PLACEHOLDER = /example|x{6}|your|dummy|fake|placeholder/i;
 
@@ -39,21 +49,28 @@ const PRIVATE_KEY = new RegExp(
 );
 
 /** Too often harmless to refuse a turn for, but not worth showing. No group takes what a shell would act on. */
-const LIKELY = new RegExp(
-  [
-    /:\/\/[^\s:/@]{0,100}:(?!\$|\d+…)([^\s@/`'"()<>|;&[…]{1,200})(?=[@…])/,
-    /(?:[Bb]earer|Authorization: (?:Basic|token)) (?=[\w.~+/-]{0,40}\d)([\w.~+/=-]{16,})/,
-    /(?:TOKEN|SECRET|PASSWORD|(?:API|ACCESS|SECRET)_KEY|_authToken|[?&-](?:password|token|api[_-]key))=["']?(?=[\w.+/-]{0,40}\d)([\w.+/=-]{8,})/,
-    /\b(eyJ[\w-]{10,500}\.eyJ[\w.-]{20,})/,
-    /\b((?:shp(?:at|ca|pa|ss)_|lin_api_|dckr_pat_|figd_|glsa_|glc_|ntn_|ops_ey|vc[acikpr]_|dapi|SG\.|hv[brs]\.)(?=[\w.-]{0,20}\d)[\w.+/=-]{24,})/,
-    /hooks\.slack\.com\/services\/([\w/]{20,})/,
-    // One line of a private key, which is how progress shows it.
-    /(?:^| )(?=(?:[a-z\d+/]{0,20}[A-Z]){12})(?=[A-Z\d+/]{0,30}[a-z])([A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)$/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "gm",
-);
+const LIKELY = [
+  shape("://", /[^\s:/@]{0,100}:(?!\$|\d+…)([^\s@/`'"()<>|;&[…]{1,200})(?=[@…])/),
+  shape("Bearer bearer Authorization:", /(?: Basic| token)? (?=[\w.~+/-]{0,40}\d)([\w.~+/=-]{16,})/),
+  shape(
+    "TOKEN= SECRET= PASSWORD= API_KEY= ACCESS_KEY= SECRET_KEY= _authToken= password= token= api_key= api-key=",
+    /["']?(?=[\w.+/-]{0,40}\d)([\w.+/=-]{8,})/,
+  ),
+  shape(
+    "shpat_ shpca_ shppa_ shpss_ lin_api_ dckr_pat_ figd_ glsa_ glc_ ntn_ ops_ey vcp_ vck_ hvs. hvb.",
+    /(?=[\w-]{0,20}\d)([\w+/=-]{24,})/,
+  ),
+  shape("eyJ SG.", /([\w-]{10,500}\.[\w-]{20,}(?:\.[\w-]+)?)/),
+  shape("hooks.slack.com/services/", /([\w/]{20,})/),
+];
+
+/** One line of a private key, which is how progress shows it. */
+const KEY_LINE = /(?<!\S)([A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)$/gm;
+
+function keyLines(text: string): RegExpExecArray[] {
+  const isMixed = ([row]: RegExpExecArray): boolean => /[a-z]/.test(row) && row.replace(/[^A-Z]/g, "").length >= 12;
+  return text.length < 64 ? [] : [...text.matchAll(KEY_LINE)].filter(isMixed);
+}
 
 export function spanOf(match: RegExpExecArray, rule: string): Span {
   return { start: match.index, end: match.index + match[0].length, rule };
@@ -62,18 +79,26 @@ export function spanOf(match: RegExpExecArray, rule: string): Span {
 /** Well-known tokens and private keys. Those that are `sure` are whole, and no placeholder. */
 export function knownSecrets(text: string): (Span & { sure: boolean })[] {
   const found = [];
-  for (const match of text.matchAll(TOKEN)) {
-    const [rule = "", , whole = 0] = TOKENS[match.indexOf(match[0], 1) - 1] ?? [];
-    const sure = match[0].length >= whole && !PLACEHOLDER.test(match[0]);
-    const isInside = INSIDE_A_WORD.test(text.slice(Math.max(0, match.index - 3), match.index));
-    if (!isInside || (sure && rule === "github")) found.push({ ...spanOf(match, rule), sure });
+  for (const [rule, find, whole] of TOKENS) {
+    for (const match of find(text)) {
+      const sure = match[0].length >= whole && !PLACEHOLDER.test(match[0]);
+      const isInside = INSIDE_A_WORD.test(text.slice(Math.max(0, match.index - 3), match.index));
+      if (!isInside || (sure && rule === "github")) found.push({ ...spanOf(match, rule), sure });
+    }
   }
   const keys = text.includes("PRIVATE KEY") ? [...text.matchAll(PRIVATE_KEY)] : [];
   return [...found, ...keys.map((match) => ({ ...spanOf(match, "privatekey"), sure: true }))];
 }
 
-const SECRET_NAME =
-  /(?<!CACHE_|PUBLIC_|SORT_)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|PASSPHRASE|CREDENTIALS?|AUTH|_PAT|_PWD|WEBHOOK(_URL)?|_HEADERS|KEY_BASE|TOKEN_BEDROCK)$/i;
+const SECRET_ENDINGS = (
+  "KEY TOKEN SECRET PASSWORD PASSWD PASS PASSPHRASE CREDENTIAL CREDENTIALS AUTH _PAT _PWD " +
+  "WEBHOOK WEBHOOK_URL _HEADERS KEY_BASE TOKEN_BEDROCK"
+).split(" ");
+
+function holdsSecret(name: string, value: string): boolean {
+  const isNamedSo = SECRET_ENDINGS.some((ending) => name.endsWith(ending)) && !/(CACHE|PUBLIC|SORT)_KEY/.test(name);
+  return isNamedSo && !/^(~|\.|\/[a-z]+|\/Users)\//.test(value);
+}
 
 function passwordsIn(url: string): string[] {
   const password = /^[\w+]+:\/\/(?:[^:/@]*:([^/]+)@|.*[?&]password=([^&]+))/.exec(url)?.slice(1).join("");
@@ -84,8 +109,8 @@ function passwordsIn(url: string): string[] {
 /** The secrets in an environment. A short word such as `postgres` is left out, since masking it would garble all else. */
 export function secretValues(env: Readonly<Record<string, string | undefined>>): string[] {
   const values = Object.entries(env).flatMap(([name, value = ""]) => [
-    ...passwordsIn(value),
-    ...(SECRET_NAME.test(name) && !/^(~|\.|\/[a-z]+|\/Users)\//.test(value) ? value.split("\n") : []),
+    ...(value.includes("://") ? passwordsIn(value) : []),
+    ...(holdsSecret(name.toUpperCase(), value) ? value.split("\n") : []),
   ]);
   const telling = values
     .map((value) => value.trim())
@@ -109,7 +134,7 @@ export function valueSpans(text: string, values: readonly string[]): Span[] {
 
 /** All that is masked by its shape alone. */
 export function secretSpans(text: string): Span[] {
-  const likely = Array.from(text.matchAll(LIKELY), (match) => {
+  const likely = [...LIKELY.flatMap((find) => [...find(text)]), ...keyLines(text)].map((match) => {
     const { end, rule } = spanOf(match, "likely");
     return { start: end - match.slice(1).join("").length, end, rule };
   });
