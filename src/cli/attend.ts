@@ -1,6 +1,7 @@
 import { refusal } from "../kernel/errors.ts";
 import type { CallOptions } from "../operations/session.ts";
 import { line } from "../views/plain.ts";
+import { printText } from "./print.ts";
 import { ProgressDisplay } from "./progress-display.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -8,9 +9,13 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** The exit code of a shell's job that Ctrl-C ended. */
 const KILLED = 130;
 
+/** Lines before the last are what the person must read first. They are shown whole, and Enter alone then means no. */
 async function confirm(question: string): Promise<boolean> {
   const prompts = await import("@clack/prompts");
-  const answer = await prompts.confirm({ message: line(question, 500), output: process.stderr });
+  const rows = question.split("\n");
+  const message = line(rows.pop() ?? "", 500);
+  for (const row of rows) printText("stderr", row);
+  const answer = await prompts.confirm({ message, initialValue: rows.length === 0, output: process.stderr });
   if (prompts.isCancel(answer)) throw refusal("interrupted", "Stopped at a question.", "Run the command again.");
   return answer;
 }

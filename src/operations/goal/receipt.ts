@@ -1,10 +1,94 @@
-import { defineOperation } from "../operation.ts";
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { messageOf, refusal } from "../../kernel/errors.ts";
+import { type Goal, originOf } from "../../kernel/goal.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { withoutPrivatePaths } from "../../kernel/private-paths.ts";
+import { type Receipt, receiptOf, type ShownCommand } from "../../kernel/receipt.ts";
+import { costOf } from "../../kernel/spent.ts";
+import { isGitFailure } from "../../providers/git.ts";
+import { masked } from "../../providers/masking.ts";
+import { spentBy } from "../../store/spending.ts";
+import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
+import { safeJson } from "../../views/plain.ts";
+import type { Context } from "../context.ts";
+import { optional, text } from "../fields.ts";
+import { findGoal } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { findSite } from "../site.ts";
+import { goalIdField } from "./contract-fields.ts";
+
+const fields = {
+  id: goalIdField,
+  out: optional(text("FILE", "Write it to this file: JSON if the name ends in .json, and else Markdown", SIZE.path)),
+};
+
+export interface GoalReceipt {
+  receipt: SealedReceipt;
+  markdown: string;
+  /** Where `--out` put it. */
+  file: string | null;
+}
+
+/** A receipt outlives its project's folder, and then only lacks the count of files. */
+async function diffOf(context: Context, goal: Goal): Promise<Receipt["diff"]> {
+  const [from, to] = [originOf(goal), goal.head?.commit];
+  if (!from || !to) return null;
+  const files = await (await findSite(context, goal.id))?.repo.changedFiles(from, to).catch((error: unknown) => {
+    if (!isGitFailure(error)) throw error;
+  });
+  return { from, to, files: files?.length ?? null };
+}
+
+/** What strangers may read. */
+async function published({ env, home }: Context, project: string, receipt: Receipt): Promise<Receipt> {
+  const folders = { [env.HOME ?? ""]: "~", [home]: "$PAWL_HOME", [project]: "." };
+  const safe: Receipt = JSON.parse(JSON.stringify(await masked(receipt, env)), (_key, value: unknown) =>
+    typeof value === "string" ? withoutPrivatePaths(value, folders) : value,
+  );
+  const commandsOf = ({ setup, criteria }: Receipt): ShownCommand[] => (setup ? [setup, ...criteria] : criteria);
+  const ran = commandsOf(receipt);
+  for (const [i, shown] of commandsOf(safe).entries()) shown.masked = shown.command !== ran[i]?.command;
+  return safe;
+}
 
 export const goalReceipt = defineOperation({
-  summary: "Not built yet",
+  summary: "Write what a goal proved, what is only claimed and what it cost, for a pull request",
   who: "anyone",
   writes: false,
-  fields: {},
-  run: (): Promise<object> => Promise.reject(new Error("Not built yet.")),
-  text: (): string => "",
+  fields,
+  positional: ["id"],
+  example: "pawl goal receipt --out receipt.md",
+  async run(context: Context, { id, out }: Parsed<typeof fields>): Promise<GoalReceipt> {
+    if (out !== undefined && context.caller.role !== "owner") {
+      throw refusal(
+        "owner_only",
+        "Only the owner may have Pawl write a file.",
+        "Leave out --out, and save the output.",
+      );
+    }
+    const found = await findGoal(context, id);
+    const sources = await context.store.read(async (reader) => {
+      const goal = (await reader.goal(found.id)) ?? found;
+      return {
+        goal,
+        evidence: await reader.evidence(Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? [])),
+        doneTodos: await reader.todos(goal, ["done"], goal.seq.todo),
+        gates: await reader.decidedGates(goal.id, ["answered", "defaulted"], goal.seq.gate),
+        cost: costOf(await spentBy(reader, [goal.id])),
+      };
+    });
+    const whole = receiptOf({ ...sources, diff: await diffOf(context, sources.goal) });
+    const { receipt, markdown } = sealed(await published(context, found.project, whole));
+    if (out === undefined) return { receipt, markdown, file: null };
+    const file = resolve(context.cwd, out);
+    try {
+      writeFileSync(file, /\.json$/i.test(out) ? `${safeJson(receipt, 2)}\n` : markdown);
+    } catch (error) {
+      const hint = "Give --out a file in a folder that exists and that you can write.";
+      throw refusal("cannot_write", `${file} cannot be written: ${messageOf(error)}`, hint);
+    }
+    return { receipt, markdown, file };
+  },
+  text: ({ markdown, file }: GoalReceipt): string => (file === null ? markdown.trimEnd() : `✓ Wrote ${file}`),
 });
