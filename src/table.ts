@@ -53,6 +53,15 @@ export const OPERATIONS = {
   refreshState: entry("refresh-state", () =>
     import("./operations/refresh-state.ts").then((module) => module.refreshState),
   ),
+  goalFocus: entry("goal focus", () => import("./operations/goal/focus.ts").then((module) => module.goalFocus)),
+  quotaPlan: entry("quota plan", () => import("./operations/quota/plan.ts").then((module) => module.quotaPlan)),
+  steer: entry("steer", () => import("./operations/steer.ts").then((module) => module.steer)),
+  monitorAdd: entry("monitor add", () => import("./operations/monitor/add.ts").then((module) => module.monitorAdd)),
+  monitorList: entry("monitor list", () => import("./operations/monitor/list.ts").then((module) => module.monitorList)),
+  monitorPoll: entry("monitor poll", () => import("./operations/monitor/poll.ts").then((module) => module.monitorPoll)),
+  monitorRemove: entry("monitor remove", () =>
+    import("./operations/monitor/remove.ts").then((module) => module.monitorRemove),
+  ),
   ask: entry("ask", () => import("./operations/ask.ts").then((module) => module.ask)),
   history: entry("history", () => import("./operations/history.ts").then((module) => module.history)),
   turnShow: entry("turn show", () => import("./operations/turn-show.ts").then((module) => module.turnShow)),

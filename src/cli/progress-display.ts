@@ -41,7 +41,9 @@ export class ProgressDisplay {
       if (this.timer) put(this.output, ERASE_LINE);
       printText(this.output, progress.type === "turn_ended" ? `${text}\n    So far: ${this.soFar()}` : text);
     }
-    if (!this.isLive) return;
+    // A run may wait for days, and must cost nothing meanwhile.
+    if (progress.type === "idle" || progress.type === "waiting") this.clear();
+    if (!this.isLive || (this.doing === "" && !this.timer)) return;
     this.timer ??= setInterval(() => this.draw(), FRAME_MS).unref();
     this.draw();
   }
@@ -58,8 +60,7 @@ export class ProgressDisplay {
       [this.turn, this.activities, this.doing] = [progress.number, 0, `${progress.host} is working`];
     else if (progress.type === "activity") [this.activities, this.doing] = [this.activities + 1, progress.text];
     else if (progress.type === "command_started") this.doing = commandText(progress);
-    else if (progress.type === "waiting") this.doing = "waiting";
-    else if (progress.type === "command_ended") this.doing = "";
+    else if (["waiting", "idle", "command_ended"].includes(progress.type)) this.doing = "";
     else if (progress.type === "turn_ended") {
       const { input_tokens, output_tokens, cost_usd } = progress.turn.usage;
       this.usage = addUsage(this.usage, { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: cost_usd });

@@ -1,3 +1,4 @@
+import type { Evidence } from "./evidence.ts";
 import type { HostResult } from "./host-report.ts";
 
 /** A change between two commits that the owner made or accepted. */
@@ -35,4 +36,11 @@ export interface HeldChange {
   files: string[];
   /** The claim that is judged again if the owner accepts. Null when no runner holds the work. */
   result: HostResult | null;
+}
+
+/** What Pawl saw of a change to protected files that may have to go to the owner. */
+export interface TestChange extends ProtectedEdits, Omit<HeldChange, "result"> {
+  /** A check that passes with the change, as it ran with the approved files. */
+  failing: Evidence | null;
+  diff: string;
 }

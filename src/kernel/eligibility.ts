@@ -1,12 +1,14 @@
 import { contractErrors } from "./contract.ts";
 import { iso } from "./duration.ts";
+import { answer, command, forOwner, waitsUntil } from "./eligibility-answers.ts";
 import { type Fault, isFinished, isOpenEnded, todosLeft } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
+import type { Monitor } from "./monitor.ts";
+import { hostsFor, noTurnNow } from "./no-turn-now.ts";
 import { criteriaDue } from "./proof.ts";
 import { firstOfQueue, firstToWake, leaseInTheWay, liveTurns, nextOfQueue } from "./queues.ts";
-import { quotaWindow } from "./quota-window.ts";
 import { count, quoted, some } from "./text.ts";
-import { isClosed, queueOf, type Todo } from "./todo.ts";
+import { isClosed, isOnlyToJudge, queueOf, type Todo } from "./todo.ts";
 import type { Role } from "./turn.ts";
 
 export type State =
@@ -37,24 +39,14 @@ export interface Eligibility {
 export interface Circumstances {
   projectExists: boolean;
   agent: string | null;
+  /** The hosts of the runner that asks. Without them, the goal's own count, unless an agent asks for itself. */
+  hosts?: readonly string[];
   /** Judge this todo instead of the next one. */
   todo?: Todo;
 }
 
-export function shouldRun({ route }: Eligibility): boolean {
+export function shouldRun({ route }: Pick<Eligibility, "route">): boolean {
   return route === "ready_for_host" || route === "replan_required" || route === "repair_required";
-}
-
-function answer(state: State, route: Route, reason: string, next: string, more?: Partial<Eligibility>): Eligibility {
-  return { state, route, reason, next, role: null, todo: null, wakeAt: null, ...more };
-}
-
-function forOwner(reason: string, next = "pawl inbox"): Eligibility {
-  return answer("operator_gate", "user_action_required", reason, next);
-}
-
-function command(state: GoalState, verb: string): string {
-  return `pawl ${verb} --goal ${state.goal.id}`;
 }
 
 /** May a turn run? The one answer for `should-run`, `claim` and the runner. The first row that matches wins. */
@@ -64,26 +56,40 @@ export function eligibility(state: GoalState, circumstances: Circumstances): Eli
   if (stop) return stop;
   const todo = chosen ?? nextOfQueue(state, "plan") ?? nextOfQueue(state, "ready");
   const held = chosen ? heldTodo(state, chosen) : todo ? undefined : noWork(state);
-  return held ?? resting(state) ?? throttled(state) ?? eligible(state, todo);
+  const isFree = isOnlyToJudge(todo) && hostsFor(state, circumstances).length > 0;
+  return held ?? (isFree ? undefined : noTurnNow(state, circumstances)) ?? eligible(state, todo);
 }
 
-function stoppedGoal(state: GoalState, { projectExists, agent }: Circumstances): Eligibility | undefined {
+/** The work waits for monitors, the first of which is due at `wakeAt`. */
+function watched(state: GoalState, ids: readonly string[]): Eligibility | undefined {
+  const isWaitedFor = ({ status, blocks }: Monitor): boolean => status === "watching" && blocks.length > 0;
+  const [first] = state
+    .rows("monitor", ids)
+    .filter(isWaitedFor)
+    .sort((a, b) => a.nextAt - b.nextAt);
+  if (!first) return undefined;
+  const reason = `The work waits for the monitor ${quoted(first.title)}.`;
+  return answer("waiting", "wait", reason, command(state, "run --watch"), { wakeAt: first.nextAt });
+}
+
+function stoppedGoal(state: GoalState, circumstances: Circumstances): Eligibility | undefined {
   const { goal } = state;
   if (isFinished(goal)) return answer("done", "wait", `The goal is ${goal.status}.`, `pawl goal show ${goal.id}`);
   if (goal.quota.compute === 0) return answer("paused", "wait", "The goal is paused.", `pawl goal resume ${goal.id}`);
   const [error] = contractErrors(goal.contract);
   if (error) return answer("blocked_health", "contract_error", error.message, `pawl goal edit ${goal.id} --help`);
-  if (!projectExists) {
+  if (!circumstances.projectExists) {
     const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal.`;
     return answer("blocked_health", "blocked", reason, `pawl goal cancel ${goal.id}`);
   }
-  return goal.fault ? unhealthy(state, goal.fault, agent) : undefined;
+  return goal.fault ? unhealthy(state, goal.fault, circumstances) : undefined;
 }
 
-function unhealthy(state: GoalState, fault: Fault, agent: string | null): Eligibility {
+function unhealthy(state: GoalState, fault: Fault, circumstances: Circumstances): Eligibility {
   const { goal } = state;
   const isInCode = fault.kind !== "project" && fault.kind !== "branch";
-  const isFree = goal.liveTurns.length === 0 && !(heldGoal(state, agent) ?? resting(state) ?? throttled(state));
+  const isFree =
+    goal.liveTurns.length === 0 && !(heldGoal(state, circumstances.agent) ?? noTurnNow(state, circumstances));
   const next = command(state, "run");
   return goal.contract.selfRepair && !goal.repairUsed && isInCode && isFree
     ? answer("blocked_health", "repair_required", fault.message, next, { role: "repair" })
@@ -101,10 +107,6 @@ function heldGoal(state: GoalState, agent: string | null): Eligibility | undefin
     `The goal is for ${some(agents)}, not ${quoted(agent)}.`,
     `pawl goal edit ${goal.id} --only-agent NAME`,
   );
-}
-
-function waitsUntil(state: GoalState, wakeAt: number, what: string): Eligibility {
-  return answer("waiting", "wait", `${what} until ${iso(wakeAt)}.`, command(state, "run"), { wakeAt });
 }
 
 function busy(reason: string): Eligibility {
@@ -125,6 +127,7 @@ function heldTodo(state: GoalState, todo: Todo): Eligibility | undefined {
     return busy(`The todo is leased to ${lease.agent} until ${iso(lease.expiresAt)}.`);
   }
   if (queue === "after") return busy(`The todo comes after ${some(todo.waitsOn)}.`);
+  if (queue === "watched") return watched(state, todo.monitors);
   if (todo.restUntil > state.now) return waitsUntil(state, todo.restUntil, "The todo rests");
   const lease = leaseInTheWay(state, todo);
   return lease && busy(`The todo's paths overlap those leased to ${lease.agent}: ${some(lease.paths)}.`);
@@ -145,25 +148,19 @@ function noWork(state: GoalState): Eligibility | undefined {
   const { goal } = state;
   const left = todosLeft(state.tally());
   const sleeper = left > 0 ? firstToWake(state) : undefined;
+  const [waiting] = [
+    sleeper ? waitsUntil(state, sleeper.restUntil, `${quoted(sleeper.title)} rests`) : [],
+    (state.tally().todos.watched > 0 && watched(state, goal.liveMonitors)) || [],
+  ]
+    .flat()
+    .sort((a, b) => (a.wakeAt ?? 0) - (b.wakeAt ?? 0));
   const awaiting = awaitingOwner(state);
-  // A todo that only rests goes on when it wakes, whether or not the owner has answered about another.
-  if (awaiting) return { ...awaiting, wakeAt: sleeper?.restUntil ?? null };
-  if (sleeper) return waitsUntil(state, sleeper.restUntil, `${quoted(sleeper.title)} rests`);
+  // A todo that only waits goes on when it wakes, whether or not the owner has answered about another.
+  if (awaiting) return { ...awaiting, wakeAt: waiting?.wakeAt ?? null };
+  if (waiting) return waiting;
   if (left > 0 || goal.liveTurns.length > 0) return busy("The work that is left is leased, or waits for leased work.");
   if (!isOpenEnded(goal)) return undefined;
   return answer("waiting", "wait", "The goal is open-ended and has no work.", command(state, "todo add TITLE"));
-}
-
-function resting(state: GoalState): Eligibility | undefined {
-  const { rest } = state.goal;
-  return rest && rest.until > state.now ? waitsUntil(state, rest.until, rest.reason) : undefined;
-}
-
-function throttled(state: GoalState): Eligibility | undefined {
-  const { usedUp, nextEligibleAt: wakeAt } = quotaWindow(state);
-  if (usedUp === null) return undefined;
-  const reason = `The window's quota is used up: ${usedUp}.${wakeAt === null ? "" : ` It frees at ${iso(wakeAt)}.`}`;
-  return answer("throttled", "wait", reason, command(state, "quota status"), { wakeAt });
 }
 
 function eligible(state: GoalState, todo: Todo | undefined): Eligibility {

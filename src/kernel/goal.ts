@@ -33,6 +33,16 @@ export interface Anchor {
   checkout: string | null;
 }
 
+/** All that moves when a goal takes in its base branch, beside its head. */
+export interface BaseMerge {
+  /** The base branch's commit that the goal had, and the one that it takes in. */
+  from: string;
+  tip: string;
+  /** The goal's origin and anchor, with the changes between those two. */
+  origin: string;
+  anchor: Anchor;
+}
+
 export interface HostChoice {
   name: string;
   /** The shell host's program. */
@@ -216,4 +226,9 @@ export function slug(text: string): string {
 export function requireNotCancelled(goal: Goal): void {
   if (goal.status !== "cancelled") return;
   throw refusal("goal_cancelled", `The goal ${goal.id} is cancelled.`, "Start another with: pawl goal add OBJECTIVE");
+}
+
+/** The goal's hosts, the preferred one first. */
+export function hostsOf({ host, fallback }: Goal): string[] {
+  return [host, fallback].flatMap((choice) => choice?.name ?? []);
 }

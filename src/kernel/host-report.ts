@@ -29,10 +29,17 @@ export type HostEnd =
   | { kind: "malformed"; reason: string }
   /** The host left files that git cannot commit or check out. */
   | { kind: "unreadable"; reason: string }
-  | { kind: "failed"; reason: string; output: string; permanent: boolean }
+  /** In an `outage` the model's service or the network is away, which no other todo would get past either. */
+  | { kind: "failed"; reason: string; output: string; permanent: boolean; outage?: boolean }
   | { kind: "rate_limited"; retryAt: number | null }
   /** Stopped by Pawl or with it, through no fault of the agent's. It has a result if the host had already ended. */
   | { kind: "interrupted"; reason: string; result?: HostResult };
+
+/** The agent never had its chance, so the turn uses up no attempt and no repair. */
+export function isHostTrouble(end: HostEnd): boolean {
+  if (end.kind === "failed") return end.permanent || end.outage === true;
+  return end.kind === "interrupted" || end.kind === "rate_limited";
+}
 
 /** Something that the host was not allowed to do. */
 export interface Denial {

@@ -1,10 +1,13 @@
+import type { TestChange } from "./approval.ts";
+import type { Criterion } from "./contract.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
-import type { Fault, Goal } from "./goal.ts";
+import type { BaseMerge, Fault, Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
+import type { Leak } from "./leak.ts";
 import { matcher } from "./paths.ts";
 import { proofOf, provenCriteria, todoWasRed } from "./proof.ts";
 import { liveTurns } from "./queues.ts";
-import { quoted, some } from "./text.ts";
+import { quoted, shellWord, some } from "./text.ts";
 import { checksOf, type Todo } from "./todo.ts";
 import type { ResultKind, Turn } from "./turn.ts";
 
@@ -26,6 +29,9 @@ export interface Change {
   conflicts: string[];
   /** Changed links that lead into Pawl's worktrees or the owner's checkout, and so to files that the commit lacks. */
   strayLinks?: string[];
+  leaks?: Leak[];
+  /** Set when the candidate also merges the base branch. What that brings is not among `changed`. */
+  merge?: BaseMerge & { conflicts: string[] };
 }
 
 /** What Pawl saw of a change. */
@@ -36,6 +42,7 @@ export interface Verification extends Change {
   unfit: string | null;
   failedSetup: Evidence | null;
   checks: CheckResult[];
+  testChange: TestChange | null;
   /** Every run that led here, reruns included. */
   runs: Evidence[];
 }
@@ -46,6 +53,8 @@ export interface Verdict {
   /** The output that explains a refusal. */
   output: string;
   fault?: Fault;
+  /** Set when this alone is why the work is refused. */
+  testChange?: TestChange;
 }
 
 export function verdict(kind: ResultKind, reason: string, output = ""): Verdict {
@@ -86,6 +95,8 @@ function emptyClaim(state: GoalState, turn: Turn, claim: Claim, tree: string): s
     return todo?.trees.includes(tree) ? "It reports progress but only goes back to an earlier tree." : undefined;
   }
   if (turn.host === null || todo === null || !isSame || todo.hasWork || todoWasRed(goal, todo)) return undefined;
+  // A chore may find nothing to do this time, and a conflict may be resolved by keeping what the goal has.
+  if (todo.recurs || todo.merges) return undefined;
   const hasCheck = checksOf(todo, goal.contract).length > 0;
   return `It says done but changes nothing, and ${hasCheck ? "its check passed before the work" : "has no check"}.`;
 }
@@ -95,7 +106,43 @@ export function unfit(state: GoalState, turn: Turn, claim: Claim, change: Change
   if (change.conflicts.length > 0) return `It conflicts with the goal's newest work in ${some(change.conflicts)}.`;
   if (change.strayLinks?.length)
     return `It adds links to files that a commit cannot carry: ${some(change.strayLinks)}.`;
-  return outOfBounds(state, turn, change.changed) ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;
+  if (change.leaks?.length) {
+    const places = change.leaks.map(({ file, line, rule }) => `${file}:${line} (${rule})`);
+    return `It adds a secret or something private: ${some(places)}. Take it out, or read it from the environment.`;
+  }
+  const own = change.changed.filter((path) => !change.merge?.conflicts.includes(path));
+  return outOfBounds(state, turn, own) ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;
+}
+
+/** Why a change to protected files cannot be accepted without the owner, or nothing. */
+export function testChangeFault({ breaches, failing, files }: TestChange): string | undefined {
+  if (breaches.length > 0) return `It ${some(breaches, 3)}.`;
+  if (!failing) return undefined;
+  const old = `With the approved version it ${howItEnded(failing)}.`;
+  return `${quoted(failing.command)} passes only with its change to ${some(files)}. ${old}`;
+}
+
+function refuseTestChange(goal: Goal, testChange: TestChange | null): Verdict | undefined {
+  const fault = testChange && testChangeFault(testChange);
+  if (!fault) return undefined;
+  const flags = [...goal.contract.unprotect, ...testChange.programs].map((path) => `--unprotect ${shellWord(path)}`);
+  const reason = [
+    fault,
+    "The checks are protected: undo that and mend the code, or ask the owner if they are wrong.",
+    testChange.programs.length > 0 &&
+      `If that is the program to mend, the owner runs: pawl goal edit ${goal.id} ${flags.join(" ")}`,
+  ];
+  return { ...verdict("validation_failed", reason.filter(Boolean).join(" "), testChange.failing?.output), testChange };
+}
+
+/** The checks whose failure would refuse the work. A merge answers for no criterion: what it breaks becomes a todo. */
+export function guardingChecks(goal: Goal, todo: Todo | null, claim: Claim): string[] {
+  const own = todo && claim === "done" ? checksOf(todo, goal.contract) : [];
+  return [...own, ...ratchetOf(goal, todo).map(({ check }) => check)];
+}
+
+function ratchetOf(goal: Goal, todo: Todo | null): Criterion[] {
+  return todo?.merges ? [] : provenCriteria(goal);
 }
 
 export function checksToRun(goal: Goal, todo: Todo | null, claim: Claim): string[] {
@@ -121,6 +168,8 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
 
   const fault = seen.unfit ?? unfit(state, turn, claim, seen);
   if (fault) return refuse(fault);
+  const weakened = refuseTestChange(goal, seen.testChange);
+  if (weakened && seen.testChange?.failing === null) return weakened;
   if (seen.failedSetup)
     return refuse(`Setup ${howItEnded(seen.failedSetup)} with this change.`, seen.failedSetup.output);
 
@@ -129,7 +178,7 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
   const failing = (check: string): CheckResult | undefined =>
     seen.checks.find(({ evidence }) => evidence.command === check && !passed(evidence));
 
-  for (const criterion of provenCriteria(goal)) {
+  for (const criterion of ratchetOf(goal, todo)) {
     const { id, check } = criterion;
     const broken = failing(check);
     if (broken?.onBase && !passed(broken.onBase)) {
@@ -143,12 +192,13 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
       return refuse(`It breaks ${id}, which was proven: ${quoted(check)} ${howItEnded(evidence)}.`, evidence.output);
     }
   }
-  if (claim === "progress") return verdict("validated_progress", "The change is in bounds and breaks nothing proven.");
+  if (claim === "progress")
+    return weakened ?? verdict("validated_progress", "The change is in bounds and breaks nothing proven.");
 
   const own = todo ? checksOf(todo, goal.contract) : [];
   const red = own.map(failing).find(Boolean)?.evidence;
   if (red) return refuse(`It says done, but ${quoted(red.command)} ${howItEnded(red)}.`, red.output);
   const reason =
     own.length > 0 ? "Its check passes, and nothing proven broke." : "It has no check; nothing proven broke.";
-  return verdict("validated_completion", reason);
+  return weakened ?? verdict("validated_completion", reason);
 }

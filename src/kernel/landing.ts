@@ -1,12 +1,19 @@
 import type { Criterion } from "./contract.ts";
 import { refusal } from "./errors.ts";
-import { type Anchor, branchOf, type Goal, isOpenEnded } from "./goal.ts";
+import { type Anchor, branchOf, type Goal, isOpenEnded, originOf } from "./goal.ts";
 import { standingOf } from "./proof.ts";
 
 /** The newest of the goal's commits that a checkout has. Uncommitted work is only in the checkout where it was done. */
-export function anchorIn({ anchor, start }: Goal, checkout: string): Anchor | null {
+export function anchorIn(goal: Goal, checkout: string): Anchor | null {
+  const [{ anchor }, origin] = [goal, originOf(goal)];
   const isElsewhere = anchor?.uncommitted && anchor.checkout !== null && anchor.checkout !== checkout;
-  return isElsewhere && start ? { commit: start.commit, uncommitted: true, checkout: null } : anchor;
+  return isElsewhere && origin ? { commit: origin, uncommitted: true, checkout: null } : anchor;
+}
+
+/** Whether a checkout is known to have had all of the goal's accepted work. */
+export function hasGoalsWork({ head, headCheckout, start, anchor }: Goal, checkout: string): boolean {
+  const wasLandedHere = head?.commit === anchor?.commit && anchor?.checkout === checkout;
+  return headCheckout === checkout || head?.commit === start?.commit || wasLandedHere;
 }
 
 export interface LandingChoices {

@@ -34,6 +34,7 @@ export const PATIENCE = {
   longestWaitMs: 365 * DAY,
   backOffMs: 1_000,
   refusedTestChanges: 2,
+  outages: 24,
   probeMs: 5 * MINUTE,
   pollMs: MINUTE,
   pollErrors: 5,

@@ -35,5 +35,15 @@ export function isLive({ status }: Monitor): boolean {
 export function dueAt({ status, quota }: Goal, monitor: Monitor): number | null {
   const isIdleProbe = monitor.until === "never" && (status !== "active" || quota.compute === 0);
   if (monitor.status !== "watching" || isIdleProbe) return null;
-  return Math.min(monitor.nextAt, monitor.expiresAt ?? Number.POSITIVE_INFINITY);
+  return monitor.nextAt;
+}
+
+/** What one run of a monitor's command gave. */
+export interface Poll {
+  exitCode: number | null;
+  timedOut: boolean;
+  durationMs: number;
+  /** Of all that it printed on stdout. */
+  digest: string;
+  output: string;
 }

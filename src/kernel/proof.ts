@@ -1,5 +1,4 @@
 import type { Criterion } from "./contract.ts";
-import { type Evidence, passed } from "./evidence.ts";
 import type { Goal, Standing } from "./goal.ts";
 import type { Todo } from "./todo.ts";
 
@@ -32,12 +31,6 @@ export function criteriaDue(goal: Goal, isEnd: boolean): Criterion[] {
 
 export function provenCriteria(goal: Goal): Criterion[] {
   return goal.contract.criteria.filter((criterion) => standingOf(goal, criterion).proven);
-}
-
-/** Notes a check's result on the goal's newest tree. */
-export function recordResult(goal: Goal, criterion: Criterion, evidence: Evidence): void {
-  const last = { tree: evidence.tree ?? "", passed: passed(evidence), evidence: evidence.id };
-  goal.standings[criterion.id] = { ...standingOf(goal, criterion), proven: last.passed, last };
 }
 
 function wasRed(goal: Goal, criteria: readonly Criterion[]): boolean {

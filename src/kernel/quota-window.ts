@@ -1,4 +1,5 @@
 import type { GoalState } from "./goal-state.ts";
+import { liveTurns } from "./queues.ts";
 import { addSpending, chargeOf, nextEligibleAt, type Quota, type Spending, usedUp, windowMs } from "./quota.ts";
 
 export interface QuotaWindow {
@@ -25,4 +26,21 @@ export function quotaWindow(state: GoalState): QuotaWindow {
   if (limit === null || quota.compute === 0) return { quota, spent, usedUp: limit, nextEligibleAt: null };
   const others = state.stored("chargesSince", since).filter(({ turn }) => !replaced.some((old) => old.turn === turn));
   return { quota, spent, usedUp: limit, nextEligibleAt: nextEligibleAt(quota, [...others, ...current]) };
+}
+
+/**
+ * What running hosts may yet cost, which is known only when they end. Each is taken to cost as much as the window's
+ * dearest turn, or without limit while no turn has said what one costs.
+ */
+export function setAside(state: GoalState, except?: string): Pick<Spending, "costUsd" | "tokens"> {
+  const { quota } = state.goal;
+  const isCapped = quota.maxCostUsd !== null || quota.maxTokens !== null;
+  const running = isCapped
+    ? liveTurns(state).filter(({ id, host, free }) => host !== null && !free && id !== except)
+    : [];
+  if (running.length === 0) return { costUsd: 0, tokens: 0 };
+  const charges = state.stored("chargesSince", state.now - windowMs(quota));
+  const dearest = (key: "costUsd" | "tokens"): number =>
+    charges.reduce((most, charge) => Math.max(most, charge[key]), 0) || Number.POSITIVE_INFINITY;
+  return { costUsd: running.length * dearest("costUsd"), tokens: running.length * dearest("tokens") };
 }

@@ -1,7 +1,9 @@
 /** Why a host can take no turn in any goal. */
 export interface HostTrouble {
-  /** A rate limit's end. */
+  /** The end of a rate limit, or of the back-off after an outage. */
   restUntil: number;
+  /** Turns in a row that its service was away for. */
+  outages: number;
   /** The open gate that asks the owner to mend it. */
   gate: string | null;
 }
@@ -11,4 +13,15 @@ export interface Shared {
   /** The goal that the owner has focused on. */
   focus?: string | null;
   [host: `host ${string}`]: HostTrouble | null | undefined;
+}
+
+export const NO_TROUBLE: HostTrouble = { restUntil: 0, outages: 0, gate: null };
+
+export function troubleOf(shared: Shared, host: string): HostTrouble {
+  return shared[`host ${host}`] ?? NO_TROUBLE;
+}
+
+/** The shell host is another program in each goal, so its trouble is that goal's alone. */
+export function isSharedHost(host: string): boolean {
+  return host !== "shell";
 }

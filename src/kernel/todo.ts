@@ -132,3 +132,8 @@ export function checksOf(todo: Todo, contract: Contract): string[] {
   if (todo.carriesGoalChecks) return checksAt(contract, "turn");
   return todo.check === null ? [] : [todo.check];
 }
+
+/** Its next turn only verifies work that was paid for already. */
+export function isOnlyToJudge(todo: Todo | null | undefined): boolean {
+  return todo?.kept?.unjudged !== undefined && todo.planDue === null;
+}

@@ -7,7 +7,7 @@ import { isGitFailure } from "../providers/git.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import type { Context } from "./context.ts";
-import { findSite } from "./site.ts";
+import { findSite, siteOf } from "./site.ts";
 import { write } from "./write.ts";
 
 /** The goal's head with the owner's own commits on its branch. Nothing, and a fault, when the two conflict. */
@@ -46,7 +46,12 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
   if (!head) return false;
   if (!isBehind) {
     await keep(site, head.commit);
-    const isAdopted = await write(context, goal.id, (state) => adoptHead(state, from, head));
+    const theirs = {
+      from: (await repo.git.ask(["merge-base", from, tip.commit])) ?? from,
+      to: tip.commit,
+      files: null,
+    };
+    const isAdopted = await write(context, goal.id, (state) => adoptHead(state, from, head, theirs));
     if (!isAdopted || head.commit === tip.commit) return true;
   }
   if (await repo.isCheckedOut(branch)) {
@@ -56,13 +61,17 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
     });
     return true;
   }
-  await repo.setRef(`refs/heads/${branch}`, head.commit, tip?.commit ?? "").catch((error: unknown) => {
+  try {
+    await repo.setRef(`refs/heads/${branch}`, head.commit, tip?.commit ?? "");
+  } catch (error) {
     if (!isGitFailure(error)) throw error;
+    const wasRaced = (await repo.resolve(`refs/heads/${branch}`))?.commit !== tip?.commit;
+    if (wasRaced) return syncBranch(context, await siteOf(context, goal.id));
     context.report({
       type: "warning",
       text: `The work is safe at ${head.commit.slice(0, 12)}, but ${branch} did not move. ${error.message}`,
     });
-  });
+  }
   return true;
 }
 

@@ -9,8 +9,8 @@ import { type QuotaJson, quotaJson } from "../views/quota-json.ts";
 import { type TodoJson, todoJson } from "../views/todo-json.ts";
 
 /** The kernel's answer, given the one fact that only the file system knows. */
-export function mayRun(state: GoalState, agent: string | null = null, todo?: Todo): Eligibility {
-  return eligibility(state, { projectExists: isFolder(state.goal.project), agent, todo });
+export function mayRun(state: GoalState, agent: string | null = null, todo?: Todo, hosts?: string[]): Eligibility {
+  return eligibility(state, { projectExists: isFolder(state.goal.project), agent, todo, hosts });
 }
 
 /** The goal as it will stand once the transition commits. */

@@ -1,5 +1,5 @@
 import { type Goal, todosLeft } from "../kernel/goal.ts";
-import { planSurvey, recordSurvey, type SurveyPlan, setStart } from "../kernel/transitions/survey.ts";
+import { isCheckable, planSurvey, recordSurvey, type SurveyPlan, setStart } from "../kernel/transitions/survey.ts";
 import { runSurvey } from "../verify/run-survey.ts";
 import type { Site } from "../verify/site.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
@@ -32,7 +32,7 @@ export async function startIfUnworked(context: Context, goal: Goal): Promise<voi
 /** With no runner about: verifies what is stale once the last todo has ended, and looks again at a fault. */
 export async function proveIfDue(context: Context, goalId: string): Promise<void> {
   const site = await findSite(context, goalId);
-  if (site?.goal.status !== "active" || (todosLeft(site.goal.tally) > 0 && site.goal.fault === null)) return;
+  if (site?.goal.status !== "active" || (todosLeft(site.goal.tally) > 0 && !isCheckable(site.goal.fault))) return;
   const plan = planSurvey(site.goal, null);
   if (plan && site.goal.head)
     await withWorkplace(site, (workplace) => survey(context, site, workplace, plan, !site.goal.hasBranch));

@@ -9,5 +9,6 @@ export async function snapshotCheckout(context: Context, goalId: string): Promis
   if (!site) return null;
   const taken = await site.repo.snapshot(site.goal.contract.copy);
   await keep(site, taken.snapshot.commit);
-  return { ...taken, root: site.repo.checkout.root, baseBranch: await site.repo.currentBranch() };
+  const [baseBranch, base] = await Promise.all([site.repo.currentBranch(), site.repo.resolve("HEAD")]);
+  return { ...taken, root: site.repo.checkout.root, baseBranch, baseCommit: base?.commit ?? null };
 }

@@ -1,15 +1,19 @@
 import { refusal } from "../kernel/errors.ts";
-import { useHost } from "../kernel/transitions/goals.ts";
+import { hasUnlandedWork } from "../kernel/goal.ts";
+import { useHosts } from "../kernel/transitions/hosts.ts";
 import { addFirstTodo } from "../kernel/transitions/plans.ts";
+import { wakeProbe } from "../kernel/transitions/probe.ts";
 import { type Start, setStart } from "../kernel/transitions/survey.ts";
+import { followBase } from "../operations/follow-base.ts";
 import { findSite, siteOf } from "../operations/site.ts";
 import { look, write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
+import type { ChosenHosts } from "./choose-host.ts";
 import { offerEnvFiles, requireCommit, warnOfUncommitted } from "./first-hour.ts";
 import { recover } from "./recover.ts";
-import type { Run, Served } from "./run-state.ts";
+import type { Run } from "./run-state.ts";
 
 async function takeStart(run: Run, site: Site): Promise<Start> {
   const { repo, goal } = site;
@@ -18,14 +22,16 @@ async function takeStart(run: Run, site: Site): Promise<Start> {
   const taken = run.withUncommitted ? await repo.snapshot(goal.contract.copy) : { snapshot: head, uncommitted: false };
   if (!run.withUncommitted) await warnOfUncommitted(run, site);
   await keep(site, taken.snapshot.commit);
-  return { ...taken, baseBranch: await repo.currentBranch() };
+  return { ...taken, baseBranch: await repo.currentBranch(), baseCommit: head.commit };
 }
 
 /** Finishes what an earlier run left, and gives an active goal its host, its start and, if it never had one, a todo. */
-export async function begin(run: Run, { id, host }: Served): Promise<void> {
+export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts): Promise<void> {
   const { context } = run;
   const earlier = await findSite(context, id);
   if (earlier) await recover(run, earlier);
+  // Running a goal that is done is how the owner has it catch up with a branch that it can no longer land on.
+  if (earlier?.goal.status === "done" && hasUnlandedWork(earlier.goal)) await followBase(context, earlier);
   const { status, project } = await look(context, id, (state) => state.goal);
   if (status !== "active" || !isFolder(project)) return;
   await requireCommit(run, project);
@@ -38,7 +44,8 @@ export async function begin(run: Run, { id, host }: Served): Promise<void> {
     context.report({ type: "warning", text: `${id} has already begun, so --with-uncommitted changes nothing.` });
   }
   await write(context, id, (state) => {
-    useHost(state, host.choice);
+    useHosts(state, host.choice, fallback?.choice ?? null);
+    wakeProbe(state);
     if (start) setStart(state, start);
     addFirstTodo(state);
   });

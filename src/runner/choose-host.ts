@@ -2,8 +2,8 @@ import type { Host, HostSettings } from "../hosts/host.ts";
 import { loadHost } from "../hosts/load-host.ts";
 import { AGENT_CLIS, HOST_NAMES, type HostName, INSTALL_HINT, notInstalled } from "../hosts/names.ts";
 import { badInput, refusal } from "../kernel/errors.ts";
-import type { HostChoice } from "../kernel/goal.ts";
-import { readSettings } from "../operations/config/settings.ts";
+import type { Goal, HostChoice } from "../kernel/goal.ts";
+import { readSettings, type Settings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
 import { choice, command, optional, text } from "../operations/fields.ts";
 import type { Parsed } from "../operations/operation.ts";
@@ -15,7 +15,10 @@ export const hostFields = {
   ),
   host_command: optional(command("Any program as the agent: the brief comes on stdin")),
   model: optional(text("NAME", "The model for this run", 200)),
+  fallback_host: optional(choice("Who takes the turns while that host rests or cannot run", [...HOST_NAMES, "none"])),
+  fallback_command: optional(command("Any program as the fallback")),
 };
+export type HostInput = Parsed<typeof hostFields>;
 
 export interface ChosenHost {
   choice: HostChoice;
@@ -25,41 +28,95 @@ export interface ChosenHost {
   missing: string | null;
 }
 
-export function requireCostIsReported({ choice, host }: ChosenHost, maxCostUsd: number | null): void {
-  if (maxCostUsd === null || host.reportsCost) return;
-  const message = `The ${choice.name} host reports no cost, so a cost cap of $${maxCostUsd} could not hold.`;
-  throw badInput("no_cost_reported", message, "Cap its turns instead: --max-cost none --max-turns N");
+export type ChosenHosts = [first: ChosenHost, fallback?: ChosenHost];
+
+/** The hosts that can be held to a cost cap. The first must be one of them. */
+export function underCap([first, fallback]: ChosenHosts, maxCostUsd: number | null): ChosenHost[] {
+  const holds = ({ host }: ChosenHost): boolean => maxCostUsd === null || host.reportsCost;
+  if (holds(first)) return fallback && holds(fallback) ? [first, fallback] : [first];
+  const message = `The ${first.choice.name} host reports no cost, so a cost cap of $${maxCostUsd} could not hold.`;
+  throw badInput("no_cost_reported", message, "Cap its turns or tokens instead: --max-cost none --max-turns N");
 }
 
-/** By the flags, then the goal's last host, then the owner's setting, then what is installed. */
-export async function chooseHost(
+function named<Name extends string>(
+  flag: string,
+  name: Name | undefined,
+  command: string | undefined,
+): Name | "shell" | undefined {
+  if (command === undefined) return name;
+  if ((name ?? "shell") === "shell") return "shell";
+  throw badInput(
+    "bad_usage",
+    `${flag} ${name} and ${flag.replace(/-host$/, "")}-command name two hosts.`,
+    "Give one of them.",
+  );
+}
+
+async function load(
   context: Context,
-  input: Parsed<typeof hostFields>,
-  last: HostChoice | null,
+  set: Settings,
+  name: HostName,
+  typed: string | null,
+  model?: string,
 ): Promise<ChosenHost> {
-  if (input.host_command !== undefined && (input.host ?? "shell") !== "shell") {
-    throw badInput("bad_usage", `--host ${input.host} and --host-command name two hosts.`, "Give one of them.");
-  }
-  const set = await readSettings(context);
-  const pathOf = (cli: (typeof AGENT_CLIS)[number]): string | undefined =>
-    findProgram(set[`hosts.${cli}.path`] ?? cli, context.env.PATH);
-  const flagged = input.host_command === undefined ? input.host : "shell";
-  const name: HostName | undefined =
-    flagged ?? HOST_NAMES.find((known) => known === last?.name) ?? set.host ?? AGENT_CLIS.find(pathOf);
-  if (name === undefined) {
-    const hint = `Install one (${Object.values(INSTALL_HINT).join(", or ")}), or give any program with --host-command CMD.`;
-    throw refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
-  }
-  const command = name === "shell" ? (input.host_command ?? last?.command ?? null) : null;
-  const program = name === "shell" ? (command ?? set["hosts.shell.command"]) : pathOf(name);
+  const command = name === "shell" ? typed : null;
+  const program =
+    name === "shell"
+      ? (command ?? set["hosts.shell.command"])
+      : findProgram(set[`hosts.${name}.path`] ?? name, context.env.PATH);
   if (name === "shell" && program === undefined) {
-    throw badInput("missing_value", "The shell host has no command.", "Give one with --host-command CMD.");
+    throw badInput(
+      "missing_value",
+      "The shell host has no command.",
+      "Give one with --host-command CMD, or as the fallback with --fallback-command CMD.",
+    );
   }
   const settings = {
     program: program ?? "",
-    model: input.model ?? set[`hosts.${name}.model`] ?? null,
+    model: model ?? set[`hosts.${name}.model`] ?? null,
     args: set[`hosts.${name}.args`] ?? [],
   };
   const missing = name === "shell" || program ? null : notInstalled(name);
   return { choice: { name, command }, host: await loadHost(name), settings, missing };
+}
+
+/** Refuses flags that contradict each other, whatever the goal. */
+export function hostsNamed(input: HostInput): [HostName | undefined, HostName | "none" | undefined] {
+  return [
+    named("--host", input.host, input.host_command),
+    named("--fallback-host", input.fallback_host, input.fallback_command),
+  ];
+}
+
+/** By the flags, then the goal's last hosts, then the owner's settings, then what is installed. */
+export async function chooseHosts(
+  context: Context,
+  input: HostInput,
+  last: Pick<Goal, "host" | "fallback"> | undefined,
+  maxCostUsd: number | null,
+): Promise<ChosenHosts> {
+  const [flagged, flaggedFallback] = hostsNamed(input);
+  const set = await readSettings(context);
+  const known = (choice: HostChoice | null | undefined): HostName | undefined =>
+    HOST_NAMES.find((name) => name === choice?.name);
+  const isInstalled = (cli: (typeof AGENT_CLIS)[number]): unknown =>
+    findProgram(set[`hosts.${cli}.path`] ?? cli, context.env.PATH);
+  const name = flagged ?? known(last?.host) ?? set.host ?? AGENT_CLIS.find(isInstalled);
+  if (name === undefined) {
+    const hint = `Install one (${Object.values(INSTALL_HINT).join(", or ")}), or give any program with --host-command CMD.`;
+    throw refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
+  }
+  const first = await load(context, set, name, input.host_command ?? last?.host?.command ?? null, input.model);
+  underCap([first], maxCostUsd);
+
+  const other = flaggedFallback ?? known(last?.fallback) ?? set.fallback_host ?? "none";
+  if (other === name && flaggedFallback) {
+    throw badInput("bad_usage", `${name} cannot be its own fallback.`, "Name another host, or leave the fallback out.");
+  }
+  if (other === "none" || other === name) return [first];
+  const fallback = await load(context, set, other, input.fallback_command ?? last?.fallback?.command ?? null);
+  if (flaggedFallback) underCap([fallback], maxCostUsd);
+  if (underCap([first, fallback], maxCostUsd).length > 1) return [first, fallback];
+  context.report({ type: "warning", text: `${other} reports no cost, so it is no fallback under a cost cap.` });
+  return [first];
 }

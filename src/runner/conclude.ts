@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { HostEnd, HostReport } from "../kernel/host-report.ts";
-import type { Change, Verification } from "../kernel/judge.ts";
-import { claimOf, type Writeback, writeBack } from "../kernel/transitions/writeback.ts";
+import { mergeTodoOf } from "../kernel/transitions/base.ts";
+import { claimOf, isAsking, type Writeback, writeBack } from "../kernel/transitions/writeback.ts";
 import type { ResultKind, Turn } from "../kernel/turn.ts";
 import { syncBranch } from "../operations/branch.ts";
 import { siteOf } from "../operations/site.ts";
-import { withViews } from "../operations/write.ts";
+import { look, withViews } from "../operations/write.ts";
 import { isGitFailure } from "../providers/git.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
@@ -15,8 +15,9 @@ import { verifyChange } from "../verify/verify-change.ts";
 import type { Workplace } from "../verify/workplace.ts";
 import { commitMessage } from "../views/commit-message.ts";
 import { turnJson } from "../views/turn-json.ts";
+import { candidateOf, mergeCandidateOf } from "./candidate.ts";
 import { clearPending, type Pending } from "./pending.ts";
-import type { Run } from "./run-state.ts";
+import { type Run, recordTurn } from "./run-state.ts";
 
 const RETRY_DELAYS_MS = [250, 1_000, 3_000];
 
@@ -43,19 +44,6 @@ async function commitWorktree(site: Site, workplace: Workplace, ending: Ending):
   return work;
 }
 
-/** The work on top of whatever has been accepted since the turn began. */
-async function changeOf(site: Site, ending: Ending, work: Snapshot, marked: string[]): Promise<Change> {
-  const { repo } = site;
-  const { base } = ending.pending;
-  const head = site.goal.head ?? base;
-  const changed = await repo.changedFiles(base.tree, work.tree);
-  if (head.commit === base.commit) return { candidate: work, changed, conflicts: marked };
-  const { tree, conflicts } = await repo.merge(base.tree, head.tree, work.tree);
-  const candidate = tree === head.tree ? head : await repo.commit(tree, [head.commit], messageFor(ending));
-  await keep(site, candidate.commit);
-  return { candidate, changed, conflicts: [...new Set([...marked, ...conflicts])] };
-}
-
 /** What becomes of a turn whose files or checks Pawl could not get through. Other errors leave it pending. */
 function endAfter(error: unknown, { end }: HostReport): HostEnd {
   if (codeOf(error) === "interrupted") {
@@ -75,10 +63,12 @@ async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<
     const conflicts = await site.repo.stillConflicted(work.tree, pending.conflicts);
     writeback.edits = work === pending.base ? null : { commit: work.commit, base: pending.base.commit, conflicts };
     writeback.edited = work.tree !== pending.startTree;
-    const claim = claimOf(turn.role, report.end);
-    const seen: Verification | undefined =
-      claim && (await verifyChange(site, workplace, turn, claim, await changeOf(site, ending, work, conflicts)));
-    return { ...writeback, seen: seen ?? null };
+    const claim = writeback.edits && isAsking(turn.role, report.end) ? "ask" : claimOf(turn.role, report.end);
+    if (!claim) return writeback;
+    const edits = { base: pending.base, work, marked: conflicts, message: messageFor(ending) };
+    const tip = site.goal.mergeTodo === turn.todo ? (await look(run.context, turn.goalId, mergeTodoOf))?.merges : null;
+    const change = await (tip ? mergeCandidateOf(site, edits, tip) : candidateOf(site, edits));
+    return { ...writeback, seen: await verifyChange(site, workplace, turn, claim, change) };
   } catch (error) {
     return { ...writeback, report: { ...report, end: endAfter(error, report) } };
   }
@@ -98,7 +88,7 @@ async function store(run: Run, turn: Turn, writeback: Writeback): Promise<Turn |
       const kind: ResultKind = error.code === "quota_spend_failed" ? error.code : "writeback_failed";
       const delay = RETRY_DELAYS_MS[tries];
       if (delay === undefined) {
-        const turns = [...run.turns, { ...turn, resultKind: kind }].map(turnJson);
+        const turns = [...run.ledger.turns, { ...turn, resultKind: kind }].map(turnJson);
         const hint = `${error.hint} The next pawl run finishes this turn without running the host again.`;
         throw refusal(kind, `The turn ${turn.id} could not be recorded. ${error.message}`, hint, {
           result_kind: kind,
@@ -111,14 +101,28 @@ async function store(run: Run, turn: Turn, writeback: Writeback): Promise<Turn |
   }
 }
 
-/** From a host's end to the store and the branch. If the goal moves meanwhile, the work is verified again at no charge. */
-export async function conclude(run: Run, workplace: Workplace, ending: Ending): Promise<Turn> {
+async function finish(run: Run, workplace: Workplace, ending: Ending): Promise<Turn> {
   const { context } = run;
   let ended: Turn | undefined;
   while (!ended) ended = await store(run, ending.turn, await observe(run, workplace, ending));
   clearPending(workplace.folder);
-  run.turns.push(ended);
+  recordTurn(run, ended);
   context.report({ type: "turn_ended", turn: turnJson(ended) });
   await syncBranch(context, await siteOf(context, ended.goalId));
+  return ended;
+}
+
+/**
+ * From a host's end to the store and the branch. If the goal moves meanwhile, the work is verified again at no charge.
+ * A run's own turns of one goal go through one at a time, since all but one would have to be verified again.
+ */
+export function conclude(run: Run, workplace: Workplace, ending: Ending): Promise<Turn> {
+  const { verifying } = run.ledger;
+  const { goalId } = ending.turn;
+  const ended = Promise.resolve(verifying.get(goalId)).then(() => finish(run, workplace, ending));
+  verifying.set(
+    goalId,
+    ended.catch(() => undefined),
+  );
   return ended;
 }

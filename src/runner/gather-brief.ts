@@ -32,7 +32,9 @@ export async function gatherBrief(
   goal: Goal,
   turn: Turn,
   todo: Todo | null,
-): Promise<Pick<BriefFacts, "goal" | "turn" | "todo" | "related" | "answers" | "notes" | "failure">> {
+): Promise<
+  Pick<BriefFacts, "goal" | "turn" | "todo" | "related" | "answers" | "notes" | "corrections" | "news" | "failure">
+> {
   const own = (await reader.rows("gate", todo?.answers ?? [])).reverse();
   const recent = await reader.decidedGates(goal.id, ["answered", "defaulted"], RECENT);
   const others = recent.filter((gate) => gate.cause === "question" && !own.some(({ id }) => id === gate.id));
@@ -47,6 +49,8 @@ export async function gatherBrief(
     related: related.filter(({ id }) => id !== todo?.id),
     answers: [...own, ...others],
     notes: await reader.notes(goal.id, "lesson", RECENT),
+    corrections: await reader.notes(goal.id, "correction", SIZE.list, goal.correctionsAfter),
+    news: [...(todo?.news ?? []), ...(await reader.notes(goal.id, "news", 3)).map(({ text }) => text)],
     failure: await failureOf(reader, goal, turn, todo),
   };
 }

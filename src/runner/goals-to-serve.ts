@@ -53,14 +53,18 @@ function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   const isCurrent = !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
   if (!isNamed || !isCurrent || wanted.objective !== goal.contract.objective) return false;
   if (goal.fault !== null && goal.seq.turn === 0) return true;
-  // Unless the command names them, these come from Pawl's own guesses, offers and gates.
-  const free = (["setup", "copy", "allow"] as const).filter((term) => input[term] === undefined);
+  // Unless the command names them, these come from Pawl's own guesses, offers, gates and hints.
+  const free = (["setup", "copy", "allow", "protect", "unprotect"] as const).filter(
+    (term) => input[term] === undefined,
+  );
   const terms = ({ revision: _revision, criteria, ...rest }: Contract): string =>
-    JSON.stringify({
-      ...rest,
-      checks: criteria.map(({ check, at }) => [check, at]),
-      ...Object.fromEntries(free.map((term) => [term, null])),
-    });
+    JSON.stringify(
+      Object.entries({
+        ...rest,
+        checks: criteria.map(({ check, at }) => [check, at]),
+        ...Object.fromEntries(free.map((term) => [term, null])),
+      }).sort(([a], [b]) => (a < b ? -1 : 1)),
+    );
   return terms(wanted) === terms(goal.contract);
 }
 

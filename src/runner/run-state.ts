@@ -1,24 +1,52 @@
-import type { Turn } from "../kernel/turn.ts";
+import { PATIENCE } from "../kernel/limits.ts";
+import { addUsage, type Turn, type Usage } from "../kernel/turn.ts";
 import type { Context } from "../operations/context.ts";
-import type { ChosenHost } from "./choose-host.ts";
+import type { ChosenHosts } from "./choose-host.ts";
+
+/** What a run has done so far. It stays small, however long the run. */
+export interface Ledger {
+  /** How many more turns it may start. */
+  turnsLeft: number;
+  /** The latest turns that it has ended, in order. */
+  turns: Turn[];
+  total: number;
+  usage: Usage;
+  /** For each goal, the end of the line of turns that wait to be verified. */
+  verifying: Map<string, Promise<unknown>>;
+}
 
 /** One call of `pawl run`. */
 export interface Run {
   context: Context;
   turnTimeoutMs: number;
-  /** How many more turns it may start. */
-  turnsLeft: number;
+  parallel: number;
+  watch: boolean;
   withUncommitted: boolean;
   /** Puts one of the first hour's offers to the owner. False when nobody is there to ask. */
   offer: (question: string) => Promise<boolean>;
-  /** The turns that it has ended, in order. */
-  turns: Turn[];
+  ledger: Ledger;
 }
 
 /** A goal that a run serves. */
 export interface Served {
   id: string;
-  host: ChosenHost;
-  /** A fault is looked at again once in a run, and after a repair, but not before every turn. */
-  hasProbed: boolean;
+  /** Null until the run has begun on it. */
+  hosts: ChosenHosts | null;
+  /** When a fault may next be looked at: once in a run and after a repair, but not before every turn. */
+  recheckAt: number;
+  /** The turns that this run has under way. */
+  live: Set<string>;
+}
+
+const TURNS_KEPT = 1_000;
+
+export function recordTurn({ ledger }: Run, turn: Turn): void {
+  ledger.turns = [...ledger.turns.slice(1 - TURNS_KEPT), turn];
+  ledger.total += 1;
+  ledger.usage = addUsage(ledger.usage, turn.usage);
+}
+
+/** A run that watches looks at a fault again from time to time, since the world may have mended it. */
+export function putOffRecheck({ watch }: Run, served: Served): void {
+  served.recheckAt = watch ? Date.now() + PATIENCE.waitMs : Number.POSITIVE_INFINITY;
 }

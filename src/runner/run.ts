@@ -2,9 +2,10 @@ import { BATCH_SIZE } from "../kernel/attention.ts";
 import { badInput } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { PATIENCE, SIZE } from "../kernel/limits.ts";
-import { addUsage, NO_USAGE } from "../kernel/turn.ts";
+import { NO_USAGE } from "../kernel/turn.ts";
 import type { Context } from "../operations/context.ts";
 import { duration, given, number, optional, text, toggle } from "../operations/fields.ts";
+import { projectOf } from "../operations/find.ts";
 import { newGoalFields } from "../operations/goal/add.ts";
 import { firstCards } from "../operations/inbox/cards.ts";
 import { flagOf } from "../operations/input.ts";
@@ -15,10 +16,11 @@ import { endOrphans } from "../providers/run-process.ts";
 import { type RunJson, runText, type Stop } from "../views/run-text.ts";
 import { turnJson, usageJson } from "../views/turn-json.ts";
 import { begin } from "./begin.ts";
-import { chooseHost, hostFields, requireCostIsReported } from "./choose-host.ts";
+import { chooseHosts, hostFields, hostsNamed } from "./choose-host.ts";
 import { existingGoals, goalForObjective } from "./goals-to-serve.ts";
-import type { Run, Served } from "./run-state.ts";
-import { serve } from "./serve.ts";
+import { Roster } from "./roster.ts";
+import type { Run } from "./run-state.ts";
+import { Scheduler } from "./serve.ts";
 
 const fields = {
   ...newGoalFields,
@@ -27,23 +29,31 @@ const fields = {
   ),
   ...hostFields,
   turns: optional(number("N", "Stop after this many turns", { min: 1, max: 1_000_000, whole: true })),
+  parallel: optional(number("N", "Run up to this many turns at once (default 1)", { min: 1, max: 32, whole: true })),
+  watch: toggle("Keep running: sleep through every wait, and wake for new work"),
+  all_projects: toggle("Serve the goals of every project"),
   turn_timeout: optional(duration("How long one turn may take (default 30m)")),
   with_uncommitted: toggle("Start from your files as they are, not from HEAD"),
   yes: toggle("Accept Pawl's offers: the proposed check, copying .env, git init"),
 };
 type Input = Parsed<typeof fields>;
 
-async function goalsOf(run: Run, input: Input): Promise<Goal[]> {
+/** The goals that a run begins with. One that takes goals as they come begins with none. */
+async function goalsOf(run: Run, input: Input, isOpen: boolean): Promise<Goal[]> {
   const { objective } = input;
+  if (input.all_projects && (objective !== undefined || run.context.goal !== null || run.withUncommitted)) {
+    const hint = "Leave out the objective, --goal and --with-uncommitted, which are about one project.";
+    throw badInput("bad_usage", "--all-projects serves the goals that exist, in every project.", hint);
+  }
   if (objective !== undefined) {
     const vet = async (same: Goal | undefined): Promise<void> => {
       const cap = input.max_cost === undefined ? (same?.quota.maxCostUsd ?? null) : input.max_cost;
-      requireCostIsReported(await chooseHost(run.context, input, same?.host ?? null), cap);
+      await chooseHosts(run.context, input, same, cap);
     };
     return [await goalForObjective(run, { ...input, objective }, vet)];
   }
   const stray = Object.keys(given(input)).find((name) => name in newGoalFields);
-  if (stray === undefined) return existingGoals(run.context);
+  if (stray === undefined) return isOpen ? [] : existingGoals(run.context);
   const hint =
     stray === "id"
       ? "To run a goal that exists, use --goal ID."
@@ -51,14 +61,28 @@ async function goalsOf(run: Run, input: Input): Promise<Goal[]> {
   throw badInput("bad_usage", `${flagOf(stray)} describes a new goal, and there is no objective.`, hint);
 }
 
-async function summarize(run: Run, goals: readonly Goal[], stop: Stop, began: number): Promise<RunJson> {
-  const { context, turns } = run;
+async function rosterOf(run: Run, input: Input): Promise<Roster> {
+  const { context, watch, withUncommitted } = run;
+  const isOpen = input.all_projects === true || (watch && input.objective === undefined && context.goal === null);
+  const goals = await goalsOf(run, input, isOpen && !withUncommitted);
+  const { root } = await context.store.read((reader) => projectOf(context, reader));
+  const roster = new Roster(isOpen ? ({ project }: Goal): boolean => input.all_projects || project === root : null);
+  for (const goal of goals) {
+    roster.add(goal, await chooseHosts(context, input, goal, goal.status === "active" ? goal.quota.maxCostUsd : null));
+  }
+  await endOrphans(context.home);
+  for (const { id, hosts } of roster.members.values()) if (hosts) await begin(run, id, hosts);
+  return roster;
+}
+
+async function summarize({ context, ledger }: Run, roster: Roster, stop: Stop, began: number): Promise<RunJson> {
+  const { turns } = ledger;
   const result: RunJson = {
-    ...{ stop, turns: turns.map(turnJson), goals: [], todos: [], cards: [] },
-    usage: usageJson(turns.map(({ usage }) => usage).reduce(addUsage, NO_USAGE)),
+    ...{ stop, turns: turns.map(turnJson), total: ledger.total, goals: [], todos: [], cards: [] },
+    usage: usageJson(ledger.usage),
     duration_ms: Date.now() - began,
   };
-  for (const { id } of goals) {
+  for (const id of roster.members.keys()) {
     const worked = [...new Set(turns.flatMap(({ goalId, todo }) => (goalId === id && todo ? [todo] : [])))];
     result.goals.push((await look(context, id, presentGoal)).goal);
     result.todos.push(
@@ -77,6 +101,7 @@ function warningOnce(report: Context["report"]): Context["report"] {
   return (progress) => {
     if (progress.type === "warning") {
       if (said.has(progress.text)) return;
+      if (said.size >= SIZE.list) said.clear();
       said.add(progress.text);
     }
     report(progress);
@@ -97,22 +122,22 @@ export const run = defineOperation({
     const began = Date.now();
     const run: Run = {
       context: { ...context, report: warningOnce(context.report) },
-      turns: [],
-      turnsLeft: input.turns ?? Number.POSITIVE_INFINITY,
+      ledger: {
+        turnsLeft: input.turns ?? Number.POSITIVE_INFINITY,
+        turns: [],
+        total: 0,
+        usage: NO_USAGE,
+        verifying: new Map(),
+      },
+      parallel: input.parallel ?? 1,
+      watch: input.watch ?? false,
       turnTimeoutMs: input.turn_timeout ?? PATIENCE.turnMs,
       withUncommitted: input.with_uncommitted ?? false,
       offer: async (question) => input.yes === true || ((await context.confirm?.(question)) ?? false),
     };
-    const goals = await goalsOf(run, input);
-    const served: Served[] = [];
-    for (const goal of goals) {
-      const host = await chooseHost(context, input, goal.host);
-      if (goal.status === "active") requireCostIsReported(host, goal.quota.maxCostUsd);
-      served.push({ id: goal.id, host, hasProbed: false });
-    }
-    await endOrphans(context.home);
-    for (const goal of served) await begin(run, goal);
-    return summarize(run, goals, await serve(run, served), began);
+    hostsNamed(input);
+    const roster = await rosterOf(run, input);
+    return summarize(run, roster, await new Scheduler(run, roster, input).serve(), began);
   },
   text: runText,
   isNotNow: ({ stop }: RunJson): boolean => stop !== "done",

@@ -1,16 +1,31 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { iso, MINUTE } from "../kernel/duration.ts";
-import { type Eligibility, type State, shouldRun } from "../kernel/eligibility.ts";
-import { codeOf } from "../kernel/errors.ts";
+import { iso, MINUTE, SECOND } from "../kernel/duration.ts";
+import { type State, shouldRun } from "../kernel/eligibility.ts";
+import { codeOf, messageOf, PawlError } from "../kernel/errors.ts";
+import { isFinished } from "../kernel/goal.ts";
+import { inOrderOfTurn } from "../kernel/order.ts";
+import { takeDuePolls } from "../kernel/transitions/polls.ts";
+import { poll } from "../operations/monitor/run-poll.ts";
+import { write } from "../operations/write.ts";
+import { monitorNews } from "../views/monitor-text.ts";
 import type { Stop } from "../views/run-text.ts";
-import type { Run, Served } from "./run-state.ts";
-import { step } from "./step.ts";
+import { begin } from "./begin.ts";
+import { chooseHosts, type HostInput } from "./choose-host.ts";
+import { inLane, Jobs } from "./jobs.ts";
+import type { Member, Roster } from "./roster.ts";
+import type { Run } from "./run-state.ts";
+import { nextStep, type Work } from "./step.ts";
 
-/** A run sleeps through a wait this short, and stops for a longer one. */
+/** Without `--watch`, a run sleeps through a wait this short, and stops for a longer one. */
 const LONGEST_SLEEP_MS = MINUTE;
 
 /** While it sleeps it still looks at the store, where an answer or a new todo may end the wait. */
-const LOOK_AGAIN_MS = 1_000;
+const TICK_MS = 400;
+
+/** How soon what leaves no event in the store is noticed: a commit, a folder that is back, a runner that died. */
+const [LOOK_AGAIN_MS, LOOK_FOR_DEAD_MS] = [MINUTE, 2 * SECOND];
+
+/** A goal whose turn it is keeps its place in line while its worktree is made ready, unless that is slow. */
+const KEEPS_PLACE_MS = 2 * SECOND;
 
 /** Where goals stand still for different reasons, the one that most needs the owner is told. */
 const STOPS: readonly (Stop & State)[] = [
@@ -22,36 +37,184 @@ const STOPS: readonly (Stop & State)[] = [
   "paused",
 ];
 
-function stopOf(stops: readonly Eligibility[]): Stop {
+type Why = NonNullable<Member["stop"]>["why"];
+
+function stopOf(stops: readonly Why[]): Stop {
   // An open-ended goal with no work waits for nothing in particular, and is as done as a run can make it.
   const states = stops.filter(({ state, wakeAt }) => state !== "waiting" || wakeAt !== null).map(({ state }) => state);
   return STOPS.find((state) => states.includes(state)) ?? "done";
 }
 
-/** Serves goals in turn until none can move. */
-export async function serve(run: Run, goals: readonly Served[]): Promise<Stop> {
-  const { signal, report, store } = run.context;
-  let announced: number | undefined;
-  try {
-    while (!signal?.aborted) {
-      const stops: Eligibility[] = [];
-      for (const goal of goals) {
-        const outcome = signal?.aborted ? "moved" : await step(run, goal);
-        if (outcome !== "moved") stops.push(outcome);
-      }
-      if (stops.length < goals.length) continue;
+/** Serves goals by their share, with up to `parallel` turns at once, until none can move. */
+export class Scheduler {
+  private readonly run: Run;
+  private readonly roster: Roster;
+  private readonly input: HostInput;
+  private readonly jobs = new Jobs();
+  private slotsTaken = 0;
+  private now = 0;
+  private failure: { error: unknown } | undefined;
+  private announced: string | undefined;
+  /** It would stop but for polls that are under way, and so starts no more of them. */
+  private isLeaving = false;
 
-      const now = await store.read(async (reader) => reader.now);
-      const [first] = stops.filter(({ wakeAt }) => wakeAt !== null).sort((a, b) => (a.wakeAt ?? 0) - (b.wakeAt ?? 0));
-      const isSoon = first?.wakeAt && first.wakeAt - now <= LONGEST_SLEEP_MS;
-      if (run.turnsLeft <= 0 && (isSoon || stops.some(shouldRun))) return "turn_limit";
-      if (!first?.wakeAt || !isSoon) return stopOf(stops);
-      if (announced !== first.wakeAt) report({ type: "waiting", text: first.reason, until: iso(first.wakeAt) });
-      announced = first.wakeAt;
-      await sleep(Math.min(Math.max(0, first.wakeAt - now), LOOK_AGAIN_MS), undefined, { signal });
-    }
-  } catch (error) {
-    if (codeOf(error) !== "interrupted" && codeOf(error) !== "ABORT_ERR") throw error;
+  constructor(run: Run, roster: Roster, input: HostInput) {
+    this.run = run;
+    this.roster = roster;
+    this.input = input;
   }
-  return "interrupted";
+
+  async serve(): Promise<Stop> {
+    const { signal } = this.run.context;
+    let stop: Stop | undefined;
+    signal?.addEventListener("abort", this.jobs.nudge);
+    while (!stop && !this.isStopping()) {
+      stop = await this.tick().catch((error: unknown) => this.fail(null, error));
+      if (!stop) await this.jobs.sleep(TICK_MS);
+    }
+    signal?.removeEventListener("abort", this.jobs.nudge);
+    await this.jobs.settled();
+    if (this.failure) throw this.failure.error;
+    return stop ?? "interrupted";
+  }
+
+  private isStopping(): boolean {
+    return this.failure !== undefined || this.run.context.signal?.aborted === true;
+  }
+
+  private async tick(): Promise<Stop | undefined> {
+    const due = await this.run.context.store.read((reader) => {
+      this.now = reader.now;
+      return this.roster.refresh(reader);
+    });
+    for (const member of this.isLeaving ? [] : due) await this.startPolls(member);
+    const members = [...this.roster.members.values()];
+    for (const member of members) if (member.stop && member.stop.until <= this.now) member.stop = null;
+
+    for (const { member, place } of inOrderOfTurn(members.map((member) => ({ member, goal: member.goal })))) {
+      const isNext = [...member.waitsFor].some(({ isTurn, since }) => isTurn && this.now - since < KEEPS_PLACE_MS);
+      if (isNext || this.slotsTaken >= this.run.parallel || this.isStopping()) break;
+      if (member.stop || member.waitsFor.size > 0) continue;
+      await this.step(member, place).catch((error: unknown) => this.fail(member, error));
+      if (!member.stop) break;
+    }
+    const stops = members.flatMap(({ stop }) => stop?.why ?? []);
+    const isStill = this.slotsTaken === 0 && stops.length === members.length && !this.isStopping();
+    const stop = isStill ? this.stopOrWait(stops) : undefined;
+    const wasLeaving = this.isLeaving;
+    this.isLeaving = stop !== undefined;
+    if (this.isLeaving && !wasLeaving) this.jobs.nudge();
+    // One more look, since another process may have written while the goals were read one by one.
+    return wasLeaving && this.jobs.size === 0 ? stop : undefined;
+  }
+
+  private async step(member: Member, place: number): Promise<void> {
+    const { run, now } = this;
+    const { goal, hosts } = member;
+    const joins: Work = { isTurn: false, start: (run) => this.join(run, member) };
+    const atRest: Why = { state: "done", route: "wait", reason: "", wakeAt: null };
+    const next = hosts ? await nextStep(run, member, hosts) : goal.status === "active" ? joins : atRest;
+    if (next !== "moved" && "start" in next) this.start(member, next, place);
+    else if (next !== "moved") {
+      const isShared = goal.liveTurns.some((turn) => !member.live.has(turn));
+      const again = isFinished(goal) ? Number.POSITIVE_INFINITY : now + (isShared ? LOOK_FOR_DEAD_MS : LOOK_AGAIN_MS);
+      member.stop = { why: next, until: Math.min(again, next.wakeAt ?? again) };
+      if (this.roster.isOpen && run.watch && next.state !== "done") this.tell(member, next);
+      return;
+    }
+    this.jobs.nudge();
+  }
+
+  /** Takes on a goal that the run did not begin with. Nobody is asked anything about it. */
+  private async join(run: Run, member: Member): Promise<void> {
+    const { id, goal } = member;
+    const hosts = await chooseHosts(run.context, this.input, goal, goal.quota.maxCostUsd);
+    await begin({ ...run, offer: async () => false, withUncommitted: false }, id, hosts);
+    member.hosts = hosts;
+  }
+
+  private start(member: Member, work: Work, place: number): void {
+    const { run, roster } = this;
+    const wait = { isTurn: work.isTurn, since: this.now };
+    const onClaimed = (): void => {
+      member.waitsFor.delete(wait);
+      this.jobs.nudge();
+    };
+    member.waitsFor.add(wait);
+    this.slotsTaken += 1;
+    this.announced = undefined;
+    const own = run.parallel > 1 || roster.isOpen ? inLane(run, member.id) : run;
+    this.track(member, work.start(own, { place, onClaimed }), () => {
+      member.waitsFor.delete(wait);
+      this.slotsTaken -= 1;
+    });
+  }
+
+  /** Polls take no slot. Only a probe keeps its goal waiting. */
+  private async startPolls(member: Member): Promise<void> {
+    const { context } = this.run;
+    for (const monitor of await write(context, member.id, takeDuePolls)) {
+      const wait = { isTurn: false, since: this.now };
+      if (monitor.until === "never") member.waitsFor.add(wait);
+      const polled = poll(context, member.goal, monitor).then((after) => {
+        const text = monitorNews(monitor, after);
+        if (text) context.report({ type: "note", text });
+      });
+      this.track(member, polled, () => member.waitsFor.delete(wait));
+    }
+  }
+
+  private track(member: Member, job: Promise<unknown>, release: () => void): void {
+    const end = (failure?: { error: unknown }): void => {
+      release();
+      member.stop = null;
+      // A claim that came to nothing gives its turn back to the goals that stopped for lack of one.
+      for (const other of this.roster.members.values()) if (other.stop && shouldRun(other.stop.why)) other.stop = null;
+      if (failure) this.fail(member, failure.error);
+    };
+    this.jobs.add(
+      job.then(
+        () => end(),
+        (error: unknown) => end({ error }),
+      ),
+    );
+  }
+
+  /** A run that is left alone, or serves every project, outlives one goal's error and a store that is away. */
+  private fail(member: Member | null, error: unknown): undefined {
+    const { watch, context } = this.run;
+    if (codeOf(error) === "interrupted") return;
+    const isFatal = ["store_too_new", "store_damaged"].includes(codeOf(error) ?? "");
+    if (isFatal || !(watch || (member && this.roster.isOpen))) {
+      this.failure ??= { error };
+      return;
+    }
+    const reason = `${messageOf(error)} ${error instanceof PawlError ? error.hint : ""}`.trim();
+    context.report({ type: "warning", text: member ? `${member.id}: ${reason}` : reason });
+    const why: Why = { state: "blocked_health", route: "blocked", reason, wakeAt: null };
+    if (member) member.stop = { why, until: this.now + LOOK_AGAIN_MS };
+  }
+
+  private tell(member: Member, { reason }: Why): void {
+    if (member.told === reason || member.live.size > 0) return;
+    member.told = reason;
+    this.run.context.report({ type: "note", text: `${member.id}: ${reason}` });
+  }
+
+  /** With nothing to do: why the run ends, or nothing if it sleeps on. */
+  private stopOrWait(stops: readonly Why[]): Stop | undefined {
+    const { watch, ledger, context } = this.run;
+    const [first] = stops.filter(({ wakeAt }) => wakeAt !== null).sort((a, b) => (a.wakeAt ?? 0) - (b.wakeAt ?? 0));
+    const isSoon = first?.wakeAt && first.wakeAt - this.now <= LONGEST_SLEEP_MS;
+    const watchesOn = watch && (this.roster.isOpen || stops.some(({ state }) => state !== "done"));
+    if (ledger.turnsLeft <= 0 && (isSoon || stops.some(shouldRun))) return "turn_limit";
+    if (!isSoon && (!watchesOn || ledger.turnsLeft <= 0)) return stopOf(stops);
+
+    const reason = this.roster.isOpen && watch ? "" : (first ?? stops[0])?.reason;
+    const text = [reason, watch && "Watching for work; Ctrl-C stops."].filter(Boolean).join(" ");
+    if (this.announced === text) return undefined;
+    this.announced = text;
+    context.report(first?.wakeAt ? { type: "waiting", text, until: iso(first.wakeAt) } : { type: "idle", text });
+    return undefined;
+  }
 }

@@ -1,82 +1,106 @@
 import type { Eligibility } from "../kernel/eligibility.ts";
 import { type Goal, todosLeft } from "../kernel/goal.ts";
+import { readyHost } from "../kernel/no-turn-now.ts";
+import { isOnlyToJudge } from "../kernel/todo.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
-import { raiseHostGate } from "../kernel/transitions/own-gates.ts";
-import { planSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
+import { raiseHostGate } from "../kernel/transitions/hosts.ts";
+import { isCheckable, planSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
 import { syncBranch } from "../operations/branch.ts";
+import { followBase } from "../operations/follow-base.ts";
 import { mayRun } from "../operations/present.ts";
 import { survey } from "../operations/prove.ts";
-import { siteOf } from "../operations/site.ts";
+import { findSite, siteOf } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
 import { isGitFailure } from "../providers/git.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
 import { begin } from "./begin.ts";
-import { requireCostIsReported } from "./choose-host.ts";
-import { finishPending } from "./recover.ts";
-import type { Run, Served } from "./run-state.ts";
-import { takeTurn } from "./take-turn.ts";
+import { type ChosenHost, type ChosenHosts, underCap } from "./choose-host.ts";
+import { finishPending, recover, takeAbandoned } from "./recover.ts";
+import { putOffRecheck, type Run, type Served } from "./run-state.ts";
+import { type Start, takeTurn } from "./take-turn.ts";
+
+/** Slow work for a goal. It must be started, since it may already hold a workplace. */
+export interface Work {
+  isTurn: boolean;
+  start: (run: Run, turn: Pick<Start, "place" | "onClaimed">) => Promise<unknown>;
+}
+
+interface Standing {
+  goal: Goal;
+  allowed: Eligibility;
+  host: ChosenHost;
+}
+
+function standing({ context }: Run, id: string, chosen: ChosenHosts): Promise<Standing> {
+  return write(context, id, (state) => {
+    const usable = state.goal.status === "active" ? underCap(chosen, state.goal.quota.maxCostUsd) : [chosen[0]];
+    const [agent, hosts] = [chosen[0].choice.name, usable.map(({ choice }) => choice.name)];
+    const ready = readyHost(state, { agent, hosts });
+    const host = usable.find(({ choice }) => choice.name === ready) ?? chosen[0];
+    return { goal: state.countedGoal(), allowed: mayRun(state, agent, undefined, hosts), host };
+  });
+}
 
 /** The free checks that come before the next turn, or that may finish the goal without one. */
-function surveyDue(run: Run, served: Served, goal: Goal, allowed: Eligibility): SurveyPlan | undefined {
-  if (goal.status !== "active" || allowed.state === "paused" || allowed.route === "contract_error") return undefined;
-  if (goal.fault) return served.hasProbed ? undefined : planSurvey(goal, null);
-  if (allowed.role !== null && run.turnsLeft > 0)
+function surveyDue(run: Run, served: Served, { goal, allowed }: Standing): SurveyPlan | undefined {
+  if (goal.fault) return isCheckable(goal.fault) && served.recheckAt <= Date.now() ? planSurvey(goal, null) : undefined;
+  if (allowed.role !== null && run.ledger.turnsLeft > 0)
     return planSurvey(goal, allowed.role === "work" ? allowed.todo : null);
   return todosLeft(goal.tally) === 0 && goal.liveTurns.length === 0 ? planSurvey(goal, null) : undefined;
 }
 
-/** Does the next thing for a goal: a survey or a turn. When there is nothing to do, returns why. */
-export async function step(run: Run, served: Served): Promise<Eligibility | "moved"> {
-  const { context } = run;
-  const { id, host } = served;
-  const read = (): Promise<{ goal: Goal; allowed: Eligibility }> =>
-    write(context, id, (state) => ({
-      goal: state.countedGoal(),
-      allowed: mayRun(state, host.choice.name),
-    }));
+async function blameProject(run: Run, served: Served, error: unknown): Promise<void> {
+  if (!isGitFailure(error) || /No space left/.test(error.message)) throw error;
+  putOffRecheck(run, served);
+  const fault = { message: "A worktree could not be prepared.", hint: error.hint, output: error.message };
+  await write(run.context, served.id, (state) => reportFault(state, { kind: "project", ...fault }));
+}
 
-  const before = await read();
-  if (!isFolder(before.goal.project)) return before.allowed;
-  if (before.goal.head === null) {
-    if (before.goal.status !== "active") return before.allowed;
-    // The owner confirmed it while the run was serving other goals.
-    await begin(run, served);
+/** Finds the next thing to do for a goal. What is quick is done here; with nothing to do, it says why. */
+export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Promise<Work | Eligibility | "moved"> {
+  const { context } = run;
+  const { id } = served;
+  const found = await findSite(context, id);
+  const abandoned = found && takeAbandoned(found);
+  if (abandoned) return { isTurn: false, start: (run) => recover(run, found, abandoned) };
+  if (found && !(await syncBranch(context, found))) putOffRecheck(run, served);
+
+  const now = await standing(run, id, hosts);
+  const { goal, allowed, host } = now;
+  const isStopped = goal.status !== "active" || allowed.state === "paused" || allowed.route === "contract_error";
+  if (isStopped || !isFolder(goal.project)) return allowed;
+  // The owner confirmed it while the run was serving other goals.
+  if (goal.head === null) return { isTurn: false, start: (run) => begin(run, id, hosts) };
+
+  const site = { ...(found ?? (await siteOf(context, id))), goal };
+  const plan = surveyDue(run, served, now);
+  const role = run.ledger.turnsLeft > 0 ? allowed.role : null;
+  // New commits on the base branch may be what mends a fault.
+  if ((plan || role !== null || isCheckable(goal.fault)) && (await followBase(context, site))) {
+    served.recheckAt = 0;
     return "moved";
   }
-  const found = await siteOf(context, id);
-  if (!(await syncBranch(context, found))) served.hasProbed = true;
-  const { goal, allowed } = await read();
-  const site = { ...found, goal };
-  const plan = surveyDue(run, served, goal, allowed);
-  const { role } = allowed;
-  if (!plan && (role === null || run.turnsLeft <= 0)) return allowed;
-  if (role !== null) requireCostIsReported(host, goal.quota.maxCostUsd);
-  if (role !== null && host.missing !== null) {
+  if (!plan && role === null) return allowed;
+  if (role !== null && host.missing !== null && !isOnlyToJudge(allowed.todo)) {
     await write(context, id, (state) => raiseHostGate(state, host.choice.name, host.missing ?? ""));
     return "moved";
   }
 
-  const act = async (workplace: Workplace): Promise<void> => {
-    if (await finishPending(run, workplace)) return;
-    if (plan) {
-      served.hasProbed = true;
-      await survey(context, site, workplace, plan, false);
-    } else if (role !== null) {
-      const turn = await takeTurn(run, served, site, workplace, { ...allowed, role });
-      if (turn) served.hasProbed = turn.role !== "repair";
-    }
+  const start: Work["start"] = (run, turn) => {
+    const own = { ...site, report: run.context.report };
+    const act = async (workplace: Workplace): Promise<void> => {
+      if (await finishPending(run, workplace)) return;
+      if (plan) {
+        putOffRecheck(run, served);
+        await survey(run.context, own, workplace, plan, false);
+      } else if (role !== null) {
+        const ended = await takeTurn(run, served, own, workplace, { ...turn, host, allowed: { ...allowed, role } });
+        if (ended?.role === "repair") served.recheckAt = 0;
+        else if (ended) putOffRecheck(run, served);
+      }
+    };
+    return withWorkplace(own, act).catch((error: unknown) => blameProject(run, served, error));
   };
-  await withWorkplace(site, act).catch(async (error: unknown) => {
-    if (!isGitFailure(error)) throw error;
-    served.hasProbed = true;
-    const fault = {
-      kind: "project",
-      message: "A worktree could not be prepared.",
-      hint: error.hint,
-      output: error.message,
-    } as const;
-    await write(context, id, (state) => reportFault(state, fault));
-  });
-  return "moved";
+  return { isTurn: !plan, start };
 }

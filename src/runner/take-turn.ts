@@ -17,12 +17,20 @@ import type { Merge } from "../providers/repository.ts";
 import { newId } from "../store/rows.ts";
 import type { Site } from "../verify/site.ts";
 import type { Workplace } from "../verify/workplace.ts";
+import type { ChosenHost } from "./choose-host.ts";
 import { conclude } from "./conclude.ts";
 import { clearPending, type Pending, savePending } from "./pending.ts";
 import { runHost } from "./run-host.ts";
-import type { Run, Served } from "./run-state.ts";
+import { putOffRecheck, type Run, type Served } from "./run-state.ts";
 
-export type Allowed = Eligibility & { role: Role };
+/** A turn that the kernel allowed a moment ago. */
+export interface Start {
+  allowed: Eligibility & { role: Role };
+  host: ChosenHost;
+  place: number;
+  /** From here on, the goal may be given another turn beside this one. */
+  onClaimed: () => void;
+}
 
 /** The newest accepted work with the last attempt's edits on top. A conflict between them goes to the agent. */
 async function startingFiles({ repo }: Site, head: Snapshot, kept: KeptEdits | null): Promise<Merge> {
@@ -51,12 +59,31 @@ async function prepare(
 }
 
 /** Claims only what the worktree was prepared for; another runner may have been quicker. */
-function claim(state: GoalState, run: Run, { host }: Served, prepared: Allowed, id: string): Turn | undefined {
-  const todo = prepared.todo ? state.todo(prepared.todo.id) : undefined;
-  const now = mayRun(state, host.choice.name, todo);
-  if (now.role !== prepared.role || now.todo?.id !== todo?.id || todo?.turn !== prepared.todo?.turn) return undefined;
+function claim(state: GoalState, run: Run, { allowed, host, place }: Start, id: string): Turn | undefined {
+  const todo = allowed.todo ? state.todo(allowed.todo.id) : undefined;
   const { name } = host.choice;
-  return startTurn(state, { ...now, role: now.role }, { id, agent: name, host: name, leaseMs: run.turnTimeoutMs });
+  const now = mayRun(state, name, todo, [name]);
+  if (now.role !== allowed.role || now.todo?.id !== todo?.id || todo?.turn !== allowed.todo?.turn) return undefined;
+  if (JSON.stringify(todo?.kept) !== JSON.stringify(allowed.todo?.kept)) return undefined;
+  return startTurn(
+    state,
+    { ...now, role: now.role },
+    { id, agent: name, host: name, leaseMs: run.turnTimeoutMs, place },
+  );
+}
+
+/** The run's own count is taken first, since another goal's claim may be under way. */
+async function claimWithinLimit(run: Run, goalId: string, start: Start, id: string): Promise<Turn | undefined> {
+  const { context, ledger } = run;
+  if (context.signal?.aborted || ledger.turnsLeft <= 0) return undefined;
+  let turn: Turn | undefined;
+  ledger.turnsLeft -= 1;
+  try {
+    turn = await write(context, goalId, (state) => claim(state, run, start, id));
+    return turn;
+  } finally {
+    if (!turn) ledger.turnsLeft += 1;
+  }
 }
 
 /** One turn, from a prepared worktree to its writeback. Nothing when it did not come to a claim, which costs nothing. */
@@ -65,9 +92,10 @@ export async function takeTurn(
   served: Served,
   site: Site,
   workplace: Workplace,
-  allowed: Allowed,
+  start: Start,
 ): Promise<Turn | undefined> {
   const { context } = run;
+  const { allowed } = start;
   const { goal } = site;
   if (!goal.head) throw new Error(`The goal ${goal.id} has no start.`);
   const kept = allowed.role === "work" ? (allowed.todo?.kept ?? null) : null;
@@ -75,20 +103,29 @@ export async function takeTurn(
   // Where the kept edits are what broke setup, or the turn is to repair it, the agent must be let in.
   if (setup && !passed(setup) && tree === goal.head.tree && allowed.role !== "repair") {
     await write(context, goal.id, (state) => reportFault(state, setupFault(goal, setup)));
-    served.hasProbed = true;
+    putOffRecheck(run, served);
     return undefined;
   }
 
-  const pending: Pending = { turn: newId("turn"), base: goal.head, startTree: tree, conflicts, ended: null };
+  const unjudged = kept?.unjudged;
+  if (unjudged && (conflicts.length > 0 || tree === goal.head.tree)) {
+    // The goal has moved under the finished work, which therefore needs its agent again.
+    await write(context, goal.id, (state) => delete state.todo(allowed.todo?.id ?? "").kept?.unjudged);
+    return undefined;
+  }
+  const known: HostReport | undefined = unjudged && {
+    end: { kind: "result", result: unjudged },
+    usage: NO_USAGE,
+    denied: [],
+  };
+  const ended = known ? { report: known, at: Date.now() } : null;
+  const pending: Pending = { turn: newId("turn"), base: goal.head, startTree: tree, conflicts, ended };
   savePending(workplace.folder, pending);
-  const turn = context.signal?.aborted
-    ? undefined
-    : await write(context, goal.id, (state) => claim(state, run, served, allowed, pending.turn));
+  const turn = await claimWithinLimit(run, goal.id, start, pending.turn);
   if (!turn) {
     clearPending(workplace.folder);
     return undefined;
   }
-  run.turnsLeft -= 1;
   if (!goal.hasBranch) await syncBranch(context, await siteOf(context, goal.id));
   context.report({
     type: "turn_started",
@@ -98,14 +135,14 @@ export async function takeTurn(
     host: turn.agent,
     attempt: turn.attempt,
   });
-  const unjudged = conflicts.length === 0 && tree !== goal.head.tree ? kept?.unjudged : undefined;
-  if (unjudged) context.report({ type: "activity", text: "The agent had already finished; its work is verified now." });
+  if (known) context.report({ type: "activity", text: "The agent had already finished; its work is verified now." });
+  served.live.add(turn.id);
+  start.onClaimed();
   return keepingLease(context, turn, async (signal) => {
-    const report: HostReport = unjudged
-      ? { end: { kind: "result", result: unjudged }, usage: NO_USAGE, denied: [] }
-      : await runHost(run, served.host, { turn, worktree: workplace.work.folder, pending, signal });
+    const report =
+      known ?? (await runHost(run, start.host, { turn, worktree: workplace.work.folder, pending, signal }));
     const hostEndedAt = Date.now();
     savePending(workplace.folder, { ...pending, ended: { report, at: hostEndedAt } });
     return conclude(run, workplace, { turn, pending, report, hostEndedAt, signal });
-  });
+  }).finally(() => served.live.delete(turn.id));
 }

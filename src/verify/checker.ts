@@ -33,6 +33,14 @@ export class Checker {
     return evidence;
   }
 
+  /** Runs a check that failed once more. If it passes now, on the same tree, it is flaky. */
+  async again(snapshot: Snapshot, failed: Evidence): Promise<Evidence> {
+    if (failed.purpose === "setup") return failed;
+    const run = await this.run(snapshot, failed.command, "again");
+    run.flaky = passed(run);
+    return run;
+  }
+
   /** A pass is remembered for its tree. A failure never is, since the world may have been mended. */
   async recallOrRun(snapshot: Snapshot, command: string, stage: Stage): Promise<Evidence> {
     const { site } = this;

@@ -1,9 +1,30 @@
-import { couldNotStart, type Evidence, type Snapshot } from "../kernel/evidence.ts";
+import type { TestChange } from "../kernel/approval.ts";
+import { couldNotStart, type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
+import { criteriaToLand } from "../kernel/landing.ts";
 import type { Survey, SurveyPlan } from "../kernel/transitions/survey.ts";
 import type { Stage } from "../views/progress.ts";
+import { approvedTree } from "./approved.ts";
 import { Checker } from "./checker.ts";
+import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
+import { failingWhenApproved, testChangeOf } from "./test-change.ts";
 import type { Workplace } from "./workplace.ts";
+
+/** A check that no turn was held to, such as a slow one, may pass only because of what turns did to protected files. */
+async function weakenedIn(
+  site: Site,
+  checker: Checker,
+  head: Snapshot,
+  passes: Evidence[],
+): Promise<TestChange | null> {
+  const checks = site.goal.contract.criteria.map(({ check }) => check);
+  const own = passes.filter(({ command }) => checks.includes(command));
+  if (own.length === 0 || site.goal.seq.turn === 0) return null;
+  const trees = { approved: await approvedTree(site), before: head.tree, candidate: head.tree };
+  const edits = await inspectProtected(site, trees, checks);
+  const failing = edits && (await failingWhenApproved(site, checker, edits, head, own));
+  return failing && testChangeOf(site, { ...edits, breaches: [] }, head, failing);
+}
 
 /** Runs a survey's checks on the goal's start and on its newest tree. */
 export async function runSurvey(
@@ -14,15 +35,20 @@ export async function runSurvey(
   head: Snapshot,
 ): Promise<Survey> {
   const checker = new Checker(site, workplace.check);
+  const { goal } = site;
+  const expected = plan.afresh ? [] : criteriaToLand(goal).map(({ check }) => check);
   const runAll = async (snapshot: Snapshot, commands: Iterable<string>, stage: Stage): Promise<Evidence[]> => {
     const runs: Evidence[] = [];
     for (const command of commands) {
-      const known = checker.runs.find(
+      const known = checker.runs.findLast(
         ({ tree, purpose, command: ran }) => tree === snapshot.tree && purpose === "check" && ran === command,
       );
-      const run =
+      const first =
         known ??
         (await (plan.afresh ? checker.run(snapshot, command, stage) : checker.recallOrRun(snapshot, command, stage)));
+      // A flake must not undo the ratchet, nor send a goal that is finished back to planning.
+      const isInDoubt = !known && !passed(first) && snapshot === head && expected.includes(command);
+      const run = isInDoubt ? await checker.again(snapshot, first) : first;
       runs.push(run);
       if (run.purpose === "setup") break;
     }
@@ -47,6 +73,7 @@ export async function runSurvey(
     startRuns: onStart.filter(isCheck),
     headRuns: onHead.filter(isCheck),
     failedSetup: failedSetup ?? null,
+    testChange: failedSetup ? null : await weakenedIn(site, checker, head, onHead.filter(passed)),
     runs: checker.runs,
   };
 }

@@ -1,28 +1,32 @@
 import { dirname, isAbsolute, resolve } from "node:path";
-import { passed, type Snapshot } from "../kernel/evidence.ts";
+import { passed } from "../kernel/evidence.ts";
 import {
   basisOf,
   type Change,
   type CheckResult,
   type Claim,
   checksToRun,
+  guardingChecks,
   unfit,
   type Verification,
 } from "../kernel/judge.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { provenCriteria } from "../kernel/proof.ts";
+import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { approvedTree, withApprovals } from "./approved.ts";
 import { Checker } from "./checker.ts";
+import { leaksIn } from "./leaks.ts";
+import { type Inspection, inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
+import { failingWhenApproved, testChangeOf } from "./test-change.ts";
 import type { Workplace } from "./workplace.ts";
 
-/** Before a turn is blamed for breaking what was proven, the check runs again, and then on the base. */
-async function confirm(checker: Checker, candidate: Snapshot, base: Snapshot, command: string): Promise<CheckResult> {
-  const again = await checker.run(candidate, command, "again");
-  if (again.purpose === "setup") return { evidence: again, onBase: null };
-  if (!passed(again)) return { evidence: again, onBase: await checker.run(base, command, "base") };
-  again.flaky = true;
-  return { evidence: again, onBase: null };
+export interface Work extends Change {
+  /** The trees that `changed` lies between. */
+  own: [from: string, to: string];
+  /** The candidate's tree as it would be without the turn. */
+  before: string;
 }
 
 async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, change: Change): Promise<string[]> {
@@ -33,16 +37,60 @@ async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, ch
   });
 }
 
-/** Gathers the facts that the kernel judges a claim by. It decides nothing. */
+async function inspect(site: Site, todo: Todo | null, { before, candidate, merge }: Work): Promise<Inspection | null> {
+  const { repo, goal } = site;
+  const incoming = merge ? [{ from: merge.from, to: merge.tip, files: null }] : [];
+  const trees = {
+    approved: await withApprovals(repo, await approvedTree(site), incoming),
+    before: await withApprovals(repo, before, todo?.acceptedTestChanges ?? []),
+    candidate: candidate.tree,
+  };
+  const checks = [...goal.contract.criteria.map(({ check }) => check), ...(todo ? checksOf(todo, goal.contract) : [])];
+  return inspectProtected(site, trees, [...new Set(checks)]);
+}
+
+/** Before a turn is blamed for a check, the check runs again, and on the base too if it was proven. */
+async function runChecks(
+  site: Site,
+  checker: Checker,
+  todo: Todo | null,
+  claim: Claim,
+  { candidate }: Work,
+): Promise<CheckResult[]> {
+  const { goal } = site;
+  const guarding = guardingChecks(goal, todo, claim);
+  const results: CheckResult[] = [];
+  for (const command of checksToRun(goal, todo, claim)) {
+    const isProven = provenCriteria(goal).some(({ check }) => check === command);
+    const first = await checker.recallOrRun(candidate, command, "change");
+    const isInDoubt = !passed(first) && (isProven || (guarding.includes(command) && !first.timedOut));
+    const evidence = isInDoubt ? await checker.again(candidate, first) : first;
+    const isBroken = isProven && guarding.includes(command) && evidence.purpose === "check" && !passed(evidence);
+    results.push({ evidence, onBase: isBroken && goal.head ? await checker.run(goal.head, command, "base") : null });
+    if (evidence.purpose === "setup") break;
+  }
+  return results;
+}
+
+/**
+ * Gathers the facts that the kernel judges a claim by. It decides nothing.
+ * The work of a turn that only asks is looked into no further than its own change to protected files calls for.
+ */
 export async function verifyChange(
   site: Site,
   workplace: Workplace,
   turn: Turn,
-  claim: Claim,
-  work: Change,
+  said: Claim | "ask",
+  work: Work,
 ): Promise<Verification> {
   const { goal } = site;
-  const change = { ...work, strayLinks: await strayLinksIn(site, workplace, work) };
+  const { own, before: _before, ...found } = work;
+  const claim = said === "ask" ? "done" : said;
+  const [strayLinks, leaks] = await Promise.all([
+    strayLinksIn(site, workplace, work),
+    leaksIn(site, ...own, work.changed),
+  ]);
+  const change = { ...found, strayLinks, leaks };
   const { todo, fault } = await site.store.consider(goal.id, site.caller, (state) => ({
     todo: turn.todo === null ? null : state.todo(turn.todo),
     fault: unfit(state, turn, claim, change),
@@ -50,27 +98,25 @@ export async function verifyChange(
   const checker = new Checker(site, workplace.check);
   const seen: Verification = {
     ...change,
-    basis: basisOf(goal, todo),
-    unfit: fault,
-    failedSetup: null,
-    checks: [],
-    runs: checker.runs,
+    ...{ basis: basisOf(goal, todo), unfit: fault, runs: checker.runs },
+    ...{ failedSetup: null, checks: [], testChange: null },
   };
   if (fault) return seen;
 
-  const commands = checksToRun(goal, todo, claim);
-  const proven = provenCriteria(goal).map(({ check }) => check);
+  const edits = await inspect(site, todo, work);
+  if (said === "ask" && !edits?.files.some((file) => work.changed.includes(file))) return seen;
+  if (edits?.breaches.length) return { ...seen, testChange: await testChangeOf(site, edits, work.candidate, null) };
+
+  const checks = await runChecks(site, checker, todo, claim, work);
+  const runs = checks.map(({ evidence }) => evidence);
   // With no check to run, a change that breaks setup or cannot be checked out would still stop every later turn of the runner.
-  if (commands.length === 0 && turn.host !== null) {
-    return { ...seen, failedSetup: (await checker.prepare(change.candidate, "change")) ?? null };
-  }
-  for (const command of commands) {
-    const evidence = await checker.recallOrRun(change.candidate, command, "change");
-    const isBroken = evidence.purpose === "check" && !passed(evidence) && proven.includes(command);
-    const result =
-      isBroken && goal.head ? await confirm(checker, change.candidate, goal.head, command) : { evidence, onBase: null };
-    if (result.evidence.purpose === "setup") return { ...seen, failedSetup: result.evidence };
-    seen.checks.push(result);
-  }
-  return seen;
+  const isUntried = runs.length === 0 && turn.host !== null;
+  const failedSetup = isUntried
+    ? await checker.prepare(work.candidate, "change")
+    : runs.find((run) => run.purpose === "setup");
+  if (failedSetup) return { ...seen, failedSetup };
+
+  const failing = edits && (await failingWhenApproved(site, checker, edits, work.candidate, runs.filter(passed)));
+  const isForOwner = edits && (failing || said === "ask");
+  return { ...seen, checks, testChange: isForOwner ? await testChangeOf(site, edits, work.candidate, failing) : null };
 }

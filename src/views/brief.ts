@@ -18,6 +18,10 @@ export interface BriefFacts {
   related: Todo[];
   answers: Gate[];
   notes: Note[];
+  /** Newest first. */
+  corrections: Note[];
+  /** What monitors saw. */
+  news: string[];
   /** Why the last attempt was refused, or else what a red check last printed. */
   failure: { title: string; reason: string; output: string } | null;
   hasKeptEdits: boolean;
@@ -65,7 +69,7 @@ function howToAnswer({ answersInFile, turn }: BriefFacts): string {
         ],
     "- `ask`, with `questions`: only the owner can decide",
     "- `wait`, with `retry_at`: nothing can be done before then",
-    "Add a short `summary`. Do not weaken a test or a check to make it pass. You need not commit.",
+    "Add a short `summary`. Tests and their settings are protected: add tests freely, but weaken none. If one is wrong, correct it and `ask`. You need not commit.",
   );
 }
 
@@ -78,6 +82,8 @@ function goalLines({ goal }: BriefFacts): Lines {
   return [
     criteria.length > 0 && ["The goal is done when these pass:", criteria],
     contract.scope.length > 0 && `Change only files in: ${contract.scope.join(", ")}`,
+    contract.protect.length > 0 && `Protected, like the tests: ${contract.protect.join(", ")}`,
+    contract.unprotect.length > 0 && `Not protected: ${contract.unprotect.join(", ")}`,
     contract.guards.length > 0 && ["Guards:", contract.guards.map(item)],
     contract.authoritySources.length > 0 && `These outrank your memory: ${contract.authoritySources.join(", ")}`,
     contract.allow.length > 0 && `Beside the checks, you may use: ${contract.allow.join(", ")}`,
@@ -95,14 +101,16 @@ function todoLines({ goal, todo, turn, hasKeptEdits, conflicts }: BriefFacts): L
     todo.covers.length > 0 && `It covers: ${todo.covers.join(", ")}`,
     todo.paths.length > 0 && `Its files: ${todo.paths.join(", ")}`,
     turn.role === "work" && `This is attempt ${turn.attempt}.`,
-    hasKeptEdits && "The last attempt's edits are still in the folder, and are not accepted yet. Mend or undo them.",
+    hasKeptEdits &&
+      !todo.merges &&
+      "The last attempt's edits are still in the folder, and are not accepted yet. Mend or undo them.",
     conflicts.length > 0 && `They conflict with newer work. Resolve the markers in: ${conflicts.join(", ")}`,
     todo.expectedOutput && `Expected output: ${todo.expectedOutput}`,
   ];
 }
 
 function sectionsOf(facts: BriefFacts): Section[] {
-  const { goal, todo, turn, related, answers, notes, failure } = facts;
+  const { goal, todo, turn, related, answers, notes, corrections, news, failure } = facts;
   const handoff = todo?.handoff ?? goal.handoff;
   const output = plain(failure?.output ?? "");
   const answer = ({ title, answer, status }: Gate): string =>
@@ -112,6 +120,11 @@ function sectionsOf(facts: BriefFacts): Section[] {
   const sections: Section[] = [
     { title: "Goal", body: goal.contract.objective, weight: 3 },
     { title: "Contract", body: lines(goalLines(facts)), weight: 4 },
+    {
+      title: "Corrections from the owner, the newest first",
+      body: lines(corrections.map(({ text }) => item(text))),
+      weight: 8,
+    },
     { title: todo ? "Todo" : "Why this turn", body: lines(todoLines(facts)), weight: 4 },
     { title: "Answers", body: lines(answers.map(answer)), weight: 3 },
     { title: failure?.title ?? "", body: failure?.reason ?? "", weight: 2 },
@@ -119,6 +132,7 @@ function sectionsOf(facts: BriefFacts): Section[] {
     { title: "The end of its output", body: quote(output), weight: 5, keep: "end" },
     { title: "Handoff from an earlier turn", body: quote(handoff ?? ""), weight: 3 },
     { title: turn.role === "work" ? "Done before this" : "Other todos", body: lines(related.map(produced)), weight: 2 },
+    { title: "What monitors saw", body: news.map(quote).join("\n\n"), weight: 2 },
     { title: "Notes from agents", body: lines(notes.map(({ text }) => item(text))), weight: 1 },
   ];
   return sections.map((section) => ({ ...section, body: plain(section.body) })).filter(({ body }) => body !== "");
@@ -158,7 +172,7 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
 }
 
 /** The brief for programs. Output and handoff are cut, since the Markdown beside it has the whole. */
-export function briefJson({ goal, turn, todo, failure }: BriefFacts): object {
+export function briefJson({ goal, turn, todo, failure, corrections }: BriefFacts): object {
   const { contract } = goal;
   const handoff = todo?.handoff ?? goal.handoff;
   return {
@@ -172,6 +186,7 @@ export function briefJson({ goal, turn, todo, failure }: BriefFacts): object {
       criteria: contract.criteria.map((c) => ({ id: c.id, text: c.text, check: c.check, proof: proofOf(goal, c) })),
     },
     todo: todo && { id: todo.id, title: todo.title, paths: todo.paths, checks: checksOf(todo, contract) },
+    corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
   };

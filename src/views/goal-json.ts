@@ -31,7 +31,14 @@ export interface GoalJson {
   /** The owner approved this very tree, where the checks alone proved nothing. */
   signed_off: boolean;
   criteria: CriterionJson[];
+  /** Checks that have failed and then passed on one tree. */
+  flaky: string[];
   scope: string[];
+  protect: string[];
+  unprotect: string[];
+  probe: string | null;
+  /** The branch that it follows. */
+  base_branch: string | null;
   setup: string | null;
   copy: string[];
   allow: string[];
@@ -82,7 +89,12 @@ function goalJson(goal: Goal): GoalJson {
       red_at_start: standingOf(goal, criterion).redAtStart,
       evidence: standingOf(goal, criterion).last?.evidence ?? null,
     })),
+    flaky: goal.flaky,
     scope: contract.scope,
+    protect: contract.protect,
+    unprotect: contract.unprotect,
+    probe: contract.probe,
+    base_branch: goal.baseBranch,
     setup: contract.setup,
     copy: contract.copy,
     allow: contract.allow,

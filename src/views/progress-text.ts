@@ -10,6 +10,7 @@ const STAGES: Record<Stage, string> = {
   change: "with the change",
   again: "once more, in case it is flaky",
   base: "without the change",
+  approved: "with the protected files as approved",
   merged: "on the merged result",
   project: "in the project",
 };
@@ -20,8 +21,14 @@ export function commandText({ purpose, command, stage }: { purpose: string; comm
 
 /** The line that an event leaves behind. A command's start leaves none; its end says it all. */
 export function progressText(progress: Progress): string | undefined {
+  const text = eventText(progress);
+  return progress.lane === undefined ? text : text?.replace(/^(?=.)/gm, () => `[${progress.lane}] `);
+}
+
+function eventText(progress: Progress): string | undefined {
   switch (progress.type) {
     case "note":
+    case "idle":
     case "waiting":
       return line(progress.text, 500);
     case "warning":

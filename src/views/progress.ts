@@ -3,7 +3,7 @@ import type { Role } from "../kernel/turn.ts";
 import type { TurnJson } from "./turn-json.ts";
 
 /** Which tree a command ran on, and why. */
-export type Stage = "start" | "newest" | "worktree" | "change" | "again" | "base" | "merged" | "project";
+export type Stage = "start" | "newest" | "worktree" | "change" | "again" | "base" | "approved" | "merged" | "project";
 
 interface CommandStarted {
   type: "command_started";
@@ -21,8 +21,13 @@ interface CommandEnded extends Omit<CommandStarted, "type"> {
 }
 
 /** What a long operation says while it works. Text in it may be an agent's, and is not yet safe to print. */
-export type Progress =
-  | { type: "note" | "warning" | "activity"; text: string }
+export type Progress = Event & {
+  /** Where several things go on at once, the goal and turn that this is about. */
+  lane?: string;
+};
+
+type Event =
+  | { type: "note" | "warning" | "activity" | "idle"; text: string }
   | { type: "waiting"; text: string; until: string }
   | { type: "turn_started"; number: number; role: Role; title: string; host: string; attempt: number }
   | { type: "turn_ended"; turn: TurnJson }

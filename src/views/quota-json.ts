@@ -15,6 +15,9 @@ export interface QuotaJson {
   /** Null when no host reported a cost. */
   cost_usd: number | null;
   max_cost_usd: number | null;
+  /** Null when no host reported tokens. */
+  tokens: number | null;
+  max_tokens: number | null;
   state: "eligible" | "throttled" | "paused";
   next_eligible_at: string | null;
 }
@@ -31,6 +34,8 @@ export function quotaJson({ quota, spent, usedUp, nextEligibleAt }: QuotaWindow)
     max_turns: quota.maxTurns,
     cost_usd: spent.pricedTurns === 0 ? null : roundUsd(spent.costUsd),
     max_cost_usd: quota.maxCostUsd,
+    tokens: spent.countedTurns === 0 ? null : spent.tokens,
+    max_tokens: quota.maxTokens,
     state: quota.compute === 0 ? "paused" : usedUp === null ? "eligible" : "throttled",
     next_eligible_at: isoOrNull(nextEligibleAt),
   };

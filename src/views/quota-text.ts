@@ -11,6 +11,7 @@ export function quotaFacts(quota: QuotaJson): Record<string, string> {
     Slots: `${quota.spent_slots} of ${quota.allowed_slots}${wasted}`,
     Turns: `${quota.turns}${quota.max_turns === null ? ", no cap" : ` of ${quota.max_turns}`}`,
     Cost: `${cost}${quota.max_cost_usd === null ? ", no cap" : ` of ${dollars(quota.max_cost_usd)}`}`,
+    Tokens: `${quota.tokens ?? (quota.turns === 0 ? "none" : "unknown")}${quota.max_tokens === null ? ", no cap" : ` of ${quota.max_tokens}`}`,
   };
 }
 

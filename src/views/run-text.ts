@@ -17,7 +17,9 @@ export type Stop = Exclude<State, "eligible"> | "turn_limit" | "interrupted";
 
 export interface RunJson {
   stop: Stop;
+  /** The last 1,000 of `total`. */
   turns: TurnJson[];
+  total: number;
   /** The goals that were served, as they stand now. */
   goals: GoalStateJson[];
   /** The todos that those turns worked on, as they stand now. */
@@ -62,6 +64,7 @@ function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
     faultText(goal),
     proven.length > 0 && ["Proven", proven],
     unproven.length > 0 && ["Not proven", unproven],
+    goal.flaky.map((check) => `! ${line(check, 80)} is flaky: it failed and then passed on the same files.`),
     goal.unlanded && `The accepted work is on ${goal.branch}. Read it with: pawl goal diff ${goal.id}`,
   ];
 }
@@ -69,11 +72,13 @@ function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
 /** The end of a run: what is proven, what is not, and the next command. */
 export function runText(run: RunJson): string {
   const accepted = run.turns.filter((turn) => isAccepted(turn.result_kind)).length;
-  const spent = `${count(run.turns.length, "turn")} (${accepted} accepted) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
+  const among = run.total > run.turns.length ? ` of the last ${run.turns.length}` : "";
+  const spent = `${count(run.total, "turn")} (${accepted}${among} accepted) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
   const [card] = run.cards;
   const answer = (goal: GoalStateJson): string =>
     card && goal.next === "pawl inbox" ? `pawl inbox answer ${card.id} ANSWER` : goal.next;
   return lines(
+    run.goals.length === 0 && "There was no goal to serve.",
     run.goals.map((goal) => goalEnd(goal, run)),
     run.cards.map((each) => ["", cardText(each)]),
     "",

@@ -18,6 +18,9 @@ export interface TodoJson {
   waits_on: string[];
   /** Open gates that hold it. */
   gates: string[];
+  /** Live monitors that hold it. */
+  monitors: string[];
+  recurs: { cron: string; time_zone: string } | null;
   covers: string[];
   expected_output: string | null;
   attempts: number;
@@ -42,6 +45,8 @@ export function todoJson(todo: Todo, contract: Contract, now: number): TodoJson 
     after: todo.after,
     waits_on: todo.waitsOn,
     gates: todo.gates,
+    monitors: todo.monitors,
+    recurs: todo.recurs && { cron: todo.recurs.cron, time_zone: todo.recurs.timeZone },
     covers: todo.covers,
     expected_output: todo.expectedOutput,
     attempts: todo.attempts,

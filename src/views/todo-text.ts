@@ -9,6 +9,7 @@ export function statusInWords(todo: TodoJson): string {
   if (todo.status !== "open") return todo.status;
   if (todo.gates.length > 0) return "open, at a gate";
   if (todo.waits_on.length > 0) return "open, after others";
+  if (todo.monitors.length > 0) return "open, at a monitor";
   if (todo.for === "owner") return "open, for the owner";
   return todo.retry_at ? "open, resting" : "open";
 }
@@ -29,6 +30,8 @@ export function todoText(todo: TodoJson): string {
     Paths: line(todo.paths.join(", "), 400),
     After: some(todo.after, 20),
     Gates: some(todo.gates, 20),
+    Monitors: some(todo.monitors, 20),
+    Recurs: todo.recurs && line(`${todo.recurs.cron} (${todo.recurs.time_zone})`),
     Covers: todo.covers.join(", "),
     Expected: todo.expected_output && line(todo.expected_output, 1_000),
     "Rests until": todo.retry_at,
@@ -41,6 +44,7 @@ export function todoText(todo: TodoJson): string {
 export function todoChanged(verb: string, todo: TodoJson): string {
   return lines(
     `${verb} ${todo.id}: ${line(todo.title)}`,
+    todo.recurs && todo.retry_at && `It is next due at ${todo.retry_at}, for a runner such as: pawl run --watch`,
     todo.gates.length > 0 && "A gate holds it until the owner answers: pawl inbox",
   );
 }

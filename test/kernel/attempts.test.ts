@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HOUR, SECOND } from "../../src/kernel/duration.ts";
-import { useHost } from "../../src/kernel/transitions/goals.ts";
+import { useHosts } from "../../src/kernel/transitions/hosts.ts";
 import { benchWithTodo } from "./bench.ts";
 import { CRASH, says } from "./facts.ts";
 
@@ -65,7 +65,7 @@ test("a permanent host failure asks once, and another host needs no answer", () 
   const bench = benchWithTodo();
   bench.run({ ...CRASH, permanent: true });
   expect(bench.openGates()).toMatchObject([{ cause: "host", detail: expect.stringMatching(/It exited 1\.\nboom/) }]);
-  bench.write((state) => useHost(state, { name: "codex", command: null }));
+  bench.write((state) => useHosts(state, { name: "codex", command: null }, null));
   expect(bench.row()).toBe("eligible ready_for_host");
 });
 

@@ -32,9 +32,18 @@ export class Bench {
   trees = 0;
 
   /** `red` lists the checks that fail at the start. */
-  constructor({ checks = [], endChecks = [], red = [], quota = {}, by = OWNER, ...terms } = {}) {
+  constructor({
+    checks = [],
+    endChecks = [],
+    red = [],
+    quota = {},
+    by = OWNER,
+    id = "ship",
+    shared = {},
+    ...terms
+  } = {}) {
     const contract = { ...newContract("Ship it", null), criteria: criteriaFor(checks, endChecks, []), ...terms };
-    this.store = new MemoryStore(newGoal("ship", "/project", contract, { ...DEFAULT_QUOTA, ...quota }, this.now));
+    this.store = new MemoryStore(newGoal(id, "/project", contract, { ...DEFAULT_QUOTA, ...quota }, this.now), shared);
     this.red = { start: red };
     this.write(openGoal, by);
     this.startFrom("start");
@@ -63,7 +72,14 @@ export class Bench {
   }
 
   startFrom(tree) {
-    this.write((state) => setStart(state, { snapshot: snapshot(tree), uncommitted: false, baseBranch: "main" }));
+    this.write((state) =>
+      setStart(state, {
+        snapshot: snapshot(tree),
+        uncommitted: false,
+        baseBranch: "main",
+        baseCommit: `commit-${tree}`,
+      }),
+    );
   }
 
   add = (title, more = {}, by = OWNER) => this.write((state) => addTodo(state, { title, ...more }), by).id;
@@ -83,7 +99,7 @@ export class Bench {
     if (!plan) return;
     const startRuns = plan.onStart.map((command) => this.check(command, goal.start.tree));
     const headRuns = plan.onHead.map((command) => this.check(command, goal.head.tree));
-    const survey = { ...plan, startRuns, headRuns, failedSetup: null, runs: [], ...found };
+    const survey = { ...plan, startRuns, headRuns, failedSetup: null, testChange: null, runs: [], ...found };
     this.write((state) => recordSurvey(state, survey, false));
   }
 
@@ -98,7 +114,16 @@ export class Bench {
     });
     const change = { candidate: snapshot(tree), changed, conflicts: [] };
     const runs = checks.map((result) => result.evidence);
-    return { ...change, basis: basisOf(goal, todo), unfit: null, failedSetup: null, checks, runs, ...seen };
+    return {
+      ...change,
+      basis: basisOf(goal, todo),
+      unfit: null,
+      failedSetup: null,
+      checks,
+      runs,
+      testChange: null,
+      ...seen,
+    };
   }
 
   /** Starts the runner's next turn, after the survey that it is due. */

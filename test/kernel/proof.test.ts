@@ -68,7 +68,9 @@ test("what the owner's own commit breaks is red again, and stops no turn", () =>
   const bench = benchWithTodo({ checks: ["lint"] });
   bench.survey();
   bench.red.owners = ["lint"];
-  bench.write((state) => adoptHead(state, "commit-start", snapshot("owners")));
+  bench.write((state) =>
+    adoptHead(state, "commit-start", snapshot("owners"), { from: "commit-start", to: "commit-owners", files: null }),
+  );
   expect(bench.run(says("progress"), { red: ["lint"] }).resultKind).toBe("validated_progress");
 });
 

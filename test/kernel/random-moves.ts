@@ -95,7 +95,8 @@ const MOVES = {
   adopt(bench, pick) {
     const tree = `owners-${++bench.trees}`;
     bench.red[tree] = pick(REDS);
-    bench.write((state) => adoptHead(state, state.goal.head.commit, snapshot(tree)));
+    const from = bench.goal.head.commit;
+    bench.write((state) => adoptHead(state, from, snapshot(tree), { from, to: `commit-${tree}`, files: null }));
   },
   lifecycle: (bench, pick) => bench.write(pick([pause, resume, resume, resume, closeGoal])),
   sleep(bench, pick) {

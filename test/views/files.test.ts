@@ -27,7 +27,7 @@ test("STATE.md has the proof and the next command, and each turn has two reports
   const [failedJson, failed, , accepted] = reports(box);
   expect(JSON.parse(failedJson ?? "")).toMatchObject({
     result_kind: "validation_failed",
-    evidence: [{ command: CHECK, exit_code: 1 }],
+    evidence: Array(2).fill({ command: CHECK, exit_code: 1 }),
   });
   expect(failed).toContain("the answer is 41");
   expect(accepted).toContain("Result: validated_completion");

@@ -1,14 +1,15 @@
 import type { GoalState } from "../goal-state.ts";
 import type { Verification } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { recordResult } from "../proof.ts";
 import { checksOf } from "../todo.ts";
 import type { Turn } from "../turn.ts";
+import { recordBase } from "./base.ts";
+import { recordResult, recordRuns } from "./results.ts";
 import { finishTodo } from "./todos.ts";
 
 /** Keeps what Pawl saw of a turn, whatever the verdict. */
 export function recordVerification(state: GoalState, turn: Turn, seen: Verification): void {
-  state.evidence.push(...seen.runs);
+  recordRuns(state, seen.runs);
   turn.commit = seen.candidate.commit;
   turn.changed = seen.changed.slice(0, SIZE.filesPerTurn);
   turn.evidence = [...new Set([...turn.evidence, ...seen.runs.map(({ id }) => id)])].slice(-SIZE.list);
@@ -19,20 +20,22 @@ export function accept(state: GoalState, turn: Turn, seen: Verification | null):
   const { goal } = state;
   const todo = turn.todo === null ? null : state.todo(turn.todo);
   if (seen) {
-    if (goal.head && seen.candidate.tree !== goal.head.tree) {
+    if (goal.head && (seen.candidate.tree !== goal.head.tree || seen.merge)) {
       if (todo) todo.trees = [...todo.trees, goal.head.tree].slice(-PATIENCE.turnsPerTodo);
       if (todo) todo.hasWork = true;
       Object.assign(goal, { head: seen.candidate, headCheckout: null });
       state.emit("goal.moved", { commit: seen.candidate.commit, turn: turn.id });
     }
+    if (seen.merge) recordBase(state, seen.merge);
     for (const criterion of goal.contract.criteria) {
       const result = seen.checks.find(({ evidence }) => evidence.command === criterion.check);
-      if (result) recordResult(goal, criterion, result.evidence);
+      if (result) recordResult(state, criterion, result.evidence);
     }
   }
   if (!todo) return;
   goal.repairUsed = false;
   Object.assign(todo, { kept: null, lastFailure: null, summary: turn.summary ?? todo.summary });
+  Object.assign(todo, { merges: null, refusedTestChanges: 0, acceptedTestChanges: [] });
   if (turn.resultKind === "validated_completion") {
     finishTodo(state, todo, seen !== null && checksOf(todo, goal.contract).length > 0);
   }

@@ -7,6 +7,8 @@ import { clip, didYouMean, nearest, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { closeGate } from "./gates.ts";
 import { amend, cancelGoal, confirmGoal } from "./goals.ts";
+import { answerExpiry, answerMonitor } from "./monitors.ts";
+import { answerTestChange } from "./test-changes.ts";
 import { addTodo, cancelTodos, retryTodo } from "./todos.ts";
 
 /** Gates of Pawl's own that take the owner's words as well as an option. A grant never does. */
@@ -39,9 +41,9 @@ type Effect = (state: GoalState, answer: string, todos: Todo[], gate: Gate) => v
 
 /** What an answer does, beyond releasing the todos and reaching their briefs. */
 const EFFECTS: Record<GateCause, Effect> = {
-  test_change(): void {},
-  monitor(): void {},
-  expiry(): void {},
+  test_change: answerTestChange,
+  monitor: answerMonitor,
+  expiry: answerExpiry,
   question(state: GoalState, answer: string, todos: Todo[], gate: Gate): void {
     const named = todos.filter(({ id }) => gate.named.includes(id));
     if (gate.options.length === 0 && answer === "reject") cancelTodos(state, named);

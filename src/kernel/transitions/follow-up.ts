@@ -1,7 +1,7 @@
 import { SECOND } from "../duration.ts";
 import type { Question } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
-import type { HostEnd, HostResult } from "../host-report.ts";
+import { type HostEnd, type HostResult, isHostTrouble } from "../host-report.ts";
 import { gateInTheWay } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import { clip, oneLine, quoted } from "../text.ts";
@@ -10,15 +10,15 @@ import { isAccepted, type Turn } from "../turn.ts";
 import { countAttempt } from "./attempts.ts";
 import { ask } from "./gates.ts";
 import { reportFault } from "./health.ts";
-import { raiseHostGate, stall } from "./own-gates.ts";
+import { noteOutage, raiseHostGate, restHost } from "./hosts.ts";
+import { stall } from "./own-gates.ts";
 import { planFault, requestPlan } from "./plans.ts";
 
 /** Gives the todo, or the goal, its way forward after a runner's turn. */
 export function followUp(state: GoalState, turn: Turn, todo: Todo | null, end: HostEnd): void {
   if (todo && isClosed(todo)) return;
-  if (end.kind === "interrupted" || end.kind === "rate_limited" || (end.kind === "failed" && end.permanent)) {
-    afterHostTrouble(state, turn, end);
-  } else if (turn.role === "repair" && !isAccepted(turn.resultKind)) {
+  if (isHostTrouble(end)) afterHostTrouble(state, turn, end);
+  else if (turn.role === "repair" && !isAccepted(turn.resultKind)) {
     stall(state, todo, `A repair did not help. ${turn.reason}`);
   } else if (end.kind === "result") afterResult(state, turn, todo, end.result);
   else countAttempt(state, turn);
@@ -29,15 +29,13 @@ export function askOwner(state: GoalState, turn: Turn, question: Question): void
   ask(state, question, turn.agent, turn.todo === null ? "goal" : { asker: state.todo(turn.todo) });
 }
 
-/** The agent never had its chance, so the turn uses up no attempt and no repair. */
 function afterHostTrouble(state: GoalState, turn: Turn, end: HostEnd): void {
-  const { goal } = state;
-  if (turn.role === "repair") goal.repairUsed = false;
-  if (end.kind === "rate_limited") {
-    goal.rest = { until: restUntil(state, end.retryAt), reason: `The ${turn.host} host hit a rate limit and rests` };
-  } else if (end.kind === "failed") {
-    raiseHostGate(state, turn.host ?? "", `${end.reason}\n${clip(end.output.trim(), SIZE.title)}`.trim());
-  }
+  if (turn.role === "repair") state.goal.repairUsed = false;
+  if (end.kind === "rate_limited") restHost(state, turn.host ?? "", restUntil(state, end.retryAt));
+  if (end.kind !== "failed") return;
+  const why = `${end.reason}\n${clip(end.output.trim(), SIZE.title)}`.trim();
+  if (end.permanent) raiseHostGate(state, turn.host ?? "", why);
+  else noteOutage(state, turn, why);
 }
 
 function afterResult(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {

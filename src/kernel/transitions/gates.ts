@@ -1,5 +1,6 @@
 import { fingerprintOf, type Gate, type GateCause, type Question, STAKES, stakesOf, takesDefault } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
+import { troubleOf } from "../shared.ts";
 import { oneLine, spelledOut } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 
@@ -105,6 +106,9 @@ export function closeGate(
   for (const todo of state.rows("todo", gate.todos)) {
     todo.gates = todo.gates.filter((id) => id !== gate.id);
     if (answer !== null) remember(todo, gate);
+  }
+  if (gate.cause === "host" && troubleOf(state.shared(), gate.subject).gate === gate.id) {
+    state.share({ [`host ${gate.subject}`]: null });
   }
   state.emit(`gate.${status}`, { gate: gate.id, answer });
 }

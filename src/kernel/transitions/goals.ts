@@ -1,6 +1,6 @@
 import { type Contract, contractErrors } from "../contract.ts";
 import { badInput, refusal } from "../errors.ts";
-import { type Anchor, type HostChoice, isFinished, isOpenEnded, requireNotCancelled, todosLeft } from "../goal.ts";
+import { type Anchor, isFinished, isOpenEnded, requireNotCancelled, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
@@ -8,7 +8,12 @@ import type { Quota } from "../quota.ts";
 import { count } from "../text.ts";
 import { closeGate, withdraw, withdrawAbout } from "./gates.ts";
 import { clearFault } from "./health.ts";
+import { wakeHosts } from "./hosts.ts";
+import { endMonitor } from "./monitor-life.ts";
 import { raiseProposalGate } from "./own-gates.ts";
+import { syncProbe } from "./probe.ts";
+import { unfocus } from "./settle.ts";
+import { rejudgeHeldWork } from "./test-changes.ts";
 import { closeTodo } from "./todos.ts";
 import { endTurn } from "./turn-end.ts";
 
@@ -24,6 +29,7 @@ export function openGoal(state: GoalState): void {
   state.emit("goal.added", { contract: goal.contract, quota: goal.quota });
   if (state.caller.role === "owner") goal.status = "active";
   else raiseProposalGate(state);
+  syncProbe(state);
 }
 
 /** Confirming a contract approves its checks, for the todos that share them too. */
@@ -31,6 +37,7 @@ export function confirmGoal(state: GoalState): void {
   const { goal } = state;
   goal.status = "active";
   for (const { check } of goal.contract.criteria) withdrawAbout(state, "command", check);
+  syncProbe(state);
   state.emit("contract.confirmed", { revision: goal.contract.revision });
 }
 
@@ -44,6 +51,9 @@ export function amend(state: GoalState, changes: Partial<Contract>): void {
   requireValid(goal.contract);
 
   const isSameGround = old.setup === goal.contract.setup && String(old.copy) === String(goal.contract.copy);
+  if (String([old.protect, old.unprotect]) !== String([goal.contract.protect, goal.contract.unprotect])) {
+    rejudgeHeldWork(state);
+  }
   const staying = goal.contract.criteria.filter(({ id, check }) =>
     old.criteria.some((o) => o.id === id && o.check === check),
   );
@@ -55,6 +65,7 @@ export function amend(state: GoalState, changes: Partial<Contract>): void {
   );
   if (goal.fault?.kind !== "base" || !isSameGround || staying.length === 0) clearFault(state);
   state.emit("contract.revised", { contract: goal.contract });
+  syncProbe(state);
   if (goal.status !== "ready") return;
   withdraw(state, "proposal");
   raiseProposalGate(state);
@@ -80,15 +91,17 @@ export function resume(state: GoalState): void {
   if (goal.quota.compute === 0) setQuota(state, { compute: goal.computeBeforePause });
   if (goal.rest !== null) state.emit("goal.woken");
   goal.rest = null;
+  wakeHosts(state);
 }
 
-/** Another host is not held by the last one's gate or rate limit. */
-export function useHost(state: GoalState, host: HostChoice): void {
+/** All other goals wait until this one is finished. */
+export function focus(state: GoalState): void {
   const { goal } = state;
-  if (goal.host?.name === host.name && goal.host.command === host.command) return;
-  withdraw(state, "host");
-  Object.assign(goal, { host, rest: null });
-  state.emit("host.chosen", { host });
+  requireNotCancelled(goal);
+  if (goal.status === "done")
+    throw refusal("goal_done", `The goal ${goal.id} is already done.`, "Choose one from: pawl status");
+  state.share({ focus: goal.id });
+  state.emit("goal.focused");
 }
 
 function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
@@ -97,6 +110,8 @@ function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
     closeGate(state, gate, "withdrawn", null);
   }
   for (const todo of unfinishedTodos(state)) closeTodo(state, todo, "cancelled");
+  for (const monitor of state.rows("monitor", state.goal.liveMonitors)) endMonitor(state, monitor, "removed");
+  unfocus(state);
   Object.assign(state.goal, { status, fault: null });
   state.emit(`goal.${status}`);
 }
@@ -131,6 +146,18 @@ export function closeGoal(state: GoalState): void {
   }
   goal.closed = true;
   wrapUp(state, "done");
+}
+
+/** A correction reaches every later brief, until the owner withdraws it. */
+export function steer(state: GoalState, text: string): void {
+  requireNotCancelled(state.goal);
+  state.note({ kind: "correction", text, agent: null, turn: null });
+  state.emit("goal.steered", { text });
+}
+
+export function clearCorrections(state: GoalState): void {
+  state.goal.correctionsAfter = state.goal.seq.note;
+  state.emit("corrections.cleared");
 }
 
 export function recordHandoff(state: GoalState, text: string): void {

@@ -2,14 +2,18 @@ import { type Eligibility, eligibility } from "../eligibility.ts";
 import { refusal } from "../errors.ts";
 import type { GoalState } from "../goal-state.ts";
 import { basisOf, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
+import { hasGoalsWork } from "../landing.ts";
+import { unfinishedTodos } from "../queues.ts";
 import { shellWord } from "../text.ts";
 import { type Baseline, checksOf, isClosed, type Todo } from "../todo.ts";
 import type { Turn } from "../turn.ts";
 import { accept, recordVerification } from "./accept.ts";
+import { addApproval } from "./approvals.ts";
 import { noteFailure } from "./attempts.ts";
 import { reportFault } from "./health.ts";
 import { startTurn } from "./leases.ts";
 import { type Start, setStart } from "./survey.ts";
+import { escalates, raiseTestChangeGate } from "./test-changes.ts";
 import { endTurn } from "./turn-end.ts";
 
 export interface HandClaim {
@@ -47,6 +51,14 @@ function baselineFor(state: GoalState, agent: string, { snapshot, root }: HandCh
   return left && !isClosed(left) && left.baseline?.checkout === root ? left.baseline : { ...snapshot, checkout: root };
 }
 
+/** What changed in a checkout while no todo was under way there is the owner's doing, to its tests too. */
+function approveEditsBetween(state: GoalState, { snapshot, root }: HandCheckout): void {
+  const { head } = state.goal;
+  if (!head || head.tree === snapshot.tree || !hasGoalsWork(state.goal, root)) return;
+  if (unfinishedTodos(state).some(({ baseline }) => baseline?.checkout === root)) return;
+  addApproval(state, { from: head.commit, to: snapshot.commit, files: null });
+}
+
 export interface HandCheckout extends Start {
   root: string;
 }
@@ -64,7 +76,10 @@ export function claimByHand(
     const message = "Scope and checks are verified on git snapshots, and the project is not a git repository.";
     throw refusal("no_git", message, "Run git init in it, then claim again.");
   }
-  todo.baseline ??= checkout && baselineFor(state, claim.agent, checkout);
+  if (checkout && !todo.baseline) {
+    approveEditsBetween(state, checkout);
+    todo.baseline = baselineFor(state, claim.agent, checkout);
+  }
   return { todo, turn: startTurn(state, allowed, { agent: claim.agent, host: null, leaseMs: claim.leaseMs }) };
 }
 
@@ -99,6 +114,7 @@ export function completeByHand(state: GoalState, turn: Turn, completion: HandCom
   turn.summary = account ?? turn.summary;
   if (result.kind !== "validated_completion") {
     if (result.fault) reportFault(state, result.fault);
+    if (result.testChange && escalates(todo)) raiseTestChangeGate(state, todo, result.testChange, null);
     noteFailure(todo, result);
     state.emit("turn.refused", { turn: turn.id, todo: todo.id, result_kind: result.kind, reason: result.reason });
     return result;

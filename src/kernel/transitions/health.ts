@@ -3,6 +3,7 @@ import type { GoalState } from "../goal-state.ts";
 import { clipBytes } from "../text.ts";
 import { withdraw } from "./gates.ts";
 import { raiseStalledGate } from "./own-gates.ts";
+import { wakeProbe } from "./probe.ts";
 
 const FAULT_OUTPUT_BYTES = 2_000;
 
@@ -18,5 +19,6 @@ export function clearFault(state: GoalState): void {
   if (state.goal.fault === null) return;
   state.goal.fault = null;
   withdraw(state, "stalled");
+  wakeProbe(state);
   state.emit("health.restored");
 }

@@ -2,7 +2,9 @@ import { iso } from "../duration.ts";
 import type { Eligibility } from "../eligibility.ts";
 import type { GoalState } from "../goal-state.ts";
 import { verdict } from "../judge.ts";
+import { nextPlace } from "../order.ts";
 import { liveTurns } from "../queues.ts";
+import { isOnlyToJudge } from "../todo.ts";
 import { NO_USAGE, type Role, type Turn } from "../turn.ts";
 import { countAttempt, noteFailure } from "./attempts.ts";
 import { endTurn } from "./turn-end.ts";
@@ -13,12 +15,16 @@ export interface Lessee {
   agent: string;
   host: string | null;
   leaseMs: number;
+  /** From the order of the goals that a runner serves. */
+  place?: number;
 }
 
 /** Starts the turn that `eligibility` allowed. It costs one slot from this moment. */
-export function startTurn(state: GoalState, allowed: Eligibility & { role: Role }, lessee: Lessee): Turn {
+export function startTurn(state: GoalState, allowed: Eligibility & { role: Role }, { place, ...lessee }: Lessee): Turn {
   const { goal, now } = state;
   const { todo, role } = allowed;
+  const free = lessee.host !== null && isOnlyToJudge(todo);
+  if (!free) goal.place = place ?? nextPlace(goal, 0);
   const turn = state.add("turn", {
     id: state.newId("turn"),
     goalId: goal.id,
@@ -28,7 +34,7 @@ export function startTurn(state: GoalState, allowed: Eligibility & { role: Role 
     paths: todo?.paths ?? [],
     role,
     ...lessee,
-    attempt: todo && role === "work" ? ++todo.attempts : (todo ?? goal).failures + 1,
+    attempt: todo && role === "work" ? todo.attempts + Number(!free) : (todo ?? goal).failures + 1,
     startedAt: now,
     expiresAt: now + lessee.leaseMs,
     endedAt: null,
@@ -39,13 +45,14 @@ export function startTurn(state: GoalState, allowed: Eligibility & { role: Role 
     commit: null,
     changed: [],
     evidence: [],
-    free: false,
-    slots: 1,
+    free,
+    slots: free ? 0 : 1,
     spent: false,
     usage: NO_USAGE,
   });
   goal.liveTurns.push(turn.id);
   if (todo) Object.assign(todo, { status: "claimed", turn: turn.id });
+  if (todo && role === "work") todo.attempts = turn.attempt;
   if (lessee.host !== null) goal.hasBranch = true;
   if (role === "repair") goal.repairUsed = true;
   state.emit("turn.started", { turn: turn.id, todo: turn.todo, role, agent: turn.agent, host: turn.host });

@@ -7,7 +7,7 @@ import { quoted, some } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { raise } from "./gates.ts";
 
-function options(labels: Record<string, string>): GateOption[] {
+export function options(labels: Record<string, string>): GateOption[] {
   return Object.entries(labels).map(([value, label]) => ({ value, label }));
 }
 
@@ -65,6 +65,9 @@ export function raiseProposalGate(state: GoalState): void {
     Checks: contract.criteria.map((criterion) => criterion.check),
     Setup: contract.setup === null ? [] : [contract.setup],
     Scope: contract.scope.length > 0 ? contract.scope : ["the whole project"],
+    Probe: contract.probe === null ? [] : [contract.probe],
+    Protects: contract.protect,
+    "Does not protect": contract.unprotect,
     "Hosts may use": contract.allow,
     "Files to copy": contract.copy,
     Guards: contract.guards,
@@ -91,17 +94,6 @@ export function raiseSignOff(state: GoalState): void {
     state,
     signOffSubject(goal),
     { cause: "sign_off", title, detail, options: choices, kind: "acceptance" },
-    "goal",
-  );
-}
-
-export function raiseHostGate(state: GoalState, host: string, why: string): void {
-  const title = `The ${host} host cannot run. Mend it, then retry?`;
-  const detail = `${why}\nA run with another host needs no answer.`;
-  raise(
-    state,
-    host,
-    { cause: "host", title, detail, options: options({ retry: "It is mended" }), stakes: "high" },
     "goal",
   );
 }

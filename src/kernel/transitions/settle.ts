@@ -5,6 +5,13 @@ import { criteriaDue, isAllProven, needsSignOff, signOffSubject } from "../proof
 import { closeGate } from "./gates.ts";
 import { raiseSignOff, raiseStalledGate } from "./own-gates.ts";
 
+/** Ends the owner's focus, if it is on this goal. */
+export function unfocus(state: GoalState): void {
+  if (state.shared().focus !== state.goal.id) return;
+  state.share({ focus: null });
+  state.emit("goal.unfocused");
+}
+
 /** Draws the conclusions after any transition. It alone finishes or reopens a goal that has criteria. */
 export function settle(state: GoalState): void {
   const { goal } = state;
@@ -27,6 +34,7 @@ export function settle(state: GoalState): void {
   if (isSignOffDue) raiseSignOff(state);
   else if (isProven) {
     goal.status = "done";
+    unfocus(state);
     state.emit("goal.done", { commit: goal.head?.commit });
   } else if (goal.idlePlans >= PATIENCE.idlePlans && criteriaDue(goal, true).length === 0) {
     raiseStalledGate(state, `A criterion still fails, and the last ${goal.idlePlans} plans finished nothing.`);

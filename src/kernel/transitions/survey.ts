@@ -1,12 +1,16 @@
+import type { Approval, TestChange } from "../approval.ts";
 import { couldNotStart, type Evidence, howItEnded, passed, type Snapshot } from "../evidence.ts";
 import { type Fault, type Goal, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { baseFault, basisOf } from "../judge.ts";
-import { criteriaDue, recordResult, standingOf } from "../proof.ts";
+import { criteriaDue, standingOf } from "../proof.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { quoted } from "../text.ts";
 import type { Todo } from "../todo.ts";
+import { addApproval } from "./approvals.ts";
 import { clearFault, reportFault } from "./health.ts";
+import { recordResult, recordRuns } from "./results.ts";
+import { raiseTestChangeGate } from "./test-changes.ts";
 
 /** The checks that Pawl must run, at no charge, to know where a goal stands before it judges or plans work. */
 export interface SurveyPlan {
@@ -23,14 +27,21 @@ export interface Survey extends SurveyPlan {
   headRuns: Evidence[];
   /** Setup failed on the newest tree. */
   failedSetup: Evidence | null;
+  /** A check passes on the newest tree only because turns changed protected files. */
+  testChange: TestChange | null;
   /** Every run that led here. */
   runs: Evidence[];
+}
+
+/** A fault that a survey may find gone. Only the probe itself ends one of the probe's. */
+export function isCheckable(fault: Fault | null): boolean {
+  return fault !== null && fault.kind !== "probe";
 }
 
 /** Nothing when all is known. */
 export function planSurvey(goal: Goal, todo: Todo | null): SurveyPlan | undefined {
   const { criteria } = goal.contract;
-  const afresh = goal.fault !== null;
+  const afresh = isCheckable(goal.fault);
   const untried = criteria.filter((criterion) => standingOf(goal, criterion).redAtStart === null);
   const own = todo?.check && todo.redAtStart === null ? [todo.check] : [];
   const onStart = [...new Set([...untried.map(({ check }) => check), ...own])];
@@ -77,7 +88,7 @@ function faultIn(goal: Goal, todo: Todo | null, survey: Survey): Fault | undefin
 export function recordSurvey(state: GoalState, survey: Survey, byHand: boolean): void {
   const { goal } = state;
   const todo = survey.todo === null ? null : state.todo(survey.todo);
-  state.evidence.push(...survey.runs);
+  recordRuns(state, survey.runs);
   if (survey.basis !== basisOf(goal, todo)) return;
 
   const fault = faultIn(goal, todo, survey);
@@ -86,7 +97,8 @@ export function recordSurvey(state: GoalState, survey: Survey, byHand: boolean):
     return;
   }
   // No check shows a fault that an agent reported. It ends with its repair, unless that failed and the owner was asked.
-  if (goal.fault?.kind !== "reported" || (goal.repairUsed && goal.heldBy.length === 0)) clearFault(state);
+  const isMended = goal.fault?.kind !== "reported" || (goal.repairUsed && goal.heldBy.length === 0);
+  if (isCheckable(goal.fault) && isMended) clearFault(state);
 
   // A check that could not be tried on the start, because setup failed there, was not seen red.
   const wasRed = (check: string): boolean => survey.startRuns.some((run) => run.command === check && !passed(run));
@@ -95,8 +107,13 @@ export function recordSurvey(state: GoalState, survey: Survey, byHand: boolean):
     const standing = standingOf(goal, criterion);
     goal.standings[criterion.id] = { ...standing, redAtStart: standing.redAtStart ?? wasRed(criterion.check) };
     const run = survey.headRuns.find(({ command }) => command === criterion.check);
-    if (run) recordResult(goal, criterion, run);
+    const weakened = survey.testChange?.failing;
+    if (weakened?.command === criterion.check) {
+      const last = { tree: goal.head?.tree ?? "", passed: false, evidence: weakened.id };
+      goal.standings[criterion.id] = { ...standingOf(goal, criterion), proven: false, last };
+    } else if (run) recordResult(state, criterion, run);
   }
+  if (survey.testChange) raiseTestChangeGate(state, null, survey.testChange, null);
   state.emit("proof.surveyed", { evidence: survey.runs.map(({ id }) => id) });
 }
 
@@ -104,13 +121,15 @@ export interface Start {
   snapshot: Snapshot;
   uncommitted: boolean;
   baseBranch: string | null;
+  /** That branch's commit. Null when it has none. */
+  baseCommit: string | null;
 }
 
 /** Until its first turn a goal may start over, so that mending the project and running again just works. */
-export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch }: Start): void {
+export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, baseCommit }: Start): void {
   const { goal } = state;
-  if (goal.start !== null && (goal.seq.turn > 0 || goal.start.commit === snapshot.commit)) return;
-  if (goal.start !== null && goal.start.tree !== snapshot.tree) {
+  if (goal.start !== null && (goal.seq.turn > 0 || goal.head?.commit === snapshot.commit)) return;
+  if (goal.start !== null && (goal.start.tree !== snapshot.tree || goal.head?.tree !== snapshot.tree)) {
     goal.standings = {};
     for (const todo of unfinishedTodos(state)) todo.redAtStart = null;
   }
@@ -119,15 +138,18 @@ export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch }
     head: snapshot,
     anchor: { commit: snapshot.commit, uncommitted, checkout: null },
     baseBranch,
+    base: baseCommit ? { tip: baseCommit, origin: snapshot.commit } : null,
+    approved: { commit: null, since: [] },
   });
   state.emit("goal.started", { commit: snapshot.commit, uncommitted });
 }
 
 /** Takes commits that the owner added to the goal's branch as the newest work. What they break is red, not a fault. */
-export function adoptHead(state: GoalState, from: string, to: Snapshot): boolean {
+export function adoptHead(state: GoalState, from: string, to: Snapshot, theirs: Approval): boolean {
   const { goal } = state;
   if (goal.head?.commit !== from) return false;
   Object.assign(goal, { head: to, headCheckout: null });
+  addApproval(state, theirs);
   state.emit("goal.moved", { commit: to.commit });
   return true;
 }

@@ -1,15 +1,17 @@
 import { badInput, refusal } from "../errors.ts";
 import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
+import { firstOccurrence } from "../recurrence.ts";
 import { didYouMean, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { leaveGates, withdraw } from "./gates.ts";
+import { leaveMonitors } from "./monitor-life.ts";
 import { raiseCommandGate, raiseDependencyGate } from "./own-gates.ts";
 import { endTurn } from "./turn-end.ts";
 
 type Editable = "title" | "expectedOutput" | "for" | "priority" | "paths" | "after" | "check";
 export type TodoEdit = Partial<Pick<Todo, Editable>>;
-export type NewTodo = TodoEdit & Pick<Todo, "title"> & Partial<Pick<Todo, "covers" | "carriesGoalChecks">>;
+export type NewTodo = TodoEdit & Pick<Todo, "title"> & Partial<Pick<Todo, "covers" | "carriesGoalChecks" | "recurs">>;
 
 /** `by` decides whether the todo's check needs the owner's approval, and whether it ends a stall. */
 export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role): Todo {
@@ -36,8 +38,8 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     answers: [],
     monitors: [],
     news: [],
-    restUntil: 0,
-    recurs: null,
+    restUntil: wanted.recurs ? firstOccurrence(wanted.recurs, state.now) : 0,
+    recurs: wanted.recurs ?? null,
     merges: null,
     planDue: null,
     turn: null,
@@ -115,6 +117,19 @@ export function dependOn(state: GoalState, todo: Todo, ids: readonly string[]): 
   }
 }
 
+/** Work that comes back for ever spends for ever, so only the owner sets it going. */
+export function requireFitToRecur(todo: Pick<NewTodo, "recurs" | "for">, by: "owner" | "agent"): void {
+  if (!todo.recurs) return;
+  if (by !== "owner") {
+    throw refusal(
+      "owner_only",
+      "Only the owner may add a recurring todo.",
+      "Put it to the owner instead: pawl ask TITLE",
+    );
+  }
+  if (todo.for === "owner") throw badInput("bad_usage", "A recurring todo is for an agent.", "Leave out --for owner.");
+}
+
 export function requireUnfinished(todo: Todo): Todo {
   if (!isClosed(todo)) return todo;
   throw refusal(
@@ -136,6 +151,7 @@ export function editTodo(state: GoalState, id: string, { after, check, ...fields
     throw badInput("dependency_cycle", message, `See what it comes after with: pawl todo show ${loop.id}`);
   }
   Object.assign(todo, fields);
+  requireFitToRecur(todo, "owner");
   if (todo.for === "owner") todo.restUntil = 0;
   if (after) {
     leaveGates(state, todo, (gate) => gate.cause === "dependency");
@@ -156,6 +172,7 @@ export function closeTodo(state: GoalState, todo: Todo, status: "done" | "cancel
   const lease = todo.status === "claimed" ? state.turn(todo.turn ?? "") : null;
   if (lease) endTurn(state, lease, "wait", `The todo was ${status}.`);
   leaveGates(state, todo, () => true);
+  leaveMonitors(state, todo);
   Object.assign(todo, { status, closedAt: state.now, planDue: null, restUntil: 0 });
   state.emit(`todo.${status}`, { todo: todo.id, verified: todo.verified });
 }
@@ -166,6 +183,12 @@ export function finishTodo(state: GoalState, todo: Todo, verified: boolean): voi
   state.goal.idlePlans = 0;
   if (verified && todo.redAtStart) state.goal.todoWentGreen = true;
   for (const other of dependentsOf(state, todo)) other.waitsOn = other.waitsOn.filter((id) => id !== todo.id);
+  if (!todo.recurs) return;
+  const { title, expectedOutput, priority, paths, check, recurs, redAtStart, handoff } = todo;
+  Object.assign(addTodo(state, { title, expectedOutput, priority, paths, check, recurs }, "agent"), {
+    redAtStart,
+    handoff,
+  });
 }
 
 /** What depended on them gets a gate, so that nothing waits for ever. */

@@ -5,7 +5,8 @@ import type { ResultKind, Turn } from "../turn.ts";
 /** Ends a live turn: releases its lease and charges its duration. The only place that does either. */
 export function endTurn(state: GoalState, turn: Turn, kind: ResultKind, reason: string, at = state.now): void {
   const { goal } = state;
-  Object.assign(turn, { endedAt: at, resultKind: kind, reason, slots: slotsFor(at - turn.startedAt, goal.quota) });
+  const slots = turn.free ? 0 : slotsFor(at - turn.startedAt, goal.quota);
+  Object.assign(turn, { endedAt: at, resultKind: kind, reason, slots });
   goal.liveTurns = goal.liveTurns.filter((id) => id !== turn.id);
   const todo = turn.todo === null ? null : state.todo(turn.todo);
   if (todo?.status === "claimed") todo.status = "open";

@@ -1,5 +1,6 @@
+import type { TestChange } from "../approval.ts";
 import type { GoalState } from "../goal-state.ts";
-import type { HostEnd, HostReport, HostResult } from "../host-report.ts";
+import { type HostEnd, type HostReport, type HostResult, isHostTrouble } from "../host-report.ts";
 import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
 import { quoted } from "../text.ts";
 import type { KeptEdits, Todo } from "../todo.ts";
@@ -8,8 +9,11 @@ import { accept, recordVerification } from "./accept.ts";
 import { noteFailure } from "./attempts.ts";
 import { askOwner, followUp } from "./follow-up.ts";
 import { reportFault } from "./health.ts";
+import { noteHostWorks } from "./hosts.ts";
 import { raisePermissionGate } from "./own-gates.ts";
 import { addProposals, newProposals, planFault, split } from "./plans.ts";
+import { wakeProbe } from "./probe.ts";
+import { askingFor, escalates, isAskedFor, raiseTestChangeGate } from "./test-changes.ts";
 import { endTurn } from "./turn-end.ts";
 
 /** All that a runner observed of one turn. */
@@ -28,6 +32,11 @@ export interface Writeback {
 export function claimOf(role: Role, end: HostEnd): Claim | undefined {
   const outcome = role !== "plan" && end.kind === "result" ? end.result.outcome : undefined;
   return outcome === "done" || outcome === "progress" ? outcome : undefined;
+}
+
+/** An agent that stops to ask may be asking about what it did to protected files. */
+export function isAsking(role: Role, end: HostEnd): boolean {
+  return role === "work" && end.kind === "result" && end.result.outcome === "ask";
 }
 
 /**
@@ -49,7 +58,8 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
 
   const result = report.end.kind === "result" ? report.end.result : null;
   const outcome = verdictOn(state, turn, todo, writeback);
-  const isDenied = todo !== null && wasStoppedByDenial(todo, outcome, writeback);
+  const held = todo && heldTestChange(todo, outcome, writeback);
+  const isDenied = todo !== null && !held && wasStoppedByDenial(todo, outcome, writeback);
   const verifiedFor = seen?.runs.filter(({ at }) => at >= turn.startedAt).reduce((ms, run) => ms + run.durationMs, 0);
   const endedAt = Math.max(turn.startedAt, Math.min(state.now, writeback.hostEndedAt + (verifiedFor ?? 0)));
   turn.summary = result?.summary ?? null;
@@ -59,10 +69,14 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if (result) recordMemory(state, turn, todo, result);
   if (result && !isFailure(outcome.kind)) recordTodos(state, turn, todo, result);
   if (isAccepted(outcome.kind) && turn.role !== "plan") accept(state, turn, seen);
-  if (todo && isFailure(outcome.kind) && report.end.kind !== "interrupted") noteFailure(todo, outcome);
-  for (const question of result?.questions ?? []) askOwner(state, turn, question);
+  if (todo && isFailure(outcome.kind) && !isHostTrouble(report.end)) noteFailure(todo, outcome);
+  const quotedThere = held ? askingFor(held, result?.questions ?? []) : [];
+  for (const question of result?.questions ?? []) if (!quotedThere.includes(question)) askOwner(state, turn, question);
+  if (result && !turn.free) noteHostWorks(state, turn);
+  if (turn.role === "repair") wakeProbe(state);
 
-  if (isDenied) {
+  if (held) raiseTestChangeGate(state, todo, held, result);
+  else if (isDenied) {
     todo.askedPermission = true;
     raisePermissionGate(state, todo, report.denied);
   } else if (outcome.fault) reportFault(state, outcome.fault);
@@ -70,9 +84,17 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   return turn;
 }
 
+/** A change to protected files goes to the owner when it is refused for the second time, or when the agent asks. */
+function heldTestChange(todo: Todo, outcome: Verdict, { report: { end }, seen }: Writeback): TestChange | undefined {
+  if (outcome.testChange) return escalates(todo) ? outcome.testChange : undefined;
+  const isAsked = outcome.kind === "user_action_required" && end.kind === "result" && end.result.outcome === "ask";
+  return isAsked && seen?.testChange && isAskedFor(seen.testChange, end.result) ? seen.testChange : undefined;
+}
+
 /** Work that was paid for is not done twice: a claim that was cut off from its verdict stays with its edits. */
 function editsToKeep(turn: Turn, todo: Todo, { edits, report: { end } }: Writeback): KeptEdits | null {
-  if (!edits) return end.kind === "unreadable" ? todo.kept : null;
+  if (!edits)
+    return end.kind === "unreadable" || todo.merges ? todo.kept && { ...todo.kept, unjudged: undefined } : null;
   const hasLapsed = turn.endedAt !== null && turn.resultKind === "host_failure";
   const isCutOff = hasLapsed || (turn.endedAt === null && end.kind === "interrupted");
   return isCutOff && "result" in end ? { ...edits, unjudged: end.result } : edits;

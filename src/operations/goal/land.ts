@@ -1,6 +1,6 @@
 import { refusal } from "../../kernel/errors.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
-import { branchOf } from "../../kernel/goal.ts";
+import { branchOf, originOf } from "../../kernel/goal.ts";
 import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
@@ -44,7 +44,7 @@ async function verifyMerged(context: Context, site: Site, result: Snapshot): Pro
       if (passed(run)) continue;
       await write(context, goal.id, (state) => state.evidence.push(...checker.runs));
       const message = `With your branch merged in, ${quoted(run.command)} ${howItEnded(run)}. Nothing was changed.`;
-      const hint = `Merge your branch into ${branchOf(goal.id)}, then have it mended: pawl run --goal ${goal.id}`;
+      const hint = `Have your branch merged in and the work mended: pawl run --goal ${goal.id}`;
       throw refusal("land_check_failed", message, hint, { output: run.output });
     }
     return checker.runs.filter(({ purpose }) => purpose === "check");
@@ -68,7 +68,7 @@ export const goalLand = defineOperation({
     const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
     const { head } = goal;
     const anchor = anchorIn(goal, repo.checkout.root);
-    if (!head || !anchor || head.commit === goal.start?.commit) {
+    if (!head || !anchor || (head.commit === originOf(goal) && goal.anchor?.checkout === null)) {
       throw refusal(
         "nothing_to_land",
         `No work of the goal ${id} has been accepted.`,

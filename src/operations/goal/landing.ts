@@ -35,7 +35,10 @@ async function resultOn({ repo, goal }: Site, head: Snapshot, anchor: string, ti
   const branch = branchOf(goal.id);
   if (await repo.isAncestor(anchor, tip.commit)) {
     if (await repo.isAncestor(tip.commit, head.commit)) return head;
-    const tree = treeOf(await repo.mergeCommits(tip.commit, head.commit), `Merge it yourself: git merge ${branch}`);
+    const tree = treeOf(
+      await repo.mergeCommits(tip.commit, head.commit),
+      `Have it resolved with pawl run --goal ${goal.id}, or merge it yourself: git merge ${branch}`,
+    );
     return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);
   }
   // The branch lacks the commit that the goal began on. A merge would bring back what the owner dropped or left out.

@@ -19,7 +19,7 @@ export interface ShouldRun {
 }
 
 /** Two texts of this size, with the rest of the answer, stay under 1 KB. An agent reads it on every tick. */
-const TEXT_BYTES = 230;
+const TEXT_BYTES = 220;
 
 function short(text: string): string {
   const flat = line(text, TEXT_BYTES);

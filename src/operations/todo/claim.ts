@@ -1,4 +1,4 @@
-import { PATIENCE } from "../../kernel/limits.ts";
+import { PATIENCE, SIZE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
 import { isFolder } from "../../providers/files.ts";
@@ -24,6 +24,10 @@ export interface Claimed {
   turn: TurnJson;
   /** What the last turn said that the next should know. */
   handoff: string | null;
+  /** The owner's corrections, newest first. */
+  corrections: string[];
+  /** What the monitors that held this todo saw. */
+  news: string[];
   /** The owner's answers to the gates that held this todo. */
   answers: { question: string; answer: string | null }[];
 }
@@ -38,7 +42,7 @@ export const todoClaim = defineOperation({
   async run(context: Context, input: Parsed<typeof fields>): Promise<Claimed> {
     const agent = agentOf(context);
     const named = input.todo === undefined ? undefined : (await findRow(context, "todo", input.todo)).goalId;
-    const { id, project } = await findGoal(context, named);
+    const { id, project, correctionsAfter } = await findGoal(context, named);
     const claim = {
       agent,
       todo: input.todo ?? null,
@@ -48,6 +52,9 @@ export const todoClaim = defineOperation({
     // A claim that is bound to be refused should not cost a snapshot.
     await look(context, id, (state) => claimable(state, claim));
     const checkout = await snapshotCheckout(context, id);
+    const corrections = await context.store.read((reader) =>
+      reader.notes(id, "correction", SIZE.list, correctionsAfter),
+    );
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
       const answers = state.rows("gate", todo.answers).map(({ title, answer }) => ({ question: title, answer }));
@@ -55,16 +62,20 @@ export const todoClaim = defineOperation({
         ...presentTodo(state, todo),
         turn: turnJson(turn),
         handoff: todo.handoff ?? state.goal.handoff,
+        corrections: corrections.map(({ text }) => text),
+        news: todo.news,
         answers,
       };
     });
   },
-  text({ todo, turn, handoff, answers }: Claimed): string {
+  text({ todo, turn, handoff, answers, corrections, news }: Claimed): string {
     const about = facts(
       {
         Turn: `${turn.id}, until ${turn.expires_at}`,
         Check: todo.check && line(todo.check, 400),
         Expected: todo.expected_output && line(todo.expected_output, 1_000),
+        Corrections: line(corrections.join("; "), 2_000),
+        "Monitors saw": line(news.join("; "), 1_000),
         Handoff: handoff && line(handoff, 1_000),
         "Last failure": todo.last_failure && line(todo.last_failure, 400),
         Answers: line(answers.map(({ question, answer }) => `${question} ${answer}`).join("; "), 1_000),

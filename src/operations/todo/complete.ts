@@ -42,12 +42,18 @@ export interface Completed {
 }
 
 /** A refusal is returned and not thrown, since its evidence must be kept. */
-function answerOf(state: GoalState, id: string, { kind, reason, output, fault }: Verdict): Completed | PawlError {
+function answerOf(
+  state: GoalState,
+  id: string,
+  { kind, reason, output, fault, testChange }: Verdict,
+): Completed | PawlError {
   const { agent } = state.caller;
   if (kind === "validated_completion")
     return { result_kind: kind, reason, agent, ...presentTodo(state, state.todo(id)) };
   const mend = `Mend it and complete it again${agent === null ? "" : "; the lease is still yours"}.`;
-  const hint = fault?.hint ?? (kind === "user_action_required" ? "The owner must answer first: pawl inbox" : mend);
+  const isHeld = kind === "user_action_required" || state.todo(id).gates.length > 0;
+  const again = testChange ? " Completing it again as it is shows the owner the diff." : "";
+  const hint = fault?.hint ?? (isHeld ? "The owner must answer first: pawl inbox" : mend + again);
   return refusal(kind, reason, hint, { result_kind: kind, output });
 }
 

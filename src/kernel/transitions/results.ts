@@ -1,0 +1,36 @@
+import type { Criterion } from "../contract.ts";
+import { type Evidence, passed } from "../evidence.ts";
+import type { GoalState } from "../goal-state.ts";
+import { SIZE } from "../limits.ts";
+import { standingOf } from "../proof.ts";
+import { unfinishedTodos } from "../queues.ts";
+import { clip, quoted } from "../text.ts";
+import { addTodo } from "./todos.ts";
+
+const FLAKY_KEPT = 20;
+
+/** Keeps what Pawl saw. A flake blames nobody, and is noted so that the owner can mend the check. */
+export function recordRuns(state: GoalState, runs: readonly Evidence[]): void {
+  const { goal } = state;
+  state.evidence.push(...runs);
+  for (const { id, command } of runs.filter(({ flaky }) => flaky)) {
+    if (goal.flaky.includes(command)) continue;
+    goal.flaky = [...goal.flaky, command].slice(-FLAKY_KEPT);
+    state.emit("check.flaky", { command, evidence: id });
+  }
+}
+
+/** Notes a check's result on the goal's newest tree. No turn can break what is proven, but others' commits can. */
+export function recordResult(state: GoalState, criterion: Criterion, evidence: Evidence): void {
+  const { goal } = state;
+  const { id, check, at } = criterion;
+  const standing = standingOf(goal, criterion);
+  const last = { tree: evidence.tree ?? "", passed: passed(evidence), evidence: evidence.id };
+  goal.standings[id] = { ...standing, proven: last.passed, last };
+
+  const hasMerged = goal.base !== null && goal.base.origin !== goal.start?.commit;
+  if (!hasMerged || at !== "turn" || !standing.proven || last.passed) return;
+  if (unfinishedTodos(state).some((todo) => todo.check === check)) return;
+  const title = clip(`Make ${quoted(check)} pass again after the merge of ${goal.baseBranch}`, SIZE.title);
+  addTodo(state, { title, check, covers: [id], priority: 0 }, "agent").redAtStart = true;
+}

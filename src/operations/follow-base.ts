@@ -1,0 +1,52 @@
+import type { Snapshot } from "../kernel/evidence.ts";
+import { branchOf } from "../kernel/goal.ts";
+import { some } from "../kernel/text.ts";
+import { addMergeTodo, mergeTodoOf, takeBase } from "../kernel/transitions/base.ts";
+import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
+import { keep } from "../verify/refs.ts";
+import type { Site } from "../verify/site.ts";
+import type { Context } from "./context.ts";
+import { look, write } from "./write.ts";
+
+async function commitOf(site: Site, head: Snapshot, tip: Snapshot, { tree, isMerge }: Incoming): Promise<Snapshot> {
+  const { repo, goal } = site;
+  if (await repo.isAncestor(head.commit, tip.commit)) return tip;
+  if (isMerge ? await repo.isAncestor(tip.commit, head.commit) : tree === head.tree) return head;
+  const message = `chore: merge ${goal.baseBranch} into ${branchOf(goal.id)}\n`;
+  const merged = await repo.commit(tree, isMerge ? [head.commit, tip.commit] : [head.commit], message);
+  await keep(site, merged.commit);
+  return merged;
+}
+
+/** Takes in the new commits of the goal's base branch, or adds a todo for their conflict. False when nothing changed. */
+export async function followBase(context: Context, site: Site): Promise<boolean> {
+  const { repo, goal } = site;
+  const { id, head, baseBranch } = goal;
+  if (!head || baseBranch === null || baseBranch === branchOf(id)) return false;
+  const tip = await repo.resolve(`refs/heads/${baseBranch}`);
+  if (!tip || tip.commit === goal.base?.tip) return false;
+  const todo = await look(context, id, mergeTodoOf);
+  if (todo?.merges === tip.commit && !(await repo.isAncestor(tip.commit, head.commit))) return false;
+
+  const incoming = await incomingOn(site, head.commit, tip.commit);
+  const { tree, conflicts } = incoming;
+  if (conflicts.length > 0) {
+    const { commit } = await repo.commit(tree, [head.commit, tip.commit], `chore: conflict with ${baseBranch}\n`);
+    await keep(site, commit);
+    const isNew = await write(context, id, (state) =>
+      addMergeTodo(state, tip.commit, { commit, base: head.commit, conflicts }),
+    );
+    if (isNew)
+      context.report({
+        type: "note",
+        text: `${baseBranch} conflicts with ${id} in ${some(conflicts)}. That is now a todo.`,
+      });
+    return isNew;
+  }
+  const merged = await commitOf(site, head, tip, incoming);
+  const merge = await baseMergeOf(site, incoming, merged);
+  const isTaken = await write(context, id, (state) => takeBase(state, head.commit, merged, merge));
+  if (isTaken && merged !== head)
+    context.report({ type: "note", text: `Merged the new commits on ${baseBranch} into ${id}.` });
+  return isTaken;
+}

@@ -1,0 +1,28 @@
+import type { Approval } from "../kernel/approval.ts";
+import { foldApprovals } from "../kernel/transitions/approvals.ts";
+import type { Repository } from "../providers/repository.ts";
+import { withChange, withFilesOf } from "../providers/trees.ts";
+import { keep } from "./refs.ts";
+import type { Site } from "./site.ts";
+
+export async function withApprovals(repo: Repository, start: string, approvals: readonly Approval[]): Promise<string> {
+  let tree = start;
+  for (const { from, to, files } of approvals) {
+    tree = await (files ? withFilesOf(repo, tree, to, files) : withChange(repo, tree, from, to));
+  }
+  return tree;
+}
+
+/** The tree that holds the protected files as the owner last approved them. New approvals are applied only once. */
+export async function approvedTree(site: Site): Promise<string> {
+  const { goal, repo, store, caller } = site;
+  const { approved, start } = goal;
+  const last = approved.commit === null ? start?.tree : undefined;
+  const known = last ?? (await repo.git.run(["rev-parse", `${approved.commit}^{tree}`]));
+  if (approved.since.length === 0) return known;
+  const tree = await withApprovals(repo, known, approved.since);
+  const { commit } = await repo.commit(tree, [], "chore: approved files\n");
+  await keep(site, commit);
+  await store.write(goal.id, caller, (state) => foldApprovals(state, approved, commit));
+  return tree;
+}

@@ -1,0 +1,47 @@
+import type { Snapshot } from "../kernel/evidence.ts";
+import { type BaseMerge, originOf } from "../kernel/goal.ts";
+import type { Merge } from "../providers/repository.ts";
+import { withChange, withFilesOf } from "../providers/trees.ts";
+import { keep } from "./refs.ts";
+import type { Site } from "./site.ts";
+
+/** The base branch's new commits on top of one of the goal's. */
+export interface Incoming extends Merge {
+  from: string;
+  tip: string;
+  /** False when the branch was rewritten. Its changes then come in without it, or landing would bring back the old commits. */
+  isMerge: boolean;
+}
+
+export async function incomingOn({ repo, goal }: Site, onto: string, tip: string): Promise<Incoming> {
+  const from = goal.base?.tip ?? (await repo.git.ask(["merge-base", goal.start?.commit ?? onto, tip])) ?? tip;
+  const anchor = goal.anchor?.commit ?? from;
+  const isMerge = (await repo.isAncestor(from, tip)) && (await repo.isAncestor(from, onto));
+  const { tree, conflicts } = await (isMerge ? repo.mergeCommits(onto, tip) : repo.merge(from, onto, tip));
+  // Where the goal has only what the owner already had, the owner's newer version is simply the right one.
+  const own = conflicts.length > 0 ? await repo.changedFiles(anchor, onto) : [];
+  const known = conflicts.length > 0 ? await repo.changedFiles(from, anchor) : [];
+  const theirs = conflicts.filter((file) => known.includes(file) && !own.includes(file));
+  const left = conflicts.filter((file) => !theirs.includes(file));
+  return { from, tip, isMerge, tree: await withFilesOf(repo, tree, tip, theirs), conflicts: left };
+}
+
+/** Where the goal's origin and anchor stand once `merged` is its head. */
+export async function baseMergeOf(site: Site, { from, tip }: Incoming, merged: Snapshot | null): Promise<BaseMerge> {
+  const { repo, goal } = site;
+  const moved = async (commit: string): Promise<string> => {
+    if (merged && commit === goal.head?.commit) return merged.commit;
+    if (await repo.isAncestor(commit, tip)) return tip;
+    const made = await repo.commit(
+      await withChange(repo, commit, from, tip),
+      [commit],
+      `chore: follow ${goal.baseBranch}\n`,
+    );
+    await keep(site, made.commit);
+    return made.commit;
+  };
+  const old = goal.anchor ?? { commit: from, uncommitted: false, checkout: null };
+  const [origin, commit] = [await moved(originOf(goal) ?? from), await moved(old.commit)];
+  await keep(site, tip);
+  return { from, tip, origin, anchor: { ...old, commit, uncommitted: old.uncommitted && commit !== tip } };
+}
