@@ -3,16 +3,24 @@ import { join } from "node:path";
 import { privateFolder } from "./data-folder.ts";
 import { namesIn, readJson } from "./files.ts";
 import { ancestry, idOf, isAlive, type ProcessId } from "./process-table.ts";
+import type { Tree } from "./process-tree.ts";
 
 /** A process that Pawl started. The records say who is an agent, and what a killed runner left behind. */
-export interface ChildRecord {
-  child: ProcessId;
+export interface ChildRecord extends Tree {
   startedBy: ProcessId;
   turn: string | null;
 }
 
-export function recordChild(home: string, pid: number, turn: string | null): ChildRecord {
-  const record = { child: idOf(pid), startedBy: idOf(process.pid), turn };
+let self: Pick<ChildRecord, "startedBy" | "adopters"> | undefined;
+
+export function recordChild(home: string, pid: number, turn: string | null, mark: string): ChildRecord {
+  self ??= {
+    startedBy: idOf(process.pid),
+    adopters: ancestry()
+      .slice(1)
+      .map((info) => info.pid),
+  };
+  const record = { child: idOf(pid), mark, turn, ...self };
   writeFileSync(join(privateFolder(home, "children"), String(pid)), JSON.stringify(record), { mode: 0o600 });
   return record;
 }

@@ -41,9 +41,19 @@ function processInfo(pid: number): ProcessInfo | undefined {
   return (process.platform === "linux" ? fromProc(pid) : fromPs(["-p", String(pid)]))[0];
 }
 
-export function allProcesses(): ProcessInfo[] {
+/** With `since`, the pid of a young process, it may leave out older ones, of which a desktop has hundreds. */
+export function allProcesses(since = 0): ProcessInfo[] {
   if (process.platform !== "linux") return fromPs(["-A"]);
-  return namesIn("/proc").flatMap((name) => (/^\d+$/.test(name) ? fromProc(Number(name)) : []));
+  const pids = namesIn("/proc").map(Number);
+  // The last field is the latest pid, which is lower once the numbers have started again.
+  const lowest = since && Number(readText("/proc/loadavg")?.split(" ")[4]) >= since ? since : 1;
+  return pids.flatMap((pid) => (pid >= lowest ? fromProc(pid) : []));
+}
+
+/** A variable that a process started with. Empty where that cannot be seen, as on any system but Linux. */
+export function variableOf(pid: number, name: string): string {
+  const entries = readText(`/proc/${pid}/environ`)?.split("\0");
+  return entries?.find((entry) => entry.startsWith(`${name}=`))?.slice(name.length + 1) ?? "";
 }
 
 export function idOf(pid: number): ProcessId {

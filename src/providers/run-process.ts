@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../kernel/errors.ts";
-import { forgetChild, orphans, recordChild } from "./children.ts";
+import { type ChildRecord, forgetChild, orphans, recordChild } from "./children.ts";
 import type { Env } from "./environment.ts";
-import { endTree } from "./process-tree.ts";
+import { endTree, MARKS } from "./process-tree.ts";
 
 export interface ProcessSpec {
   argv: readonly string[];
@@ -32,6 +32,9 @@ const DRAIN_MS = 1_000;
 /** The longest delay that a timer takes; a longer one would fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** Holds a program back until a line on stdin says that it is recorded. If Pawl dies first, it never starts. */
+const ONCE_RECORDED = ["-c", 'read -r _ && exec "$@"', "sh"];
+
 export function shell(command: string): string[] {
   return ["/bin/sh", "-c", command];
 }
@@ -42,25 +45,33 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   const elapsed = (): number => Math.round(performance.now() - began);
   if (spec.signal?.aborted) return { exitCode: null, stoppedBy: "abort", durationMs: 0 };
 
-  const [program = "", ...args] = spec.argv;
-  const child = spawn(program, args, { cwd: spec.cwd, env: spec.env, detached: true });
+  const mark = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+  const env = { ...spec.env, [MARKS]: `${spec.env[MARKS] ?? ""} ${mark}`.trim() };
+  const child = spawn("/bin/sh", [...ONCE_RECORDED, ...spec.argv], { cwd: spec.cwd, env, detached: true });
   if (child.pid === undefined) {
     const [error] = await once(child, "error");
     spec.onOutput(Buffer.from(`${messageOf(error)}\n`), "stderr");
     return { exitCode: codeOf(error) === "ENOENT" ? 127 : 126, stoppedBy: null, durationMs: elapsed() };
   }
   const [exited, closed] = [once(child, "exit"), once(child, "close")];
-  const record = recordChild(spec.home, child.pid, spec.turn ?? null);
+  let record: ChildRecord;
+  try {
+    record = recordChild(spec.home, child.pid, spec.turn ?? null, mark);
+  } catch (error) {
+    child.kill("SIGKILL");
+    await exited;
+    throw error;
+  }
   child.stdout.on("data", (chunk: Buffer) => spec.onOutput(chunk, "stdout"));
   child.stderr.on("data", (chunk: Buffer) => spec.onOutput(chunk, "stderr"));
   // A program is free not to read its input.
-  child.stdin.on("error", () => undefined).end(spec.stdin ?? "");
+  child.stdin.on("error", () => undefined).end(`\n${spec.stdin ?? ""}`);
 
   let stoppedBy: ProcessEnd["stoppedBy"] = null;
   let stopping: Promise<void> | undefined;
   const stop = (cause: "timeout" | "abort"): void => {
     stoppedBy ??= cause;
-    stopping ??= endTree(record.child, true);
+    stopping ??= endTree(record, began, true);
   };
   const abort = (): void => stop("abort");
   const timer = setTimeout(stop, Math.min(spec.timeoutMs, LONGEST_TIMER_MS), "timeout");
@@ -70,7 +81,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   const durationMs = elapsed();
   clearTimeout(timer);
   spec.signal?.removeEventListener("abort", abort);
-  await (stopping ?? endTree(record.child, false));
+  await (stopping ?? endTree(record, began, false));
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
@@ -80,8 +91,10 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
 
 /** Ends what killed runners left running. */
 export async function endOrphans(home: string): Promise<void> {
-  for (const record of orphans(home)) {
-    await endTree(record.child, true);
-    forgetChild(home, record);
-  }
+  await Promise.all(
+    orphans(home).map(async (record) => {
+      await endTree(record, null, true);
+      forgetChild(home, record);
+    }),
+  );
 }
