@@ -2,22 +2,30 @@ import { SECOND } from "../kernel/duration.ts";
 import type { Denial, HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip, oneLine } from "../kernel/text.ts";
-import { NO_USAGE, type Usage } from "../kernel/turn.ts";
-import { failed } from "./launch.ts";
+import { addUsage, NO_USAGE, type Usage } from "../kernel/turn.ts";
+import { type EventReader, eventOf, failed, outage } from "./launch.ts";
 import { malformed, parseResult, readResult, usageOf } from "./result.ts";
+import { Retries } from "./retries.ts";
 
 type ToolInput = Partial<Record<"command" | "file_path" | "pattern" | "url" | "query", unknown>>;
-type Tokens = Record<string, number | undefined>;
+type Tokens = Record<string, unknown>;
 
 /** The fields of Claude Code's `stream-json` events that Pawl reads. */
-export interface ClaudeEvent {
+interface ClaudeEvent {
   type?: string;
   subtype?: string;
   error?: string;
   attempt?: number;
-  message?: { content?: { type?: string; text?: string; name?: string; input?: ToolInput }[] };
+  retry_delay_ms?: number;
+  error_status?: number | null;
+  message?: {
+    id?: string;
+    usage?: Tokens;
+    content?: { type?: string; text?: string; name?: string; input?: ToolInput }[];
+  };
   rate_limit_info?: { status?: string; resetsAt?: number };
   is_error?: boolean;
+  terminal_reason?: string;
   result?: string;
   errors?: string[];
   structured_output?: unknown;
@@ -32,6 +40,9 @@ const PERMANENT: Record<string, string> = {
   model_not_found: "Claude Code does not know the model. See: pawl config",
 };
 
+const NO_ANSWER =
+  "Claude Code's service cannot be reached, or does not answer. If it is only slow, raise API_TIMEOUT_MS.";
+
 /** Left alone it retries a refusal for three minutes. A few tries tell a burst from a limit. */
 const RATE_LIMIT_TRIES = 3;
 
@@ -39,27 +50,43 @@ function describeTool(name = "", input: ToolInput = {}): string {
   return `${name} ${input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.query ?? ""}`.trim();
 }
 
+/** Null for none, since a gateway that counts nothing reports zeros. */
+function total(counts: readonly (Tokens | undefined)[], ...keys: string[]): number | null {
+  return counts.flatMap((tokens) => keys.map((key) => Number(tokens?.[key]) || 0)).reduce((a, b) => a + b, 0) || null;
+}
+
 /** Reads a turn's story from Claude Code's events, never from its prose. */
-export class ClaudeEvents {
+export class ClaudeEvents implements EventReader {
+  private readonly retries: Retries;
+  private readonly hasCostCap: boolean;
   private final: ClaudeEvent | undefined;
   private error: string | undefined;
+  private status: number | null | undefined;
   private resetsAt: number | null = null;
-  /** The host is only retrying what cannot succeed, and should be stopped. */
+  private lastMessage: string | undefined;
   isHopeless = false;
+  usage: Usage = NO_USAGE;
 
-  /** Returns what the agent is doing, in a few words. */
-  take(event: ClaudeEvent): string[] {
-    if (event.type === "result") this.final = event;
+  constructor(now: number, hasCostCap: boolean) {
+    this.retries = new Retries(now);
+    this.hasCostCap = hasCostCap;
+  }
+
+  take(line: string, now: number): string[] {
+    const event = eventOf<ClaudeEvent>(line) ?? {};
+    if (event.type === "result") [this.final, this.usage] = [event, this.finalUsage(event)];
     const limit = event.rate_limit_info;
-    if (limit?.status === "rejected" && limit.resetsAt) this.resetsAt = limit.resetsAt * SECOND;
+    if (limit) this.resetsAt = limit.status === "rejected" && limit.resetsAt ? limit.resetsAt * SECOND : null;
     if (event.subtype === "api_retry") {
-      this.error = event.error;
+      [this.error, this.status] = [event.error, event.error_status];
+      this.retries.failed(now, event.retry_delay_ms);
       const isLimit = event.error === "rate_limit" && (event.attempt ?? 0) >= RATE_LIMIT_TRIES;
-      this.isHopeless ||= isLimit || Object.hasOwn(PERMANENT, event.error ?? "");
-      return [`The model's service failed (${event.error}), try ${event.attempt}`];
+      this.isHopeless ||= isLimit || this.retries.isOver || Object.hasOwn(PERMANENT, event.error ?? "");
+      return [`The model's service failed (${this.status ? event.error : "no answer"}), try ${event.attempt}`];
     }
     if (event.type !== "assistant" || !Array.isArray(event.message?.content)) return [];
-    this.error = event.error ?? (this.isHopeless ? this.error : undefined);
+    if (!this.isHopeless) [this.error, this.status] = [event.error, undefined];
+    if (!event.error) this.count(event.message.id, event.message.usage);
     return event.message.content.flatMap(({ type, text, name, input }) => {
       if (type === "text" && text) return [String(text)];
       return type === "tool_use" && name !== "StructuredOutput" ? [describeTool(name, input)] : [];
@@ -78,7 +105,12 @@ export class ClaudeEvents {
         : malformed("Claude Code gave no structured result.");
     }
     if (Object.hasOwn(PERMANENT, error)) return failed(PERMANENT[error] ?? "", this.isHopeless ? "" : said, true);
-    if (error === "rate_limit") return { kind: "rate_limited", retryAt: this.resetsAt };
+    if (error === "rate_limit") return { kind: "rate_limited", retryAt: this.resetsAt ?? this.retries.askedFor };
+    if (this.status === null) return outage(NO_ANSWER);
+    // Claude Code retries only what is the service's fault.
+    if (this.status || error === "server_error" || error === "overloaded")
+      return outage(`Claude Code's service is failing${this.status ? ` (status ${this.status}).` : `: ${said}`}`);
+    if (final?.terminal_reason?.startsWith("aborted")) return failed("A signal from outside Pawl stopped Claude Code.");
     if (final?.subtype === "error_max_budget_usd")
       return { kind: "interrupted", reason: "The cost cap stopped the turn; its edits are kept." };
     if (final?.subtype === "error_max_structured_output_retries")
@@ -86,16 +118,26 @@ export class ClaudeEvents {
     return final && failed(`Claude Code failed: ${said || final.subtype}`);
   }
 
+  /** Each block of a message repeats its tokens, as they stood at its start. So the output is a floor. */
+  private count(id: string | undefined, tokens: Tokens | undefined): void {
+    if (!this.isHopeless) this.retries.answered();
+    if (id === this.lastMessage) return;
+    this.lastMessage = id;
+    const input_tokens = total([tokens], "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens");
+    this.usage = addUsage(this.usage, usageOf({ input_tokens, output_tokens: total([tokens], "output_tokens") }));
+  }
+
   /** `modelUsage` is summed because `usage` omits the last request of a turn that hit a limit. */
-  usage(): Usage {
-    if (!this.final) return NO_USAGE;
-    const models = Object.values(this.final.modelUsage ?? {});
-    const sum = (...keys: string[]): number =>
-      models.flatMap((tokens) => keys.map((key) => tokens?.[key] ?? 0)).reduce((a, b) => a + b, 0);
+  private finalUsage({ modelUsage, total_cost_usd }: ClaudeEvent): Usage {
+    const models = Object.values(modelUsage ?? {});
+    const wasNeverAnswered = this.lastMessage === undefined && total_cost_usd === 0;
+    if (models.length === 0) return wasNeverAnswered ? { inputTokens: 0, outputTokens: 0, costUsd: 0 } : this.usage;
+    // A model with no known price is charged as the default one. That guess is no cost, but a cap must still hold.
+    const isGuess = models.some((model) => model?.costBasis === "unknown");
     return usageOf({
-      input_tokens: sum("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
-      output_tokens: sum("outputTokens"),
-      cost_usd: this.final.total_cost_usd,
+      input_tokens: total(models, "inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
+      output_tokens: total(models, "outputTokens"),
+      cost_usd: isGuess && !this.hasCostCap ? null : total_cost_usd || null,
     });
   }
 

@@ -1,10 +1,11 @@
 import type { HostReport } from "../kernel/host-report.ts";
-import { type ClaudeEvent, ClaudeEvents } from "./claude-events.ts";
+import { ClaudeEvents } from "./claude-events.ts";
 import { claudeSettings, claudeTools } from "./claude-permissions.ts";
 import type { Host, HostJob } from "./host.ts";
-import { crashedEnd, eventOf, launch, stoppedEnd } from "./launch.ts";
+import { crashedEnd, launch, stoppedEnd } from "./launch.ts";
 import { notInstalled } from "./names.ts";
 import { answerSchema } from "./result.ts";
+import { ownersSilenceMs, SILENCE_MS } from "./retries.ts";
 
 /** Nobody is there to ask, so what is not allowed is denied. */
 function claudeArguments(job: HostJob): string[] {
@@ -27,17 +28,19 @@ export const claude: Host = {
   reportsCost: true,
   answersInFile: false,
   async run(job: HostJob): Promise<HostReport> {
-    const events = new ClaudeEvents();
+    const events = new ClaudeEvents(Date.now(), job.budgetUsd !== null);
     const launched = await launch(job, {
       argv: [job.settings.program, ...claudeArguments(job)],
-      // Started from inside another session, it would take itself for a part of that one.
-      env: { CLAUDECODE: undefined },
-      onLine(line: string): boolean {
-        for (const activity of events.take(eventOf<ClaudeEvent>(line) ?? {})) job.onActivity(activity);
-        return events.isHopeless;
+      env: {
+        // Started from inside another session, it would take itself for a part of that one.
+        CLAUDECODE: undefined,
+        API_TIMEOUT_MS: String(ownersSilenceMs(job.env) ?? SILENCE_MS),
+        // Only in this mode does an event tell how long a limit lasts. Pawl stops it long before then.
+        CLAUDE_CODE_RETRY_WATCHDOG: job.env.CLAUDE_CODE_RETRY_WATCHDOG ?? "1",
       },
+      events,
     });
     const end = stoppedEnd(job, launched) ?? events.end() ?? crashedEnd(launched, notInstalled("claude"));
-    return { end, usage: events.usage(), denied: events.denied() };
+    return { end, usage: events.usage, denied: events.denied() };
   },
 };

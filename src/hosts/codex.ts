@@ -1,14 +1,23 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { rm, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
 import { modelKeyNames } from "../providers/environment.ts";
-import { type CodexEvent, CodexEvents } from "./codex-events.ts";
+import { CodexEvents } from "./codex-events.ts";
+import { TRACE_TARGETS } from "./codex-trace.ts";
 import type { Host, HostJob } from "./host.ts";
-import { crashedEnd, eventOf, launch, stoppedEnd } from "./launch.ts";
+import { crashedEnd, launch, stoppedEnd } from "./launch.ts";
 import { notInstalled } from "./names.ts";
 import { answerSchema } from "./result.ts";
+import { ownersSilenceMs } from "./retries.ts";
+
+/** Its sandbox makes these to mount over, and leaves them when it is stopped. It then warns of them in every turn. */
+const MOUNT_POINTS = [".codex", ".agents", ".aws"];
+
+function logLevel({ env }: HostJob): string {
+  return env.RUST_LOG || "error";
+}
 
 /** Codex has no list of allowed commands. Its sandbox holds any command to the worktree, and off the network. */
 function codexArguments(job: HostJob, schemaFile: string): string[] {
@@ -20,6 +29,7 @@ function codexArguments(job: HostJob, schemaFile: string): string[] {
     "sandbox_workspace_write.exclude_slash_tmp": true,
     // Hides the model's key from commands. Unlike `exclude`, `set` adds to the owner's policy and does not replace it.
     ...Object.fromEntries(modelKeyNames(job.env).map((name) => [`shell_environment_policy.set.${name}`, ""])),
+    "shell_environment_policy.set.RUST_LOG": logLevel(job),
     // Otherwise a refused connection is retried until the turn times out.
     "features.unbounded_connection_retries": false,
   };
@@ -40,20 +50,21 @@ export const codex: Host = {
   async run(job: HostJob): Promise<HostReport> {
     const schemaFile = join(job.folder, "schema.json");
     writeFileSync(schemaFile, answerSchema(true));
-    const events = new CodexEvents();
+    const events = new CodexEvents(Date.now(), ownersSilenceMs(job.env));
     const scratch = mkdtempSync(join(tmpdir(), "pawl-"));
     const launched = await launch(job, {
       argv: [job.settings.program, ...codexArguments(job, schemaFile)],
-      env: { TMPDIR: scratch },
-      onLine(line: string): boolean {
-        for (const activity of events.take(eventOf<CodexEvent>(line) ?? {})) job.onActivity(activity);
-        return events.isHopeless;
-      },
-    });
-    // What cannot be removed is the system's to clear, and no reason to lose the turn.
-    await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
+      env: { TMPDIR: scratch, RUST_LOG: `${logLevel(job)},${TRACE_TARGETS}` },
+      events,
+    }).finally(() =>
+      // What cannot be removed is no reason to lose the turn. A folder that holds anything is the project's, and stays.
+      Promise.allSettled([
+        rm(scratch, { recursive: true, force: true }),
+        ...MOUNT_POINTS.map((name) => rmdir(join(job.worktree, name))),
+      ]),
+    );
     return {
-      end: stoppedEnd(job, launched) ?? events.end() ?? crashedEnd(launched, notInstalled("codex")),
+      end: stoppedEnd(job, launched) ?? events.end(launched.silentMs) ?? crashedEnd(launched, notInstalled("codex")),
       usage: events.usage,
       denied: [],
     };

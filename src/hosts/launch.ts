@@ -1,47 +1,119 @@
 import { StringDecoder } from "node:string_decoder";
-import { formatDuration } from "../kernel/duration.ts";
+import { formatDuration, SECOND } from "../kernel/duration.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
+import { NO_USAGE, type Usage } from "../kernel/turn.ts";
 import type { Env } from "../providers/environment.ts";
 import { OutputBuffer } from "../providers/output-buffer.ts";
 import { type ProcessEnd, runProcess } from "../providers/run-process.ts";
 import type { HostJob } from "./host.ts";
 import { openHostLog } from "./host-log.ts";
+import { keepUsage } from "./salvage.ts";
 
 /** A longer line is dropped, so that a host which never prints a newline cannot fill the memory. */
-const LONGEST_LINE = 8 * SIZE.resultBytes;
+const LONGEST_EVENT = 8 * SIZE.resultBytes;
+const LONGEST_TEXT = 16_384;
+
+/** Nobody reads more. The rest is in the log. */
+const ACTIVITIES_PER_SECOND = 300;
+
+/** Reads a turn's story from what its host prints, a line at a time. */
+export interface EventReader {
+  /** Returns what the agent is doing, in a few words. */
+  take(line: string, now: number): string[];
+  /** Returns true for a line of stderr that was meant for Pawl, and would explain nothing to a person. */
+  takeTrace?(line: string, now: number): boolean;
+  /** The host is only retrying what cannot succeed soon, and should be stopped. */
+  readonly isHopeless: boolean;
+  /** How long the host may print nothing from here on. */
+  readonly silenceMs?: number | null;
+  /** So far. It is the same object until it changes. */
+  readonly usage: Usage;
+}
 
 export interface Launch {
   argv: readonly string[];
   env?: Env;
-  /** Returning true stops the host. */
-  onLine: (line: string) => boolean | undefined;
+  /** Without one, each line is what the agent is doing. */
+  events?: EventReader;
 }
 
 export interface Launched extends ProcessEnd {
   stderr: string;
+  /** It was stopped because it printed nothing for this long. */
+  silentMs: number | null;
 }
 
-function lineSplitter(onLine: (line: string) => void): (chunk: Buffer) => void {
+function lineSplitter(longest: number, onLine: (line: string) => void): (chunk: Buffer) => void {
   const decoder = new StringDecoder();
   let [pending, isTooLong] = ["", false];
   return (chunk) => {
-    const [first = "", ...rest] = decoder.write(chunk).split("\n");
-    pending += first;
-    for (const next of rest) {
-      if (!isTooLong) onLine(pending);
-      [pending, isTooLong] = [next, false];
+    let start = 0;
+    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
+      const line = pending + decoder.end(chunk.subarray(start, end));
+      if (!isTooLong && line.length <= longest) onLine(line);
+      [pending, isTooLong, start] = ["", false, end + 1];
     }
-    if (pending.length > LONGEST_LINE) [pending, isTooLong] = ["", true];
+    if (!isTooLong) pending += decoder.write(chunk.subarray(start));
+    if (pending.length > longest) [pending, isTooLong] = ["", true];
   };
 }
 
+function lineFilter(isKept: (line: string) => boolean): (chunk: Buffer) => Buffer {
+  const kept: string[] = [];
+  const split = lineSplitter(LONGEST_TEXT, (line) => line && isKept(line) && kept.push(`${line}\n`));
+  return (chunk) => {
+    split(chunk);
+    return Buffer.from(kept.splice(0).join(""));
+  };
+}
+
+/** Passes on what the agent is doing, as fast as anyone could follow it. */
+function activityFeed(job: HostJob): { isFull: () => boolean; add: (text: string) => void } {
+  let [since, count] = [0, 0];
+  const isFull = (): boolean => {
+    if (performance.now() - since >= SECOND) [since, count] = [performance.now(), 0];
+    return count >= ACTIVITIES_PER_SECOND;
+  };
+  const add = (text: string): void => {
+    if (isFull()) return;
+    count += 1;
+    if (text.trim()) job.onActivity(text);
+  };
+  return { isFull, add };
+}
+
 /** Starts a host in the turn's worktree with the brief on stdin, and logs what it prints. */
-export async function launch(job: HostJob, { argv, env, onLine }: Launch): Promise<Launched> {
+export async function launch(job: HostJob, { argv, env, events }: Launch): Promise<Launched> {
   const log = await openHostLog(job.folder, job.env);
   const stderr = new OutputBuffer(4_096);
   const stop = new AbortController();
-  const split = lineSplitter((line) => onLine(line) && stop.abort());
+  const feed = activityFeed(job);
+  const withoutTrace = lineFilter((line) => !events?.takeTrace?.(line, Date.now()));
+  let keptUsage = NO_USAGE;
+  let watchdog: NodeJS.Timeout | undefined;
+  let silentMs: number | null = null;
+
+  const splitOut = lineSplitter(events ? LONGEST_EVENT : LONGEST_TEXT, (line) => {
+    for (const text of events?.take(line, Date.now()) ?? [line]) feed.add(text);
+  });
+  function read(chunk: Buffer, stream: "stdout" | "stderr"): void {
+    if (stream === "stderr") stderr.add(events?.takeTrace ? withoutTrace(chunk) : chunk);
+    // Splitting a flood into lines that nobody sees would take seconds.
+    else splitOut(events || !feed.isFull() ? chunk : chunk.subarray(Math.max(0, chunk.lastIndexOf(10))));
+    if (!events) return;
+    const { usage, isHopeless, silenceMs } = events;
+    if (usage !== keptUsage) keepUsage(job.folder, usage);
+    keptUsage = usage;
+    if (isHopeless) stop.abort();
+    clearTimeout(watchdog);
+    if (!silenceMs || stop.signal.aborted) return;
+    watchdog = setTimeout(() => {
+      silentMs = silenceMs;
+      stop.abort();
+    }, silenceMs);
+  }
+
   try {
     const end = await runProcess({
       argv,
@@ -54,13 +126,14 @@ export async function launch(job: HostJob, { argv, env, onLine }: Launch): Promi
       signal: AbortSignal.any([job.signal, stop.signal]),
       onOutput(chunk: Buffer, stream: "stdout" | "stderr"): void {
         log.add(chunk, stream);
-        if (stream === "stdout") split(chunk);
-        else stderr.add(chunk);
+        read(chunk, stream);
       },
     });
-    split(Buffer.from("\n"));
-    return { ...end, stderr: stderr.text() };
+    read(Buffer.from("\n"), "stdout");
+    stderr.add(withoutTrace(Buffer.from("\n")));
+    return { ...end, stderr: stderr.text(), silentMs };
   } finally {
+    clearTimeout(watchdog);
     await log.close();
   }
 }
@@ -78,10 +151,16 @@ export function failed(reason: string, output = "", permanent = false): HostEnd 
   return { kind: "failed", reason, output, permanent };
 }
 
+/** The model's service or the network failed, which says nothing about the agent or its todo. */
+export function outage(reason: string, output = ""): HostEnd {
+  return { kind: "failed", reason, output, permanent: false, outage: true };
+}
+
 /** How the turn ended if Pawl stopped the host, whatever the host then said. */
-export function stoppedEnd(job: HostJob, { stoppedBy, stderr }: Launched): HostEnd | undefined {
+export function stoppedEnd(job: HostJob, { stoppedBy, exitCode, stderr }: Launched): HostEnd | undefined {
   if (stoppedBy === "timeout") return failed(`The host timed out after ${formatDuration(job.timeoutMs)}.`, stderr);
-  return stoppedBy && job.signal.aborted
+  // A service manager signals the host and Pawl at once, so the host may be the first to end.
+  return (stoppedBy || exitCode !== 0) && job.signal.aborted
     ? { kind: "interrupted", reason: "The turn was stopped; its edits are kept." }
     : undefined;
 }

@@ -1,9 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect } from "vitest";
 import { eventually, kindsOf, MEND } from "../support/sandbox.ts";
-import { CLIS, DONE, FIX, realHost, testWith } from "./real-host.ts";
-
-const http = (status, type, message, headers = {}) => ({ status, error: { type, code: type, message }, headers });
+import { CLIS, DONE, FIX, http, realHost, testWith } from "./real-host.ts";
 
 const REFUSALS = {
   claude: {
@@ -92,5 +90,5 @@ testWith("codex")("Codex gives up on a refused connection, and does not wait for
   const { model, run } = await realHost("codex", { provider: "request_max_retries = 0, stream_max_retries = 0," });
   model.close();
   const { turns } = await run(3, "--turns", "1", "--turn-timeout", "60s");
-  expect(turns).toMatchObject([{ result_kind: "host_failure", reason: expect.stringContaining("Codex failed") }]);
+  expect(turns).toMatchObject([{ result_kind: "host_failure", reason: expect.stringContaining("Connection failed") }]);
 });

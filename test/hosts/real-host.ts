@@ -1,5 +1,6 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { loadHost } from "../../src/hosts/load-host.ts";
 import { testNeeding } from "../support/needs.ts";
 import { CHECK, MEND, Sandbox, WRONG_ANSWER } from "../support/sandbox.ts";
 import { ScriptedModel } from "./scripted-model.ts";
@@ -8,6 +9,12 @@ export const CLIS = ["claude", "codex"] as const;
 export const KEY = "dummy-model-key";
 export const DONE = { answer: { outcome: "done", summary: "Mended it." } };
 export const FIX = { run: MEND };
+
+export const http = (status, type, message, headers = {}, more = {}) => ({
+  status,
+  error: { type, code: type, message, ...more },
+  headers,
+});
 
 export const binaryOf = (cli) => join(import.meta.dirname, "clis/node_modules/.bin", cli);
 
@@ -45,4 +52,16 @@ export async function realHost(
 
   const command = ["run", "Mend the answer", "--id", "g", "--check", check, "--host", cli];
   return { box, model, url, command, run: (code, ...flags) => box.exits(code, ...command, ...flags) };
+}
+
+/** One turn of a host in the sandbox's project, with no runner around it. The turn's folder is `../turn`. */
+export async function turnOf(cli, box, { program = binaryOf(cli), model = null, ...job } = {}) {
+  const folder = join(box.root, "turn");
+  mkdirSync(folder, { recursive: true });
+  return (await loadHost(cli)).run({
+    ...{ turn: "t", role: "work", worktree: box.project, folder, prompt: "Mend it.", briefFile: "", web: false },
+    ...{ commands: [], budgetUsd: null, settings: { program, model, args: [] }, env: box.env, timeoutMs: 110_000 },
+    ...{ home: box.env.PAWL_HOME, signal: new AbortController().signal, onActivity: () => {} },
+    ...job,
+  });
 }

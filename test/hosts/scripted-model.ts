@@ -1,17 +1,19 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 
 /** What every reply reports. `input` leaves out the cached tokens. */
 export const TOKENS = { input: 1_000, cached: 500, output: 100 };
 
-/** One reply of the model: a shell command, a tool call, its structured answer, prose, or an HTTP error. */
+/** One reply of the model: a shell command, a tool call, its structured answer, prose, an HTTP error, or none. */
 export type Step =
   | { run: string }
   | { tool: string; input: unknown }
-  | { answer: object }
+  | { answer: object; thinkMs?: number }
   | { prose: string }
+  | { silence: true }
   | { status: number; error: object; headers?: Record<string, string> };
 
 function anthropicEvents(step, id, model) {
@@ -81,13 +83,17 @@ export class ScriptedModel {
     const id = this.requests.push(body);
     const next = (this.#steps.length > 1 ? this.#steps.shift() : this.#steps[0]) ?? { prose: "" };
     const step = typeof next === "function" ? next(body) : next;
+    if ("silence" in step) return undefined;
     if ("status" in step) {
       response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
       return response.end(JSON.stringify({ type: "error", error: step.error }));
     }
     const events = path === "/v1/messages" ? anthropicEvents(step, id, body.model) : openAiEvents(step, id);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    return response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    const [first, ...rest] = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    response.write(first);
+    if ("thinkMs" in step) await sleep(step.thinkMs);
+    return response.end(rest.join(""));
   });
 
   /** Returns the base URL. */

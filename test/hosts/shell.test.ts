@@ -1,8 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { salvageUsage } from "../../src/hosts/salvage.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
+import { NO_USAGE } from "../../src/kernel/turn.ts";
 import { CHECK, kindsOf, MEND, Sandbox, say } from "../support/sandbox.ts";
+import { turnOf } from "./real-host.ts";
 
 const run = (box, code, command, ...flags) =>
   box.exits(code, "run", "Mend the answer", "--id", "g", "--check", CHECK, "--host-command", command, ...flags);
@@ -63,4 +66,29 @@ test.for([
   expect(stdout.length + stderr.length).toBeLessThan(100_000);
   const log = execFileSync("find", [box.env.PAWL_HOME, "-name", "host.log"], { encoding: "utf8" }).trim();
   expect(statSync(log).size).toBe(SIZE.hostLogBytes);
+});
+
+test("a flood of lines is not a flood of activity", async () => {
+  const seen = [];
+  const program = "yes 'still working' | head -1000000; sleep 1.1; echo last";
+  await turnOf("shell", new Sandbox({}, { git: false }), { program, onActivity: (text) => seen.push(text) });
+  expect(seen.length).toBeLessThan(10_000);
+  expect([seen[0], seen.at(-1)]).toEqual(["still working", "last"]);
+});
+
+test("the usage in a result outlives the runner, and no result is unknown usage", async () => {
+  const box = new Sandbox({}, { git: false });
+  expect(await salvageUsage("shell", box.project, {})).toEqual(NO_USAGE);
+  box.write("result.json", JSON.stringify({ outcome: "finished", usage: { cost_usd: 2 } }));
+  expect(await salvageUsage("shell", box.project, {})).toEqual({ ...NO_USAGE, costUsd: 2 });
+});
+
+test("a secret in a result is masked where it lies, and a file that the result links to is left as it is", async () => {
+  const secret = "k3Jx9fQ2mVb7Lw0pZr5T";
+  const box = new Sandbox({ mine: JSON.stringify({ outcome: "done", summary: secret }) }, { git: false });
+  const env = { ...box.env, ANTHROPIC_API_KEY: secret };
+  const { end } = await turnOf("shell", box, { env, program: 'ln -s "$PWD/mine" "$PAWL_RESULT"' });
+  expect(end.kind).toBe("result");
+  expect(JSON.parse(box.read("../turn/result.json")).summary).not.toContain(secret);
+  expect(box.read("mine")).toContain(secret);
 });

@@ -1,0 +1,49 @@
+import { readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { HostReport } from "../kernel/host-report.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { NO_USAGE } from "../kernel/turn.ts";
+import type { Env } from "../providers/environment.ts";
+import { writeWhole } from "../providers/files.ts";
+import { masked } from "../providers/masking.ts";
+import { malformed, parseResult, readResult, TOO_LARGE } from "./result.ts";
+
+export const RESULT_FILE = "result.json";
+
+type Answer = Omit<HostReport, "denied">;
+
+function decode(bytes: Buffer): string {
+  const mark = bytes.subarray(0, 2).toString("hex");
+  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
+}
+
+function read(path: string): Answer & { text?: string } {
+  try {
+    const stat = statSync(path, { throwIfNoEntry: false });
+    if (!stat) return { end: readResult({ outcome: "done" }), usage: NO_USAGE };
+    if (stat.isFile()) {
+      if (stat.size > SIZE.resultBytes) return { end: TOO_LARGE, usage: NO_USAGE };
+      const text = decode(readFileSync(path));
+      return { ...parseResult(text), text };
+    }
+  } catch {
+    // Unreadable, which is as malformed as a folder or a pipe in its place.
+  }
+  return { end: malformed("it is not a file that can be read."), usage: NO_USAGE };
+}
+
+/** Reads the shell host's result, and leaves no secret in it: it is masked, or removed where it cannot be. */
+export async function takeResultFile(folder: string, env: Env): Promise<Answer> {
+  const path = join(folder, RESULT_FILE);
+  const { text, ...answer } = read(path);
+  const safe = text === undefined ? undefined : await masked(text, env);
+  if (safe !== undefined && safe === text) return answer;
+  try {
+    // Removing comes first, so that a link is not followed and a full disk leaves no secret either.
+    rmSync(path, { recursive: true, force: true });
+    if (safe !== undefined) writeWhole(path, safe);
+  } catch {
+    // The answer has been read, and is not lost for its copy's sake.
+  }
+  return answer;
+}
