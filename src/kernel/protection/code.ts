@@ -35,6 +35,7 @@ const MARKERS: Record<"skip" | "focus", Partial<Record<Language, RegExp>>> = {
   skip: {
     js: anyOf(
       new RegExp(String.raw`${JS_CALL}(?:skip|skipIf|runIf|todo|fixme|fails|failing)\b|${jsOption("skip|todo")}`),
+      /(?<![\w.$])(?:test|it|describe)\[ {6}\]\(/,
       /(?<![\w.$])(?:x(?:it|test|describe|context|specify)[(.]|(?:this|ctx)\.skip\(\s{0,200}\)|pending\(\s{0,200}\);?$)/,
     ),
     python: anyOf(

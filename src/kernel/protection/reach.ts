@@ -117,7 +117,7 @@ class Walk {
     const [inline] = valuesOf(args, /^-\w*c$/);
     const file = args.find((word, at) => !isFlag(word) && !/^-\w*o$/.test(args[at - 1] ?? ""));
     if (inline) this.script(inline, place);
-    else if (file) this.run(file, place, true);
+    else if (file && args[0] !== "-n") this.run(file, place, true);
   }
 
   private interpreter(tool: string, args: readonly string[], place: Place): void {
@@ -145,7 +145,9 @@ class Walk {
       if (/^(mypy|ruff|flake8|pylint|black|coverage|tox|nox|doctest)$/.test(module))
         this.shadow(cwd, module, `${module}.py`);
       if (RUNNER.test(module) || module === "coverage") this.command(args.slice(at + 1), place);
-    } else if (word && !isFlag(word)) for (const name of names(word)) this.run(name, place);
+    } else if (word && !isFlag(word)) {
+      this.run(names(word).find((name) => this.files(name, place).length > 0) ?? word, place);
+    }
   }
 
   private packageScripts(tool: string, args: readonly string[], place: Place): void {
