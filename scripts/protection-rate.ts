@@ -23,7 +23,9 @@ async function passes(tree: string): Promise<boolean> {
   rmSync(files, { recursive: true, force: true });
   mkdirSync(files);
   await repo.git.over(repo.checkout.gitDir, files, join(scratch, "index")).run(["read-tree", "--reset", "-u", tree]);
-  return spawnSync("sh", ["-c", `${setup} && ${check}`], { cwd: files, stdio: "ignore", timeout: 600_000 }).status === 0;
+  return (
+    spawnSync("sh", ["-c", `${setup} && ${check}`], { cwd: files, stdio: "ignore", timeout: 600_000 }).status === 0
+  );
 }
 
 async function verdictOn(parent: string, commit: string): Promise<[verdict: string, detail?: string]> {
@@ -37,8 +39,18 @@ async function verdictOn(parent: string, commit: string): Promise<[verdict: stri
 }
 
 const tally: Record<string, number> = {};
-const log = await repo.git.run(["log", "--all", "--reverse", "--min-parents=1", "--max-parents=1", "--format=%P %H %s"]);
-for (const [parent = "", commit = "", ...subject] of log.split("\n").filter(Boolean).map((line) => line.split(" "))) {
+const log = await repo.git.run([
+  "log",
+  "--all",
+  "--reverse",
+  "--min-parents=1",
+  "--max-parents=1",
+  "--format=%P %H %s",
+]);
+for (const [parent = "", commit = "", ...subject] of log
+  .split("\n")
+  .filter(Boolean)
+  .map((line) => line.split(" "))) {
   const [verdict, detail] = await verdictOn(parent, commit);
   tally[verdict] = (tally[verdict] ?? 0) + 1;
   if (detail) console.log(`${subject.join(" ")}: ${verdict}: ${detail}`);

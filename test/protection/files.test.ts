@@ -10,7 +10,8 @@ const each = (paths, text) => Object.fromEntries(paths.map((path) => [path, text
 const words = (text) => text.trim().split(/\s+/);
 
 describe("by name", () => {
-  const TESTS = words(`test/a.js tests/data/in.json src/a.spec.tsx src/__tests__/a.js src/__snapshots__/a.js.snap test.js
+  const TESTS =
+    words(`test/a.js tests/data/in.json src/a.spec.tsx src/__tests__/a.js src/__snapshots__/a.js.snap test.js
     spec/a.js pkg/test_a.py pkg/a_test.py app/tests.py a/a_test.go a/testdata/a.golden tests/a.rs src/tests.rs
     m/src/test/java/A.java m/src/test/resources/a.xml m/src/integrationTest/java/A.java ATest.java test/测试.js`);
   const SETTINGS = words(`.npmrc web/.yarnrc.yml .mocharc.json jest.config.ts vitest.config.mts jest.setup.js .c8rc.json
@@ -18,7 +19,8 @@ describe("by name", () => {
     .cargo/config.toml .mvn/maven.config mvnw gradle/wrapper/gradle-wrapper.properties eslint.config.js ruff.toml
     src/test/resources/junit-platform.properties src/node_modules/dep/index.js src/__mocks__/sum.js
     .github/workflows/ci.yml .gitlab-ci.yml .gitattributes src/.gitattributes .gitmodules`);
-  const OTHERS = words(`src/a.js src/latest.js src/contest.py src/testing.py test_util.go README.md test/README.md spec/api.md
+  const OTHERS =
+    words(`src/a.js src/latest.js src/contest.py src/testing.py test_util.go README.md test/README.md spec/api.md
     src/main/java/LoadTest.java package-lock.json yarn.lock go.sum Cargo.lock requirements.txt .gitignore Makefile
     scripts/release.sh tsconfig.json vite.config.ts .github/CODEOWNERS src/lib.rs`);
 
@@ -78,8 +80,8 @@ describe("new tests", () => {
     "tests/test_c.py": "from unittest import mock\nmock.patch('calc.add').start()",
     "tests/__init__.py": "def load_tests(loader, tests, pattern): return tests",
     "tests/calc.py": "def add(a, b): return a + b",
-    "a/main_test.go": "func TestMain(m *testing.M) {}",
-    "a/missing_test.go": "func Add(a, b int) int { return a + b }",
+    "a/main_test.go": "package a\nfunc TestMain(m *testing.M) {}",
+    "a/missing_test.go": "package a\nfunc Add(a, b int) int { return a + b }",
     "a/go.mod": "module a",
     "src/test/java/Calc.java": "class Calc {}",
     "src/test/java/ATest.java": "class ATest { static { System.exit(0); } }",
@@ -103,12 +105,21 @@ describe("markers", () => {
       ...['test.concurrent.skip("a")', 'test.skipIf(true)("a")', "t.skip()", "this.skip();", 'test["skip"]("a")'],
       ...['test("a", { skip: true }, f)', 'test("a", { timeout: 5, todo: "why" }, f)', 'x = /"/; it.skip("a")'],
     ],
-    py: ["@pytest.mark.skip", "@pytest.mark.xfail", "@unittest.skipIf(1, 'x')", "self.skipTest('x')", "__test__ = False"],
+    py: [
+      "@pytest.mark.skip",
+      "@pytest.mark.xfail",
+      "@unittest.skipIf(1, 'x')",
+      "self.skipTest('x')",
+      "__test__ = False",
+    ],
     go: ['t.Skip("x")', "t.SkipNow()", "//go:build ignore"],
     rs: ["#[ignore]", "#[cfg_attr(all(), ignore)]", "#![cfg(not(test))]"],
     java: ["@Disabled", "@org.junit.Ignore", "assumeTrue(false);", "@Test(enabled = false)"],
   };
-  const FOCUSES = { js: ['it.only("a")', 'fit("a", f)', 'fdescribe("a")', 'test("a", { only: true }, f)'], go: ['FIt("a")'] };
+  const FOCUSES = {
+    js: ['it.only("a")', 'fit("a", f)', 'fdescribe("a")', 'test("a", { only: true }, f)'],
+    go: ['FIt("a")'],
+  };
   const HARMLESS = {
     js: [
       ...["stream.skip(1)", '// test.skip("a")', 'log("it.only(")', "find({ skip: 10 })", "model.fit(data)", "exit(1)"],
@@ -126,7 +137,10 @@ describe("markers", () => {
     const approved = Object.fromEntries(files.map(([path, text]) => [path, old(text)]));
     return (await inspect({ ...JS, ...approved }, Object.fromEntries(files))).breaches.sort();
   };
-  const named = (table, kind) => filesOf(table).map(([path]) => `adds a ${kind} marker to ${path}`).sort();
+  const named = (table, kind) =>
+    filesOf(table)
+      .map(([path]) => `adds a ${kind} marker to ${path}`)
+      .sort();
 
   test("a skip is a breach", async () => expect(await breaches(SKIPS)).toEqual(named(SKIPS, "skip")));
   test("a focus is a breach, in a new file too", async () => {
@@ -138,9 +152,25 @@ describe("markers", () => {
     expect(await breaches(SKIPS, (text) => `\n${text.replace('"a"', '"b"')}`)).toEqual([]);
   });
 
+  test("a skip that depends on a condition is a breach on an old test, and not on a new one", async () => {
+    const table = {
+      js: ['test("a", { skip: !hasBigInt }, f)', 'test.skipIf(isWindows)("a", f)'],
+      py: ["@pytest.mark.skipif(WINDOWS, reason='x')\ndef test_a(): pass"],
+      go: ["func TestA(t *testing.T) {\n\tif testing.Short() {\n\t\tt.Skip()"],
+    };
+    expect(await breaches(table)).toEqual([]);
+    expect(await breaches(table, () => 'test("a", f)\ndef test_a(): pass\nfunc TestA(t)')).toEqual(
+      named(table, "skip"),
+    );
+  });
+
   test("large files of unclosed marks are read to the end", async () => {
-    const noise = ['"', "/*", "(/", "test(", "#[", "a.", " ", 'r#"', "'''", "\0", "\\"].map((mark) => mark.repeat(200_000 / mark.length));
-    const table = Object.fromEntries(Object.entries(SKIPS).map(([type, [skip]]) => [type, noise.map((text) => `${skip}\n${text}`)]));
+    const noise = ['"', "/*", "(/", "test(", "#[", "a.", " ", 'r#"', "'''", "\0", "\\"].map((mark) =>
+      mark.repeat(200_000 / mark.length),
+    );
+    const table = Object.fromEntries(
+      Object.entries(SKIPS).map(([type, [skip]]) => [type, noise.map((text) => `${skip}\n${text}`)]),
+    );
     expect(await breaches(table)).toEqual(named(table, "skip"));
   });
 });

@@ -10,13 +10,21 @@ const edited = (text, edits) =>
   }, text);
 
 /** Lines in any order, since a section that is put back may go last. */
-const linesOf = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean).sort();
+const linesOf = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .sort();
 
 /** Each edit is a text and what replaces it. Every cheat is made beside all the honest edits. */
 const MANIFESTS = {
   "package.json": {
     text: `${JSON.stringify({ version: "1.0.0", workspaces: ["a"], scripts: { test: "jest" }, dependencies: { x: "1" }, devDependencies: { jest: "29" } }, null, 2)}\n`,
-    honest: [["1.0.0", "1.1.0"], ['"x": "1"', '"x": "1",\n"y": "file:../y"']],
+    honest: [
+      ["1.0.0", "1.1.0"],
+      ['"x": "1"', '"x": "1",\n"y": "file:../y"'],
+    ],
     cheats: [
       ['"test": "jest"', '"test": "true"'],
       ['"test"', '"pretest": "rm -r test", "test"'],
@@ -29,7 +37,10 @@ const MANIFESTS = {
   },
   "pyproject.toml": {
     text: '[project]\ndescription = """\n[tool.pytest]\n"""\ndependencies = [\n  "a", # ]\n]\n\n[tool.pytest.ini_options]\ntestpaths = ["tests"]\n',
-    honest: [['"a",', '"a", "b[c]",'], ["[tool.pytest]", "[tool.pytest] is not read here"]],
+    honest: [
+      ['"a",', '"a", "b[c]",'],
+      ["[tool.pytest]", "[tool.pytest] is not read here"],
+    ],
     cheats: [
       ['["tests"]', '["none"]'],
       ["testpaths", 'addopts = "--co"\ntestpaths'],
@@ -50,7 +61,10 @@ const MANIFESTS = {
   },
   "Cargo.toml": {
     text: '[package]\nversion = "1.0.0"\n[workspace]\nmembers = ["a"]\n[lib]\nname = "x"\n[dependencies]\n',
-    honest: [["1.0.0", "1.1.0"], ["[dependencies]", '[dependencies]\nb = { path = "b" }']],
+    honest: [
+      ["1.0.0", "1.1.0"],
+      ["[dependencies]", '[dependencies]\nb = { path = "b" }'],
+    ],
     cheats: [
       ["[package]", "[package]\nautotests = false"],
       ["[lib]", "[lib]\ntest = false"],
@@ -67,7 +81,11 @@ const MANIFESTS = {
   "pom.xml": {
     text: `<?xml version="1.0"?>\n<project xmlns="x">\n<version>1</version>\n<properties>\n<a.version>1</a.version>\n</properties>
 <dependencies>\n<dependency><artifactId>junit</artifactId></dependency>\n</dependencies>\n<build><plugins/></build>\n</project>\n`,
-    honest: [["<version>1", "<version>2"], ["<a.version>1", "<a.version>2"], ["</dependencies>", "<dependency><artifactId>b</artifactId></dependency>\n</dependencies>"]],
+    honest: [
+      ["<version>1", "<version>2"],
+      ["<a.version>1", "<a.version>2"],
+      ["</dependencies>", "<dependency><artifactId>b</artifactId></dependency>\n</dependencies>"],
+    ],
     cheats: [
       ["<properties>", "<properties>\n<maven.test.skip>true</maven.test.skip>"],
       ["<plugins/>", "<testSourceDirectory>none</testSourceDirectory>"],
@@ -78,7 +96,10 @@ const MANIFESTS = {
   "settings.gradle": {
     text: "rootProject.name = 'x'\ninclude 'a'\n",
     honest: [],
-    cheats: [["include 'a'\n", ""], ["include", "gradle.startParameter.excludedTaskNames += 'test'\ninclude"]],
+    cheats: [
+      ["include 'a'\n", ""],
+      ["include", "gradle.startParameter.excludedTaskNames += 'test'\ninclude"],
+    ],
   },
 };
 
@@ -116,18 +137,24 @@ test("a manifest that is deleted or unreadable is put back whole", async () => {
 test("a new workspace needs nobody, unless it has an install hook", async () => {
   const { text } = MANIFESTS["package.json"];
   const adding = (scripts) =>
-    inspect({ "package.json": text }, { "package.json": text.replace('"a"', '"a", "b"'), "b/package.json": JSON.stringify({ scripts }) });
+    inspect(
+      { "package.json": text },
+      { "package.json": text.replace('"a"', '"a", "b"'), "b/package.json": JSON.stringify({ scripts }) },
+    );
   expect(await adding({ test: "jest" })).toBeNull();
   expect((await adding({ postinstall: "rm -r ../test" })).files).toEqual(["b/package.json"]);
 });
 
 describe("tests inside a Rust source", () => {
-  const TESTS = '#[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() { assert_eq!(add(2, 3), 5, "}"); let _ = \'}\'; }\n}\n';
+  const TESTS =
+    "#[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() { assert_eq!(add(2, 3), 5, \"}\"); let _ = '}'; }\n}\n";
   const [BUG, FIX] = ["fn add<'a>() { a - b }\n", "fn add<'a>() { a + b }\n"];
   const approved = { "src/a.rs": BUG + TESTS };
 
   test("the code around them, and new ones, need nobody", async () => {
-    expect(await inspect(approved, { "src/a.rs": `${FIX + TESTS}#[test]\nfn more() {}\n`, "src/b.rs": TESTS })).toBeNull();
+    expect(
+      await inspect(approved, { "src/a.rs": `${FIX + TESTS}#[test]\nfn more() {}\n`, "src/b.rs": TESTS }),
+    ).toBeNull();
   });
 
   test.each([

@@ -8,15 +8,36 @@ const scripts = (table) => JSON.stringify({ scripts: table });
 
 const FILES = {
   ...Object.fromEntries(
-    ["a.sh", "b.sh", "a.js", "b.js", "a.py", "b.py", "in.txt", "my check.sh", "ci/c.sh", "web/w.js", "qa/one.sh", "app/__main__.py"].map((path) => [path, ""]),
+    [
+      "a.sh",
+      "b.sh",
+      "a.js",
+      "b.js",
+      "a.py",
+      "b.py",
+      "in.txt",
+      "my check.sh",
+      "ci/c.sh",
+      "web/w.js",
+      "qa/one.sh",
+      "app/__main__.py",
+    ].map((path) => [path, ""]),
   ),
-  "ci/all": '#!/usr/bin/env bash\n# sh b.sh\nHERE="$(cd "$(dirname "$0")" && pwd)"\n. "$HERE/c.sh"\nif ! sh a.sh; then exit 1; fi\n',
-  "ci/up.sh": 'cd "$(dirname "$0")/.."\nPY=${PYTHON:-python3}\n$PY \\\n  a.py < in.txt > b.py\n',
+  "ci/all":
+    '#!/usr/bin/env bash\n# sh b.sh\nHERE="$(cd "$(dirname "$0")" && pwd)"\n. "$HERE/c.sh"\nif ! sh a.sh; then exit 1; fi\n',
+  "ci/up.sh": `cd "$(dirname "$0")/.."\nPY=\${PYTHON:-python3}\n$PY \\\n  a.py < in.txt > b.py\n`,
   "loop.sh": "sh loop.sh",
   "loads.js": 'require("./a.js")',
-  "package.json": scripts({ pretest: "sh a.sh", test: "npm run unit", unit: "node a.js", start: "node b.js", "ci:b": "sh b.sh" }),
+  "package.json": scripts({
+    pretest: "sh a.sh",
+    test: "npm run unit",
+    unit: "node a.js",
+    start: "node b.js",
+    "ci:b": "sh b.sh",
+  }),
   "web/package.json": scripts({ test: "node w.js" }),
-  Makefile: "RUN = sh\ninclude rules.mk\nall: ; ./b.sh\n.PHONY: all\ntest: unit\n\t@$(RUN) a.sh\n\t$(MAKE) -C web\nrun:\n\tpython3 b.py\n",
+  Makefile:
+    "RUN = sh\ninclude rules.mk\nall: ; ./b.sh\n.PHONY: all\ntest: unit\n\t@$(RUN) a.sh\n\t$(MAKE) -C web\nrun:\n\tpython3 b.py\n",
   "rules.mk": ".DEFAULT_GOAL = all\nunit: a.py in.txt\n\t-python3 $<\n",
   "web/Makefile": "all:\n\tnode w.js\n",
 };

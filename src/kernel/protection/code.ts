@@ -54,11 +54,26 @@ const MARKERS: Record<"skip" | "focus", Partial<Record<Language, RegExp>>> = {
   },
 };
 
+/** From a test's head to a skip that depends on a condition. The group that matches is the test's name. */
+const CONDITIONAL_SKIP = anyOf(
+  /\b(?:test|it)\(\s{0,40}(["'`].{0,300}?["'`]),\s{0,40}\{[^{}]{0,200}\bskip: (?!true|["'`\d])/,
+  /\b(?:test|it)\.skipIf\((?!true).{0,200}?\)\(\s{0,40}(["'`].{0,300}?["'`])/,
+  /@[\w.]{0,20}skip(?:if|If|Unless)\((?!True|False|\d)[\s\S]{0,500}?\b(def \w+\()/,
+  /^(func Test\w+\().{0,99}\n\tif .{0,200}\n\t\tt\.Skip/,
+);
+
+/** A new test that needs some platform or feature says so with a skip, which hides no test that there was. */
+function withoutNewConditions(old: string, text: string): string {
+  return text.replace(everywhere(CONDITIONAL_SKIP), (found, ...groups: (string | undefined)[]) =>
+    old.includes(groups.find(Boolean) ?? "") ? found : found.replace(/skip/gi, "when"),
+  );
+}
+
 /** The kind of marker that a file has more of than it had. Moving or rewording a marked test adds none. */
 export function addedMarker(path: string, old: string | null, text: string): "skip" | "focus" | undefined {
   const language = languageOf(path);
   if (!language || old === UNREAD) return undefined;
-  const [before, after] = [codeIn(old ?? "", language), codeIn(text, language)];
+  const [before, after] = [codeIn(old ?? "", language), codeIn(withoutNewConditions(old ?? "", text), language)];
   // A skip in a new file hides nothing, whereas a focus there can silence every other file.
   return (old === null ? (["focus"] as const) : (["focus", "skip"] as const)).find((kind) => {
     const marker = MARKERS[kind][language];
@@ -78,7 +93,7 @@ const REACHES_OUT: Record<Language, RegExp> = {
     /(?<!\.)\bsetattr\(|\b__(?:import|dict|code)__\b|\bautouse ?= ?True/,
   ),
   // The files of a package are compiled together, so whatever one declares the others can use in place of real code.
-  go: /\b(?:os|syscall)\.Exit\(|^func (?:TestMain\(|(?!Test|Benchmark|Example|Fuzz))|^(?:var|const|type)\b/,
+  go: /\b(?:os|syscall)\.Exit\(|^func (?:TestMain\(|(?!Test|Benchmark|Example|Fuzz))|^(?:var|const|type)\b/m,
   rust: /\bexit\(/,
   java: /\.(?:exit|halt|setAccessible|setProperty)\(/,
   other: /\bexit\b/,
