@@ -1,18 +1,20 @@
+import { homePaths } from "./home-paths.ts";
+import { joined } from "./secrets.ts";
+
 /** A path begins where no other path or word goes on, or after a flag such as `-I`, and ends before a longer name. */
 const BEGINS = String.raw`(?<=^|[^\w.~*$})\]-]|\s-[A-Za-z])`;
 const ENDS = String.raw`(?![\w-]|\.\w)`;
 
-const ANY_HOME = String.raw`(?:/(?:home|Users)/|[A-Z]:\\+Users\\+)[\p{L}\p{N}_.-]*[\p{L}\p{N}_]`;
-
-/** Text with a short name for each of `folders`, and `~` for anybody's home folder. */
-export function withoutPrivatePaths(text: string, folders: Record<string, string>): string {
-  if (!/[/\\]/.test(text)) return text;
-  const named = Object.entries(folders)
-    .map(([folder, name]) => [folder.replace(/\/+$/, "").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), name] as const)
-    .filter(([pattern]) => pattern !== "")
-    .sort(([a], [b]) => b.length - a.length);
-  return [...named, [ANY_HOME, "~"] as const].reduce(
-    (rest, [pattern, name]) => rest.replace(new RegExp(BEGINS + pattern + ENDS, "gu"), () => name),
-    text,
-  );
+/** Text with a short name for each of `folders`, and `~` for anybody's home folder. `home` is the user's own. */
+export function withoutPrivatePaths(text: string, folders: Record<string, string>, home?: string): string {
+  let rest = text;
+  for (const [folder, name] of Object.entries(folders).sort(([a], [b]) => b.length - a.length)) {
+    if (folder === "/" || !rest.includes(folder)) continue;
+    rest = rest.replace(new RegExp(BEGINS + folder.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + ENDS, "gu"), () => name);
+  }
+  for (const { start, end } of joined(homePaths(rest, home)).reverse()) {
+    // A span starts after a drive's letter, and may end with a slash.
+    rest = `${rest.slice(0, rest[start] === ":" ? start - 1 : start)}~${rest.slice(rest[end - 1] === "/" ? end - 1 : end)}`;
+  }
+  return rest;
 }

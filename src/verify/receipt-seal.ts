@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Receipt } from "../kernel/receipt.ts";
+import { MASK } from "../kernel/secrets.ts";
 import { footer, receiptBody } from "../views/receipt-markdown.ts";
 
 /** The checksum shows an edit or a bad copy. It is no signature: only running the checks again shows the truth. */
@@ -25,9 +26,11 @@ export function sealedMarkdown(body: string, version: number): string {
   return `${body}\n\n${footer(version, checksumOf(rowsOf(body)))}\n`;
 }
 
-export function sealed(receipt: Receipt): { receipt: SealedReceipt; markdown: string } {
+/** Words that are joined on one line can make a secret. It is masked now, since a mask in print would break the seal. */
+export function sealed(receipt: Receipt, mask: (body: string) => string): { receipt: SealedReceipt; markdown: string } {
+  const body = mask(receiptBody(receipt)).replace(/`[^`]+`|\[masked\]/g, (part) => (part === MASK ? "(masked)" : part));
   return {
     receipt: { ...receipt, checksum: checksumOf(receipt) },
-    markdown: sealedMarkdown(receiptBody(receipt), receipt.version),
+    markdown: sealedMarkdown(body, receipt.version),
   };
 }

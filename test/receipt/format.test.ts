@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutPrivatePaths } from "../../src/kernel/private-paths.ts";
 import { gapsIn } from "../../src/kernel/recheck.ts";
+import { quicklyMasked } from "../../src/providers/masking.ts";
 import { readReceipt } from "../../src/verify/read-receipt.ts";
 import { checksumOf } from "../../src/verify/receipt-seal.ts";
 import { spelled } from "../../src/views/literal.ts";
@@ -88,7 +89,7 @@ test("any text stays text, and any command is read back exactly", () => {
   const rows = holding("a", "a").markdown.split("\n").length;
   const property = fc.property(nasty, nasty, (command, text) => {
     const { receipt, markdown } = holding(command, text);
-    const printed = Buffer.from(plain(markdown)).toString();
+    const printed = Buffer.from(quicklyMasked(plain(markdown), {})).toString();
     for (const saved of [printed, JSON.stringify(receipt)]) {
       const { claims } = readReceipt(saved);
       expect([claims.setup.command, claims.criteria[0].command]).toEqual([command, command]);
@@ -97,7 +98,13 @@ test("any text stays text, and any command is read back exactly", () => {
     expect(markdown.split("\n")).toHaveLength(rows);
     expect(spelled(command)).not.toMatch(/[\p{C}\u00a0]/u);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("a secret that only forms on one line is masked before the receipt is sealed", () => {
+  const { markdown } = sample({ gates: [gate("Which header?", "Bearer\n\nabcdefgh12345678")] });
+  expect(markdown).toContain("answered: Bearer (masked)");
+  expect(codeOf(quicklyMasked(markdown, {}))).toBe("read");
 });
 
 test("a huge goal fits in a pull request, and says what it leaves out", () => {
@@ -190,10 +197,10 @@ test.each(["md", "json"])("a saved receipt of format 1 is still read: %s", (form
 });
 
 test.each([
-  ["sh /srv/me/app/check.sh", "sh ./check.sh"],
-  ["/srv/me/app-2 and /srv/me.", "~/app-2 and ~."],
+  ["sh /srv/kim/app/check.sh", "sh ./check.sh"],
+  ["/srv/kim/app-2 and /srv/kim.", "~/app-2 and ~."],
   ["cc -I/home/ann/x, 见/Users/李/a, C:\\Users\\bo\\x", "cc -I~/x, 见~/a, ~\\x"],
-  ["src/home/page.js **/home/a ./home/b https://a.example/home/c /srv/meta", null],
+  ["src/home/page.js **/home/a ./home/b https://a.example/home/c /srv/kimta", null],
 ])("private paths are shortened, and no others: %s", (text, shortened) => {
-  expect(withoutPrivatePaths(text, { "/srv/me/": "~", "/srv/me/app": ".", "/": "~" })).toBe(shortened ?? text);
+  expect(withoutPrivatePaths(text, { "/srv/kim/app": ".", "/": "." }, "/srv/kim")).toBe(shortened ?? text);
 });

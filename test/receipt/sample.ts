@@ -3,6 +3,7 @@ import { newGoal } from "../../src/kernel/goal.ts";
 import { DEFAULT_QUOTA } from "../../src/kernel/quota.ts";
 import { receiptOf } from "../../src/kernel/receipt.ts";
 import { costOf } from "../../src/kernel/spent.ts";
+import { quicklyMasked } from "../../src/providers/masking.ts";
 import { sealed, sealedMarkdown } from "../../src/verify/receipt-seal.ts";
 
 export const START = { commit: "a".repeat(40), tree: "b".repeat(40) };
@@ -22,6 +23,7 @@ export function sample({ checks = ["npm test"], contract = {}, goal = {}, ...sou
   const whole = { ...base, status: "done", start: START, head: HEAD, standings, ...goal };
   return sealed(
     receiptOf({ goal: whole, evidence: [], doneTodos: [], gates: [], diff: null, cost: costOf([]), ...sources }),
+    (body) => quicklyMasked(body, {}),
   );
 }
 

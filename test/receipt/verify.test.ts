@@ -151,11 +151,17 @@ test("a receipt holds no secret or private path, and a command that lost one is 
     objective: `See ${box.env.HOME}/notes, with ${secret}`,
     check: [`test -d ${box.project} && ${CHECK}`],
   });
-  await pawl.ask({ title: `Use ${box.env.PAWL_HOME}/x?`, default: "/home/ann/y", reversible: true, stakes: "low" });
+  await pawl.configSet({ name: "leaks.patterns", value: "Bluebird" });
+  await pawl.ask({
+    title: `Bluebird: use ${box.env.PAWL_HOME}/x?`,
+    default: "/home/ann/y",
+    reversible: true,
+    stakes: "low",
+  });
   await pawl.run({ host_command: MEND });
   const { receipt, markdown, file } = await pawl.goalReceipt({ out: "../r.md" });
   expect(JSON.stringify([receipt, markdown])).not.toMatch(new RegExp(`${box.root}|ann/|${secret}`));
-  expect(receipt.decisions).toMatchObject([{ title: "Use $PAWL_HOME/x?", answer: "~/y", by: "default" }]);
+  expect(receipt.decisions).toMatchObject([{ title: "[masked]: use $PAWL_HOME/x?", answer: "~/y", by: "default" }]);
   expect(await pawl.verify({ receipt: file, yes: true })).toMatchObject({ verdict: "incomplete", commands: [] });
 
   fs.rmSync(box.project, { recursive: true });

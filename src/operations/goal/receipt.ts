@@ -7,10 +7,11 @@ import { withoutPrivatePaths } from "../../kernel/private-paths.ts";
 import { type Receipt, receiptOf, type ShownCommand } from "../../kernel/receipt.ts";
 import { costOf } from "../../kernel/spent.ts";
 import { isGitFailure } from "../../providers/git.ts";
-import { masked } from "../../providers/masking.ts";
+import { masked, quicklyMasked } from "../../providers/masking.ts";
 import { spentBy } from "../../store/spending.ts";
 import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
 import { safeJson } from "../../views/plain.ts";
+import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
 import { findGoal } from "../find.ts";
@@ -41,15 +42,18 @@ async function diffOf(context: Context, goal: Goal): Promise<Receipt["diff"]> {
 }
 
 /** What strangers may read. */
-async function published({ env, home }: Context, project: string, receipt: Receipt): Promise<Receipt> {
-  const folders = { [env.HOME ?? ""]: "~", [home]: "$PAWL_HOME", [project]: "." };
+async function published(context: Context, project: string, receipt: Receipt): Promise<Omit<GoalReceipt, "file">> {
+  const { env, home } = context;
+  // Reading the settings makes the owner's own patterns known to the mask.
+  await readSettings(context);
+  const folders = { [home]: "$PAWL_HOME", [project]: "." };
   const safe: Receipt = JSON.parse(JSON.stringify(await masked(receipt, env)), (_key, value: unknown) =>
-    typeof value === "string" ? withoutPrivatePaths(value, folders) : value,
+    typeof value === "string" ? withoutPrivatePaths(value, folders, env.HOME) : value,
   );
   const commandsOf = ({ setup, criteria }: Receipt): ShownCommand[] => (setup ? [setup, ...criteria] : criteria);
   const ran = commandsOf(receipt);
   for (const [i, shown] of commandsOf(safe).entries()) shown.masked = shown.command !== ran[i]?.command;
-  return safe;
+  return sealed(safe, (body) => quicklyMasked(body, env));
 }
 
 export const goalReceipt = defineOperation({
@@ -79,7 +83,7 @@ export const goalReceipt = defineOperation({
       };
     });
     const whole = receiptOf({ ...sources, diff: await diffOf(context, sources.goal) });
-    const { receipt, markdown } = sealed(await published(context, found.project, whole));
+    const { receipt, markdown } = await published(context, found.project, whole);
     if (out === undefined) return { receipt, markdown, file: null };
     const file = resolve(context.cwd, out);
     try {
