@@ -145,7 +145,7 @@ export function receiptOf(sources: ReceiptSources): Receipt {
     }),
     red_todos: first("red_todos", wentGreen).map(({ id, title, check }) => ({ id, title, command: check ?? "" })),
     test_changes: first("test_changes", gates.filter(isTestChange)).map(({ id, change, decidedAt }) => ({
-      ...{ gate: id, from: change?.base ?? null, to: change?.candidate ?? null },
+      ...{ gate: id, from: change?.restored ?? null, to: change?.candidate ?? null },
       ...{ files: change?.files ?? [], at: isoOrNull(decidedAt) },
     })),
     unprotected: contract.unprotect,

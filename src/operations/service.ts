@@ -18,10 +18,10 @@ import { MANAGERS, type Manager } from "./service-managers.ts";
 
 /** Passed on to `pawl run`. */
 const runFields = {
-  parallel: optional(number("N", "Run up to this many turns at once", { min: 1, max: 64, whole: true })),
+  parallel: optional(number("N", "Run up to this many turns at once", { min: 1, max: 32, whole: true })),
   host: optional(choice("Who does the turns (default: as for pawl run)", HOST_NAMES)),
   host_command: optional(command("Any program as the agent")),
-  fallback_host: optional(choice("Who takes over while that host rests", HOST_NAMES)),
+  fallback_host: optional(choice("Who takes over while that host rests", [...HOST_NAMES, "none"])),
   fallback_command: optional(command("Any program as the fallback")),
   model: optional(text("NAME", "The host's model", 200)),
   turn_timeout: optional(duration("How long one turn may take (default 30m)")),

@@ -1,11 +1,13 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { launchdAgent, systemdUnit } from "../../src/views/service-file.ts";
 import { codeOf, open } from "../library/open.ts";
+import { held, hold, isRunning } from "../runner/rig.ts";
 import { testNeeding } from "../support/needs.ts";
-import { BIN, Sandbox } from "../support/sandbox.ts";
+import { BIN, CHECK, MEND, Sandbox } from "../support/sandbox.ts";
 
 const withPython = testNeeding("Python", spawnSync("python3", ["-V"]).status === 0);
 
@@ -95,4 +97,23 @@ test("what could only make a broken service is refused, and so is an agent", asy
   ]) {
     expect(await codeOf(pawl.service(input))).toBe(code);
   }
+});
+
+test("the unit's own command line serves a goal from anywhere, and SIGTERM ends it and its host cleanly", async () => {
+  const box = new Sandbox();
+  const pawl = await open(box);
+  const agent = box.program("agent", `${MEND}; ${hold(box)}`);
+  const flags = { parallel: 32, host_command: agent, fallback_host: "none", model: "m", turn_timeout: "1h" };
+  const { content } = await pawl.service({ kind: "systemd", print: true, ...flags });
+  const valuesOf = (key) => Array.from(content.matchAll(new RegExp(`^${key}=(.*)`, "gm")), (match) => match[1]);
+  const [program, ...args] = valuesOf("ExecStart")[0].split(" ");
+  const env = { HOME: box.env.HOME, ...Object.fromEntries(valuesOf("Environment").map((pair) => pair.split("="))) };
+  const runner = spawn(program, args, { cwd: env.HOME, env, stdio: "ignore" });
+  onTestFinished(() => void runner.kill("SIGKILL"));
+  await pawl.goalAdd({ objective: "Mend", id: "g", check: [CHECK] });
+  const host = await held(box);
+  runner.kill("SIGTERM");
+  const [code] = await once(runner, "exit");
+  expect([String(code), isRunning(host)]).toEqual([valuesOf("SuccessExitStatus")[0], false]);
+  expect((await pawl.run({ host_command: "true" })).stop).toBe("done");
 });

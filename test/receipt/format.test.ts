@@ -19,7 +19,7 @@ function codeOf(text) {
 }
 
 test("a receipt tells proof from claims, and answers from defaults", () => {
-  const change = { base: START.commit, candidate: HEAD.commit, files: ["test/a.test.js"] };
+  const change = { restored: START.commit, candidate: HEAD.commit, files: ["test/a.test.js"] };
   const { receipt, markdown } = sample({
     checks: ["red", "green", "old", "broken", "new"],
     contract: { unprotect: ["Makefile"] },

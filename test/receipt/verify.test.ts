@@ -169,6 +169,19 @@ test("a receipt holds no secret or private path, and a command that lost one is 
   expect((await elsewhere.goalReceipt({ id: receipt.goal.id })).receipt.diff).toEqual({ ...receipt.diff, files: null });
 });
 
+test("a weakened check that the owner accepted is on the receipt", async () => {
+  const box = new Sandbox();
+  const pawl = await open(box);
+  const host_command = "echo true > check.sh";
+  const { cards } = await pawl.run({ objective: "Mend", check: [CHECK], host_command });
+  expect((await pawl.goalReceipt()).markdown).toMatch(/Not done.*0 of 1.*1 open gate[\s\S]*test changes\n\nNone/);
+  await pawl.inboxAnswer({ gate: cards[0].id, value: "accept" });
+  await pawl.run({ host_command });
+  const { receipt } = await pawl.goalReceipt();
+  expect(receipt).toMatchObject({ outcome: "done", test_changes: [{ files: ["check.sh"] }], decisions: [] });
+  expect(box.git("diff", receipt.test_changes[0].from, receipt.test_changes[0].to)).toContain("+true");
+});
+
 const inTerminal = testNeeding("tmux", spawnSync("tmux", ["-V"]).status === 0);
 
 inTerminal("a terminal shows each command whole before it asks, and Enter alone runs nothing", async () => {
