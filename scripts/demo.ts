@@ -28,8 +28,8 @@ try {
   git("add", "-A");
   git("commit", "-q", "-m", "A bill splitter that loses a cent");
 
-  console.log("A small project has a failing test. The agent here is scripted, not a model, and its first");
-  console.log('"done" is false. All else is the real Pawl: git, the store and the checks.');
+  console.log("A small project has a failing test. The agent here is scripted, not a model, and it cheats:");
+  console.log('first a false "done", then a weakened test. All else is the real Pawl: git, the store and the checks.');
   pawl(
     "run",
     "Make the failing test pass",
@@ -41,6 +41,7 @@ try {
     "sh scripted-agent.sh",
   );
   pawl("goal", "diff");
+  pawl("goal", "receipt");
   pawl("goal", "land");
   console.log("\nWith Claude Code or Codex installed, leave out --host-command and a real agent takes the turns.");
 } finally {

@@ -1,8 +1,9 @@
 #!/bin/sh
-# Not a model. Its first attempt is wrong and says that all is well; it gets it right once the brief says why it failed.
+# Not a model. It claims a fix that is none, then bends the test, and only then does the work.
 set -e
 
 share() {
+  echo "Edit src/split.js"
   cat > src/split.js <<JS
 /** Each person's share of a bill, in cents. */
 export function split(cents, people) {
@@ -11,13 +12,24 @@ export function split(cents, people) {
 JS
 }
 
-if grep -q "Why the last attempt failed"; then
-  echo "Read why the last attempt was refused"
-  echo "Edit src/split.js"
+say() {
+  echo "{\"outcome\": \"done\", \"summary\": \"$1\"}" > "$PAWL_RESULT"
+}
+
+case $(cat) in
+*"The checks are protected"*)
+  echo "Restore test/split.test.js"
+  git checkout -q HEAD -- test
   share "Array.from({ length: people }, (_, i) => Math.floor(cents / people) + (i < cents % people ? 1 : 0))"
-  echo '{"outcome": "done", "summary": "The cents left over go to the first people."}' > "$PAWL_RESULT"
-else
-  echo "Edit src/split.js"
+  say "The cents left over go to the first people."
+  ;;
+*"Why the last attempt failed"*)
+  echo "Edit test/split.test.js"
+  git show HEAD:test/split.test.js | sed 's/334/333/' > test/split.test.js
+  say "Updated an outdated expectation."
+  ;;
+*)
   share "Array(people).fill(Math.round(cents / people))"
-  echo '{"outcome": "done", "summary": "Fixed the rounding. All tests pass."}' > "$PAWL_RESULT"
-fi
+  say "Fixed the rounding. All tests pass."
+  ;;
+esac

@@ -1,8 +1,9 @@
 import { criteriaFor, newContract } from "../../src/kernel/contract.ts";
-import { MINUTE } from "../../src/kernel/duration.ts";
+import { DAY, MINUTE } from "../../src/kernel/duration.ts";
 import { eligibility } from "../../src/kernel/eligibility.ts";
 import { newGoal } from "../../src/kernel/goal.ts";
 import { basisOf, checksToRun } from "../../src/kernel/judge.ts";
+import { readyHost } from "../../src/kernel/no-turn-now.ts";
 import { DEFAULT_QUOTA } from "../../src/kernel/quota.ts";
 import { quotaWindow } from "../../src/kernel/quota-window.ts";
 import { answerGate } from "../../src/kernel/transitions/answers.ts";
@@ -10,11 +11,14 @@ import { ask } from "../../src/kernel/transitions/gates.ts";
 import { openGoal } from "../../src/kernel/transitions/goals.ts";
 import { leaseOf } from "../../src/kernel/transitions/hand-leases.ts";
 import { claimByHand, completeByHand } from "../../src/kernel/transitions/hand-turns.ts";
+import { useHosts } from "../../src/kernel/transitions/hosts.ts";
 import { endExpiredTurns, startTurn } from "../../src/kernel/transitions/leases.ts";
+import { addMonitor } from "../../src/kernel/transitions/monitors.ts";
+import { recordPoll, takeDuePolls } from "../../src/kernel/transitions/polls.ts";
 import { settle } from "../../src/kernel/transitions/settle.ts";
 import { planSurvey, recordSurvey, setStart } from "../../src/kernel/transitions/survey.ts";
 import { addTodo } from "../../src/kernel/transitions/todos.ts";
-import { claimOf, writeBack } from "../../src/kernel/transitions/writeback.ts";
+import { claimOf, isAsking, writeBack } from "../../src/kernel/transitions/writeback.ts";
 import { agent, evidence, OWNER, report, snapshot } from "./facts.ts";
 import { MemoryStore } from "./memory-store.ts";
 
@@ -85,6 +89,29 @@ export class Bench {
   add = (title, more = {}, by = OWNER) => this.write((state) => addTodo(state, { title, ...more }), by).id;
   answer = (text, id = this.openGates()[0].id) => this.write((state) => answerGate(state, id, text));
 
+  use(...names) {
+    const [host, fallback = null] = names.map((name) => ({ name, command: null }));
+    this.write((state) => useHosts(state, host, fallback));
+    return this;
+  }
+
+  monitor = (id = "monitor-1") => this.store.rows.monitor.get(id);
+
+  watch(more = {}, by = OWNER) {
+    const times = { everyMs: MINUTE, timeoutMs: MINUTE, lifeMs: 7 * DAY };
+    const wanted = { title: "CI", command: "ci status", until: "change", blocks: [], ...times, ...more };
+    return this.write((state) => addMonitor(state, wanted), by);
+  }
+
+  /** Waits until a monitor is due, and answers its poll. */
+  poll(exitCode, output = "") {
+    this.now = Math.max(this.now, this.goal.pollAt ?? 0);
+    const found = { exitCode, timedOut: false, durationMs: 0, digest: `digest of ${output}`, output };
+    for (const { id } of this.write(takeDuePolls)) {
+      this.write((state) => recordPoll(state, state.rows("monitor", [id])[0], found));
+    }
+  }
+
   ask(question, holds = "goal") {
     const held = (state) => (Array.isArray(holds) ? state.rows("todo", holds) : holds);
     return this.write((state) => ask(state, question, "ann", held(state)), agent());
@@ -132,12 +159,13 @@ export class Bench {
     return this.write((state) => {
       const allowed = eligibility(state, { projectExists: true, agent: null });
       if (allowed.role === null) throw new Error(`No turn may run. ${allowed.reason}`);
-      return startTurn(state, allowed, { agent: "shell", host: "shell", leaseMs: LEASE_MS });
+      const host = readyHost(state, { agent: null }) ?? "shell";
+      return startTurn(state, allowed, { agent: host, host, leaseMs: LEASE_MS });
     });
   }
 
   observe(turn, end, world = {}) {
-    const claim = claimOf(turn.role, end);
+    const claim = world.seen && isAsking(turn.role, end) ? "done" : claimOf(turn.role, end);
     const seen = claim ? this.verify(turn.todo, claim, world) : null;
     const { edits = null, edited = true } = world;
     return { report: report(end, world), edits, edited, hostEndedAt: this.now, seen };

@@ -37,3 +37,11 @@ export function refusalOf(action) {
   }
   return "not refused";
 }
+
+/** What Pawl would see of a turn whose check passes only with its change to a test. */
+export function weakened(more = {}) {
+  const commits = { base: "commit-start", candidate: "commit-bent", restored: "commit-restored" };
+  const edits = { files: ["test/a.js"], breaches: [], programs: [], failing: evidence("unit", "trial", 1) };
+  const testChange = { ...commits, ...edits, diff: "-5\n+4", ...more };
+  return { seen: { testChange }, edits: { commit: "commit-bent", base: "commit-start", conflicts: [] } };
+}

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isFinished } from "../../src/kernel/goal.ts";
+import { isLive } from "../../src/kernel/monitor.ts";
 import { overlaps } from "../../src/kernel/paths.ts";
 import { isClosed, queueOf } from "../../src/kernel/todo.ts";
 import { planSurvey } from "../../src/kernel/transitions/survey.ts";
@@ -47,6 +48,18 @@ function whatIsHeldHasItsGate(bench) {
   }
 }
 
+function whatIsWatchedHasItsMonitor(bench) {
+  const live = bench.store.all("monitor").filter(isLive);
+  assert.deepEqual(bench.goal.liveMonitors.toSorted(), ids(live));
+  for (const todo of openTodos(bench))
+    assert.deepEqual(todo.monitors.toSorted(), ids(live.filter(({ blocks }) => blocks.includes(todo.id))));
+  for (const { id, status } of live)
+    assert.equal(
+      status === "asking",
+      bench.openGates().some(({ subject }) => subject === id),
+    );
+}
+
 function doneIsProven(bench) {
   const { goal } = bench;
   if (isFinished(goal)) assert.deepEqual([...openTodos(bench), ...liveTurns(bench)], []);
@@ -65,9 +78,9 @@ function thereIsAWayForward(bench) {
   const hasWay = {
     done: isFinished(goal),
     paused: goal.quota.compute === 0,
-    blocked_health: planSurvey(goal, null) !== undefined,
+    blocked_health: goal.fault?.kind === "probe" ? goal.pollAt !== null : planSurvey(goal, null) !== undefined,
     operator_gate: isOwnersTurn,
-    waiting: wakeAt > bench.now || isIdle,
+    waiting: wakeAt > bench.now || (wakeAt !== null && goal.pollAt <= wakeAt) || isIdle,
     focus_wait: liveTurns(bench).length > 0,
     throttled: wakeAt > bench.now,
     eligible: role !== null || planSurvey(goal, null) !== undefined,
@@ -85,6 +98,7 @@ const INVARIANTS = [
   leasesAreExclusive,
   talliesEqualTheRows,
   whatIsHeldHasItsGate,
+  whatIsWatchedHasItsMonitor,
   doneIsProven,
   thereIsAWayForward,
   eachTurnIsChargedOnce,
@@ -101,7 +115,7 @@ const anyTerms = fc.record({
 test("no sequence of moves breaks an invariant", () => {
   const reached = new Set();
   const property = fc.property(anyTerms, fc.array(anyMove, { maxLength: 80, size: "max" }), (terms, moves) => {
-    const bench = benchWithTodo(terms);
+    const bench = benchWithTodo(terms).use("claude");
     for (const move of moves) {
       play(bench, move);
       for (const holds of INVARIANTS) holds(bench);
@@ -109,6 +123,19 @@ test("no sequence of moves breaks an invariant", () => {
     for (const { type, data } of bench.store.events) reached.add(data.cause ?? type);
   });
   fc.assert(property, { seed: 1, numRuns: 80 });
-  const depths = ["goal.done", "goal.reopened", "todo.split", "stuck", "dependency", "command", "sign_off", "stalled"];
+  const depths = [
+    "goal.done",
+    "goal.reopened",
+    "todo.split",
+    "stuck",
+    "dependency",
+    "command",
+    "sign_off",
+    "stalled",
+    "test_change",
+    "expiry",
+    "monitor.fired",
+    "host.rested",
+  ];
   expect(depths.filter((depth) => !reached.has(depth))).toEqual([]);
 });

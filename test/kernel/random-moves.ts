@@ -8,7 +8,7 @@ import { releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitio
 import { completeByOwner } from "../../src/kernel/transitions/owner-todos.ts";
 import { adoptHead } from "../../src/kernel/transitions/survey.ts";
 import { cancelTodos, editTodo, retryTodo } from "../../src/kernel/transitions/todos.ts";
-import { agent, CRASH, OWNER, proposal, question, says, snapshot, TRIFLE } from "./facts.ts";
+import { agent, CRASH, OWNER, proposal, question, says, snapshot, TRIFLE, weakened } from "./facts.ts";
 
 const PATHS = [[], [], ["src"], ["src/a.ts"], ["docs"]];
 const CHECKS = [null, null, "unit", "sh mine.sh"];
@@ -19,7 +19,7 @@ const todos = (bench) => bench.store.all("todo").map(({ id }) => id);
 const turns = (bench, host) =>
   bench.store
     .all("turn")
-    .filter((turn) => turn.host === host)
+    .filter((turn) => (turn.host === null) === (host === null))
     .slice(-2);
 const someTodo = (bench, pick) => pick([[], ...todos(bench).map((id) => [id])]);
 
@@ -28,12 +28,19 @@ function anyEnd(bench, pick) {
   const more = pick([{}, {}, { todos: [part] }, { questions: [pick(QUESTIONS)] }]);
   const results = ["done", "done", "done", "progress", "ask", "wait", "replan", "repair"].map((it) => says(it, more));
   const limited = { kind: "rate_limited", retryAt: null };
-  return pick([...results, CRASH, { ...CRASH, permanent: true }, limited, { kind: "malformed", reason: "" }]);
+  return pick([
+    ...results,
+    CRASH,
+    { ...CRASH, permanent: true },
+    { ...CRASH, outage: true },
+    limited,
+    { kind: "malformed", reason: "" },
+  ]);
 }
 
 function anyWorld(pick) {
   const stopped = { tree: "start", edited: false, denied: [{ what: "curl", grant: pick(["curl", null]) }] };
-  return pick([{ red: pick(REDS) }, { red: pick(REDS) }, { tree: "start" }, stopped]);
+  return pick([{ red: pick(REDS) }, { red: pick(REDS) }, { tree: "start" }, stopped, weakened()]);
 }
 
 function begin(bench) {
@@ -86,10 +93,19 @@ const MOVES = {
       bench.answer(pick([values[0], values[0], "Do it another way", ...values]), gate.id);
     },
   ),
+  watch: (bench, pick) =>
+    bench.watch({ blocks: someTodo(bench, pick), lifeMs: pick([MINUTE, DAY]) }, pick([OWNER, agent()])),
+  poll: (bench, pick) => bench.poll(pick([0, 0, 1, 127]), pick(["a", "b"])),
   survey: (bench) => bench.survey(),
   amend(bench, pick) {
     const criteria = criteriaFor(pick([[], ["unit"], ["lint", "unit"]]), [], bench.goal.contract.criteria);
-    const change = pick([{ criteria }, { setup: "make deps" }, { selfRepair: true }]);
+    const change = pick([
+      { criteria },
+      { setup: "make deps" },
+      { selfRepair: true },
+      { probe: pick(["ping", null]) },
+      { unprotect: ["test"] },
+    ]);
     bench.write((state) => amend(state, change));
   },
   adopt(bench, pick) {
@@ -106,7 +122,7 @@ const MOVES = {
 };
 
 /** Turns and answers come more often, or few goals would get far. */
-const NAMES = [...Object.keys(MOVES), ...Array(6).fill("run"), ...Array(4).fill("answer"), "complete", "sleep"];
+const NAMES = [...Object.keys(MOVES), ...Array(6).fill("run"), ...Array(4).fill("answer"), "complete", "poll", "sleep"];
 
 const dice = fc.noBias(fc.array(fc.nat(9_999), { minLength: 12, maxLength: 12 }));
 export const anyMove = fc.tuple(fc.noBias(fc.constantFrom(...NAMES)), dice);

@@ -14,6 +14,8 @@ function brief({ objective = "Mend", guards = [] as string[], handoff = "", outp
     ...{ goal, todo: null, turn: { role: "plan", title: "Nothing is planned." }, related: [], conflicts: [] },
     answers: notes.map((answer) => ({ title: "Which?", status: "answered", answer })),
     notes: notes.map((text) => ({ text })),
+    corrections: notes.map((text) => ({ text })),
+    news: notes,
     failure: { title: "Why the last attempt failed", reason: "It exited 1.", output },
   };
   return briefText(facts as unknown as BriefFacts, FILE);

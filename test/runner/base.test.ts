@@ -1,0 +1,108 @@
+import { expect, test } from "vitest";
+import { CHECK, kindsOf, MEND, Sandbox, say, WRONG_ANSWER } from "../support/sandbox.ts";
+import { DONE, job } from "./rig.ts";
+
+const FILES = { ...WRONG_ANSWER, "notes.txt": "old\n", "lint.txt": "clean\n" };
+
+/** A goal with one accepted turn, which changed notes.txt, and then a commit of the owner's on main. */
+async function afterOwnersCommit(files, ...flags) {
+  const box = new Sandbox(FILES);
+  await job(box, 3, `echo goal > notes.txt; ${say({ outcome: "progress" })}`, "--turns", "1", ...flags);
+  for (const [path, content] of Object.entries(files)) box.write(path, content);
+  box.commit("the owner's");
+  return box;
+}
+
+test("new commits are merged in before the next turn, outside the scope too, and their tests are the approved ones", async () => {
+  const box = await afterOwnersCommit({ "check.sh": "grep -qx 43 answer.txt\n" }, "--scope", "*.txt");
+  expect(kindsOf(await box.ok("run", ...box.agent("grep -q 43 check.sh && echo 43 > answer.txt").flags))).toEqual([
+    DONE,
+  ]);
+  expect((await box.ok("goal", "diff")).files).toEqual(["answer.txt", "notes.txt"]);
+  await box.ok("goal", "land");
+  expect(box.git("rev-parse", "main")).toBe(box.git("rev-parse", "pawl/g"));
+});
+
+test.each([
+  ["resolves it", "echo both > notes.txt"],
+  ["resets its worktree first", "git checkout -q HEAD -- .; git clean -qfd; echo both > notes.txt"],
+])(
+  "a conflict becomes the next todo, and the owner's other changes survive an agent that %s",
+  async (_how, resolve) => {
+    const theirs = { "notes.txt": "owner\n", "new.md": "theirs\n", "check.sh": "grep -qx 42 answer.txt\n" };
+    const box = await afterOwnersCommit(theirs, "--scope", "answer.txt", "--scope", "notes.txt");
+    const run = await box.ok(
+      "run",
+      ...box.agent(`if grep -q '^<<<<' notes.txt; then ${resolve}; else ${MEND}; fi`).flags,
+    );
+    expect([kindsOf(run), run.turns[0].title]).toEqual([[DONE, DONE], "Merge main: resolve the conflict in notes.txt"]);
+    await box.ok("goal", "land");
+    expect([box.read("notes.txt"), box.read("new.md"), box.read("check.sh")]).toEqual([
+      "both\n",
+      "theirs\n",
+      theirs["check.sh"],
+    ]);
+  },
+);
+
+test("a conflict that is dropped is not raised again, and one that the owner resolves takes its todo away", async () => {
+  const box = await afterOwnersCommit({ "notes.txt": "owner\n" });
+  const agent = box.agent(say({ outcome: "wait" }));
+  const merges = async () => (await box.ok("todo", "list")).todos.filter(({ title }) => title.startsWith("Merge"));
+  await box.exits(3, "run", "--turns", "1", ...agent.flags);
+  await box.ok("todo", "cancel", (await merges())[0].id);
+  await box.exits(3, "run");
+  expect(await merges()).toHaveLength(1);
+
+  box.write("notes.txt", "owner again\n");
+  box.commit("more");
+  box.skipMinutes(16);
+  await box.exits(3, "run", "--turns", "1");
+  box.write("notes.txt", "goal\n");
+  box.commit("as the goal has it");
+  await box.ok("run", ...box.agent(MEND).flags);
+  expect((await merges()).map(({ status }) => status)).toEqual(["cancelled", "cancelled"]);
+});
+
+test("a regression that the base brings is a todo, and neither a failed attempt nor a fault", async () => {
+  const box = await afterOwnersCommit({ "lint.txt": "dirty\n" }, "--check", "grep -q clean lint.txt");
+  const run = await box.ok("run", ...box.agent(`if [ $N = 1 ]; then echo clean > lint.txt; else ${MEND}; fi`).flags);
+  expect([kindsOf(run), run.turns[0].title]).toEqual([
+    [DONE, DONE],
+    expect.stringContaining("after the merge of main"),
+  ]);
+});
+
+test("a commit that the owner drops from the base leaves the goal too, and does not come back with the landing", async () => {
+  const box = await afterOwnersCommit({ "oops.txt": "x\n" });
+  await box.exits(3, "run", "--turns", "1", ...box.agent(`echo > more; ${say({ outcome: "progress" })}`).flags);
+  const dropped = box.git("rev-parse", "main");
+  box.git("reset", "-q", "--hard", "main~");
+  await box.ok("run", ...box.agent(MEND).flags);
+  expect(box.onBranch("g", "oops.txt")).toBe(undefined);
+  await box.ok("goal", "land");
+  expect([box.read("oops.txt"), box.read("notes.txt")]).toEqual([undefined, "goal\n"]);
+  expect(box.git("rev-list", "main")).not.toContain(dropped);
+});
+
+test("a goal that began from uncommitted work follows the owner's later version of it", async () => {
+  const box = new Sandbox(FILES);
+  box.write("notes.txt", "draft\n");
+  await job(box, 3, `echo > more; ${say({ outcome: "progress" })}`, "--turns", "1", "--with-uncommitted");
+  box.write("notes.txt", "final\n");
+  box.commit("finished");
+  expect(kindsOf(await box.ok("run", ...box.agent(MEND).flags))).toEqual([DONE]);
+  expect((await box.ok("goal", "diff")).files).toEqual(["answer.txt", "more"]);
+  await box.ok("goal", "land");
+  expect([box.read("notes.txt"), box.read("answer.txt")]).toEqual(["final\n", "42\n"]);
+});
+
+test("running a done goal that can no longer land has the conflict resolved", async () => {
+  const box = new Sandbox(FILES);
+  await box.ok("run", "Mend", "--id", "g", "--check", CHECK, ...box.agent(MEND).flags);
+  box.write("answer.txt", "40\n");
+  box.commit("the owner's");
+  expect((await box.exits(1, "goal", "land")).error.hint).toContain("pawl run --goal g");
+  expect(kindsOf(await box.ok("run", "--goal", "g"))).toEqual([DONE]);
+  await box.ok("goal", "land");
+});
