@@ -155,6 +155,7 @@ export class Bench {
 
   /** Starts the runner's next turn, after the survey that it is due. */
   begin() {
+    if (!this.goal.host) this.use("shell");
     if (!this.goal.fault) this.survey(this.mayRun().todo?.id);
     return this.write((state) => {
       const allowed = eligibility(state, { projectExists: true, agent: null });

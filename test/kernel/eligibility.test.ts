@@ -111,6 +111,16 @@ test("a todo whose paths overlap a lease is passed over, however many there are"
   const outside = bench.add("Outside", { paths: ["docs"] });
   expect(bench.mayRun().todo.id).toBe(outside);
 });
+
+test("a rate limit rests the whole goal, by default for 15 minutes", () => {
+  const bench = benchWithTodo();
+  bench.add("Other");
+  bench.run({ kind: "rate_limited", retryAt: null });
+  expect(bench.mayRun()).toMatchObject({ state: "waiting", wakeAt: bench.now + 15 * MINUTE });
+});
+
+test("when the last todo ends, stale criteria are verified before anything is replanned", () => {
+  const bench = benchWithTodo({ endChecks: ["slow"] });
   bench.run(says("done"), { red: ["slow"] });
   expect(bench.mayRun()).toMatchObject({ route: "ready_for_host", role: null });
   bench.survey();

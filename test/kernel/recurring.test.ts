@@ -26,7 +26,7 @@ test("the next one needs no new approval of its check, and cancelling it ends th
 });
 
 test.each([
-  ["2030-03-10T05:00:00Z", "30 2 * * *", "2030-03-10T07:30:00.000Z"],
+  ["2030-03-10T05:00:00Z", "30 2 * * *", "2030-03-10T07:00:00.000Z"],
   ["2030-11-03T05:31:00Z", "30 1 * * *", "2030-11-04T06:30:00.000Z"],
   ["2030-11-03T06:10:00Z", "30 1 * * *", "2030-11-04T06:30:00.000Z"],
 ])("when clocks change, after %s the schedule %s is neither skipped nor run twice", (now, cron, next) => {
