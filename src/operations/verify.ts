@@ -47,7 +47,7 @@ function refutation(result: Verification, refuted: Recheck[]): PawlError {
   const output = refuted.slice(0, 1).map((first) => `${first.output?.trimEnd()}\n${claimText(first)}`);
   const hint =
     "If the checks need files, tools or time that they lack here, see --copy and --timeout. Otherwise do not trust it.";
-  const beside = { ...result, verdict: "refuted", output: output.join() };
+  const beside = { ...result, verdict: "refuted", output: output.join().trimStart() };
   return refusal("claim_refuted", `The receipt does not hold for ${some(names)}.`, hint, beside);
 }
 
