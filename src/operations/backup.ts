@@ -1,10 +1,62 @@
-import { defineOperation } from "./operation.ts";
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { badInput } from "../kernel/errors.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { count, shellWord } from "../kernel/text.ts";
+import { privateFolder } from "../providers/data-folder.ts";
+import { entryAt, isFolder } from "../providers/files.ts";
+import { knownFormat } from "../store/migrate.ts";
+import { formatBytes } from "../views/bytes.ts";
+import { lines } from "../views/layout.ts";
+import { line } from "../views/plain.ts";
+import type { BareContext } from "./context.ts";
+import { optional, text, toggle } from "./fields.ts";
+import { defineOperation, type Parsed } from "./operation.ts";
+import { withOwnStore } from "./upkeep/own-store.ts";
+import { backupsFolderOf, fileExists, type Saved, saveBackup, stamp } from "./upkeep/save-backup.ts";
+
+const fields = {
+  file: optional(
+    text("FILE", "The file to write, or a folder for it (default: backups, in the data folder)", SIZE.path),
+  ),
+  force: toggle("Replace the file if it is there"),
+};
+type Input = Parsed<typeof fields>;
+
+function targetOf({ cwd, home }: BareContext, { file, force }: Input): string {
+  const path = file === undefined ? privateFolder(backupsFolderOf(home)) : resolve(cwd, file);
+  if (isFolder(path)) return join(path, `pawl-${stamp()}.jsonl.gz`);
+  const folder = file?.endsWith("/") ? path : dirname(path);
+  if (!isFolder(folder)) throw badInput("bad_value", `There is no folder ${folder}.`, "Make it first.");
+  if (realpathSync(folder) === home && basename(path).toLowerCase().startsWith("pawl.db"))
+    throw badInput("bad_value", `${path} is the store's own name.`, "Give another.");
+  const present = entryAt(path);
+  if (present && !present.isFile()) throw badInput("bad_value", `${path} is not a plain file.`, "Give another name.");
+  if (present && !force) throw fileExists(path);
+  return path;
+}
 
 export const backup = defineOperation({
-  summary: "Not built yet",
-  who: "anyone",
+  summary: "Save the whole store to one file, also while runners work",
+  who: "owner",
   writes: false,
-  fields: {},
-  run: (): Promise<object> => Promise.reject(new Error("Not built yet.")),
-  text: (): string => "",
+  storeless: true,
+  stoppable: true,
+  fields,
+  positional: ["file"],
+  example: "pawl backup ~/pawl-friday.jsonl.gz",
+  async run(bare: BareContext, input: Input): Promise<Saved> {
+    const file = targetOf(bare, input);
+    return withOwnStore(bare, (context) =>
+      context.store.read(async ({ db }) => {
+        await knownFormat(context.store.engine, db);
+        return saveBackup(context, db, file, input.force);
+      }),
+    );
+  },
+  text: ({ file, bytes, goals }: Saved): string =>
+    lines(
+      `✓ Saved ${count(goals, "goal")} (${formatBytes(bytes)}). Their commits are in your repositories, not in this file.`,
+      `To go back to it: pawl restore ${line(shellWord(file), 2 * SIZE.path)}`,
+    ),
 });

@@ -1,103 +1,108 @@
-import { AGENT_CLIS, INSTALL_HINT } from "../hosts/names.ts";
-import { refusal } from "../kernel/errors.ts";
-import { isFinished } from "../kernel/goal.ts";
+import { statfsSync } from "node:fs";
+import { PawlError } from "../kernel/errors.ts";
+import type { Goal } from "../kernel/goal.ts";
 import { count } from "../kernel/text.ts";
 import { checkoutAround } from "../providers/checkout.ts";
-import { findProgram, isFolder } from "../providers/files.ts";
+import { entryAt } from "../providers/files.ts";
+import { isFull } from "../providers/full-disk.ts";
 import { Git } from "../providers/git.ts";
-import { damaged } from "../store/faults.ts";
+import { parsed } from "../store/rows.ts";
+import { scan } from "../store/tables.ts";
+import { formatBytes } from "../views/bytes.ts";
 import { columns, lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import { readSettings } from "./config/settings.ts";
-import type { Context } from "./context.ts";
+import type { BareContext, Context } from "./context.ts";
 import { defineOperation } from "./operation.ts";
-
-export interface Diagnosis {
-  name: string;
-  status: "ok" | "warning" | "fault";
-  detail: string;
-  /** How to mend it. */
-  hint: string | null;
-}
+import { checkGoal } from "./upkeep/check-goal.ts";
+import { checkHosts, checkHostTrouble } from "./upkeep/check-hosts.ts";
+import { checkOrphans, checkWorktrees } from "./upkeep/check-worktrees.ts";
+import { type Diagnosis, fault, ok, warning } from "./upkeep/diagnosis.ts";
+import { stopIfAsked, withOwnStore } from "./upkeep/own-store.ts";
 
 /** The first git that merges without a checkout. */
 const OLDEST_GIT = "2.38";
 
-function diagnosis(name: string, detail: string, problem?: [Diagnosis["status"], string] | false): Diagnosis {
-  return { name, status: problem ? problem[0] : "ok", detail, hint: problem ? problem[1] : null };
-}
+/** A worktree with its dependencies can take this much. */
+const LOW_BYTES = 1e9;
 
-async function checkStore({ store }: Context): Promise<Diagnosis> {
-  const damage = await store.damage();
-  const { name, location } = store.engine;
-  const error = damage === undefined ? undefined : damaged(location, damage);
-  return diagnosis("store", error?.message ?? `${name} at ${location}`, error && ["fault", error.hint]);
-}
-
-async function checkGit({ cwd, env }: Context): Promise<Diagnosis> {
+async function checkGit({ cwd, env }: BareContext): Promise<Diagnosis> {
   const said = await Git.in(cwd, env)
     .ask(["--version"])
     .catch(() => undefined);
   const version = /\d+\.\d+(\.\d+)?/.exec(said ?? "")?.[0];
-  const isOld = version === undefined || version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0;
-  return diagnosis("git", version ?? "not found", isOld && ["fault", `Install git ${OLDEST_GIT} or newer.`]);
+  if (version && version.localeCompare(OLDEST_GIT, "en", { numeric: true }) >= 0) return ok("git", version);
+  return fault("git", version ?? "not found", `Install git ${OLDEST_GIT} or newer.`);
 }
 
-async function checkHosts(context: Context): Promise<Diagnosis[]> {
-  const settings = await readSettings(context);
-  return AGENT_CLIS.map((host) => {
-    const chosen = settings[`hosts.${host}.path`];
-    const path = findProgram(chosen ?? host, context.env.PATH);
-    if (path) return diagnosis(host, path);
-    if (chosen)
-      return diagnosis(host, `${chosen} cannot be run`, [
-        "fault",
-        `Mend it with: pawl config set hosts.${host}.path PATH`,
-      ]);
-    return diagnosis(host, "not on PATH", ["warning", `To use it: ${INSTALL_HINT[host]}`]);
-  });
-}
-
-async function checkProjects({ cwd, store }: Context): Promise<Diagnosis[]> {
-  const root = checkoutAround(cwd)?.root;
-  const goals = await store.read((reader) => reader.goalNames(null));
-  const lost = goals.filter((goal) => !isFinished(goal) && !isFolder(goal.project));
-  return [
-    diagnosis(
-      "project",
-      root ?? "this folder is not in a git repository",
-      !root && ["warning", "Checks and the runner need one: git init"],
-    ),
-    ...lost.map(({ id, project }) =>
-      diagnosis(`goal ${id}`, `${project} is missing`, ["warning", `Put it back, or run: pawl goal cancel ${id}`]),
-    ),
+function checkDisk(folder: string): Diagnosis {
+  const { bavail, bsize } = statfsSync(folder);
+  const [detail, hint] = [
+    `${formatBytes(bavail * bsize)} free under ${folder}`,
+    "Free some space; pawl gc --all-projects may help.",
   ];
+  if (isFull(folder)) return fault("disk", `no room under ${folder}`, hint);
+  return bavail * bsize < LOW_BYTES ? warning("disk", detail, hint) : ok("disk", detail);
+}
+
+/** The data folder's disk, and the repository's where that is another and is short of room. */
+function checkDisks({ home, cwd }: BareContext): Diagnosis[] {
+  const repository = checkoutAround(cwd)?.commonDir;
+  const isApart = repository && entryAt(repository)?.dev !== entryAt(home)?.dev;
+  return [checkDisk(home), ...(isApart ? [checkDisk(repository)].filter(({ status }) => status !== "ok") : [])];
+}
+
+function checkProject({ cwd }: BareContext): Diagnosis {
+  const root = checkoutAround(cwd)?.root;
+  if (root) return ok("project", root);
+  return warning("project", "this folder is not in a git repository", "Checks and the runner need one: git init");
+}
+
+async function checkWithStore(context: Context, git: Diagnosis): Promise<Diagnosis[]> {
+  const { store, home } = context;
+  const goals = await store.read(async ({ db }) => {
+    await scan(store.engine, db);
+    return parsed<Goal>(await db.selectFrom("goals").select("data").orderBy("created_at").execute());
+  });
+  const found = [ok("store", `${store.engine.name} at ${store.engine.location}`), git];
+  found.push(...(await checkHosts(context, await readSettings(context))), ...(await checkHostTrouble(context)));
+  found.push(checkProject(context));
+  if (git.status === "ok") for (const goal of goals) found.push(...(await checkGoal(context, goal)));
+  return [...found, ...checkWorktrees(home, goals)];
 }
 
 function doctorText({ checks }: { checks: Diagnosis[] }): string {
   const marks = { ok: "✓", warning: "!", fault: "✗" };
   const row = ({ status, name, detail, hint }: Diagnosis): string[] => [
     `${marks[status]} ${name}`,
-    line(hint ? `${detail}. ${hint}` : detail, 600),
+    line(hint ? `${detail.replace(/\.$/, "")}. ${hint}` : detail, 600),
   ];
   return lines(columns(checks.map(row)));
 }
 
 export const doctor = defineOperation({
-  summary: "Check the store, git and the hosts, and say how to mend each fault",
+  summary: "Check the store, git, hosts and worktrees, and say how to mend each fault",
   who: "anyone",
   writes: false,
-  leavesLeases: true,
+  storeless: true,
+  stoppable: true,
   fields: {},
-  async run(context: Context): Promise<{ checks: Diagnosis[] }> {
-    const store = await checkStore(context);
-    const fromStore = store.status === "ok" ? [...(await checkHosts(context)), ...(await checkProjects(context))] : [];
-    const checks = [store, await checkGit(context), ...fromStore];
+  async run(bare: BareContext): Promise<{ checks: Diagnosis[] }> {
+    const [git, disks] = [await checkGit(bare), checkDisks(bare)];
+    let refused: PawlError | undefined;
+    const found = await withOwnStore(bare, (context) => checkWithStore(context, git)).catch(async (error: unknown) => {
+      if (!(error instanceof PawlError)) throw error;
+      refused = error;
+      return [fault("store", error.message, error.hint), git, ...(await checkHosts(bare, {})), checkProject(bare)];
+    });
+    stopIfAsked(bare, "Not all was checked.");
+    const checks = [...found, ...checkOrphans(bare.home), ...disks];
     const faults = checks.filter(({ status }) => status === "fault");
     if (faults.length === 0) return { checks };
     const message = `${count(faults.length, "fault")}: ${faults.map(({ name, detail }) => `${name}: ${detail}`).join("; ")}`;
-    const code = store.status === "ok" ? "unhealthy" : "store_damaged";
-    throw refusal(code, message, faults[0]?.hint ?? "", { checks, output: doctorText({ checks }) });
+    const code = refused?.code ?? (disks.some(({ status }) => status === "fault") ? "disk_full" : "unhealthy");
+    const fields = { checks, output: doctorText({ checks }) };
+    throw new PawlError(refused?.exitCode ?? 1, code, message, faults[0]?.hint ?? "", fields);
   },
   text: doctorText,
 });

@@ -7,6 +7,8 @@ import { startedAncestor } from "../providers/children.ts";
 import { dataFolderOf, prepareDataFolder } from "../providers/data-folder.ts";
 import type { Env } from "../providers/environment.ts";
 import { isFolder } from "../providers/files.ts";
+import { asDiskFull } from "../providers/full-disk.ts";
+import { whilePresent } from "../providers/presence.ts";
 import { openStore } from "../store/open-store.ts";
 import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -22,7 +24,7 @@ export class Session {
   private readonly surface: Caller["surface"];
   private readonly cwd: string;
   private readonly env: Env;
-  private opened: Promise<{ store: Store; home: string }> | undefined;
+  private opened: Promise<Store> | undefined;
 
   constructor(surface: Caller["surface"], cwd: string, env: Env) {
     if (!isFolder(cwd))
@@ -37,6 +39,19 @@ export class Session {
     operation: Operation,
     raw: Record<string, unknown>,
     options: CallOptions = {},
+  ): Promise<object> {
+    try {
+      return await this.perform(verb, operation, raw, options);
+    } catch (error) {
+      throw asDiskFull(error, dataFolderOf(this.env), checkoutAround(this.cwd)?.commonDir) ?? error;
+    }
+  }
+
+  private async perform(
+    verb: string,
+    operation: Operation,
+    raw: Record<string, unknown>,
+    options: CallOptions,
   ): Promise<object> {
     const { goal = null, agent, key, ...input } = parseInput(verb, operation, raw);
     const { caller, turn } = this.identify(agent);
@@ -54,7 +69,7 @@ export class Session {
     };
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 
-    const { store } = await this.open();
+    const store = await this.open();
     const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
     const context: Context = {
       ...bare,
@@ -66,7 +81,9 @@ export class Session {
 
     const expired = operation.leavesLeases ? [] : await store.read((reader) => reader.goalsWithExpiredLeases());
     for (const id of expired) await write(context, id, () => undefined);
-    const output = await operation.run(context, input).catch(async (error: unknown) => {
+    const run = (): Promise<object> => operation.run(context, input);
+    const running = operation.stoppable ? whilePresent(bare.home, verb, store.engine.location, run) : run();
+    const output = await running.catch(async (error: unknown) => {
       // A repeat that ran beside the first call is refused by what that call has just done.
       const meanwhile = context.key && (await store.firstAnswer<object>(context.key));
       if (!meanwhile) throw error;
@@ -76,16 +93,19 @@ export class Session {
     return { ok: true, ...(context.key ? await store.register(caller, async () => output, context.key) : output) };
   }
 
-  async open(): Promise<{ store: Store; home: string }> {
-    this.opened ??= (async (): Promise<{ store: Store; home: string }> => {
-      const home = prepareDataFolder(dataFolderOf(this.env));
-      return { home, store: await openStore(home, this.env.PAWL_DATABASE_URL) };
-    })();
+  /** The store stays open from call to call, unless a restore has put another file in its place. */
+  async open(): Promise<Store> {
+    const home = (): string => prepareDataFolder(dataFolderOf(this.env));
+    this.opened ??= openStore(home(), this.env.PAWL_DATABASE_URL);
+    const { opened } = this;
+    const store = await opened;
+    if (!store.engine.isReplaced()) return store;
+    if (this.opened === opened) this.opened = store.close().then(() => openStore(home(), undefined));
     return this.opened;
   }
 
   async close(): Promise<void> {
-    await (await this.opened?.catch(() => undefined))?.store.close();
+    await (await this.opened?.catch(() => undefined))?.close();
   }
 
   /** Where a call that names no goal is made. Every folder of a checkout is the same place. */

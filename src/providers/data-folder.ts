@@ -3,6 +3,8 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf, refusal } from "../kernel/errors.ts";
 import type { Env } from "./environment.ts";
+import { entryAt } from "./files.ts";
+import { diskFull, isNoSpace } from "./full-disk.ts";
 
 export function dataFolderOf(env: Env): string {
   if (env.PAWL_HOME) return resolve(env.PAWL_HOME);
@@ -16,9 +18,12 @@ export function prepareDataFolder(home: string): string {
   try {
     const isNew = mkdirSync(home, { recursive: true, mode: 0o700 }) !== undefined;
     // Should it lie inside a project, it must not become part of a snapshot.
-    if (isNew) writeFileSync(join(home, ".gitignore"), "*\n", { mode: 0o600 });
+    // An empty one is what a full disk left of it.
+    const ignore = join(home, ".gitignore");
+    if (isNew || entryAt(ignore)?.size === 0) writeFileSync(ignore, "*\n", { mode: 0o600 });
     return realpathSync(home);
   } catch (error) {
+    if (isNoSpace(error)) throw diskFull(home);
     const message = `The data folder ${home} cannot be made: ${messageOf(error)}`;
     throw refusal("no_data_folder", message, "Set PAWL_HOME to a folder that you can write.");
   }

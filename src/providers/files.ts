@@ -36,8 +36,13 @@ export function readJson<T>(path: string): T | undefined {
 export function writeWhole(path: string, content: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, content);
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, content);
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 export function namesIn(folder: string): string[] {
@@ -63,6 +68,13 @@ export function entryAt(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The room that a file or a folder takes. No link is followed. */
+export function bytesAt(path: string): number {
+  const entry = entryAt(path);
+  const inside = entry?.isDirectory() ? namesIn(path) : [];
+  return inside.reduce((sum, name) => sum + bytesAt(join(path, name)), (entry?.blocks ?? 0) * 512);
 }
 
 function makeWritable(path: string): void {

@@ -21,5 +21,7 @@ export interface Engine {
   tableNames(db: Db): Promise<string[]>;
   /** What a full scan finds wrong. */
   damage(db: Db): Promise<string | undefined>;
+  /** Whether another store has taken the place of the one that it opened. */
+  isReplaced(): boolean;
   close(): Promise<void>;
 }

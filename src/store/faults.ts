@@ -1,8 +1,10 @@
+import { dirname, isAbsolute } from "node:path";
 import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import { diskFull, isFull, isNoSpace } from "../providers/full-disk.ts";
 
 export function damaged(location: string, detail: string): PawlError {
   const hint =
-    "Pawl has left it as it is. Put a backup in its place, or move it aside, with any -wal file, to start anew.";
+    "Pawl has left it as it is. Run pawl restore FILE with a backup, or move it aside, with any -wal file, to start anew.";
   return refusal("store_damaged", `The store at ${location} is damaged: ${detail}`, hint);
 }
 
@@ -24,7 +26,18 @@ export function failed(location: string, error: unknown): PawlError {
 /** Marks a failure to write a turn's charge, which has a result kind of its own. */
 export class ChargeFailed extends Error {}
 
-const SQLITE = { busy: 5, corrupt: 11, full: 13, notADatabase: 26, primaryKey: 1555, unique: 2067 };
+const SQLITE = {
+  error: 1,
+  constraint: 19,
+  busy: 5,
+  io: 10,
+  corrupt: 11,
+  full: 13,
+  cannotOpen: 14,
+  notADatabase: 26,
+  primaryKey: 1555,
+  unique: 2067,
+};
 const POSTGRES = {
   unique: "23505",
   deadlock: "40P01",
@@ -45,9 +58,25 @@ export function isLostRace(error: unknown): boolean {
   return isDuplicate || [POSTGRES.unique, POSTGRES.deadlock].includes(codeOf(error) ?? "");
 }
 
+/** The fault lies with what was to be written: a table, column, key or value that the schema does not take. */
+export function isUnfitRow(error: unknown): boolean {
+  const isRefused = sqliteCodes(error).some((code) => code === SQLITE.error || code === SQLITE.constraint);
+  const isUnparsed = error instanceof SyntaxError || error instanceof TypeError;
+  return isRefused || isUnparsed || /^(22|23|42(P01|703|601))/.test(codeOf(error) ?? "");
+}
+
+/** SQLite reports a quota, or no room for its log's index, as a mere I/O error. */
+function isOutOfRoom(error: unknown, location: string): boolean {
+  const codes = sqliteCodes(error);
+  if (codes.includes(SQLITE.full) || isNoSpace(error) || codeOf(error) === POSTGRES.full) return true;
+  const isVague = codes.includes(SQLITE.io) || codes.includes(SQLITE.cannotOpen) || codeOf(error) === "SQLITE_CANTOPEN";
+  return isVague && isAbsolute(location) && isFull(dirname(location));
+}
+
 /** An engine's error as one of Pawl's. Errors that are not an engine's pass through. */
 export function explain(error: unknown, location: string): unknown {
   if (error instanceof PawlError) return error;
+  if (isOutOfRoom(error instanceof ChargeFailed ? error.cause : error, location)) return diskFull(location);
   const detail = messageOf(error);
   if (error instanceof ChargeFailed) {
     return refusal(
@@ -61,13 +90,6 @@ export function explain(error: unknown, location: string): unknown {
   const isMissingPart =
     /^no such (table|column)/.test(detail) || [POSTGRES.noTable, POSTGRES.noColumn].includes(codeOf(error) ?? "");
   if (isBroken || isMissingPart || error instanceof SyntaxError) return damaged(location, detail);
-  if (codes.includes(SQLITE.full) || codeOf(error) === "ENOSPC" || codeOf(error) === POSTGRES.full) {
-    return refusal(
-      "disk_full",
-      `The disk under ${location} is full.`,
-      "Free some space and try again; the store is whole.",
-    );
-  }
   if (codes.includes(SQLITE.busy) || codeOf(error) === POSTGRES.lockTimeout) {
     return refusal(
       "store_busy",

@@ -23,16 +23,21 @@ async function formatOf(engine: Engine, db: Db, known: number): Promise<number> 
   return 0;
 }
 
+/** Applies those that come after the format `from`. */
+export async function applyMigrations(db: Db, from: number, migrations: readonly Migration[]): Promise<void> {
+  let version = from;
+  for (const { name, up } of migrations.slice(from)) {
+    await up(db);
+    await db.insertInto("pawl_migrations").values({ version: ++version, name }).execute();
+  }
+}
+
 /** Brings a store up to date in one transaction. It writes nothing to a store that it does not understand. */
 export async function migrate(engine: Engine, migrations: readonly Migration[] = MIGRATIONS): Promise<void> {
   const known = migrations.length;
   if ((await engine.transaction("read", (db) => formatOf(engine, db, known))) === known) return;
   await engine.transaction("exclusive", async (db) => {
     // Read again under the lock: another process may have been first.
-    let version = await formatOf(engine, db, known);
-    for (const { name, up } of migrations.slice(version)) {
-      await up(db);
-      await db.insertInto("pawl_migrations").values({ version: ++version, name }).execute();
-    }
+    await applyMigrations(db, await formatOf(engine, db, known), migrations);
   });
 }

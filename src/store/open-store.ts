@@ -20,8 +20,12 @@ function publicPart(url: string): string {
 }
 
 /** PostgreSQL when there is a URL, and otherwise SQLite in the data folder. */
+export function locationOf(home: string, databaseUrl: string | undefined): string {
+  return databaseUrl ? publicPart(databaseUrl) : join(home, "pawl.db");
+}
+
 export async function openStore(home: string, databaseUrl: string | undefined): Promise<Store> {
-  const location = databaseUrl ? publicPart(databaseUrl) : join(home, "pawl.db");
+  const location = locationOf(home, databaseUrl);
   let engine: Engine | undefined;
   try {
     engine = databaseUrl

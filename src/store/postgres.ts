@@ -73,6 +73,7 @@ export async function openPostgres(url: string, location: string): Promise<Engin
     },
     tableNames: (db) => values(db, "select tablename as value from pg_tables where schemaname = current_schema()"),
     damage: async () => undefined,
+    isReplaced: () => false,
     close: () => db.destroy(),
   };
 }

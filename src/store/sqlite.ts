@@ -45,7 +45,7 @@ async function column(db: Db, sql: string): Promise<string[]> {
   return rows.flatMap((row) => Object.values(row));
 }
 
-function engineOn(file: SqliteFile, location: string): Engine {
+function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(file) }) });
   return {
     name: "sqlite",
@@ -60,6 +60,7 @@ function engineOn(file: SqliteFile, location: string): Engine {
     now: async () => Date.now(),
     tableNames: (db) => column(db, "select name from sqlite_master where type = 'table'"),
     damage: async (db) => (await column(db, "pragma quick_check(1)")).find((line) => line !== "ok"),
+    isReplaced: () => inode !== undefined && statSync(location, { throwIfNoEntry: false })?.ino !== inode,
     async close(): Promise<void> {
       await lastTransaction;
       file.close();
@@ -86,7 +87,7 @@ async function create(path: string): Promise<void> {
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;
   } finally {
-    rmSync(draft, { force: true });
+    for (const ending of ["", "-journal", "-wal", "-shm"]) rmSync(draft + ending, { force: true });
   }
 }
 
@@ -98,12 +99,12 @@ export async function openSqlite(path: string): Promise<Engine> {
     if (hasLog) throw damaged(path, `the file is gone, and its log ${path}-wal is still there`);
     await create(path);
   }
-  const { size } = statSync(path);
+  const { size, ino } = statSync(path);
   if (size < SMALLEST_PAGE) throw damaged(path, "the file is empty or cut short");
   const file = openSqliteFile(path);
   try {
     file.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma synchronous = full`);
-    const engine = engineOn(file, path);
+    const engine = engineOn(file, path, ino);
     const damage = size <= SCANNED_BYTES ? await engine.transaction("read", engine.damage) : undefined;
     if (damage) throw damaged(path, damage);
     if ((await engine.transaction("read", engine.tableNames)).length === 0) throw damaged(path, "it has no tables");

@@ -4,7 +4,7 @@ import type { Goal } from "../kernel/goal.ts";
 import { type Caller, type Changes, sliceOf } from "../kernel/slice.ts";
 import { quoted } from "../kernel/text.ts";
 import type { Engine, Mode } from "./engine.ts";
-import { explain, isLostRace } from "./faults.ts";
+import { explain, failed, isLostRace } from "./faults.ts";
 import { firstAnswer, type Key, keepAnswer } from "./keys.ts";
 import { load } from "./load.ts";
 import { knownFormat } from "./migrate.ts";
@@ -83,15 +83,13 @@ export class Store {
     return this.transaction("read", (db) => firstAnswer(db, key));
   }
 
-  damage(): Promise<string | undefined> {
-    return this.transaction("read", this.engine.damage);
-  }
-
   close(): Promise<void> {
     return this.engine.close();
   }
 
   private async transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
+    // What is written to a file that was moved aside would be lost without a word.
+    if (mode !== "read" && this.engine.isReplaced()) throw failed(this.engine.location, "it was moved while in use.");
     for (let tries = 1; ; tries++) {
       try {
         return await this.engine.transaction(mode, async (db) => {

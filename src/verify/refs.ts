@@ -1,6 +1,49 @@
+import type { Goal } from "../kernel/goal.ts";
+import { digest } from "../store/rows.ts";
 import type { Site } from "./site.ts";
 
-/** Holds a commit under `refs/pawl/`, where no branch shows it and `git gc` leaves it, before the store names it. */
-export function keep({ repo, goal }: Pick<Site, "repo" | "goal">, commit: string): Promise<void> {
-  return repo.setRef(`refs/pawl/${goal.id}/${commit.slice(0, 12)}`, commit);
+type Place = Pick<Site, "repo" | "goal">;
+
+export interface KeptRef {
+  name: string;
+  commit: string;
+  /** When it was written, and by which process. Null for a name that holds only its commit, as format 1's do. */
+  written: { at: number; pid: number } | null;
+}
+
+/** Keeps apart goals of one name in stores that share a data folder or a repository. */
+export function markOf(goal: Goal): string {
+  return digest(goal.project, goal.createdAt).slice(0, 6);
+}
+
+/**
+ * Holds a commit under `refs/pawl/`, where no branch shows it and `git gc` leaves it, before the store names it.
+ * The name says whose it is, and when and by which process it was written. So `pawl gc` can tell one that the store
+ * has yet to name, and a commit that is kept again gets a ref that no running `pawl gc` has listed.
+ */
+export function keep({ repo, goal }: Place, commit: string): Promise<void> {
+  const name = [commit.slice(0, 12), markOf(goal), Date.now(), process.pid].join("-");
+  return repo.setRef(`refs/pawl/${goal.id}/${name}`, commit);
+}
+
+/** The refs under a goal's name, but for those that are marked as another store's or are not of Pawl's making. */
+export async function keptRefs({ repo, goal }: Place): Promise<KeptRef[]> {
+  const listed = await repo.git.run(["for-each-ref", "--format=%(objectname) %(refname)", `refs/pawl/${goal.id}/`]);
+  const form = new RegExp(`^(\\w+) (refs/pawl/[^/]+/[0-9a-f]{12}(?:-${markOf(goal)}-(\\d+)-(\\d+))?)$`, "gm");
+  return Array.from(listed.matchAll(form), ([, commit = "", name = "", at, pid]) => ({
+    name,
+    commit,
+    written: at ? { at: Number(at), pid: Number(pid) } : null,
+  }));
+}
+
+export async function dropRefs({ repo }: Place, refs: readonly KeptRef[]): Promise<void> {
+  const stdin = refs.map(({ name }) => `delete ${name}\n`).join("");
+  await repo.git.run(["update-ref", "--no-deref", "--stdin"], { stdin });
+}
+
+/** Those of `commits` that the repository does not have. */
+export async function missingCommits({ repo }: Place, commits: readonly string[]): Promise<string[]> {
+  const found = await repo.git.run(["cat-file", "--batch-check"], { stdin: commits.map((id) => `${id}\n`).join("") });
+  return commits.filter((commit) => found.includes(`${commit} missing`));
 }

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { Goal } from "../kernel/goal.ts";
 import { privateFolder } from "../providers/data-folder.ts";
-import { namesIn } from "../providers/files.ts";
-import { lockFolder } from "../providers/folder-lock.ts";
-import { digest } from "../store/rows.ts";
+import { entryAt, isFolder, namesIn, removeFolder } from "../providers/files.ts";
+import { lockFolder, namesBesideLock } from "../providers/folder-lock.ts";
+import { keepReserve } from "../providers/full-disk.ts";
 import { PreparedWorktree } from "./prepared-worktree.ts";
+import { markOf } from "./refs.ts";
 import type { Site } from "./site.ts";
 
 /** Two worktrees that one process has to itself: one for the agent, and one that only checks run in. */
@@ -15,13 +16,14 @@ export interface Workplace {
   release: () => void;
 }
 
-/** The suffix keeps apart goals of one name in stores that share a data folder. */
-function folderOf(home: string, goal: Goal): string {
-  return join(home, "worktrees", `${goal.id}-${digest(goal.project, goal.createdAt).slice(0, 6)}`);
+export function folderOf(home: string, goal: Goal): string {
+  return join(home, "worktrees", `${goal.id}-${markOf(goal)}`);
 }
 
-export function workplacesOf({ home, goal }: Site): string[] {
-  return namesIn(folderOf(home, goal)).map((name) => join(folderOf(home, goal), name));
+export function workplacesOf({ home, goal }: Pick<Site, "home" | "goal">): string[] {
+  return namesIn(folderOf(home, goal))
+    .map((name) => join(folderOf(home, goal), name))
+    .filter(isFolder);
 }
 
 /** Nothing when a living process has it. */
@@ -32,21 +34,33 @@ export function tryWorkplace(site: Site, folder: string): Workplace | undefined 
   return { folder, work, check, release };
 }
 
-/** Gives back the disk space of the worktrees that nobody is using. They are made again when they are needed. */
-export function removeWorktrees(site: Site): void {
-  for (const folder of workplacesOf(site)) {
-    const workplace = tryWorkplace(site, folder);
-    try {
-      workplace?.work.remove();
-      workplace?.check.remove();
-    } finally {
-      workplace?.release();
-    }
+/** The record of the turn that is under way in a workplace. */
+export function pendingFileOf(workplace: string): string {
+  return join(workplace, "turn.json");
+}
+
+/** Gives back a workplace's disk space. False, with nothing removed, when a process has it or a turn is pending in it. */
+export function emptyWorkplace(folder: string): boolean {
+  const release = lockFolder(folder);
+  try {
+    if (!release || entryAt(pendingFileOf(folder))) return false;
+    const paths = namesBesideLock(folder).map((name) => join(folder, name));
+    // The records go first, so that a worktree which is half removed is never taken for a prepared one.
+    for (const path of [...paths.filter((path) => !isFolder(path)), ...paths]) removeFolder(path);
+    return true;
+  } finally {
+    release?.();
   }
+}
+
+/** They are made again when they are needed. */
+export function removeWorktrees(site: Site): void {
+  for (const folder of workplacesOf(site)) emptyWorkplace(folder);
 }
 
 /** Uses the goal's first free workplace, so that setup's output is reused from turn to turn. */
 export async function withWorkplace<T>(site: Site, use: (workplace: Workplace) => Promise<T>): Promise<T> {
+  keepReserve(site.home);
   for (let number = 1; ; number++) {
     const workplace = tryWorkplace(site, join(folderOf(site.home, site.goal), String(number)));
     if (!workplace) continue;

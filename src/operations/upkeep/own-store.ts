@@ -1,0 +1,17 @@
+import { refusal } from "../../kernel/errors.ts";
+import { spendingReserve } from "../../providers/full-disk.ts";
+import { openStore } from "../../store/open-store.ts";
+import type { BareContext, Context } from "../context.ts";
+
+/** Opens the store for a `storeless` operation, even on a full disk. */
+export function withOwnStore<T>(bare: BareContext, work: (context: Context) => Promise<T>): Promise<T> {
+  return spendingReserve(bare.home, async () => {
+    const store = await openStore(bare.home, bare.env.PAWL_DATABASE_URL);
+    return work({ ...bare, store }).finally(() => store.close());
+  });
+}
+
+/** `state` says what a stop at this point leaves. */
+export function stopIfAsked({ signal }: BareContext, state: string): void {
+  if (signal?.aborted) throw refusal("interrupted", `Stopped. ${state}`, "Run it again.");
+}

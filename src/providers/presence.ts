@@ -1,0 +1,31 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { privateFolder } from "./data-folder.ts";
+import { namesIn, readJson } from "./files.ts";
+import { idOf, isAlive, type ProcessId } from "./process-table.ts";
+
+/** A long command, such as a runner, that is at work on a store. An idle one holds no lock and no lease. */
+export interface Presence extends ProcessId {
+  verb: string;
+  /** The store's location. */
+  store: string;
+}
+
+let calls = 0;
+
+export async function whilePresent<T>(home: string, verb: string, store: string, work: () => Promise<T>): Promise<T> {
+  const file = join(privateFolder(home, "scratch"), `present.${process.pid}.${++calls}`);
+  try {
+    writeFileSync(file, JSON.stringify({ ...idOf(process.pid), verb, store }));
+    return await work();
+  } finally {
+    rmSync(file, { force: true });
+  }
+}
+
+export function presentAt(home: string, store: string): Presence[] {
+  return namesIn(join(home, "scratch"))
+    .filter((name) => name.startsWith("present."))
+    .flatMap((name) => readJson<Presence>(join(home, "scratch", name)) ?? [])
+    .filter((presence) => presence.store === store && isAlive(presence));
+}

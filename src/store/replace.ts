@@ -1,0 +1,83 @@
+import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { sql } from "kysely";
+import { messageOf, PawlError } from "../kernel/errors.ts";
+import { privateFolder } from "../providers/data-folder.ts";
+import { diskFull } from "../providers/full-disk.ts";
+import { damagedBackup, readBackup } from "./backup-file.ts";
+import type { Engine } from "./engine.ts";
+import { explain, foreign, isUnfitRow } from "./faults.ts";
+import { applyMigrations } from "./migrate.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import type { Db } from "./schema.ts";
+import { openSqlite } from "./sqlite.ts";
+import { type AnyDb, TABLE_NAMES } from "./tables.ts";
+
+/** Runs once nobody else can write, and before anything changes. It may still refuse. */
+type Before = (db: Db) => Promise<void>;
+
+/** Makes the tables of the backup's format, fills them, and migrates them. */
+async function load(db: Db, backup: string): Promise<void> {
+  let format = 0;
+  try {
+    for await (const part of readBackup(backup)) {
+      if ("format" in part) {
+        format = part.format;
+        await applyMigrations(db, 0, MIGRATIONS.slice(0, format));
+      } else await (db as unknown as AnyDb).insertInto(part.table).values(part.rows).execute();
+    }
+    await applyMigrations(db, format, MIGRATIONS);
+  } catch (error) {
+    if (error instanceof PawlError || !isUnfitRow(error)) throw error;
+    throw damagedBackup(backup, `its rows do not fit its format (${messageOf(error)})`);
+  }
+}
+
+async function exclusively(engine: Engine, work: (db: Db) => Promise<void>): Promise<void> {
+  await engine.transaction("exclusive", work).catch((error: unknown) => {
+    throw explain(error, engine.location);
+  });
+}
+
+/** One transaction, so a failure or a crash leaves the store as it was, and other processes see the old or the new. */
+export function replaceStore(engine: Engine, backup: string, before?: Before): Promise<void> {
+  return exclusively(engine, async (db) => {
+    const tables = sql.join(TABLE_NAMES.map((name) => sql.table(name)));
+    if (engine.locksRows) await sql`lock table ${tables} in access exclusive mode`.execute(db);
+    await before?.(db);
+    for (const name of TABLE_NAMES) await db.schema.dropTable(name).execute();
+    await load(db, backup);
+  });
+}
+
+/** For a SQLite store that cannot be read: builds the new one aside, then moves the old one's files to `aside`. */
+export async function replaceFile(path: string, backup: string, aside: string, before: () => void): Promise<void> {
+  const folder = mkdtempSync(join(privateFolder(dirname(path), "scratch"), `restore.${process.pid}.`));
+  try {
+    const engine = await openSqlite(join(folder, "pawl.db"));
+    await replaceStore(engine, backup).finally(() => engine.close());
+    // Closing moves the rows out of the log, and says nothing when there is no room for them.
+    if (existsSync(`${engine.location}-wal`)) throw diskFull(path);
+    before();
+    // The log goes last: while it stands alone, no other process starts a new store there.
+    for (const file of [path, `${path}-shm`, `${path}-wal`].filter(existsSync))
+      renameSync(file, join(privateFolder(aside), basename(file)));
+    renameSync(engine.location, path);
+  } catch (error) {
+    throw explain(error, path);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** For a PostgreSQL store that cannot be read: moves its tables to the new schema `aside`. */
+export function replaceSchema(engine: Engine, backup: string, aside: string, before: () => void): Promise<void> {
+  return exclusively(engine, async (db) => {
+    const tables = await engine.tableNames(db);
+    if (!tables.includes("pawl_migrations") && !tables.includes("keyed_answers")) throw foreign(engine.location);
+    before();
+    await db.schema.createSchema(aside).execute();
+    for (const name of tables) await db.schema.alterTable(name).setSchema(aside).execute();
+    await load(db, backup);
+  });
+}
