@@ -24,6 +24,7 @@ export class Session {
   private readonly surface: Caller["surface"];
   private readonly cwd: string;
   private readonly env: Env;
+  private closed: Promise<void> | undefined;
   private opened: Promise<Store> | undefined;
 
   constructor(surface: Caller["surface"], cwd: string, env: Env) {
@@ -105,7 +106,11 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    await (await this.opened?.catch(() => undefined))?.close();
+    this.closed ??= this.opened?.then(
+      (store) => store.close(),
+      () => undefined,
+    );
+    await this.closed;
   }
 
   /** Where a call that names no goal is made. Every folder of a checkout is the same place. */

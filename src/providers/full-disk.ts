@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import { entryAt } from "./files.ts";
 
 /** Enough for SQLite's log and index, a lock and a turn's record. */
 const ROOM_BYTES = 256 * 1024;
@@ -18,7 +19,7 @@ export function isNoSpace(error: unknown): boolean {
   return ["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "") || (error as { errno?: unknown } | null)?.errno === quota;
 }
 
-/** Random bytes take their room on a disk that compresses, too. A file that does not fit is not left behind. */
+/** Random bytes take their room on a disk that compresses, too. Returns the error, if there is one. */
 function fill(path: string): unknown {
   try {
     return writeFileSync(
@@ -27,7 +28,6 @@ function fill(path: string): unknown {
       { mode: 0o600 },
     );
   } catch (error) {
-    if (existsSync(path)) rmSync(path, { force: true });
     return error;
   }
 }
@@ -36,7 +36,7 @@ function fill(path: string): unknown {
 export function isFull(folder: string): boolean {
   const probe = join(folder, `room.${process.pid}.tmp`);
   const error = fill(probe);
-  if (!error) rmSync(probe, { force: true });
+  if (existsSync(probe)) rmSync(probe);
   return isNoSpace(error);
 }
 
@@ -59,7 +59,7 @@ export function asDiskFull(error: unknown, ...folders: (string | undefined)[]): 
 
 /** Sets room aside in the data folder, so that the commands which help on a full disk can still start. */
 export function keepReserve(home: string): void {
-  if (!existsSync(join(home, "reserve"))) fill(join(home, "reserve"));
+  if (entryAt(join(home, "reserve"))?.size !== ROOM_BYTES) fill(join(home, "reserve"));
 }
 
 export async function spendingReserve<T>(home: string, work: () => Promise<T>): Promise<T> {

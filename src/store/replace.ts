@@ -1,16 +1,15 @@
-import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
 import { sql } from "kysely";
 import { messageOf, PawlError } from "../kernel/errors.ts";
 import { privateFolder } from "../providers/data-folder.ts";
-import { diskFull } from "../providers/full-disk.ts";
 import { damagedBackup, readBackup } from "./backup-file.ts";
 import type { Engine } from "./engine.ts";
 import { explain, foreign, isUnfitRow } from "./faults.ts";
 import { applyMigrations } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import type { Db } from "./schema.ts";
-import { openSqlite } from "./sqlite.ts";
+import { buildAside } from "./sqlite.ts";
 import { type AnyDb, TABLE_NAMES } from "./tables.ts";
 
 /** Runs once nobody else can write, and before anything changes. It may still refuse. */
@@ -52,22 +51,16 @@ export function replaceStore(engine: Engine, backup: string, before?: Before): P
 
 /** For a SQLite store that cannot be read: builds the new one aside, then moves the old one's files to `aside`. */
 export async function replaceFile(path: string, backup: string, aside: string, before: () => void): Promise<void> {
-  const folder = mkdtempSync(join(privateFolder(dirname(path), "scratch"), `restore.${process.pid}.`));
-  try {
-    const engine = await openSqlite(join(folder, "pawl.db"));
-    await replaceStore(engine, backup).finally(() => engine.close());
-    // Closing moves the rows out of the log, and says nothing when there is no room for them.
-    if (existsSync(`${engine.location}-wal`)) throw diskFull(path);
+  const fill = (engine: Engine): Promise<void> => exclusively(engine, (db) => load(db, backup));
+  await buildAside(path, fill, (draft) => {
     before();
     // The log goes last: while it stands alone, no other process starts a new store there.
     for (const file of [path, `${path}-shm`, `${path}-wal`].filter(existsSync))
       renameSync(file, join(privateFolder(aside), basename(file)));
-    renameSync(engine.location, path);
-  } catch (error) {
+    renameSync(draft, path);
+  }).catch((error: unknown) => {
     throw explain(error, path);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** For a PostgreSQL store that cannot be read: moves its tables to the new schema `aside`. */

@@ -68,27 +68,33 @@ function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
   };
 }
 
-/**
- * Builds a store aside and links it into place. No process ever sees half of one, none races to switch it to WAL,
- * and an empty file is therefore damage.
- */
-async function create(path: string): Promise<void> {
+/** Makes a store under another name beside `path`, and hands that file to `place`. No process ever sees half of one. */
+export async function buildAside(
+  path: string,
+  fill: (engine: Engine) => Promise<void>,
+  place: (draft: string) => void,
+): Promise<void> {
   const draft = `${path}.${process.pid}.${Math.random().toString(36).slice(2)}.new`;
   closeSync(openSync(draft, "wx", 0o600));
   try {
     const file = openSqliteFile(draft);
     try {
-      await migrate(engineOn(file, path));
+      await fill(engineOn(file, path));
       file.exec("pragma journal_mode = wal");
     } finally {
       file.close();
     }
-    linkSync(draft, path);
-  } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
+    place(draft);
   } finally {
     for (const ending of ["", "-journal", "-wal", "-shm"]) rmSync(draft + ending, { force: true });
   }
+}
+
+/** It is linked into place, so no process races to switch it to WAL, and an empty file is damage. */
+async function create(path: string): Promise<void> {
+  await buildAside(path, migrate, (draft) => linkSync(draft, path)).catch((error: unknown) => {
+    if (codeOf(error) !== "EEXIST") throw error;
+  });
 }
 
 export async function openSqlite(path: string): Promise<Engine> {
