@@ -12,7 +12,7 @@ import { line } from "../views/plain.ts";
 import type { BareContext } from "./context.ts";
 import { optional, text, toggle } from "./fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
-import { withOwnStore } from "./upkeep/own-store.ts";
+import { withStoreAndReserve } from "./upkeep/own-store.ts";
 import { backupsFolderOf, fileExists, type Saved, saveBackup, stamp } from "./upkeep/save-backup.ts";
 
 const fields = {
@@ -47,7 +47,7 @@ export const backup = defineOperation({
   example: "pawl backup ~/pawl-friday.jsonl.gz",
   async run(bare: BareContext, input: Input): Promise<Saved> {
     const file = targetOf(bare, input);
-    return withOwnStore(bare, (context) =>
+    return withStoreAndReserve(bare, (context) =>
       context.store.read(async ({ db }) => {
         await knownFormat(context.store.engine, db);
         return saveBackup(context, db, file, input.force);

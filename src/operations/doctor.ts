@@ -18,7 +18,7 @@ import { checkGoal } from "./upkeep/check-goal.ts";
 import { checkHosts, checkHostTrouble } from "./upkeep/check-hosts.ts";
 import { checkOrphans, checkWorktrees } from "./upkeep/check-worktrees.ts";
 import { type Diagnosis, fault, ok, warning } from "./upkeep/diagnosis.ts";
-import { stopIfAsked, withOwnStore } from "./upkeep/own-store.ts";
+import { stopIfAsked, withStoreAndReserve } from "./upkeep/own-store.ts";
 
 /** The first git that merges without a checkout. */
 const OLDEST_GIT = "2.38";
@@ -90,11 +90,13 @@ export const doctor = defineOperation({
   async run(bare: BareContext): Promise<{ checks: Diagnosis[] }> {
     const [git, disks] = [await checkGit(bare), checkDisks(bare)];
     let refused: PawlError | undefined;
-    const found = await withOwnStore(bare, (context) => checkWithStore(context, git)).catch(async (error: unknown) => {
-      if (!(error instanceof PawlError)) throw error;
-      refused = error;
-      return [fault("store", error.message, error.hint), git, ...(await checkHosts(bare, {})), checkProject(bare)];
-    });
+    const found = await withStoreAndReserve(bare, (context) => checkWithStore(context, git)).catch(
+      async (error: unknown) => {
+        if (!(error instanceof PawlError)) throw error;
+        refused = error;
+        return [fault("store", error.message, error.hint), git, ...(await checkHosts(bare, {})), checkProject(bare)];
+      },
+    );
     stopIfAsked(bare, "Not all was checked.");
     const checks = [...found, ...checkOrphans(bare.home), ...disks];
     const faults = checks.filter(({ status }) => status === "fault");

@@ -19,7 +19,7 @@ import { goalsInView } from "./find.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 import { findSite } from "./site.ts";
 import { turnFolderOf } from "./turn-folder.ts";
-import { withOwnStore } from "./upkeep/own-store.ts";
+import { withStoreAndReserve } from "./upkeep/own-store.ts";
 import { bytesOfWorkplace, seeWorkplaces } from "./upkeep/workplaces.ts";
 
 const fields = {
@@ -171,6 +171,6 @@ export const gc = defineOperation({
   fields,
   example: "pawl gc --older-than 2d --dry-run",
   run: (bare: BareContext, input: Input): Promise<Collected> =>
-    withOwnStore(bare, (context) => collect(context, input)),
+    withStoreAndReserve(bare, (context) => collect(context, input)),
   text: gcText,
 });

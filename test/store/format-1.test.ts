@@ -118,7 +118,8 @@ describe.each(ENGINES)("on $name", (engine) => {
     expect(agent.calls()[0].prompt).toMatch(/Keep lines short/);
     expect(agent.calls()[0].prompt).toMatch(/Which tone\?.*plain/s);
 
-    await pawl.todoComplete({ todo: (await pawl.todoClaim({ goal: "hand", agent: "me" })).todo.id, agent: "me" });
+    const { todo } = await pawl.todoClaim({ goal: "hand", agent: "me" });
+    await pawl.todoComplete({ todo: todo.id, agent: "me", evidence: "Tidied" });
     expect((await pawl.history({ goal: "hand" })).total).toBe(2);
     expect((await pawl.goalDiff({ id: "cancelled" })).files).toEqual(["sketch.txt"]);
     expect(await pawl.goalLand({ id: "done" })).toMatchObject({ landed: "commits" });

@@ -64,6 +64,7 @@ onSmallDisk("a full disk is named from the first command on, and gc, backup and 
     checks: expect.arrayContaining([expect.objectContaining({ name: "goal g" })]),
   });
   const { file } = pawl("backup", box.root);
+  inside("truncate", "--size=-400K", join(disk, "filler"));
   expect(pawl("restore", withBulk(box, file), "--yes")).toMatchObject(FULL);
   fill();
   expect(pawl("gc").freed_bytes).toBeGreaterThan(0);

@@ -70,7 +70,7 @@ test("kept edits, a hand claim's baseline and a cancelled goal's accepted work o
   expect(kindsOf(await pawl.run({ goal: "g", host_command: MEND }))).toEqual([DONE]);
   expect(box.onBranch("g", "draft.txt")).toBe("x\nx");
   box.write("notes.txt", "a note\n");
-  expect((await pawl.todoComplete({ todo, agent: "me" })).result_kind).toBe(DONE);
+  expect((await pawl.todoComplete({ todo, agent: "me", evidence: "Noted" })).result_kind).toBe(DONE);
 });
 
 test("a living runner's turn is left whole, and so is a killed one's", async () => {

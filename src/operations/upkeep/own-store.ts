@@ -3,12 +3,15 @@ import { spendingReserve } from "../../providers/full-disk.ts";
 import { openStore } from "../../store/open-store.ts";
 import type { BareContext, Context } from "../context.ts";
 
-/** Opens the store for a `storeless` operation, even on a full disk. */
-export function withOwnStore<T>(bare: BareContext, work: (context: Context) => Promise<T>): Promise<T> {
-  return spendingReserve(bare.home, async () => {
-    const store = await openStore(bare.home, bare.env.PAWL_DATABASE_URL);
-    return work({ ...bare, store }).finally(() => store.close());
-  });
+/** Opens the store for a `storeless` operation. */
+export async function withOwnStore<T>(bare: BareContext, work: (context: Context) => Promise<T>): Promise<T> {
+  const store = await openStore(bare.home, bare.env.PAWL_DATABASE_URL);
+  return work({ ...bare, store }).finally(() => store.close());
+}
+
+/** The same, even on a full disk, for work that takes no room there. */
+export function withStoreAndReserve<T>(bare: BareContext, work: (context: Context) => Promise<T>): Promise<T> {
+  return spendingReserve(bare.home, () => withOwnStore(bare, work));
 }
 
 /** `state` says what a stop at this point leaves. */
