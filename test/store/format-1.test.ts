@@ -105,6 +105,9 @@ describe.each(ENGINES)("on $name", (engine) => {
     const repeated = await pawl.todoAdd({ title: "Write the intro", goal: "active", key: "intro" });
     expect(await pawl.todoShow({ todo: repeated.todo.id })).toMatchObject({ todo: { status: "done" } });
 
+    expect((await pawl.cost()).totals).toMatchObject({ turns: 7, cost_usd: 0.75 });
+    expect((await pawl.cost()).hosts.map(({ host }) => host)).toEqual(["shell", null]);
+
     const { removed } = await pawl.gc();
     expect(removed.map(({ kind, goal }) => `${kind} ${goal}`)).toEqual(["ref active", "ref active"]);
     box.git("gc", "-q", "--prune=now");
@@ -122,6 +125,7 @@ describe.each(ENGINES)("on $name", (engine) => {
     await pawl.todoComplete({ todo: todo.id, agent: "me", evidence: "Tidied" });
     expect((await pawl.history({ goal: "hand" })).total).toBe(2);
     expect((await pawl.goalDiff({ id: "cancelled" })).files).toEqual(["sketch.txt"]);
+    expect(JSON.stringify(await pawl.goalReceipt({ id: "done" }))).toContain(CHECK);
     expect(await pawl.goalLand({ id: "done" })).toMatchObject({ landed: "commits" });
     expect(box.read("answer.txt")).toBe("42\n");
     expect((await pawl.doctor()).checks.filter(({ name, status }) => /^goal/.test(name) && status !== "ok")).toEqual(

@@ -66,7 +66,7 @@ test("a host is tried, without the owner's keys, and one that rests or waits is 
 
   await pawl.goalAdd({ objective: "Go" });
   const { gate } = await pawl.ask({ title: "Log in" });
-  const trouble = JSON.stringify({ restUntil: Date.now() + 3_600_000, gate: gate.id });
+  const trouble = JSON.stringify({ restUntil: Date.now() + 3_600_000, outages: 0, gate: gate.id });
   await SQLITE.sql(box, `insert into shared values ('host codex', '${trouble}')`);
   expect(await said(pawl, "host codex")).toMatch(
     new RegExp(`^warning: waits for you.*${gate.id}.*\nwarning: rests until`),

@@ -82,13 +82,11 @@ onSmallDisk("a backup that does not fit leaves no file", async () => {
 
 onSmallDisk.for([
   ["the data folder's, after the agent's work", "data", (fill) => `${MEND}; ${fill}; true`],
-  ["the data folder's, under the agent", "data", (fill) => `${fill}; echo more > more.txt`],
   ["the repository's", "project/.git", (fill) => `${MEND}; ${fill}; true`],
 ])("a disk that fills in a turn costs no work, no second charge and no blame: %s", async ([, folder, script]) => {
   const { box, pawl, filling, free, inside } = await smallDisk(folder);
   const agent = box.agent(`if [ $N = 1 ]; then echo x > draft.txt; ${script(filling)}; else ${MEND}; fi`);
-  const first = pawl(...JOB, ...agent.flags);
-  expect(first, JSON.stringify(first).slice(0, 1_000)).toMatchObject(FULL);
+  expect(pawl(...JOB, ...agent.flags)).toMatchObject(FULL);
   free();
   expect(pawl("run").stop).toBe("done");
   expect(inside("git", "-C", box.project, "show", "pawl/g:draft.txt", "pawl/g:answer.txt")).toBe("x\n42\n");

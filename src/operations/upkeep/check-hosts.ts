@@ -1,6 +1,7 @@
-import { AGENT_CLIS, HOST_NAMES, INSTALL_HINT } from "../../hosts/names.ts";
+import { AGENT_CLIS, INSTALL_HINT } from "../../hosts/names.ts";
 import { iso, SECOND } from "../../kernel/duration.ts";
 import { howItEnded } from "../../kernel/evidence.ts";
+import { troubleOf } from "../../kernel/shared.ts";
 import { checkEnv } from "../../providers/environment.ts";
 import { findProgram } from "../../providers/files.ts";
 import { isFull } from "../../providers/full-disk.ts";
@@ -40,16 +41,16 @@ export function checkHosts(bare: BareContext, settings: Settings): Promise<Diagn
 export function checkHostTrouble({ store }: Context): Promise<Diagnosis[]> {
   return store.read(async (reader) => {
     const found: Diagnosis[] = [];
-    for (const [key, trouble] of Object.entries(await reader.shared())) {
-      const host = HOST_NAMES.find((name) => `${key} `.startsWith(`host ${name} `));
-      if (!host || typeof trouble !== "object" || !trouble) continue;
+    const shared = await reader.shared();
+    for (const host of AGENT_CLIS) {
+      const trouble = troubleOf(shared, host);
       const [gate] = await reader.rows("gate", trouble.gate ? [trouble.gate] : []);
       if (gate?.status === "open")
         found.push(
           warning(`host ${host}`, `waits for you: ${gate.title}`, `Mend it, then answer ${gate.id} in: pawl inbox`),
         );
       if (trouble.restUntil > reader.now) {
-        const detail = `rests until ${iso(trouble.restUntil)}, after a rate limit`;
+        const detail = `rests until ${iso(trouble.restUntil)}, after ${trouble.outages > 0 ? "an outage" : "a rate limit"}`;
         found.push(warning(`host ${host}`, detail, "Wait, or run with another host."));
       }
     }
