@@ -18,7 +18,7 @@ const scratch = mkdtempSync(join(tmpdir(), "pawl-rate-"));
 const repo = new Repository(checkout, process.env, scratch);
 const site = { repo, goal: { contract: newContract("Replay", null) } } as Site;
 
-async function passes(tree: string): Promise<boolean> {
+async function run(tree: string): Promise<boolean> {
   const files = join(scratch, "files");
   rmSync(files, { recursive: true, force: true });
   mkdirSync(files);
@@ -28,9 +28,16 @@ async function passes(tree: string): Promise<boolean> {
   );
 }
 
+const results = new Map<string, boolean>();
+
+async function passes(tree: string): Promise<boolean> {
+  if (!results.has(tree)) results.set(tree, await run(tree));
+  return results.get(tree) === true;
+}
+
 async function verdictOn(parent: string, commit: string): Promise<[verdict: string, detail?: string]> {
-  // A commit whose check fails here could never be sent back by a trial, and would flatter the rate.
-  if (!(await passes(commit))) return ["left out"];
+  // Where a commit's own tests fail on this machine, a trial says nothing about the change.
+  if (!(await passes(parent)) || !(await passes(commit))) return ["left out"];
   const found = await inspectProtected(site, { approved: parent, before: parent, candidate: commit }, [check]);
   if (!found) return ["untouched"];
   if (found.breaches.length > 0) return ["gate: breach", found.breaches.join("; ")];

@@ -26,6 +26,8 @@ const FILES = {
   "ci/all":
     '#!/usr/bin/env bash\n# sh b.sh\nHERE="$(cd "$(dirname "$0")" && pwd)"\n. "$HERE/c.sh"\nif ! sh a.sh; then exit 1; fi\n',
   "ci/up.sh": `cd "$(dirname "$0")/.."\nPY=\${PYTHON:-python3}\n$PY \\\n  a.py < in.txt > b.py\n`,
+  "lib.sh": "add() { echo 5; }",
+  "assert.sh": "same() { test $1 = $2; }",
   "loop.sh": "sh loop.sh",
   "loads.js": 'require("./a.js")',
   "package.json": scripts({
@@ -59,6 +61,7 @@ test.each([
   ["ci/all", ["a.sh", "ci/all", "ci/c.sh"]],
   ["sh ci/up.sh", ["a.py", "ci/up.sh"]],
   ["sh loop.sh", ["loop.sh"]],
+  [". ./lib.sh; . ./assert.sh; source a.sh", ["a.sh", "assert.sh"]],
   ["node loads.js", ["loads.js"]],
   ["npm test", ["a.js", "a.sh"]],
   ["yarn unit && run-s 'ci:*'", ["a.js", "b.sh"]],

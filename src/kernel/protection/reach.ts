@@ -22,12 +22,14 @@ const KEYWORD = oneOf("if then else elif do while until ! \\{ time exec command 
 const WRAPPER = oneOf(
   "env cross-env dotenv timeout nice nohup xargs xvfb-run npx bunx uvx c8 nyc uv poetry pipenv pdm hatch bundle",
 );
-const SHELL = oneOf("sh bash dash zsh ksh source \\.");
+const SHELL = oneOf("sh bash dash zsh ksh");
 const INTERPRETER = oneOf("node tsx ts-node deno bun python[\\d.]* coverage ruby perl php lua Rscript java");
 const RUNNER = oneOf("pytest unittest jest vitest mocha ava tape? jasmine bats prove rspec playwright");
 const PACKAGE_MANAGER = oneOf("npm pnpm yarn bun run-s run-p npm-run-all turbo lerna");
 const NAMES_SETTING = oneOf("-r --require --import --loader --config --rcfile --project --env-file --test-reporter");
 const EVERY_PACKAGE = oneOf("-w -ws -r -F --workspaces? --recursive --filter workspaces? turbo lerna");
+const OF_CHECKS = /(^|\/)(\.?ci|scripts)\/|assert|check|common|helper|verify/;
+const SHELL_FUNCTION = /^(function \w|[\w:-]+ ?\(\))/m;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
 /** Python looks in the working folder first, for its runners too. */
@@ -90,7 +92,8 @@ class Walk {
     if (head.includes("/") || head.startsWith("$")) this.run(head, place);
     if (WRAPPER.test(tool) || (PACKAGE_MANAGER.test(tool) && /^(exec|dlx|x)$/.test(args[0] ?? ""))) {
       this.wrapped(rest, place);
-    } else if (SHELL.test(tool)) this.shell(args, place);
+    } else if (head === "." || head === "source") this.sourced(args[0] ?? "", place);
+    else if (SHELL.test(tool)) this.shell(args, place);
     else if (/^g?make$/.test(tool)) this.make(args, place);
     else if (tool === "go" && args[0] === "run") this.run(args[1] ?? "", place);
     else if (/^g?awk$/.test(tool)) for (const file of valuesOf(args, /^-f$/)) this.run(file, place);
@@ -118,6 +121,13 @@ class Walk {
     const file = args.find((word, at) => !isFlag(word) && !/^-\w*o$/.test(args[at - 1] ?? ""));
     if (inline) this.script(inline, place);
     else if (file && args[0] !== "-n") this.run(file, place, true);
+  }
+
+  /** A library of functions is code that a script loads, unless its name shows it to be part of the checks. */
+  private sourced(word: string, place: Place): void {
+    const isLibrary = (path: string): boolean =>
+      !OF_CHECKS.test(path) && SHELL_FUNCTION.test(this.read(this.tree.entries.get(path)));
+    if (!this.files(word, place).some(isLibrary)) this.run(word, place, true);
   }
 
   private interpreter(tool: string, args: readonly string[], place: Place): void {
