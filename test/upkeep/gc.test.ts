@@ -42,7 +42,7 @@ test("a finished goal's worktrees go at once, its logs and refused attempts when
 
   box.git("branch", "-D", "pawl/g");
   prune(box);
-  expect(JSON.stringify(await pawl.goalReceipt())).toContain("n.txt");
+  expect((await pawl.goalReceipt()).receipt.diff).toMatchObject({ to: turns[1].commit, files: 2 });
   expect(turns.map(({ commit }) => hasCommit(box, commit))).toEqual([false, true]);
   expect(await pawl.turnShow({ turn: turns[0].id })).toMatchObject({ files: null, turn: { id: turns[0].id } });
   expect((await pawl.goalDiff()).files).toEqual(["answer.txt", "n.txt"]);

@@ -29,7 +29,8 @@ export function checkWorktrees(home: string, goals: readonly Goal[]): Diagnosis[
     const hint = `Its edits are safe. To finish it: pawl run --goal ${goal.id}`;
     found.push(warning(`goal ${goal.id}`, `a runner that has ended left ${pending} open`, hint));
   }
-  const idle = all.filter((workplace) => mayEmpty(workplace.goal, workplace, sweep));
+  // That a goal has just finished is no reason to warn of its worktrees.
+  const idle = all.filter((workplace) => mayEmpty({ status: "active" }, workplace, sweep));
   for (const [state, isBroken] of [["broken", true] as const, ["stale", false] as const]) {
     const list = idle.filter((workplace) => workplace.isBroken === isBroken);
     const detail = `${state}: ${size(list)}, of ${some([...new Set(list.map(({ goal }) => goal.id))])}`;
