@@ -134,7 +134,9 @@ export function parseArguments(verb: string, operation: Operation, argv: readonl
         `pawl ${verb} does not expect ${quoted(word)}.`,
         `Put quotes around text with spaces, and repeat a flag for each value. See: pawl ${verb} --help`,
       );
-    values[name] = word;
+    const takesTheRest = infoOf(operation.fields[name] ?? {}).repeats;
+    values[name] = takesTheRest ? words.slice(i) : word;
+    if (takesTheRest) break;
   }
   const format = values["--format"] ?? "text";
   if (format !== "json" && format !== "text") {

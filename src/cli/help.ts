@@ -47,8 +47,8 @@ export async function groupHelp(group: string): Promise<string> {
 export async function commandHelp(verb: string, operation: Operation): Promise<string> {
   const places = (operation.positional ?? []).map((name) => {
     const schema = operation.fields[name];
-    const { value } = infoOf(schema ?? {});
-    return schema?.def.type === "optional" ? `[${value}]` : value;
+    const { value, repeats } = infoOf(schema ?? {});
+    return schema?.def.type === "optional" ? `[${value}${repeats ? "…" : ""}]` : value;
   });
   const command = buildCommand(verb, operation).usage([...places, "[flags]"].join(" "));
   return lines(

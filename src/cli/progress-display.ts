@@ -1,6 +1,7 @@
 import truncatedWidth from "fast-string-truncated-width";
 import { formatDuration, SECOND } from "../kernel/duration.ts";
 import { addUsage, NO_USAGE, type Usage } from "../kernel/turn.ts";
+import { quicklyMasked } from "../providers/masking.ts";
 import { line } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
 import { commandText, progressText } from "../views/progress-text.ts";
@@ -76,7 +77,11 @@ export class ProgressDisplay {
 
   private draw(): void {
     const frame = SPINNER[Math.floor(Date.now() / FRAME_MS) % SPINNER.length];
-    const parts = [this.turn !== undefined && `turn ${this.turn}`, this.soFar(), line(this.doing)];
+    const parts = [
+      this.turn !== undefined && `turn ${this.turn}`,
+      this.soFar(),
+      line(quicklyMasked(this.doing, process.env)),
+    ];
     const text = `${frame} ${parts.filter(Boolean).join(" · ")}`;
     // A line that wraps cannot be erased.
     const { index } = truncatedWidth(text, { limit: (terminalOf(this.output)?.columns || 80) - 1 });

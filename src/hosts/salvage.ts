@@ -16,7 +16,7 @@ export function keepUsage(folder: string, usage: Usage): void {
 }
 
 /** What a turn's folder still tells of its usage, after the runner died before the host's report was kept. */
-export async function salvageUsage(host: string, folder: string, env: Env = process.env): Promise<Usage> {
+export async function salvageUsage(host: string, folder: string, env: Env): Promise<Usage> {
   if (host !== "shell") return readJson<Usage>(join(folder, USAGE_FILE)) ?? NO_USAGE;
   return (await (await import("./result-file.ts")).takeResultFile(folder, env)).usage;
 }

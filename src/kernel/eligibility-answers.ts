@@ -21,5 +21,5 @@ export function command(state: GoalState, verb: string): string {
 }
 
 export function waitsUntil(state: GoalState, wakeAt: number, what: string): Eligibility {
-  return answer("waiting", "wait", `${what} until ${iso(wakeAt)}.`, command(state, "run"), { wakeAt });
+  return answer("waiting", "wait", `${what} until ${iso(wakeAt)}.`, command(state, "run --watch"), { wakeAt });
 }

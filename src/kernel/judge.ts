@@ -108,7 +108,7 @@ export function unfit(state: GoalState, turn: Turn, claim: Claim, change: Change
     return `It adds links to files that a commit cannot carry: ${some(change.strayLinks)}.`;
   if (change.leaks?.length) {
     const places = change.leaks.map(({ file, line, rule }) => `${file}:${line} (${rule})`);
-    return `It adds a secret or something private: ${some(places)}. Take it out, or read it from the environment.`;
+    return `It adds a secret or something private: ${some(places)}. Take it out, or read it from the environment. If it is harmless, the owner can allow it: pawl config set leaks.allow_paths GLOB`;
   }
   const own = change.changed.filter((path) => !change.merge?.conflicts.includes(path));
   return outOfBounds(state, turn, own) ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;

@@ -16,7 +16,10 @@ import { pageSize, paging, repeated, text } from "./fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 
 const fields = {
-  paths: repeated(text("PATH", "Files or folders (default: the project's tracked and unignored files)", SIZE.path)),
+  paths: repeated(
+    text("PATH", "Files or folders (default: the project's tracked and unignored files)", SIZE.path),
+    100_000,
+  ),
   ...paging,
 };
 

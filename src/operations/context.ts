@@ -19,7 +19,7 @@ export interface Context {
   key: Key | undefined;
   signal: AbortSignal | undefined;
   report: (progress: Progress) => void;
-  /** Asks the person yes or no. Absent when there is no terminal. */
+  /** Asks the person yes or no. A question of several lines is shown whole, and defaults to no. Absent when there is no terminal. */
   confirm: ((question: string) => Promise<boolean>) | undefined;
 }
 

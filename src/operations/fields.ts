@@ -10,6 +10,8 @@ export interface FieldInfo {
   /** How help shows its value. Null for a switch. */
   value: string | null;
   repeats?: boolean;
+  /** How often it may repeat. */
+  most?: number;
   numeric?: boolean;
   /** Completes "It must be …". */
   expects: string;
@@ -38,8 +40,11 @@ export function optional<Schema extends z.ZodMiniType>(schema: Schema): z.ZodMin
 }
 
 /** A flag that may be given many times. */
-export function repeated<Output, Input>(item: Field<Output, Input>): z.ZodMiniOptional<Field<Output[], Input[]>> {
-  return optional(field(z.array(item).check(z.maxLength(SIZE.list)), { ...infoOf(item), repeats: true }));
+export function repeated<Output, Input>(
+  item: Field<Output, Input>,
+  most: number = SIZE.list,
+): z.ZodMiniOptional<Field<Output[], Input[]>> {
+  return optional(field(z.array(item).check(z.maxLength(most)), { ...infoOf(item), repeats: true, most }));
 }
 
 export function text(

@@ -32,7 +32,7 @@ function explain(
   const whole = raw[name];
   if (whole === undefined) return badInput("missing_value", `${label} is missing.`, `${info.help}. ${help}`);
   if (info.repeats && index === undefined) {
-    return badInput("bad_value", `${label} must be a list of at most ${SIZE.list} values.`, help);
+    return badInput("bad_value", `${label} must be a list of at most ${info.most} values.`, help);
   }
   const value = index === undefined ? whole : (whole as unknown[])[Number(index)];
   const size = typeof value === "string" && value.length > 80 ? ` (${value.length} characters)` : "";

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { HOST_NAMES } from "../hosts/names.ts";
 import { SECOND } from "../kernel/duration.ts";
 import { badInput, messageOf, refusal } from "../kernel/errors.ts";
 import { quoted, spelledOut } from "../kernel/text.ts";
@@ -11,27 +10,17 @@ import { masked } from "../providers/masking.ts";
 import { facts, lines } from "../views/layout.ts";
 import { SERVICE_MARK, type ServiceSpec } from "../views/service-file.ts";
 import type { BareContext } from "./context.ts";
-import { choice, command, duration, given, number, optional, text, toggle } from "./fields.ts";
+import { choice, given, optional, toggle } from "./fields.ts";
 import { flagOf } from "./input.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
+import { hostsNamed, runnerFields } from "./runner-fields.ts";
 import { MANAGERS, type Manager } from "./service-managers.ts";
-
-/** Passed on to `pawl run`. */
-const runFields = {
-  parallel: optional(number("N", "Run up to this many turns at once", { min: 1, max: 32, whole: true })),
-  host: optional(choice("Who does the turns (default: as for pawl run)", HOST_NAMES)),
-  host_command: optional(command("Any program as the agent")),
-  fallback_host: optional(choice("Who takes over while that host rests", [...HOST_NAMES, "none"])),
-  fallback_command: optional(command("Any program as the fallback")),
-  model: optional(text("NAME", "The host's model", 200)),
-  turn_timeout: optional(duration("How long one turn may take (default 30m)")),
-};
 
 const fields = {
   kind: optional(choice("The service manager (default: launchd on macOS, else systemd)", ["systemd", "launchd"])),
   print: toggle("Show the file, and write nothing"),
   remove: toggle("Remove the file"),
-  ...runFields,
+  ...runnerFields,
 };
 
 export interface Service {
@@ -47,15 +36,8 @@ export interface Service {
   commands: Manager["commands"] & { remove: string };
 }
 
-function runFlags(input: Parsed<typeof runFields>): string[] {
-  for (const [host, program] of [
-    ["host", "host_command"],
-    ["fallback_host", "fallback_command"],
-  ] as const) {
-    if (input[program] === undefined || (input[host] ?? "shell") === "shell") continue;
-    const message = `${flagOf(host)} ${input[host]} and ${flagOf(program)} name two hosts.`;
-    throw badInput("bad_usage", message, "Give one of them.");
-  }
+function runFlags(input: Parsed<typeof runnerFields>): string[] {
+  hostsNamed(input);
   const values = given({ ...input, turn_timeout: input.turn_timeout && `${input.turn_timeout / SECOND}s` });
   return Object.entries(values).flatMap(([name, value]) =>
     String(value).startsWith("-") ? [`${flagOf(name)}=${value}`] : [flagOf(name), String(value)],

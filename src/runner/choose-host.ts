@@ -5,20 +5,8 @@ import { badInput, refusal } from "../kernel/errors.ts";
 import type { Goal, HostChoice } from "../kernel/goal.ts";
 import { readSettings, type Settings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
-import { choice, command, optional, text } from "../operations/fields.ts";
-import type { Parsed } from "../operations/operation.ts";
+import { type HostInput, hostsNamed } from "../operations/runner-fields.ts";
 import { findProgram } from "../providers/files.ts";
-
-export const hostFields = {
-  host: optional(
-    choice("Who does the turns (default: the goal's last, your setting, or the first installed)", HOST_NAMES),
-  ),
-  host_command: optional(command("Any program as the agent: the brief comes on stdin")),
-  model: optional(text("NAME", "The model for this run", 200)),
-  fallback_host: optional(choice("Who takes the turns while that host rests or cannot run", [...HOST_NAMES, "none"])),
-  fallback_command: optional(command("Any program as the fallback")),
-};
-export type HostInput = Parsed<typeof hostFields>;
 
 export interface ChosenHost {
   choice: HostChoice;
@@ -36,20 +24,6 @@ export function underCap([first, fallback]: ChosenHosts, maxCostUsd: number | nu
   if (holds(first)) return fallback && holds(fallback) ? [first, fallback] : [first];
   const message = `The ${first.choice.name} host reports no cost, so a cost cap of $${maxCostUsd} could not hold.`;
   throw badInput("no_cost_reported", message, "Cap its turns or tokens instead: --max-cost none --max-turns N");
-}
-
-function named<Name extends string>(
-  flag: string,
-  name: Name | undefined,
-  command: string | undefined,
-): Name | "shell" | undefined {
-  if (command === undefined) return name;
-  if ((name ?? "shell") === "shell") return "shell";
-  throw badInput(
-    "bad_usage",
-    `${flag} ${name} and ${flag.replace(/-host$/, "")}-command name two hosts.`,
-    "Give one of them.",
-  );
 }
 
 async function load(
@@ -78,14 +52,6 @@ async function load(
   };
   const missing = name === "shell" || program ? null : notInstalled(name);
   return { choice: { name, command }, host: await loadHost(name), settings, missing };
-}
-
-/** Refuses flags that contradict each other, whatever the goal. */
-export function hostsNamed(input: HostInput): [HostName | undefined, HostName | "none" | undefined] {
-  return [
-    named("--host", input.host, input.host_command),
-    named("--fallback-host", input.fallback_host, input.fallback_command),
-  ];
 }
 
 /** By the flags, then the goal's last hosts, then the owner's settings, then what is installed. */

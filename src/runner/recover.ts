@@ -13,7 +13,7 @@ import { clearPending, type Pending, readPending } from "./pending.ts";
 import type { Run } from "./run-state.ts";
 
 /** What is known of a turn whose runner died before its host's report was kept. */
-async function cutOff(home: string, turn: Turn): Promise<NonNullable<Pending["ended"]>> {
+async function cutOff({ context: { home, env } }: Run, turn: Turn): Promise<NonNullable<Pending["ended"]>> {
   const folder = turnFolderOf(home, turn.id);
   // The time until someone noticed is not the turn's, so it is charged only up to its host's last sign of life.
   const lastSign = statSync(join(folder, HOST_LOG), { throwIfNoEntry: false })?.mtimeMs;
@@ -21,7 +21,7 @@ async function cutOff(home: string, turn: Turn): Promise<NonNullable<Pending["en
     kind: "interrupted",
     reason: "The runner ended in the middle of the turn; its edits are kept.",
   } as const;
-  const usage = await salvageUsage(turn.host ?? "", folder);
+  const usage = await salvageUsage(turn.host ?? "", folder, env);
   return { report: { end, usage, denied: [] }, at: Math.round(lastSign ?? turn.startedAt) };
 }
 
@@ -37,7 +37,7 @@ export async function finishPending(run: Run, workplace: Workplace): Promise<boo
     return false;
   }
   context.report({ type: "note", text: `Finishing ${turn.id}, which an earlier run left open.` });
-  const { report, at } = pending.ended ?? (await cutOff(context.home, turn));
+  const { report, at } = pending.ended ?? (await cutOff(run, turn));
   await keepingLease(context, turn, (signal) =>
     conclude(run, workplace, { turn, pending, report, hostEndedAt: at, signal }),
   );

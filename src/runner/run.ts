@@ -4,19 +4,20 @@ import type { Goal } from "../kernel/goal.ts";
 import { PATIENCE, SIZE } from "../kernel/limits.ts";
 import { NO_USAGE } from "../kernel/turn.ts";
 import type { Context } from "../operations/context.ts";
-import { duration, given, number, optional, text, toggle } from "../operations/fields.ts";
+import { given, number, optional, text, toggle } from "../operations/fields.ts";
 import { projectOf } from "../operations/find.ts";
 import { newGoalFields } from "../operations/goal/add.ts";
 import { firstCards } from "../operations/inbox/cards.ts";
 import { flagOf } from "../operations/input.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
 import { presentGoal, presentTodo } from "../operations/present.ts";
+import { hostsNamed, runnerFields } from "../operations/runner-fields.ts";
 import { look } from "../operations/write.ts";
 import { endOrphans } from "../providers/run-process.ts";
 import { type RunJson, runText, type Stop } from "../views/run-text.ts";
 import { turnJson, usageJson } from "../views/turn-json.ts";
 import { begin } from "./begin.ts";
-import { chooseHosts, hostFields, hostsNamed } from "./choose-host.ts";
+import { chooseHosts } from "./choose-host.ts";
 import { existingGoals, goalForObjective } from "./goals-to-serve.ts";
 import { Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
@@ -27,12 +28,10 @@ const fields = {
   objective: optional(
     text("OBJECTIVE", "What is to be achieved. Without it, the project's goals go on", SIZE.objective),
   ),
-  ...hostFields,
+  ...runnerFields,
   turns: optional(number("N", "Stop after this many turns", { min: 1, max: 1_000_000, whole: true })),
-  parallel: optional(number("N", "Run up to this many turns at once (default 1)", { min: 1, max: 32, whole: true })),
   watch: toggle("Keep running: sleep through every wait, and wake for new work"),
   all_projects: toggle("Serve the goals of every project"),
-  turn_timeout: optional(duration("How long one turn may take (default 30m)")),
   with_uncommitted: toggle("Start from your files as they are, not from HEAD"),
   yes: toggle("Accept Pawl's offers: the proposed check, copying .env, git init"),
 };

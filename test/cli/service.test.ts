@@ -32,7 +32,7 @@ test("a unit names absolute paths and no secret, and starts nothing", async () =
   expect(fs.readdirSync(folder)).toEqual(["pawl.service"]);
   const unit = box.read(join(folder, "pawl.service"));
   expect(unit).toContain(
-    `ExecStart=${process.execPath} ${BIN} run --watch --all-projects --parallel 2 --host claude\n`,
+    `ExecStart=${process.execPath} ${BIN} run --watch --all-projects --host claude --parallel 2\n`,
   );
   expect(unit).toContain(`Environment=PATH=${box.root}/bin:`);
   expect(unit).toContain(`PAWL_HOME=${box.env.PAWL_HOME}\nEnvironmentFile=-${box.env.PAWL_HOME}/service.env\n`);

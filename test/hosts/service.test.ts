@@ -72,7 +72,10 @@ describe.each(CLIS)("%s", (cli) => {
     model.plays({ run: "sh hang.sh" });
     const turn = turnOf(cli, box, { commands: ["sh hang.sh"] });
     await eventually("the command", () => box.read("started"));
-    await eventually("the tokens", async () => (await salvageUsage(cli, join(box.root, "turn"))).inputTokens === INPUT);
+    await eventually(
+      "the tokens",
+      async () => (await salvageUsage(cli, join(box.root, "turn"), {})).inputTokens === INPUT,
+    );
     process.kill(Number(readdirSync(join(box.env.PAWL_HOME, "children"))[0]), signal);
 
     const { end, usage } = await turn;

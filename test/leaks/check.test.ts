@@ -132,7 +132,10 @@ test("a pattern that would never end is reported, and the other rules still run"
 
 test("the command lists findings as text and beside the error, and exits 1", async () => {
   const box = new Sandbox({ "src/key.ts": `\nconst key = "${token()}";` });
-  const [text, json] = await Promise.all([box.text("check"), box.exits(1, "check")]);
+  const [text, json] = await Promise.all([
+    box.text("check"),
+    box.exits(1, "check", ...Array(200).fill("src"), "src/key.ts"),
+  ]);
   expect(text).toMatchObject({ code: 1, stderr: expect.stringContaining("\n  src/key.ts:2  github\n") });
   expect(json).toMatchObject({ findings: [{ file: "src/key.ts", line: 2 }], error: { code: "leaks_found" } });
 });

@@ -26,6 +26,11 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("goalEdit", { check: ["none"] });
   const todo = (await twice("todoAdd", { title: "Sweep" })).todo.id;
   await twice("todoEdit", { todo, priority: 1 });
+  await twice("goalFocus");
+  await twice("steer", { text: "Gently" });
+  const { monitor } = await twice("monitorAdd", { title: "Dust", command: "true", every: "1m" });
+  await twice("monitorPoll");
+  await twice("monitorRemove", { monitor: monitor.id });
   await twice("goalPause");
   await twice("goalResume");
   await twice("quotaSet", { max_turns: 50 });

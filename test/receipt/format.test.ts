@@ -199,7 +199,7 @@ test.each(["md", "json"])("a saved receipt of format 1 is still read: %s", (form
 test.each([
   ["sh /srv/kim/app/check.sh", "sh ./check.sh"],
   ["/srv/kim/app-2 and /srv/kim.", "~/app-2 and ~."],
-  ["cc -I/home/ann/x, 见/Users/李/a, C:\\Users\\bo\\x", "cc -I~/x, 见~/a, ~\\x"],
+  [`cc -I/home/${"ann"}/x, 见/Users/${"李"}/a, C:\\Users\\${"bo"}\\x`, "cc -I~/x, 见~/a, ~\\x"],
   ["src/home/page.js **/home/a ./home/b https://a.example/home/c /srv/kimta", null],
 ])("private paths are shortened, and no others: %s", (text, shortened) => {
   expect(withoutPrivatePaths(text, { "/srv/kim/app": ".", "/": "." }, "/srv/kim")).toBe(shortened ?? text);

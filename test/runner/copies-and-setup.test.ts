@@ -48,7 +48,8 @@ test("a command that the code under test cannot find is a red check, and a check
     const run = await box.exits(3, "run", "Mend", "--check", check, ...agent.flags);
     expect([run.stop, run.turns]).toEqual(["blocked_health", []]);
   }
-  expect(kindsOf(await box.ok("run", "Mend", "--check", "sh test.sh", ...agent.flags))).toEqual([DONE]);
+  const mended = await box.ok("run", "Mend", "--check", "sh test.sh", "--unprotect", "app.sh", ...agent.flags);
+  expect(kindsOf(mended)).toEqual([DONE]);
 });
 
 test("git init waits until the command is known to be good, and commits no .env file", async () => {
