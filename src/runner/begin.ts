@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { refusal } from "../kernel/errors.ts";
-import { hasUnlandedWork } from "../kernel/goal.ts";
+import { type Goal, hasUnlandedWork } from "../kernel/goal.ts";
 import { useHosts } from "../kernel/transitions/hosts.ts";
 import { addFirstTodo } from "../kernel/transitions/plans.ts";
 import { wakeProbe } from "../kernel/transitions/probe.ts";
@@ -25,8 +26,11 @@ async function takeStart(run: Run, site: Site): Promise<Start> {
   return { ...taken, baseBranch: await repo.currentBranch(), baseCommit: head.commit };
 }
 
-/** Finishes what an earlier run left, and gives an active goal its host, its start and, if it never had one, a todo. */
-export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts): Promise<void> {
+/**
+ * Finishes what an earlier run left, and gives an active goal its host, its start and, if it never had one, a todo.
+ * `found` is the goal as a runner came upon it. That runner leaves alone what the goal's own run has chosen.
+ */
+export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts, found?: Goal): Promise<void> {
   const { context } = run;
   const earlier = await findSite(context, id);
   if (earlier) await recover(run, earlier);
@@ -36,7 +40,7 @@ export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts)
   if (status !== "active" || !isFolder(project)) return;
   await requireCommit(run, project);
   const site = await siteOf(context, id);
-  const isNew = site.goal.start === null || site.goal.seq.turn === 0;
+  const isNew = site.goal.start === null || (site.goal.seq.turn === 0 && !(found && site.goal.anchor?.uncommitted));
   // The offer comes first, so that a file which is to be copied is neither warned of nor taken into the start.
   if (isNew) await offerEnvFiles(run, site);
   const start = isNew ? await takeStart(run, await siteOf(context, id)) : undefined;
@@ -44,9 +48,10 @@ export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts)
     context.report({ type: "warning", text: `${id} has already begun, so --with-uncommitted changes nothing.` });
   }
   await write(context, id, (state) => {
-    useHosts(state, host.choice, fallback?.choice ?? null);
+    const isAsFound = (key: "host" | "start"): boolean => !found || isDeepStrictEqual(found[key], state.goal[key]);
+    if (isAsFound("host")) useHosts(state, host.choice, fallback?.choice ?? null);
     wakeProbe(state);
-    if (start) setStart(state, start);
+    if (start && isAsFound("start")) setStart(state, start);
     addFirstTodo(state);
   });
 }

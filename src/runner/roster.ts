@@ -1,16 +1,16 @@
-import type { Eligibility } from "../kernel/eligibility.ts";
 import type { Goal } from "../kernel/goal.ts";
 import type { Reader } from "../store/reader.ts";
 import type { ChosenHosts } from "./choose-host.ts";
 import type { Served } from "./run-state.ts";
+import type { Why } from "./standstill.ts";
 
 /** A goal as the scheduler knows it. */
 export interface Member extends Served {
   goal: Goal;
-  /** Its last event and what goals share, when `goal` was read. */
+  /** Its last event, its next poll and what goals share, when `goal` was read. */
   stamp: string;
   /** Why it stands still, and for how long that can be believed if the stamp stays. */
-  stop: { why: Pick<Eligibility, "state" | "route" | "reason" | "wakeAt">; until: number } | null;
+  stop: { why: Why; until: number } | null;
   /** The last such reason that the owner was told. */
   told?: string;
   /** Work that the goal's next step depends on, such as a survey, or a turn until it is claimed. */
@@ -40,7 +40,8 @@ export class Roster {
   /** Reads again the goals that have changed. Returns those that have a monitor due. */
   async refresh(reader: Reader): Promise<Member[]> {
     const active = new Map((await reader.activeGoals()).map(({ id, last_event }) => [id, last_event]));
-    const due = (await reader.pollTimes()).filter(({ at }) => at <= reader.now).map(({ id }) => id);
+    const polls = new Map((await reader.pollTimes()).map(({ id, at }) => [id, at]));
+    const due = [...polls].flatMap(([id, at]) => (at <= reader.now ? [id] : []));
     const shared = JSON.stringify(await reader.shared());
     for (const id of this.takes ? [...active.keys(), ...due] : []) {
       const goal = this.members.has(id) || this.passedOver.has(id) ? undefined : await reader.goal(id);
@@ -48,7 +49,7 @@ export class Roster {
       else if (goal) this.passedOver.add(id);
     }
     for (const member of this.members.values()) {
-      const stamp = `${active.get(member.id)} ${shared}`;
+      const stamp = `${active.get(member.id)} ${polls.get(member.id)} ${shared}`;
       if (stamp === member.stamp) continue;
       Object.assign(member, { stamp, stop: null, goal: (await reader.goal(member.id)) ?? member.goal });
     }

@@ -1,7 +1,8 @@
-import { iso, MINUTE, SECOND } from "../kernel/duration.ts";
-import { type State, shouldRun } from "../kernel/eligibility.ts";
+import { isDeepStrictEqual } from "node:util";
+import { MINUTE, SECOND } from "../kernel/duration.ts";
+import { shouldRun } from "../kernel/eligibility.ts";
 import { codeOf, messageOf, PawlError } from "../kernel/errors.ts";
-import { isFinished } from "../kernel/goal.ts";
+import { type Goal, isFinished } from "../kernel/goal.ts";
 import { inOrderOfTurn } from "../kernel/order.ts";
 import { takeDuePolls } from "../kernel/transitions/polls.ts";
 import { poll } from "../operations/monitor/run-poll.ts";
@@ -10,14 +11,12 @@ import { write } from "../operations/write.ts";
 import { monitorNews } from "../views/monitor-text.ts";
 import type { Stop } from "../views/run-text.ts";
 import { begin } from "./begin.ts";
-import { chooseHosts } from "./choose-host.ts";
+import { type ChosenHosts, chooseHosts } from "./choose-host.ts";
 import { inLane, Jobs } from "./jobs.ts";
 import type { Member, Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
+import { standstill, type Why } from "./standstill.ts";
 import { nextStep, type Work } from "./step.ts";
-
-/** Without `--watch`, a run sleeps through a wait this short, and stops for a longer one. */
-const LONGEST_SLEEP_MS = MINUTE;
 
 /** While it sleeps it still looks at the store, where an answer or a new todo may end the wait. */
 const TICK_MS = 400;
@@ -27,24 +26,6 @@ const [LOOK_AGAIN_MS, LOOK_FOR_DEAD_MS] = [MINUTE, 2 * SECOND];
 
 /** A goal whose turn it is keeps its place in line while its worktree is made ready, unless that is slow. */
 const KEEPS_PLACE_MS = 2 * SECOND;
-
-/** Where goals stand still for different reasons, the one that most needs the owner is told. */
-const STOPS: readonly (Stop & State)[] = [
-  "operator_gate",
-  "blocked_health",
-  "throttled",
-  "waiting",
-  "focus_wait",
-  "paused",
-];
-
-type Why = NonNullable<Member["stop"]>["why"];
-
-function stopOf(stops: readonly Why[]): Stop {
-  // An open-ended goal with no work waits for nothing in particular, and is as done as a run can make it.
-  const states = stops.filter(({ state, wakeAt }) => state !== "waiting" || wakeAt !== null).map(({ state }) => state);
-  return STOPS.find((state) => states.includes(state)) ?? "done";
-}
 
 /** Serves goals by their share, with up to `parallel` turns at once, until none can move. */
 export class Scheduler {
@@ -111,7 +92,12 @@ export class Scheduler {
 
   private async step(member: Member, place: number): Promise<void> {
     const { run, now } = this;
-    const { goal, hosts } = member;
+    const { goal } = member;
+    // The owner may have installed a host, or given the goal another, since they were chosen.
+    const isOutdated =
+      member.hosts?.some((host) => host?.missing) || !isDeepStrictEqual(member.hosts?.[0].choice, goal.host);
+    if (member.hosts && isOutdated && goal.status === "active") member.hosts = await this.hostsFor(run, goal);
+    const { hosts } = member;
     const joins: Work = { isTurn: false, start: (run) => this.join(run, member) };
     const atRest: Why = { state: "done", route: "wait", reason: "", wakeAt: null };
     const next = hosts ? await nextStep(run, member, hosts) : goal.status === "active" ? joins : atRest;
@@ -129,9 +115,13 @@ export class Scheduler {
   /** Takes on a goal that the run did not begin with. Nobody is asked anything about it. */
   private async join(run: Run, member: Member): Promise<void> {
     const { id, goal } = member;
-    const hosts = await chooseHosts(run.context, this.input, goal, goal.quota.maxCostUsd);
-    await begin({ ...run, offer: async () => false, withUncommitted: false }, id, hosts);
+    const hosts = await this.hostsFor(run, goal);
+    await begin({ ...run, offer: async () => false, withUncommitted: false }, id, hosts, goal);
     member.hosts = hosts;
+  }
+
+  private hostsFor({ context }: Run, goal: Goal): Promise<ChosenHosts> {
+    return chooseHosts(context, this.input, goal, goal.quota.maxCostUsd);
   }
 
   private start(member: Member, work: Work, place: number): void {
@@ -204,18 +194,10 @@ export class Scheduler {
 
   /** With nothing to do: why the run ends, or nothing if it sleeps on. */
   private stopOrWait(stops: readonly Why[]): Stop | undefined {
-    const { watch, ledger, context } = this.run;
-    const [first] = stops.filter(({ wakeAt }) => wakeAt !== null).sort((a, b) => (a.wakeAt ?? 0) - (b.wakeAt ?? 0));
-    const isSoon = first?.wakeAt && first.wakeAt - this.now <= LONGEST_SLEEP_MS;
-    const watchesOn = watch && (this.roster.isOpen || stops.some(({ state }) => state !== "done"));
-    if (ledger.turnsLeft <= 0 && (isSoon || stops.some(shouldRun))) return "turn_limit";
-    if (!isSoon && (!watchesOn || ledger.turnsLeft <= 0)) return stopOf(stops);
-
-    const reason = this.roster.isOpen && watch ? "" : (first ?? stops[0])?.reason;
-    const text = [reason, watch && "Watching for work; Ctrl-C stops."].filter(Boolean).join(" ");
-    if (this.announced === text) return undefined;
-    this.announced = text;
-    context.report(first?.wakeAt ? { type: "waiting", text, until: iso(first.wakeAt) } : { type: "idle", text });
+    const next = standstill(this.run, this.roster.isOpen, stops, this.now);
+    if (typeof next === "string") return next;
+    if (this.announced !== next.text) this.run.context.report(next);
+    this.announced = next.text;
     return undefined;
   }
 }

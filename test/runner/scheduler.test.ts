@@ -48,6 +48,25 @@ test("a watching runner takes up a new goal, an answer and a todo that reopens i
   expect((await run.ended).stderr).toMatch(/bare: .* is not a git repository/);
 });
 
+test("a watching runner finds a host that was installed since it asked", async () => {
+  const box = new Sandbox();
+  box.start([...JOB, "--watch", "--host", "codex"]);
+  const card = await eventually("the gate", async () => (await box.ok("inbox")).cards[0]);
+  box.program("codex", `touch ${box.root}/started; sleep 1`);
+  await box.ok("inbox", "answer", card.id, "retry");
+  await eventually("the host to start", () => box.read("../started") !== undefined);
+  expect((await box.ok("inbox")).cards).toEqual([]);
+});
+
+test("a runner that comes upon a goal keeps the uncommitted work that it began from", async () => {
+  const box = new Sandbox();
+  box.write("draft.txt", "mine\n");
+  await job(box, 3, MEND, "--with-uncommitted", "--probe", `test -f ${box.root}/up`);
+  box.write("../up", "");
+  await box.ok("run", "--all-projects");
+  expect(box.onBranch("g", "draft.txt")).toBe("mine");
+});
+
 test("watching one goal ends when it is done", async () => {
   expect((await job(new Sandbox(), 0, MEND, "--watch")).stop).toBe("done");
 });
