@@ -1,0 +1,100 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, constants, mkdirSync, mkdtempSync, openSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { openPawl, type Pawl } from "../../src/index.ts";
+
+export const PAWL = resolve("dist/pawl.cjs");
+
+/** One line of the results. It has a limit, or is there to compare with. */
+export interface Figure {
+  name: string;
+  value: string;
+  limit?: { text: string; isMet: boolean };
+}
+
+export function limited(name: string, value: number, most: number, unit: string, digits = 0): Figure {
+  return { name, value: value.toFixed(digits) + unit, limit: { text: most + unit, isMet: value < most } };
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** A scratch project with a store of its own, and at most one runner. */
+export class Rig {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "pawl-bench-")));
+  readonly project = join(this.root, "project");
+  /** Nothing else is inherited. NODE_EXTRA_CA_CERTS, for one, triples Node's own start and would flatter every ratio. */
+  readonly env = { PATH: process.env.PATH, HOME: this.root, PAWL_HOME: join(this.root, "data") };
+  private readonly orders = join(this.root, "orders");
+  private runner: ChildProcess | undefined;
+  private pipe: FileHandle | undefined;
+
+  /** Makes the project, with `files` as its first commit. */
+  commit(files: Record<string, string>): void {
+    for (const [path, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(this.project, path)), { recursive: true });
+      writeFileSync(join(this.project, path), text);
+    }
+    writeFileSync(join(this.root, ".gitconfig"), "[user]\nname = Owner\nemail = owner@example.com\n");
+    this.shell("git init -qb main && git add -A && git commit -qm start && git gc -q");
+  }
+
+  shell(script: string, cwd = this.project): string {
+    return execFileSync("/bin/sh", ["-ec", script], { cwd, env: this.env, encoding: "utf8" }).trim();
+  }
+
+  async withPawl<T>(use: (pawl: Pawl) => Promise<T>): Promise<T> {
+    const pawl = await openPawl({ cwd: this.project, env: this.env });
+    return use(pawl).finally(pawl.close);
+  }
+
+  /** Starts `pawl run --watch` and returns its pid. Its host does what `nextTurn` tells it, through a named pipe. */
+  startRunner(): number {
+    execFileSync("mkfifo", [this.orders]);
+    const args = [PAWL, "run", "--watch", "--host-command", `eval "$(cat '${this.orders}')"`];
+    this.runner = spawn(process.execPath, args, { cwd: this.project, env: this.env, stdio: ["ignore", "ignore", 2] });
+    return this.runner.pid ?? Number.NaN;
+  }
+
+  /** Waits until a host has started. That host waits in turn for a script to run. */
+  async nextTurn(): Promise<(script: string) => Promise<void>> {
+    let isLate = false;
+    const patience = setTimeout(() => {
+      isLate = true;
+      closeSync(openSync(this.orders, constants.O_RDONLY | constants.O_NONBLOCK));
+    }, 60_000);
+    const pipe = await open(this.orders, "w").finally(() => clearTimeout(patience));
+    this.pipe = pipe;
+    if (isLate) throw new Error("The runner began no turn for a minute.");
+    return async (script: string): Promise<void> => {
+      // A new pipe, or the next wait could take this host for the next one.
+      rmSync(this.orders);
+      execFileSync("mkfifo", [this.orders]);
+      await pipe.writeFile(script).finally(() => pipe.close());
+    };
+  }
+
+  /** How long the checks of each of the goal's first turns took. A turn that was not accepted is an error. */
+  checkTimes(count: number): Promise<number[]> {
+    return this.withPawl(async (pawl) => {
+      const turns = (await pawl.history({ all: true })).turns.toReversed().slice(0, count);
+      const times: number[] = [];
+      for (const { id, commit, reason } of turns) {
+        const { evidence } = await pawl.turnShow({ turn: id });
+        if (!commit || evidence.length === 0) throw new Error(`${id} was not checked and accepted: ${reason}`);
+        times.push(evidence.reduce((sum, { duration_ms }) => sum + duration_ms, 0));
+      }
+      return times;
+    });
+  }
+
+  async remove(): Promise<void> {
+    if (this.runner?.kill()) await once(this.runner, "exit");
+    await this.pipe?.close();
+    rmSync(this.root, { recursive: true, force: true });
+  }
+}
