@@ -51,6 +51,9 @@ function requireLazily(id: string): unknown {
 }
 
 const argv = process.argv.slice(2);
+// A runner lives for days, and V8 would let its young generation grow to 32 MB. It is set first, since cached code
+// is good only under the flags that it was made with.
+if (argv.includes("run")) require("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
 const filename = join(__dirname, "cli.js");
 const cacheFile = cacheFileFor(argv);
 const cachedData = readCache(cacheFile);

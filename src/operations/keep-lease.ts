@@ -35,9 +35,14 @@ export async function keepingLease<T>(
         beating = undefined;
       });
   }, BEAT_MS);
+  // Not `AbortSignal.any`: Node 20 keeps a trace of every signal that was made from the run's own.
+  const stop = (): void => lost.abort();
+  signal?.addEventListener("abort", stop);
+  if (signal?.aborted) stop();
   try {
-    return await work(signal ? AbortSignal.any([signal, lost.signal]) : lost.signal);
+    return await work(lost.signal);
   } finally {
+    signal?.removeEventListener("abort", stop);
     clearInterval(timer);
     await beating;
   }
