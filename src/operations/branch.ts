@@ -37,24 +37,22 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
   const { repo, goal } = site;
   if (!goal.hasBranch || goal.head === null || goal.status === "cancelled") return true;
   const branch = branchOf(goal.id);
-  const tip = await repo.resolve(`refs/heads/${branch}`);
-  if (tip?.commit === goal.head.commit || (!tip && isFinished(goal))) return true;
+  const tip = await repo.tipOf(branch);
+  if (tip === goal.head.commit || (!tip && isFinished(goal))) return true;
 
   const from = goal.head.commit;
-  const isBehind = !tip || (await repo.isAncestor(tip.commit, from));
-  const head = isBehind ? goal.head : await withOwnersCommits(context, site, goal.head, tip);
+  const [isBehind, isCheckedOut] = await Promise.all([!tip || repo.isAncestor(tip, from), repo.isCheckedOut(branch)]);
+  const owners = tip && !isBehind ? await repo.resolve(tip) : undefined;
+  const head = owners ? await withOwnersCommits(context, site, goal.head, owners) : goal.head;
   if (!head) return false;
-  if (!isBehind) {
+  if (owners) {
     await keep(site, head.commit);
-    const theirs = {
-      from: (await repo.git.ask(["merge-base", from, tip.commit])) ?? from,
-      to: tip.commit,
-      files: null,
-    };
+    const to = owners.commit;
+    const theirs = { from: (await repo.git.ask(["merge-base", from, to])) ?? from, to, files: null };
     const isAdopted = await write(context, goal.id, (state) => adoptHead(state, from, head, theirs));
-    if (!isAdopted || head.commit === tip.commit) return true;
+    if (!isAdopted || head.commit === tip) return true;
   }
-  if (await repo.isCheckedOut(branch)) {
+  if (isCheckedOut) {
     context.report({
       type: "warning",
       text: `${branch} is checked out, so it stays where it is. To catch up there: git merge ${head.commit.slice(0, 12)}`,
@@ -62,10 +60,10 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
     return true;
   }
   try {
-    await repo.setRef(`refs/heads/${branch}`, head.commit, tip?.commit ?? "");
+    await repo.setRef(`refs/heads/${branch}`, head.commit, tip ?? "");
   } catch (error) {
     if (!isGitFailure(error)) throw error;
-    const wasRaced = (await repo.resolve(`refs/heads/${branch}`))?.commit !== tip?.commit;
+    const wasRaced = (await repo.tipOf(branch)) !== tip;
     if (wasRaced) return syncBranch(context, await siteOf(context, goal.id));
     context.report({
       type: "warning",

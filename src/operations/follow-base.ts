@@ -23,6 +23,7 @@ export async function followBase(context: Context, site: Site): Promise<boolean>
   const { repo, goal } = site;
   const { id, head, baseBranch } = goal;
   if (!head || baseBranch === null || baseBranch === branchOf(id)) return false;
+  if (goal.base && (await repo.tipOf(baseBranch)) === goal.base.tip) return false;
   const tip = await repo.resolve(`refs/heads/${baseBranch}`);
   if (!tip || tip.commit === goal.base?.tip) return false;
   const todo = await look(context, id, mergeTodoOf);

@@ -32,6 +32,17 @@ export function checkoutAround(folder: string): Checkout | undefined {
   return undefined;
 }
 
+/** A branch's commit where git's files show it plainly. Nothing means that git must be asked. */
+export function plainTipOf({ commonDir }: Checkout, branch: string): string | undefined {
+  const ref = `refs/heads/${branch}`;
+  // Git packs a ref before it removes the ref's own file, so in this order no move is missed.
+  const own = readText(join(commonDir, ref));
+  if (own !== undefined) return /^[0-9a-f]{40,64}(?=\n$)/.exec(own)?.[0];
+  const packed = readText(join(commonDir, "packed-refs")) ?? "";
+  const end = packed.indexOf(` ${ref}\n`);
+  return end < 0 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
+}
+
 /** All linked worktrees of one repository are one project, named by the main one. */
 export function projectRootOf({ root, gitDir, commonDir }: Checkout): string {
   return gitDir !== commonDir && basename(commonDir) === ".git" ? dirname(commonDir) : root;

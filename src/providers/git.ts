@@ -108,6 +108,12 @@ export class Git {
   }
 }
 
+/** Runs two things at once. A failure waits for the other to end, so that no git is still at work when the caller tidies up. */
+export async function both<A, B>(one: Promise<A>, other: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([one, other]);
+  return [await one, await other];
+}
+
 export function gitFailure(args: readonly string[], { stderr }: GitOutput): PawlError {
   const message = `git ${args[0]} failed: ${clip(stderr.trim(), 1_000)}`;
   return refusal("git_failed", message, "Mend what git reports, then try again. pawl doctor may say more.");

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../kernel/evidence.ts";
-import type { Checkout } from "./checkout.ts";
+import type { Entry, FileChange } from "../kernel/protection/tree.ts";
+import { type Checkout, plainTipOf } from "./checkout.ts";
 import { privateFolder } from "./data-folder.ts";
 import type { Env } from "./environment.ts";
 import { Git, gitFailure } from "./git.ts";
@@ -22,11 +23,22 @@ const FALLBACK_IDENTITY = {
 
 let scratchIndexes = 0;
 
+function changesIn(rawDiff: readonly string[]): FileChange[] {
+  const entry = (mode = "", id = ""): Entry | null => (Number(mode) === 0 ? null : { mode, id });
+  return rawDiff.flatMap((path, at) => {
+    if (at % 2 === 0) return [];
+    const [fromMode, toMode, fromId, toId] = rawDiff[at - 1]?.slice(1).split(" ") ?? [];
+    return { path, from: entry(fromMode, fromId), to: entry(toMode, toId) };
+  });
+}
+
 /** The objects and refs behind a checkout. Nothing here touches its files, index or stash. */
 export class Repository {
   readonly checkout: Checkout;
   readonly git: Git;
   readonly home: string;
+  /** Several steps of one verification ask for the same one. */
+  private readonly diffs = new Map<string, Promise<FileChange[]>>();
 
   constructor(checkout: Checkout, env: Env, home: string) {
     this.checkout = checkout;
@@ -39,6 +51,11 @@ export class Repository {
     const [commit, tree] =
       (await this.git.ask(["rev-parse", `${revision}^{commit}`, `${revision}^{tree}`]))?.split("\n") ?? [];
     return commit && tree ? { commit, tree } : undefined;
+  }
+
+  /** Nothing when there is no such branch. */
+  async tipOf(branch: string): Promise<string | undefined> {
+    return plainTipOf(this.checkout, branch) ?? (await this.resolve(`refs/heads/${branch}`))?.commit;
   }
 
   /** Null when HEAD is detached. */
@@ -73,18 +90,18 @@ export class Repository {
     return { commit: commit.trim(), tree };
   }
 
-  /** Both sides of a rename are listed. */
-  changedFiles(from: string, to: string): Promise<string[]> {
-    return this.git.list([
-      "diff-tree",
-      "-r",
-      "-z",
-      "--name-only",
-      "--no-renames",
-      "--ignore-submodules=none",
-      from,
-      to,
-    ]);
+  /** Both sides of a rename are listed. Each end is a commit or a tree. */
+  changes(from: string, to: string): Promise<FileChange[]> {
+    const args = ["diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to];
+    const ends = `${from} ${to}`;
+    const changes = this.diffs.get(ends) ?? this.git.list(args).then(changesIn);
+    // A name can move; an id cannot.
+    if (/^[0-9a-f]{40,} [0-9a-f]{40,}$/.test(ends)) this.diffs.set(ends, changes);
+    return changes;
+  }
+
+  async changedFiles(from: string, to: string): Promise<string[]> {
+    return (await this.changes(from, to)).map(({ path }) => path);
   }
 
   /** Those of `files` that are symbolic links in a tree, each with its target. */
@@ -150,7 +167,8 @@ export class Repository {
       if (await this.resolve("HEAD")) await git.run(["read-tree", "HEAD"]);
       // Files that a sparse checkout leaves out are absent, not deleted.
       const absent = (await this.git.list(["ls-files", "-z", "-t"])).filter((entry) => entry.startsWith("S "));
-      return await work(git, await stageAll(git, excluded, new Set(absent.map((entry) => entry.slice(2)))));
+      const mayBeAbsent = new Set(absent.map((entry) => entry.slice(2)));
+      return await work(git, await stageAll(git, excluded, { mayBeAbsent }));
     } finally {
       rmSync(index, { force: true });
     }

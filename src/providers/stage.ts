@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { entryAt } from "./files.ts";
-import type { Git } from "./git.ts";
+import { entryAt, removeFolder } from "./files.ts";
+import { both, type Git } from "./git.ts";
 
 const BYTES = { encoding: "latin1" } as const;
 
@@ -16,30 +17,39 @@ function notWork(excluded: readonly string[]): string[] {
   return ["--exclude-standard", ...LITTER.map((pattern) => `--exclude=${pattern}`), ...excluding(excluded)];
 }
 
-/** New folders with a `.git` of their own. Git passes over their files. */
-export async function nestedRepositories(git: Git, excluded: readonly string[]): Promise<string[]> {
-  return (await git.list(["ls-files", "-z", "--others", ...notWork(excluded)])).filter((path) => path.endsWith("/"));
+interface Staging {
+  /** Files that are not deleted by being missing. */
+  mayBeAbsent?: Set<string>;
+  /** Removes the `.git` of each new folder that has one, since git passes over such a folder's files. */
+  flattens?: boolean;
 }
 
 /** Brings an index up to date with its files and returns the tree. New files that are ignored or excluded stay out. */
-export async function stageAll(git: Git, excluded: readonly string[], mayBeAbsent?: Set<string>): Promise<string> {
-  const isLeftOut = (bytes: string): boolean => {
-    const path = Buffer.from(bytes, BYTES.encoding).toString();
-    return mayBeAbsent?.has(path) === true && !entryAt(join(git.folder, path));
-  };
+export async function stageAll(git: Git, excluded: readonly string[], staging: Staging): Promise<string> {
+  const textOf = (bytes: string): string => Buffer.from(bytes, BYTES.encoding).toString();
+  const isLeftOut = (path: string): boolean =>
+    staging.mayBeAbsent?.has(path) === true && !entryAt(join(git.folder, path));
   const update = async (flags: readonly string[], listed: readonly string[]): Promise<void> => {
-    const paths = listed.filter((path) => !isLeftOut(path));
+    const paths = listed.filter((path) => !isLeftOut(textOf(path)));
     if (paths.length > 0)
       await git.run(["update-index", ...flags, "-z", "--stdin"], { ...BYTES, stdin: paths.join("\0") });
   };
+  const newFiles = async (): Promise<string[]> => {
+    const paths = await git.list(["ls-files", "-z", "--others", ...notWork(excluded)], BYTES);
+    // A name that ends in a slash is a repository inside this one, which a commit cannot carry.
+    const nested = staging.flattens ? paths.filter((path) => path.endsWith("/")) : [];
+    const dotGits = nested.map((path) => join(git.folder, textOf(path), ".git")).filter(existsSync);
+    for (const dotGit of dotGits) removeFolder(dotGit);
+    return dotGits.length > 0 ? newFiles() : paths.filter((path) => !path.endsWith("/"));
+  };
+
+  const tracked = git.list(["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"], BYTES);
+  const [changes, added] = await both(tracked, newFiles());
+  const deleted = changes.filter((_, at) => at % 2 === 1 && changes[at - 1] === "D");
+  const edited = changes.filter((_, at) => at % 2 === 1 && changes[at - 1] !== "D");
   // Deletions go first and by force, since git refuses to look at a file whose folder has become a link.
-  const deleted = ["diff-files", "-z", "--name-only", "--diff-filter=D", "--ignore-submodules=dirty"];
-  await update(["--force-remove"], await git.list(deleted, BYTES));
-  const paths = await git.list(["ls-files", "-z", "--modified", "--others", ...notWork(excluded)], BYTES);
-  // A name that ends in a slash is a repository inside this one, which a commit cannot carry.
-  await update(
-    ["--add", "--remove", "--replace"],
-    paths.filter((path) => !path.endsWith("/")),
-  );
+  await update(["--force-remove"], deleted);
+  // What has taken a deleted file's place may show only now.
+  await update(["--add", "--remove", "--replace"], [...(deleted.length > 0 ? await newFiles() : added), ...edited]);
   return git.run(["write-tree"]);
 }

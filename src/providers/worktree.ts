@@ -2,8 +2,8 @@ import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { checkoutAt } from "./checkout.ts";
 import { entryAt, namesIn, removeFolder } from "./files.ts";
-import type { Git } from "./git.ts";
-import { excluding, nestedRepositories, stageAll } from "./stage.ts";
+import { both, type Git } from "./git.ts";
+import { excluding, stageAll } from "./stage.ts";
 
 export interface Reset {
   /** What `git log` and `git diff` inside the worktree take as HEAD. */
@@ -45,9 +45,13 @@ export class Worktree {
     mkdirSync(this.folder, { recursive: true });
     // The folder's lock is held, so any lock of git's here is a dead process's.
     rmSync(`${this.index}.lock`, { force: true });
-    await this.git.run(["read-tree", "--reset", "-u", reset.files ?? reset.commit]);
-    await clean(this.git, reset);
-    await this.writeDotGit(reset.commit);
+    const filled = this.git.run(["read-tree", "--reset", "-u", reset.files ?? reset.commit]);
+    await both(
+      filled.then(() => clean(this.git, reset)),
+      this.writeDotGit(reset.commit),
+    );
+    if (reset.files === undefined) copyFileSync(this.index, join(this.folder, ".git/index"));
+    else await this.project.at(this.folder).run(["read-tree", reset.commit]);
     this.submodules = [];
     if (existsSync(join(this.folder, ".gitmodules"))) await this.resetSubmodules(reset);
   }
@@ -71,12 +75,7 @@ export class Worktree {
   /** The tree of the files as they are now. A repository that a scaffolder or a clone made in it becomes plain files. */
   async snapshot(excluded: readonly string[]): Promise<string> {
     mkdirSync(this.folder, { recursive: true });
-    for (let isFlat = false; !isFlat; ) {
-      const nested = (await nestedRepositories(this.git, excluded)).map((path) => join(this.folder, path, ".git"));
-      isFlat = !nested.some(existsSync);
-      for (const dotGit of nested) removeFolder(dotGit);
-    }
-    return stageAll(this.git, excluded);
+    return stageAll(this.git, excluded, { flattens: true });
   }
 
   /** All that is not in the commit, ignored or not. A folder stands for what is in it. */
@@ -98,6 +97,7 @@ export class Worktree {
     return { folders: folders.map(bare), files: (await this.git.list(others)).map(bare) };
   }
 
+  /** All of it but the index. */
   private async writeDotGit(commit: string): Promise<void> {
     const dotGit = join(this.folder, ".git");
     // Submodules that had to be cloned live in `modules`, and are worth keeping.
@@ -118,7 +118,6 @@ export class Worktree {
     writeFileSync(join(dotGit, "objects/info/alternates"), `${join(this.commonDir, "objects")}\n`);
     if (existsSync(join(this.commonDir, "shallow")))
       copyFileSync(join(this.commonDir, "shallow"), join(dotGit, "shallow"));
-    await this.project.at(this.folder).run(["read-tree", commit]);
   }
 
   /** A submodule is borrowed from the owner's checkout where that has its commit, which needs no network. */

@@ -48,7 +48,7 @@ async function prepare(
 ): Promise<Merge & { setup: Evidence | undefined }> {
   try {
     const files = await startingFiles(site, head, kept);
-    return { ...files, setup: await workplace.work.prepare(site, head.commit, files.tree, "worktree") };
+    return { ...files, setup: await workplace.work.prepare(site, head, "worktree", files.tree) };
   } catch (error) {
     if (!kept || !isGitFailure(error)) throw error;
     const prepared = await prepare(site, workplace, head, null);

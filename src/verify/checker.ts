@@ -17,8 +17,8 @@ export class Checker {
   }
 
   /** Returns setup's run if it failed. */
-  async prepare({ commit, tree }: Snapshot, stage: Stage): Promise<Evidence | undefined> {
-    const setup = await this.worktree.prepare(this.site, commit, tree, stage);
+  async prepare(snapshot: Snapshot, stage: Stage): Promise<Evidence | undefined> {
+    const setup = await this.worktree.prepare(this.site, snapshot, stage);
     if (setup) this.runs.push(setup);
     return setup && !passed(setup) ? setup : undefined;
   }

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { type Evidence, passed } from "../kernel/evidence.ts";
+import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { readJson, writeWhole } from "../providers/files.ts";
 import { layerVenv } from "../providers/python-env.ts";
@@ -45,25 +45,23 @@ export class PreparedWorktree {
     this.worktree = new Worktree(repo.git, repo.checkout.commonDir, this.folder, join(workplace, `${use}.index`));
   }
 
-  /** Makes it hold `tree`, with `commit` as its HEAD. Returns setup's run, if setup had to run. */
-  async prepare(site: Site, commit: string, tree: string, stage: Stage): Promise<Evidence | undefined> {
+  /** Makes it hold `tree`, with `head` as its HEAD. Returns setup's run, if setup had to run. */
+  async prepare(site: Site, head: Snapshot, stage: Stage, tree = head.tree): Promise<Evidence | undefined> {
+    const content = { commit: head.commit, files: tree === head.tree ? undefined : tree };
     const { setup } = site.goal.contract;
     const copy = await ownersFiles(site, tree);
-    const key = `${conditionsOf(site)} ${setup === null ? "" : await setupInputs(site.repo.git, tree, setup)}`;
+    const key = `${conditionsOf(site)} ${setup === null ? "" : await setupInputs(site.repo, tree, setup)}`;
     const last = readJson<Prepared>(this.record);
     const isIntact = last?.key === key && last.outputs.every((path) => existsSync(join(this.folder, path)));
     const isWork = this.use === "work";
     const serves = isIntact && (isWork || last.tree === null || last.tree === tree);
-    if (
-      serves &&
-      (await this.worktree.resetOrRemove({ commit, files: tree, keep: last.outputs, keepIgnored: isWork }))
-    ) {
+    if (serves && (await this.worktree.resetOrRemove({ ...content, keep: last.outputs, keepIgnored: isWork }))) {
       copyInto(this.folder, site.goal.project, copy);
       return undefined;
     }
 
     rmSync(this.record, { force: true });
-    const bare = { commit, files: tree, keep: [], keepIgnored: false };
+    const bare = { ...content, keep: [], keepIgnored: false };
     if (!(await this.worktree.resetOrRemove(bare))) await this.worktree.reset(bare);
     copyInto(this.folder, site.goal.project, copy);
     if (!MAKES_VENV.test(setup ?? "")) layerVenv(site.goal.project, this.folder, site.env);
@@ -73,7 +71,7 @@ export class PreparedWorktree {
     // Python trusts its bytecode by the source's size and second, which two trees can share.
     const outputs = (await this.worktree.untracked()).filter((path) => basename(path) !== "__pycache__");
     // Setup may have rewritten a lockfile. That is neither the commit nor the agent's change.
-    if (run) await this.worktree.reset({ commit, files: tree, keep: outputs, keepIgnored: false });
+    if (run) await this.worktree.reset({ ...content, keep: outputs, keepIgnored: false });
 
     const made = outputs.filter((path) => !copy.some((copied) => isWithin(copied, path)));
     const prepared: Prepared = {

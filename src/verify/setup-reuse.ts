@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { readJson } from "../providers/files.ts";
-import type { Git } from "../providers/git.ts";
+import type { Repository } from "../providers/repository.ts";
 import { digest } from "../store/rows.ts";
 
 const MANIFEST =
@@ -13,16 +13,27 @@ export function isDependency(path: string): boolean {
   return DEPENDENCY_FOLDER.test(path);
 }
 
+/** The last answer for each repository and setup. It holds for any tree that differs in other files only. */
+const lastInputs = new Map<string, { tree: string; inputs: string }>();
+
 /** A digest of the files in a tree that decide what setup installs: manifests, and any file that it names. */
-export async function setupInputs(git: Git, tree: string, setup: string): Promise<string> {
+export async function setupInputs(repo: Repository, tree: string, setup: string): Promise<string> {
   const named = setup.split(/[\s;&|<>"'=]+/).map((word) => word.replace(/^\.\//, ""));
-  const entries = await git.list(["ls-tree", "-r", "-z", "--full-tree", tree]);
-  return digest(
-    entries.filter((entry) => {
-      const path = entry.slice(entry.indexOf("\t") + 1);
-      return entry.startsWith("160000") || MANIFEST.test(basename(path)) || named.includes(path);
-    }),
-  );
+  const isInput = (path: string, ...modes: (string | undefined)[]): boolean =>
+    modes.includes("160000") || MANIFEST.test(basename(path)) || named.includes(path);
+  const listed = async (): Promise<string> => {
+    const entries = await repo.git.list(["ls-tree", "-r", "-z", "--full-tree", tree]);
+    return digest(entries.filter((entry) => isInput(entry.slice(entry.indexOf("\t") + 1), entry.slice(0, 6))));
+  };
+  const key = `${repo.checkout.commonDir}\0${setup}`;
+  const last = lastInputs.get(key);
+  if (last?.tree === tree) return last.inputs;
+  // Git may have pruned the last tree since.
+  const changes = last && (await repo.changes(last.tree, tree).catch(() => undefined));
+  const isSame = last && changes?.every(({ path, from, to }) => !isInput(path, from?.mode, to?.mode));
+  const inputs = isSame ? last.inputs : await listed();
+  lastInputs.set(key, { tree, inputs });
+  return inputs;
 }
 
 /** Steps that read no source: a package manager's install, or a shell's plainest commands. */

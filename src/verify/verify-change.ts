@@ -12,6 +12,7 @@ import {
 } from "../kernel/judge.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { provenCriteria } from "../kernel/proof.ts";
+import { isLink } from "../kernel/protection/tree.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { approvedTree, withApprovals } from "./approved.ts";
@@ -29,8 +30,9 @@ export interface Work extends Change {
   before: string;
 }
 
-async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, change: Change): Promise<string[]> {
-  return (await repo.linksAmong(change.candidate.tree, change.changed)).flatMap(([path, target]) => {
+async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, work: Work): Promise<string[]> {
+  const links = (await repo.changes(...work.own)).flatMap(({ path, to }) => (isLink(to) ? path : []));
+  return (await repo.linksAmong(work.candidate.tree, links)).flatMap(([path, target]) => {
     const end = resolve(check.folder, dirname(path), target);
     const staysInTree = !isAbsolute(target) && isWithin(end, check.folder);
     return !staysInTree && (isWithin(end, home) || isWithin(end, goal.project)) ? [path] : [];
