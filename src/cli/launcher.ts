@@ -50,10 +50,12 @@ function requireLazily(id: string): unknown {
   return LOADED_ON_USE.includes(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
 }
 
+/** Left alone, V8 lets a runner's young generation grow to 32 MB, and its old one to four times what is in use. */
+const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
+
 const argv = process.argv.slice(2);
-// A runner lives for days, and V8 would let its young generation grow to 32 MB. It is set first, since cached code
-// is good only under the flags that it was made with.
-if (argv.includes("run")) require("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
+// Cached code is good only under the flags that it was made with, so they are set first.
+if (argv.includes("run")) require("node:v8").setFlagsFromString(SMALL_HEAP);
 const filename = join(__dirname, "cli.js");
 const cacheFile = cacheFileFor(argv);
 const cachedData = readCache(cacheFile);

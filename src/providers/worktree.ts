@@ -13,6 +13,8 @@ export interface Reset {
   /** Untracked paths to leave in place. */
   keep: readonly string[];
   keepIgnored: boolean;
+  /** The files are likely to be right already, which git can tell in a third of the time that it takes to reset them. */
+  mayBeInPlace?: boolean;
 }
 
 /**
@@ -45,11 +47,7 @@ export class Worktree {
     mkdirSync(this.folder, { recursive: true });
     // The folder's lock is held, so any lock of git's here is a dead process's.
     rmSync(`${this.index}.lock`, { force: true });
-    const filled = this.git.run(["read-tree", "--reset", "-u", reset.files ?? reset.commit]);
-    await both(
-      filled.then(() => clean(this.git, reset)),
-      this.writeDotGit(reset.commit),
-    );
+    await both(this.fill(reset), this.writeDotGit(reset.commit));
     if (reset.files === undefined) copyFileSync(this.index, join(this.folder, ".git/index"));
     else await this.project.at(this.folder).run(["read-tree", reset.commit]);
     this.submodules = [];
@@ -95,6 +93,14 @@ export class Worktree {
     const folders = (await this.git.list([...others, "--directory"])).filter((path) => path.endsWith("/"));
     const bare = (path: string): string => path.replace(/\/$/, "");
     return { folders: folders.map(bare), files: (await this.git.list(others)).map(bare) };
+  }
+
+  private async fill(reset: Reset): Promise<void> {
+    const files = reset.files ?? reset.commit;
+    const asks = reset.mayBeInPlace === true && existsSync(this.index);
+    const same = ["diff-index", "--quiet", "--ignore-submodules=dirty", files, "--"];
+    if (!asks || (await this.git.ask(same)) === undefined) await this.git.run(["read-tree", "--reset", "-u", files]);
+    await clean(this.git, reset);
   }
 
   /** All of it but the index. */

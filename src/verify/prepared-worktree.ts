@@ -55,7 +55,10 @@ export class PreparedWorktree {
     const isIntact = last?.key === key && last.outputs.every((path) => existsSync(join(this.folder, path)));
     const isWork = this.use === "work";
     const serves = isIntact && (isWork || last.tree === null || last.tree === tree);
-    if (serves && (await this.worktree.resetOrRemove({ ...content, keep: last.outputs, keepIgnored: isWork }))) {
+    if (
+      serves &&
+      (await this.worktree.resetOrRemove({ ...content, keep: last.outputs, keepIgnored: isWork, mayBeInPlace: isWork }))
+    ) {
       copyInto(this.folder, site.goal.project, copy);
       return undefined;
     }
