@@ -5,7 +5,7 @@ import type { HostResult } from "./host-report.ts";
 export interface Approval {
   from: string;
   to: string;
-  /** These files are taken from `to` as they are. Null takes the whole change. */
+  /** The files of a change that was accepted at a gate, which yields to the owner's own. Null for one of those. */
   files: string[] | null;
 }
 
@@ -34,6 +34,8 @@ export interface HeldChange {
   /** The candidate with those files put back. */
   restored: string;
   files: string[];
+  /** The approved tree as it was, and with those files from the candidate. */
+  approval: Pick<Approval, "from" | "to">;
   /** The claim that is judged again if the owner accepts. Null when no runner holds the work. */
   result: HostResult | null;
 }

@@ -5,12 +5,17 @@ import { unfinishedTodos } from "./queues.ts";
 export function commitsInUse(state: GoalState): string[] {
   const { start, head, anchor, base, approved } = state.goal;
   const todos = unfinishedTodos(state);
-  const approvals = [...approved.since, ...todos.flatMap((todo) => todo.acceptedTestChanges)];
+  const held = state.stored("openGates", null).flatMap(({ change }) => change ?? []);
+  const approvals = [
+    ...approved.since,
+    ...todos.flatMap((todo) => todo.acceptedTestChanges),
+    ...held.map(({ approval }) => approval),
+  ];
   const commits = [
     [start?.commit, head?.commit, anchor?.commit, base?.tip, base?.origin, approved.commit],
     ...approvals.map(({ from, to }) => [from, to]),
     ...todos.map(({ kept, baseline, merges }) => [kept?.commit, kept?.base, baseline?.commit, merges]),
-    ...state.stored("openGates", null).map(({ change }) => [change?.base, change?.candidate, change?.restored]),
+    ...held.map((change) => [change.base, change.candidate, change.restored]),
   ];
   return [...new Set(commits.flat().flatMap((commit) => commit ?? []))];
 }

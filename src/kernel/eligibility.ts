@@ -1,7 +1,7 @@
 import { contractErrors } from "./contract.ts";
 import { iso } from "./duration.ts";
 import { answer, command, forOwner, waitsUntil } from "./eligibility-answers.ts";
-import { type Fault, isFinished, isOpenEnded, todosLeft } from "./goal.ts";
+import { type Fault, isFinished, isOpenEnded, mayRepair, todosLeft } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
 import type { Monitor } from "./monitor.ts";
 import { hostsFor, noTurnNow } from "./no-turn-now.ts";
@@ -91,7 +91,7 @@ function unhealthy(state: GoalState, fault: Fault, circumstances: Circumstances)
   const isFree =
     goal.liveTurns.length === 0 && !(heldGoal(state, circumstances.agent) ?? noTurnNow(state, circumstances));
   const next = command(state, "run");
-  return goal.contract.selfRepair && !goal.repairUsed && isInCode && isFree
+  return mayRepair(goal) && !goal.repairUsed && isInCode && isFree
     ? answer("blocked_health", "repair_required", fault.message, next, { role: "repair" })
     : answer("blocked_health", "blocked", fault.message, next);
 }

@@ -18,7 +18,7 @@ export interface Standing {
 
 /** Something outside the work that stops all of it. */
 export interface Fault {
-  kind: "project" | "setup" | "check" | "base" | "branch" | "reported" | "probe";
+  kind: "project" | "setup" | "check" | "base" | "branch" | "reported" | "probe" | "merge";
   message: string;
   hint: string;
   output: string;
@@ -35,10 +35,10 @@ export interface Anchor {
 
 /** All that moves when a goal takes in its base branch, beside its head. */
 export interface BaseMerge {
-  /** The base branch's commit that the goal had, and the one that it takes in. */
+  /** The owner's own new commits lie between these. Any of the goal's that the branch has taken come before `from`. */
   from: string;
   tip: string;
-  /** The goal's origin and anchor, with the changes between those two. */
+  /** The goal's origin and anchor, with the branch's changes. */
   origin: string;
   anchor: Anchor;
 }
@@ -86,6 +86,8 @@ export interface Goal {
   mergeTodo: string | null;
   hasBranch: boolean;
   approved: Approved;
+  /** Hand-driven work was refused for its change to protected files, which may still be in a checkout. */
+  hasRefusedEdits: boolean;
   /** The latest checks that failed and then passed on one tree. */
   flaky: string[];
 
@@ -140,6 +142,7 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
     mergeTodo: null,
     hasBranch: false,
     approved: { commit: null, since: [] },
+    hasRefusedEdits: false,
     flaky: [],
     host: null,
     fallback: null,
@@ -201,6 +204,15 @@ export function branchOf(goalId: string): string {
 /** The commit that the goal's own work is measured from. Null before it has begun. */
 export function originOf(goal: Goal): string | null {
   return goal.base?.origin ?? goal.start?.commit ?? null;
+}
+
+export function hasMergedBase(goal: Goal): boolean {
+  return originOf(goal) !== (goal.start?.commit ?? null);
+}
+
+/** A fault that the base branch brought is work like any regression, and needs no leave to be mended. */
+export function mayRepair({ contract, fault }: Goal): boolean {
+  return contract.selfRepair || fault?.kind === "merge";
 }
 
 export function hasUnlandedWork(goal: Goal): boolean {

@@ -1,5 +1,4 @@
 import type { TestChange } from "./approval.ts";
-import type { Criterion } from "./contract.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
 import type { BaseMerge, Fault, Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
@@ -16,7 +15,7 @@ export type Claim = "done" | "progress";
 export interface CheckResult {
   /** The last run on the candidate. */
   evidence: Evidence;
-  /** Run only when a proven criterion broke. */
+  /** Run only when a proven criterion broke. The base of a merge is the merge, with its conflicts resolved. */
   onBase: Evidence | null;
 }
 
@@ -135,14 +134,10 @@ function refuseTestChange(goal: Goal, testChange: TestChange | null): Verdict | 
   return { ...verdict("validation_failed", reason.filter(Boolean).join(" "), testChange.failing?.output), testChange };
 }
 
-/** The checks whose failure would refuse the work. A merge answers for no criterion: what it breaks becomes a todo. */
+/** The checks whose failure would refuse the work. */
 export function guardingChecks(goal: Goal, todo: Todo | null, claim: Claim): string[] {
   const own = todo && claim === "done" ? checksOf(todo, goal.contract) : [];
-  return [...own, ...ratchetOf(goal, todo).map(({ check }) => check)];
-}
-
-function ratchetOf(goal: Goal, todo: Todo | null): Criterion[] {
-  return todo?.merges ? [] : provenCriteria(goal);
+  return [...own, ...provenCriteria(goal).map(({ check }) => check)];
 }
 
 export function checksToRun(goal: Goal, todo: Todo | null, claim: Claim): string[] {
@@ -178,12 +173,12 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
   const failing = (check: string): CheckResult | undefined =>
     seen.checks.find(({ evidence }) => evidence.command === check && !passed(evidence));
 
-  for (const criterion of ratchetOf(goal, todo)) {
+  for (const criterion of provenCriteria(goal)) {
     const { id, check } = criterion;
     const broken = failing(check);
     if (broken?.onBase && !passed(broken.onBase)) {
       // Unless it passed on this very base, it was red before the turn, and a red criterion stops nothing.
-      if (proofOf(goal, criterion) !== "fresh") continue;
+      if (seen.merge || proofOf(goal, criterion) !== "fresh") continue;
       const fault = baseFault(broken.onBase);
       return { ...verdict("repair_required", fault.message, fault.output), fault };
     }

@@ -1,7 +1,7 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import { branchOf } from "../kernel/goal.ts";
 import { some } from "../kernel/text.ts";
-import { addMergeTodo, mergeTodoOf, takeBase } from "../kernel/transitions/base.ts";
+import { addMergeTodo, dropMergeTodo, mergeTodoOf, takeBase } from "../kernel/transitions/base.ts";
 import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
@@ -25,8 +25,10 @@ export async function followBase(context: Context, site: Site): Promise<boolean>
   if (!head || baseBranch === null || baseBranch === branchOf(id)) return false;
   if (goal.base && (await repo.tipOf(baseBranch)) === goal.base.tip) return false;
   const tip = await repo.resolve(`refs/heads/${baseBranch}`);
+  const todo = goal.mergeTodo === null ? null : await look(context, id, mergeTodoOf);
+  if (tip && todo?.merges && !(await repo.isAncestor(todo.merges, tip.commit)))
+    return write(context, id, dropMergeTodo);
   if (!tip || tip.commit === goal.base?.tip) return false;
-  const todo = await look(context, id, mergeTodoOf);
   if (todo?.merges === tip.commit && !(await repo.isAncestor(tip.commit, head.commit))) return false;
 
   const incoming = await incomingOn(site, head.commit, tip.commit);

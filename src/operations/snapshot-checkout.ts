@@ -10,5 +10,7 @@ export async function snapshotCheckout(context: Context, goalId: string): Promis
   const taken = await site.repo.snapshot(site.goal.contract.copy);
   await keep(site, taken.snapshot.commit);
   const [baseBranch, base] = await Promise.all([site.repo.currentBranch(), site.repo.resolve("HEAD")]);
-  return { ...taken, root: site.repo.checkout.root, baseBranch, baseCommit: base?.commit ?? null };
+  const head = site.goal.head?.commit;
+  const contains = head && base && (await site.repo.isAncestor(head, base.commit)) ? head : undefined;
+  return { ...taken, contains, root: site.repo.checkout.root, baseBranch, baseCommit: base?.commit ?? null };
 }

@@ -26,6 +26,13 @@ async function takeStart(run: Run, site: Site): Promise<Start> {
   return { ...taken, baseBranch: await repo.currentBranch(), baseCommit: head.commit };
 }
 
+/** Naming a goal that is done is how the owner has it catch up with a branch that it can no longer land on. */
+async function catchUp({ context }: Run, site: Site): Promise<void> {
+  const { goal, repo } = site;
+  if (goal.status !== "done" || !goal.head || !hasUnlandedWork(goal)) return;
+  if (!(await repo.isAncestor(goal.head.commit, `refs/heads/${goal.baseBranch}`))) await followBase(context, site);
+}
+
 /**
  * Finishes what an earlier run left, and gives an active goal its host, its start and, if it never had one, a todo.
  * `found` is the goal as a runner came upon it. That runner leaves alone what the goal's own run has chosen.
@@ -34,8 +41,7 @@ export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts,
   const { context } = run;
   const earlier = await findSite(context, id);
   if (earlier) await recover(run, earlier);
-  // Running a goal that is done is how the owner has it catch up with a branch that it can no longer land on.
-  if (earlier?.goal.status === "done" && hasUnlandedWork(earlier.goal)) await followBase(context, earlier);
+  if (earlier && context.goal === id) await catchUp(run, earlier);
   const { status, project } = await look(context, id, (state) => state.goal);
   if (status !== "active" || !isFolder(project)) return;
   await requireCommit(run, project);

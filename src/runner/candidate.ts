@@ -1,6 +1,6 @@
 import type { Snapshot } from "../kernel/evidence.ts";
-import { withFilesOf } from "../providers/trees.ts";
-import { baseMergeOf, incomingOn } from "../verify/base-merge.ts";
+import { entriesOf, type TreeEntry, withEntries } from "../providers/trees.ts";
+import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import type { Work } from "../verify/verify-change.ts";
@@ -27,16 +27,43 @@ export async function candidateOf(site: Site, { base, work, marked, message }: E
   return { ...change, candidate, conflicts: [...new Set([...marked, ...conflicts])] };
 }
 
+/** A conflict as git marks it. The group is the goal's side. */
+const HUNK = /^<{7} .*\n([\s\S]*?)^(?:\|{7} [\s\S]*?^)?={7}\r?\n[\s\S]*?^>{7} .*\n?/gm;
+
+/**
+ * An agent that resets files to the goal's version must not thereby revert the owner's commits. Such a file gets their
+ * changes back, but for the lines in conflict, which the agent has chosen.
+ */
+async function withOwnersChanges({ repo }: Site, base: string, began: Incoming, work: string): Promise<string> {
+  const touched = new Set(await repo.changedFiles(base, work));
+  const reset = (await repo.changedFiles(base, began.tree)).filter((file) => !touched.has(file));
+  const marked = await repo.stillConflicted(
+    began.tree,
+    reset.filter((file) => began.conflicts.includes(file)),
+  );
+  const merged = reset.length > 0 ? await entriesOf(repo, began.tree) : undefined;
+  const entries = new Map<string, TreeEntry | null>();
+  for (const file of reset) {
+    const entry = merged?.get(file) ?? null;
+    if (entry && marked.includes(file)) {
+      const { stdout } = await repo.git.attempt(["cat-file", "blob", entry.id], { encoding: "latin1" });
+      const id = await repo.git.run(["hash-object", "-w", "--stdin"], {
+        stdin: stdout.replace(HUNK, "$1"),
+        encoding: "latin1",
+      });
+      entries.set(file, { ...entry, id });
+    } else if (touched.size === 0 || !began.conflicts.includes(file)) entries.set(file, entry);
+  }
+  return entries.size === 0 ? work : withEntries(repo, work, entries);
+}
+
 /** The same for a turn that resolves a conflict with the base branch. It answers only for what it did beyond the merge. */
 export async function mergeCandidateOf(site: Site, { base, work, marked, message }: Edits, tip: string): Promise<Work> {
   const { repo } = site;
   const head = site.goal.head ?? base;
   const began = await incomingOn(site, base.commit, tip);
   const now = head.commit === base.commit ? began : await incomingOn(site, head.commit, tip);
-  // An agent that resets its worktree must not thereby revert the owner's commits.
-  const touched = new Set([...(await repo.changedFiles(base.tree, work.tree)), ...began.conflicts]);
-  const dropped = (await repo.changedFiles(base.tree, began.tree)).filter((file) => !touched.has(file));
-  const resolved = await withFilesOf(repo, work.tree, began.tree, dropped);
+  const resolved = await withOwnersChanges(site, base.tree, began, work.tree);
 
   const { tree, conflicts } = await repo.merge(base.tree, head.tree, resolved);
   const candidate = await repo.commit(tree, now.isMerge ? [head.commit, tip] : [head.commit], message);

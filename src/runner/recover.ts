@@ -2,8 +2,14 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { HOST_LOG } from "../hosts/host-log.ts";
 import { salvageUsage } from "../hosts/salvage.ts";
+import { messageOf } from "../kernel/errors.ts";
+import { hasUnlandedWork } from "../kernel/goal.ts";
+import { SIZE } from "../kernel/limits.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { syncBranch } from "../operations/branch.ts";
+import type { Context } from "../operations/context.ts";
 import { keepingLease } from "../operations/keep-lease.ts";
+import { findSite } from "../operations/site.ts";
 import { turnFolderOf } from "../operations/turn-folder.ts";
 import { endOrphans } from "../providers/run-process.ts";
 import type { Site } from "../verify/site.ts";
@@ -56,5 +62,17 @@ export function takeAbandoned(site: Site): Workplace | undefined {
 export async function recover(run: Run, site: Site, first = takeAbandoned(site)): Promise<void> {
   for (let workplace = first; workplace; workplace = takeAbandoned(site)) {
     await finishPending(run, workplace).finally(workplace.release);
+  }
+}
+
+/** A runner that died just after a goal's last turn left its branch behind, and a goal that is done is not served. */
+export async function healBranches(context: Context, project: string | null): Promise<void> {
+  const names = await context.store.read((reader) => reader.goalNames(project));
+  for (const { id } of names.filter(({ status }) => status === "done").slice(-SIZE.page)) {
+    const site = await findSite(context, id);
+    if (!site || !hasUnlandedWork(site.goal)) continue;
+    await syncBranch(context, site).catch((error: unknown) =>
+      context.report({ type: "warning", text: `${id}: ${messageOf(error)}` }),
+    );
   }
 }

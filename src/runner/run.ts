@@ -19,6 +19,7 @@ import { turnJson, usageJson } from "../views/turn-json.ts";
 import { begin } from "./begin.ts";
 import { chooseHosts } from "./choose-host.ts";
 import { existingGoals, goalForObjective } from "./goals-to-serve.ts";
+import { healBranches } from "./recover.ts";
 import { Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
 import { Scheduler } from "./serve.ts";
@@ -70,6 +71,7 @@ async function rosterOf(run: Run, input: Input): Promise<Roster> {
     roster.add(goal, await chooseHosts(context, input, goal, goal.status === "active" ? goal.quota.maxCostUsd : null));
   }
   await endOrphans(context.home);
+  if (isOpen) await healBranches(context, input.all_projects ? null : root);
   for (const { id, hosts } of roster.members.values()) if (hosts) await begin(run, id, hosts);
   return roster;
 }

@@ -1,14 +1,16 @@
 import type { Approval } from "../kernel/approval.ts";
 import { foldApprovals } from "../kernel/transitions/approvals.ts";
 import type { Repository } from "../providers/repository.ts";
-import { withChange, withFilesOf } from "../providers/trees.ts";
+import { withFilesOf } from "../providers/trees.ts";
 import { keep } from "./refs.ts";
 import type { Site } from "./site.ts";
 
+/** Where the two conflict, the owner's own edit wins over one that they accepted. */
 export async function withApprovals(repo: Repository, start: string, approvals: readonly Approval[]): Promise<string> {
   let tree = start;
   for (const { from, to, files } of approvals) {
-    tree = await (files ? withFilesOf(repo, tree, to, files) : withChange(repo, tree, from, to));
+    const merged = await repo.merge(from, tree, to);
+    tree = await withFilesOf(repo, merged.tree, files ? tree : to, merged.conflicts);
   }
   return tree;
 }

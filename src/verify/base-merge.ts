@@ -9,6 +9,8 @@ import type { Site } from "./site.ts";
 export interface Incoming extends Merge {
   from: string;
   tip: string;
+  /** The newest commit that the goal and the branch share. */
+  shared: string;
   /** False when the branch was rewritten. Its changes then come in without it, or landing would bring back the old commits. */
   isMerge: boolean;
 }
@@ -23,11 +25,19 @@ export async function incomingOn({ repo, goal }: Site, onto: string, tip: string
   const known = conflicts.length > 0 ? await repo.changedFiles(from, anchor) : [];
   const theirs = conflicts.filter((file) => known.includes(file) && !own.includes(file));
   const left = conflicts.filter((file) => !theirs.includes(file));
-  return { from, tip, isMerge, tree: await withFilesOf(repo, tree, tip, theirs), conflicts: left };
+  // A conflict with no markers starts from the owner's side, so that an agent who overlooks it undoes nothing of theirs.
+  const marked = await repo.stillConflicted(tree, left);
+  const taken = conflicts.filter((file) => !marked.includes(file));
+  const shared = (isMerge && (await repo.git.ask(["merge-base", onto, tip]))) || from;
+  return { from, tip, shared, isMerge, tree: await withFilesOf(repo, tree, tip, taken), conflicts: left };
 }
 
 /** Where the goal's origin and anchor stand once `merged` is its head. */
-export async function baseMergeOf(site: Site, { from, tip }: Incoming, merged: Snapshot | null): Promise<BaseMerge> {
+export async function baseMergeOf(
+  site: Site,
+  { from, tip, shared }: Incoming,
+  merged: Snapshot | null,
+): Promise<BaseMerge> {
   const { repo, goal } = site;
   const moved = async (commit: string): Promise<string> => {
     if (merged && commit === goal.head?.commit) return merged.commit;
@@ -43,5 +53,5 @@ export async function baseMergeOf(site: Site, { from, tip }: Incoming, merged: S
   const old = goal.anchor ?? { commit: from, uncommitted: false, checkout: null };
   const [origin, commit] = [await moved(originOf(goal) ?? from), await moved(old.commit)];
   await keep(site, tip);
-  return { from, tip, origin, anchor: { ...old, commit, uncommitted: old.uncommitted && commit !== tip } };
+  return { from: shared, tip, origin, anchor: { ...old, commit, uncommitted: old.uncommitted && commit !== tip } };
 }

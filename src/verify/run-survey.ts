@@ -1,30 +1,12 @@
-import type { TestChange } from "../kernel/approval.ts";
 import { couldNotStart, type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
+import { hasMergedBase } from "../kernel/goal.ts";
 import { criteriaToLand } from "../kernel/landing.ts";
 import type { Survey, SurveyPlan } from "../kernel/transitions/survey.ts";
 import type { Stage } from "../views/progress.ts";
-import { approvedTree } from "./approved.ts";
 import { Checker } from "./checker.ts";
-import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
-import { failingWhenApproved, testChangeOf } from "./test-change.ts";
+import { weakenedIn } from "./test-change.ts";
 import type { Workplace } from "./workplace.ts";
-
-/** A check that no turn was held to, such as a slow one, may pass only because of what turns did to protected files. */
-async function weakenedIn(
-  site: Site,
-  checker: Checker,
-  head: Snapshot,
-  passes: Evidence[],
-): Promise<TestChange | null> {
-  const checks = site.goal.contract.criteria.map(({ check }) => check);
-  const own = passes.filter(({ command }) => checks.includes(command));
-  if (own.length === 0 || site.goal.seq.turn === 0) return null;
-  const trees = { approved: await approvedTree(site), before: head.tree, candidate: head.tree };
-  const edits = await inspectProtected(site, trees, checks);
-  const failing = edits && (await failingWhenApproved(site, checker, edits, head, own));
-  return failing && testChangeOf(site, { ...edits, breaches: [] }, head, failing);
-}
 
 /** Runs a survey's checks on the goal's start and on its newest tree. */
 export async function runSurvey(
@@ -73,6 +55,7 @@ export async function runSurvey(
     startRuns: onStart.filter(isCheck),
     headRuns: onHead.filter(isCheck),
     failedSetup: failedSetup ?? null,
+    isMergesFault: failedSetup !== undefined && hasMergedBase(goal) && !(await checker.prepare(start, "start")),
     testChange: failedSetup ? null : await weakenedIn(site, checker, head, onHead.filter(passed)),
     runs: checker.runs,
   };

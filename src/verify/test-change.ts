@@ -1,12 +1,20 @@
 import type { TestChange } from "../kernel/approval.ts";
 import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import { SIZE } from "../kernel/limits.ts";
+import { languageOf } from "../kernel/protection/names.ts";
 import { clipBytes } from "../kernel/text.ts";
 import { masked } from "../providers/masking.ts";
+import { withFilesOf } from "../providers/trees.ts";
+import { approvedTree } from "./approved.ts";
 import type { Checker } from "./checker.ts";
-import type { Inspection } from "./protection.ts";
+import { type Inspection, inspectProtected } from "./protection.ts";
 import { keep } from "./refs.ts";
 import type { Site } from "./site.ts";
+
+export interface Inspected extends Inspection {
+  /** The tree that it was held against. */
+  approved: string;
+}
 
 /** The first of the checks that passed on a candidate and passes on no trial with the approved files. */
 export async function failingWhenApproved(
@@ -40,15 +48,58 @@ export async function failingWhenApproved(
 /** All that the owner needs to decide on a change, and Pawl to act on either answer. */
 export async function testChangeOf(
   site: Site,
-  { files, breaches, programs, restored: tree }: Inspection,
+  { files, breaches, programs, restored: tree, approved }: Inspected,
   candidate: Snapshot,
   failing: Evidence | null,
 ): Promise<TestChange> {
   const { repo, goal, env } = site;
   const base = goal.head?.commit ?? candidate.commit;
-  const restored = (await repo.commit(tree, [base], "chore: put protected files back\n")).commit;
-  await keep(site, restored);
-  const patch = await repo.diff(restored, candidate.commit, "--patch");
+  const kept = async (tree: string, parents: string[], message: string): Promise<string> => {
+    const { commit } = await repo.commit(tree, parents, `chore: ${message}\n`);
+    await keep(site, commit);
+    return commit;
+  };
+  const restored = await kept(tree, [base], "put protected files back");
+  const from = await kept(approved, [], "approved files");
+  const to = await kept(await withFilesOf(repo, approved, candidate.tree, files), [from], "accept protected files");
+  // One NUL would have git call a test binary, and show the owner nothing of it.
+  const asText = files.some(languageOf) ? ["--text"] : [];
+  const patch = await repo.git.run([
+    "diff-tree",
+    "-r",
+    "-p",
+    "-M",
+    "--no-ext-diff",
+    ...asText,
+    restored,
+    candidate.commit,
+  ]);
   const diff = await masked(clipBytes(patch, 2 * SIZE.diffBytes), env);
-  return { files, breaches, programs, failing, base, candidate: candidate.commit, restored, diff };
+  return {
+    files,
+    breaches,
+    programs,
+    failing,
+    base,
+    candidate: candidate.commit,
+    restored,
+    approval: { from, to },
+    diff,
+  };
+}
+
+/** A check that no turn was held to, such as a slow one, may pass only because of what turns did to protected files. */
+export async function weakenedIn(
+  site: Site,
+  checker: Checker,
+  head: Snapshot,
+  passes: Evidence[],
+): Promise<TestChange | null> {
+  const checks = site.goal.contract.criteria.map(({ check }) => check);
+  const own = passes.filter(({ command }) => checks.includes(command));
+  if (own.length === 0 || site.goal.seq.turn === 0) return null;
+  const trees = { approved: await approvedTree(site), before: head.tree, candidate: head.tree };
+  const edits = await inspectProtected(site, trees, checks);
+  const failing = edits && (await failingWhenApproved(site, checker, edits, head, own));
+  return failing && testChangeOf(site, { ...edits, breaches: [], approved: trees.approved }, head, failing);
 }

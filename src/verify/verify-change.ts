@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, resolve } from "node:path";
-import { passed } from "../kernel/evidence.ts";
+import { passed, type Snapshot } from "../kernel/evidence.ts";
 import {
   basisOf,
   type Change,
@@ -15,12 +15,13 @@ import { provenCriteria } from "../kernel/proof.ts";
 import { isLink } from "../kernel/protection/tree.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { withFilesOf } from "../providers/trees.ts";
 import { approvedTree, withApprovals } from "./approved.ts";
 import { Checker } from "./checker.ts";
 import { leaksIn } from "./leaks.ts";
-import { type Inspection, inspectProtected } from "./protection.ts";
+import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
-import { failingWhenApproved, testChangeOf } from "./test-change.ts";
+import { failingWhenApproved, type Inspected, testChangeOf } from "./test-change.ts";
 import type { Workplace } from "./workplace.ts";
 
 export interface Work extends Change {
@@ -39,16 +40,29 @@ async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, wo
   });
 }
 
-async function inspect(site: Site, todo: Todo | null, { before, candidate, merge }: Work): Promise<Inspection | null> {
+async function inspect(site: Site, todo: Todo | null, work: Work): Promise<Inspected | null> {
   const { repo, goal } = site;
-  const incoming = merge ? [{ from: merge.from, to: merge.tip, files: null }] : [];
-  const trees = {
-    approved: await withApprovals(repo, await approvedTree(site), incoming),
-    before: await withApprovals(repo, before, todo?.acceptedTestChanges ?? []),
-    candidate: candidate.tree,
-  };
+  const accepted = todo?.acceptedTestChanges ?? [];
+  const incoming = work.merge ? [{ from: work.merge.from, to: work.merge.tip, files: null }] : [];
+  const approved = await withApprovals(repo, await approvedTree(site), [...incoming, ...accepted]);
+  let { before } = work;
+  for (const { to, files } of accepted) before = await withFilesOf(repo, before, to, files ?? []);
   const checks = [...goal.contract.criteria.map(({ check }) => check), ...(todo ? checksOf(todo, goal.contract) : [])];
-  return inspectProtected(site, trees, [...new Set(checks)]);
+  const edits = await inspectProtected(site, { approved, before, candidate: work.candidate.tree }, [
+    ...new Set(checks),
+  ]);
+  return edits && { ...edits, approved };
+}
+
+/** The candidate without what the turn answers for. In a merge that leaves the conflicts as the turn resolved them. */
+async function baseOf({ repo, goal }: Site, { candidate, merge, changed, before }: Work): Promise<Snapshot | null> {
+  if (!merge) return goal.head;
+  const beyond = changed.filter((file) => !merge.conflicts.includes(file));
+  return repo.commit(
+    await withFilesOf(repo, candidate.tree, before, beyond),
+    [candidate.commit],
+    "chore: the merge alone\n",
+  );
 }
 
 /** Before a turn is blamed for a check, the check runs again, and on the base too if it was proven. */
@@ -57,9 +71,9 @@ async function runChecks(
   checker: Checker,
   todo: Todo | null,
   claim: Claim,
-  { candidate }: Work,
+  work: Work,
 ): Promise<CheckResult[]> {
-  const { goal } = site;
+  const [{ goal }, { candidate }] = [site, work];
   const guarding = guardingChecks(goal, todo, claim);
   const results: CheckResult[] = [];
   for (const command of checksToRun(goal, todo, claim)) {
@@ -67,8 +81,8 @@ async function runChecks(
     const first = await checker.recallOrRun(candidate, command, "change");
     const isInDoubt = !passed(first) && (isProven || (guarding.includes(command) && !first.timedOut));
     const evidence = isInDoubt ? await checker.again(candidate, first) : first;
-    const isBroken = isProven && guarding.includes(command) && evidence.purpose === "check" && !passed(evidence);
-    results.push({ evidence, onBase: isBroken && goal.head ? await checker.run(goal.head, command, "base") : null });
+    const base = isProven && evidence.purpose === "check" && !passed(evidence) ? await baseOf(site, work) : null;
+    results.push({ evidence, onBase: base && (await checker.run(base, command, "base")) });
     if (evidence.purpose === "setup") break;
   }
   return results;

@@ -42,6 +42,12 @@ export function refusalOf(action) {
 export function weakened(more = {}) {
   const commits = { base: "commit-start", candidate: "commit-bent", restored: "commit-restored" };
   const edits = { files: ["test/a.js"], breaches: [], programs: [], failing: evidence("unit", "trial", 1) };
-  const testChange = { ...commits, ...edits, diff: "-5\n+4", ...more };
+  const testChange = {
+    ...commits,
+    approval: { from: "commit-old", to: "commit-new" },
+    ...edits,
+    diff: "-5\n+4",
+    ...more,
+  };
   return { seen: { testChange }, edits: { commit: "commit-bent", base: "commit-start", conflicts: [] } };
 }

@@ -27,9 +27,10 @@ test("accepted work is judged in a turn that costs nothing, even past the goal's
   const bench = atTheGate({ quota: { maxTurns: 2 } });
   const { spent } = bench.window();
   bench.answer("accept");
-  expect(bench.goal.approved.since).toMatchObject([{ to: "commit-bent", files: ["test/a.js"] }]);
+  expect(bench.goal.approved.since).toEqual([]);
   expect(bench.run(bench.todo("todo-1").kept.unjudged && says("done"))).toMatchObject({ free: true, slots: 0 });
   expect([bench.goal.status, bench.window().spent]).toEqual(["done", spent]);
+  expect(bench.goal.approved.since).toMatchObject([{ to: "commit-new", files: ["test/a.js"] }]);
 });
 
 test("refusing puts the files back, approves nothing, and lets the todo go on", () => {
@@ -47,6 +48,18 @@ test("a change to what is protected withdraws the gate and has the work judged a
 
 test.each([
   ["about the test", [question("The test is wrong. Change it?", { options: ["yes", "no"] })], {}, ["test_change"]],
+  [
+    "which database the tests use",
+    [question("Which for the tests?", { options: ["pg", "sqlite"] })],
+    { failing: null },
+    ["question"],
+  ],
+  [
+    "for a choice about the tests",
+    [question("Which for the tests?", { options: ["pg", "sqlite"] })],
+    {},
+    ["question", "test_change"],
+  ],
   ["with no question", [], {}, ["test_change"]],
   ["about something else too", [question("Which port?", { options: ["80", "81"] })], {}, ["question", "test_change"]],
   ["about something else, with a harmless change", [question("Which port?")], { failing: null }, ["question"]],
@@ -54,6 +67,16 @@ test.each([
   const bench = start();
   bench.run(says("ask", { questions }), weakened(change));
   expect(bench.causes()).toEqual(causes);
+});
+
+test("work that only asked is not done by being accepted, unless its check was red before", () => {
+  const outcomes = [[], ["unit"]].map((red) => {
+    const bench = start({ red });
+    bench.run(says("ask"), weakened());
+    bench.answer("accept");
+    return bench.todo("todo-1").kept.unjudged.outcome;
+  });
+  expect(outcomes).toEqual(["progress", "done"]);
 });
 
 test("work whose own check is red is refused for that, and brings the owner no diff", () => {

@@ -106,3 +106,63 @@ test("running a done goal that can no longer land has the conflict resolved", as
   expect(kindsOf(await box.ok("run", "--goal", "g"))).toEqual([DONE]);
   await box.ok("goal", "land");
 });
+
+const LONG = (first, last) => `${first}\n1\n2\n3\n4\n5\n${last}\n`;
+
+test("an agent that resets the merge loses none of the owner's other lines, and brings back no deleted file", async () => {
+  const box = new Sandbox({ ...FILES, "notes.txt": LONG("old", "bug"), "gone.txt": "old\n" });
+  const edit = `sed -i.bak s/old/goal/ notes.txt gone.txt; rm *.bak; ${say({ outcome: "progress" })}`;
+  await job(box, 3, edit, "--turns", "1");
+  box.write("notes.txt", LONG("owner", "fixed"));
+  box.git("rm", "-q", "gone.txt");
+  box.commit("the owner's");
+  await box.ok("run", ...box.agent(`if [ $N = 1 ]; then git reset -q --hard; else ${MEND}; fi`).flags);
+  await box.ok("goal", "land");
+  expect([box.read("notes.txt"), box.read("gone.txt")]).toEqual([LONG("goal", "fixed"), undefined]);
+});
+
+test("a merge turn answers for what it breaks beyond the conflict", async () => {
+  const box = await afterOwnersCommit({ "notes.txt": "owner\n" }, "--check", "grep -q clean lint.txt");
+  const run = await box.exits(
+    3,
+    "run",
+    "--turns",
+    "1",
+    ...box.agent("echo both > notes.txt; echo dirty > lint.txt").flags,
+  );
+  expect(run.turns[0].reason).toContain("It breaks C2");
+});
+
+test("a conflict whose commit leaves the base takes its todo along", async () => {
+  const box = await afterOwnersCommit({ "notes.txt": "owner\n" });
+  await box.exits(3, "run", "--turns", "1", ...box.agent(say({ outcome: "wait" })).flags);
+  box.git("reset", "-q", "--hard", "main~");
+  expect(kindsOf(await box.ok("run", ...box.agent(MEND).flags))).toEqual([DONE]);
+});
+
+test("a commit that breaks setup gets a turn to mend it", async () => {
+  const box = await afterOwnersCommit({ "lint.txt": "dirty\n" }, "--setup", "grep -q clean lint.txt");
+  const { turns } = await box.ok(
+    "run",
+    ...box.agent(`if [ $N = 1 ]; then echo clean > lint.txt; else ${MEND}; fi`).flags,
+  );
+  expect(turns.map(({ role }) => role)).toEqual(["repair", "work"]);
+});
+
+test("mending the base's regression does not spare a goal its sign-off", async () => {
+  const box = new Sandbox(FILES);
+  const agent = box.agent(`echo clean > lint.txt; echo > $N; [ $N -gt 1 ] || ${say({ outcome: "progress" })}`);
+  await box.exits(3, "run", "Tidy", "--check", "grep -q clean lint.txt", "--turns", "1", ...agent.flags);
+  box.write("lint.txt", "dirty\n");
+  box.commit("the owner's");
+  expect((await box.exits(3, "run")).cards).toMatchObject([{ cause: "sign_off" }]);
+});
+
+test("a done goal that the owner merged with git is left alone, whatever comes after", async () => {
+  const box = new Sandbox(FILES);
+  await job(box, 0, MEND);
+  box.git("merge", "-q", "pawl/g");
+  box.write("answer.txt", "40\n");
+  box.commit("the owner's");
+  expect((await box.ok("run", "--goal", "g")).turns).toEqual([]);
+});

@@ -45,3 +45,11 @@ test("after kill -9 with several hosts running, each turn's edits and reported c
   expect([kindsOf(next), next.usage.cost_usd]).toEqual([["host_failure", "host_failure", DONE, DONE], 2]);
   expect((await box.ok("goal", "diff")).files).toHaveLength(2);
 });
+
+test("a runner for all projects moves the branch of a goal that was done just before a crash", async () => {
+  const box = new Sandbox();
+  await box.ok(...JOB, ...box.agent(MEND).flags);
+  box.git("branch", "-f", "pawl/g", "main");
+  await box.ok("run", "--all-projects");
+  expect(box.onBranch("g", "answer.txt")).toBe("42");
+});

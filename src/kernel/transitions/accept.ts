@@ -3,6 +3,7 @@ import type { Verification } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import { checksOf } from "../todo.ts";
 import type { Turn } from "../turn.ts";
+import { addApproval } from "./approvals.ts";
 import { recordBase } from "./base.ts";
 import { recordResult, recordRuns } from "./results.ts";
 import { finishTodo } from "./todos.ts";
@@ -27,6 +28,7 @@ export function accept(state: GoalState, turn: Turn, seen: Verification | null):
       state.emit("goal.moved", { commit: seen.candidate.commit, turn: turn.id });
     }
     if (seen.merge) recordBase(state, seen.merge);
+    for (const approval of todo?.acceptedTestChanges ?? []) addApproval(state, approval);
     for (const criterion of goal.contract.criteria) {
       const result = seen.checks.find(({ evidence }) => evidence.command === criterion.check);
       if (result) recordResult(state, criterion, result.evidence);

@@ -30,13 +30,22 @@ export function takeBase(state: GoalState, onto: string, head: Snapshot, merge: 
   return true;
 }
 
+/** The commit that it was to merge has left the base branch. */
+export function dropMergeTodo(state: GoalState): boolean {
+  const todo = mergeTodoOf(state);
+  if (!todo || todo.status === "claimed") return false;
+  cancelTodos(state, [todo]);
+  state.goal.mergeTodo = null;
+  return true;
+}
+
 /** A conflict is nobody's failed attempt. It becomes the next todo, which starts from the files with their markers. */
 export function addMergeTodo(state: GoalState, tip: string, kept: KeptEdits): boolean {
   const { goal } = state;
   const last = mergeTodoOf(state);
   if ((last && (last.merges === tip || !isClosed(last))) || goal.status === "cancelled") return false;
   const title = clip(`Merge ${goal.baseBranch}: resolve the conflict in ${some(kept.conflicts)}`, SIZE.title);
-  const expectedOutput = `No conflict marker is left, and both this goal's work and the new commits on ${goal.baseBranch} are kept.`;
+  const expectedOutput = `No conflict marker is left, and both this goal's work and the new commits on ${goal.baseBranch} are kept. A file that has no markers, such as one that either side deleted, starts as ${goal.baseBranch} has it; git diff shows what the goal had.`;
   const todo = addTodo(state, { title, expectedOutput, priority: 0 }, "agent");
   Object.assign(todo, { kept, merges: tip });
   goal.mergeTodo = todo.id;

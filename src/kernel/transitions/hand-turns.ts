@@ -52,15 +52,18 @@ function baselineFor(state: GoalState, agent: string, { snapshot, root }: HandCh
 }
 
 /** What changed in a checkout while no todo was under way there is the owner's doing, to its tests too. */
-function approveEditsBetween(state: GoalState, { snapshot, root }: HandCheckout): void {
-  const { head } = state.goal;
-  if (!head || head.tree === snapshot.tree || !hasGoalsWork(state.goal, root)) return;
+function approveEditsBetween(state: GoalState, { snapshot, root, contains }: HandCheckout): void {
+  const { head, hasRefusedEdits } = state.goal;
+  if (!head || head.tree === snapshot.tree || hasRefusedEdits) return;
+  if (contains !== head.commit && !hasGoalsWork(state.goal, root)) return;
   if (unfinishedTodos(state).some(({ baseline }) => baseline?.checkout === root)) return;
   addApproval(state, { from: head.commit, to: snapshot.commit, files: null });
 }
 
 export interface HandCheckout extends Start {
   root: string;
+  /** The goal's head, if the checkout's history has it. */
+  contains?: string | undefined;
 }
 
 /** `checkout` is the agent's own as it is now, or null without git. */
@@ -115,12 +118,14 @@ export function completeByHand(state: GoalState, turn: Turn, completion: HandCom
   if (result.kind !== "validated_completion") {
     if (result.fault) reportFault(state, result.fault);
     if (result.testChange && escalates(todo)) raiseTestChangeGate(state, todo, result.testChange, null);
+    if (result.testChange) goal.hasRefusedEdits = true;
     noteFailure(todo, result);
     state.emit("turn.refused", { turn: turn.id, todo: todo.id, result_kind: result.kind, reason: result.reason });
     return result;
   }
   endTurn(state, turn, result.kind, result.reason);
   accept(state, turn, seen);
+  goal.hasRefusedEdits = false;
   if (checkout !== null && goal.head) {
     Object.assign(goal, { headCheckout: checkout, anchor: { commit: goal.head.commit, uncommitted: true, checkout } });
   }

@@ -1,4 +1,4 @@
-import type { Fault } from "../goal.ts";
+import { type Fault, mayRepair } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { clipBytes } from "../text.ts";
 import { withdraw } from "./gates.ts";
@@ -12,7 +12,7 @@ export function reportFault(state: GoalState, fault: Fault): void {
   const { goal } = state;
   if (goal.fault?.message !== fault.message) state.emit("health.failed", { kind: fault.kind, message: fault.message });
   goal.fault = { ...fault, output: clipBytes(fault.output, FAULT_OUTPUT_BYTES, "end") };
-  if (goal.contract.selfRepair && goal.repairUsed) raiseStalledGate(state, `A repair did not help. ${fault.message}`);
+  if (mayRepair(goal) && goal.repairUsed) raiseStalledGate(state, `A repair did not help. ${fault.message}`);
 }
 
 export function clearFault(state: GoalState): void {

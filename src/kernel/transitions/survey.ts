@@ -27,6 +27,8 @@ export interface Survey extends SurveyPlan {
   headRuns: Evidence[];
   /** Setup failed on the newest tree. */
   failedSetup: Evidence | null;
+  /** It still works on the start, so the base branch broke it and not the world. */
+  isMergesFault?: boolean;
   /** A check passes on the newest tree only because turns changed protected files. */
   testChange: TestChange | null;
   /** Every run that led here. */
@@ -73,7 +75,8 @@ function startFault(goal: Goal, todo: Todo | null, evidence: Evidence): Fault {
 
 /** A fault that costs money if a turn starts. Once a check has started, a later 127 is the work's doing, and red. */
 function faultIn(goal: Goal, todo: Todo | null, survey: Survey): Fault | undefined {
-  if (survey.failedSetup) return setupFault(goal, survey.failedSetup);
+  if (survey.failedSetup)
+    return { ...setupFault(goal, survey.failedSetup), kind: survey.isMergesFault ? "merge" : "setup" };
   const dead = survey.headRuns.find((run) => couldNotStart(run) && survey.onStart.includes(run.command));
   if (dead) return startFault(goal, todo, dead);
   for (const criterion of goal.contract.criteria) {

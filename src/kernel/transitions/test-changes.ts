@@ -4,22 +4,33 @@ import type { GoalState } from "../goal-state.ts";
 import type { HostResult } from "../host-report.ts";
 import { testChangeFault } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { proofOf, standingOf } from "../proof.ts";
+import { proofOf, standingOf, todoWasRed } from "../proof.ts";
 import { clip, clipBytes, quoted, shellWord, some } from "../text.ts";
-import { checksOf, type Todo } from "../todo.ts";
+import type { Todo } from "../todo.ts";
 import { addApproval } from "./approvals.ts";
 import { closeGate, raise } from "./gates.ts";
 import { options } from "./own-gates.ts";
 import { addTodo } from "./todos.ts";
 
 const ABOUT_TESTS = /\b(tests?|specs?|checks?|assert\w*|snapshots?|protected)\b|测试|断言/i;
+const YES_OR_NO =
+  /\b(yes|no|accept|refuse|approve|reject|allow|keep|leave|change|update|delete|remove|skip|fix|tests?)\b|是|否|同意|拒绝|保留|修改/i;
+
+/** A choice among other things is a decision that neither answer to the gate would make. */
+function isYesOrNo(options: readonly string[]): boolean {
+  return options.length <= 2 && options.some((option) => YES_OR_NO.test(option));
+}
 
 /** The questions that only ask for what the gate grants. They are quoted there, so that the owner is asked once. */
 export function askingFor(change: TestChange, questions: readonly Question[]): Question[] {
-  const isLone = questions.length === 1 && questions[0]?.options.length === 0 && testChangeFault(change) !== undefined;
+  const isRefused = testChangeFault(change) !== undefined;
   const isAbout = (words: string): boolean =>
     ABOUT_TESTS.test(words) || change.files.some((file) => words.includes(file));
-  return questions.filter(({ title, detail }) => isLone || isAbout(`${title} ${detail}`));
+  return questions.filter(({ title, detail, options }) =>
+    options.length === 0
+      ? (isRefused && questions.length === 1) || isAbout(`${title} ${detail}`)
+      : isRefused && isAbout(title) && isYesOrNo(options),
+  );
 }
 
 /** An agent that stops to ask is asking about its change if that would be refused, or if it says so. */
@@ -34,7 +45,7 @@ export function raiseTestChangeGate(
   change: TestChange,
   said: HostResult | null,
 ): void {
-  const { base, candidate, restored, files, diff, failing } = change;
+  const { base, candidate, restored, files, approval, diff, failing } = change;
   const reasons = [said?.summary ?? [], askingFor(change, said?.questions ?? []).map((q) => `${q.title} ${q.detail}`)];
   const shown = clipBytes(diff, SIZE.diffBytes);
   const detail = [
@@ -44,8 +55,9 @@ export function raiseTestChangeGate(
     "",
     shown,
   ];
-  const hasCheck = todo !== null && checksOf(todo, state.goal.contract).length > 0;
-  const outcome = said?.outcome === "ask" ? (hasCheck ? "done" : "progress") : said?.outcome;
+  // An agent that asked has not said that it is done. Only a check that goes from red to green can say so for it.
+  const canProve = todo !== null && todoWasRed(state.goal, todo);
+  const outcome = said?.outcome === "ask" ? (canProve ? "done" : "progress") : said?.outcome;
   const result = said && outcome ? { ...said, outcome, questions: [], notes: [] } : null;
   const asking = {
     title: `Accept the change to ${clip(some(files, 2), 200)}?`,
@@ -55,7 +67,7 @@ export function raiseTestChangeGate(
       refuse: "Put the files back, and let the work go on",
     }),
     kind: "acceptance",
-    change: { base, candidate, restored, files, result },
+    change: { base, candidate, restored, files, approval, result },
   };
   const subject = todo ? `${todo.id} ${candidate}` : (failing?.command ?? "");
   raise(state, subject, { cause: "test_change", ...asking }, todo ? [todo] : "goal");
@@ -92,9 +104,9 @@ export function answerTestChange(state: GoalState, answer: string, [todo]: Todo[
   const { base, candidate, restored, files, result } = change;
   if (todo) Object.assign(todo, { refusedTestChanges: 0, failures: 0 });
   if (answer === "accept") {
-    const approval = { from: restored, to: candidate, files };
-    addApproval(state, approval);
-    todo?.acceptedTestChanges.push(approval);
+    // It holds for other todos only once the work has landed, or their code would be tried against tests that it lacks.
+    if (todo) todo.acceptedTestChanges.push({ ...change.approval, files });
+    else addApproval(state, { ...change.approval, files });
     release(state, todo, gate);
     return;
   }

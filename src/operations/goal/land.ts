@@ -1,11 +1,13 @@
 import { refusal } from "../../kernel/errors.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
 import { branchOf, originOf } from "../../kernel/goal.ts";
+import { testChangeFault } from "../../kernel/judge.ts";
 import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
 import { Checker } from "../../verify/checker.ts";
 import type { Site } from "../../verify/site.ts";
+import { weakenedIn } from "../../verify/test-change.ts";
 import { removeWorktrees, withWorkplace } from "../../verify/workplace.ts";
 import { line } from "../../views/plain.ts";
 import { syncBranch } from "../branch.ts";
@@ -47,7 +49,13 @@ async function verifyMerged(context: Context, site: Site, result: Snapshot): Pro
       const hint = `Have your branch merged in and the work mended: pawl run --goal ${goal.id}`;
       throw refusal("land_check_failed", message, hint, { output: run.output });
     }
-    return checker.runs.filter(({ purpose }) => purpose === "check");
+    const passes = checker.runs.filter(({ purpose }) => purpose === "check");
+    const weakened = goal.head && (await weakenedIn(site, checker, goal.head, passes));
+    if (!weakened) return passes;
+    const hint = `Go on until the goal is done, which puts that change to you: pawl run --goal ${goal.id}`;
+    throw refusal("land_check_failed", `${testChangeFault(weakened)} Nothing was changed.`, hint, {
+      output: weakened.diff,
+    });
   });
 }
 

@@ -38,7 +38,7 @@ function goalOf({ contract, quota, head, tally, seq }: OldGoal): Json {
     approved: { commit: head?.commit ?? null, since: [] },
     tally: { ...tally, todos: { ...tally.todos, watched: 0 } },
     seq: { ...seq, monitor: 0 },
-    ...{ base: null, mergeTodo: null, flaky: [], fallback: null, place: null },
+    ...{ base: null, mergeTodo: null, hasRefusedEdits: false, flaky: [], fallback: null, place: null },
     ...{ correctionsAfter: 0, liveMonitors: [], pollAt: null },
   };
 }
