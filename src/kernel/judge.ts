@@ -15,7 +15,7 @@ export type Claim = "done" | "progress";
 export interface CheckResult {
   /** The last run on the candidate. */
   evidence: Evidence;
-  /** Run only when a proven criterion broke. The base of a merge is the merge, with its conflicts resolved. */
+  /** Run only when a proven criterion broke. The base of a merge is the merge, with one side of its conflicts. */
   onBase: Evidence | null;
 }
 

@@ -56,7 +56,7 @@ export interface Receipt extends Claims {
   unprotected: string[];
   decisions: { gate: string; title: string; answer: string; by: "owner" | "default"; at: string | null }[];
   /** What no check shows. A `todo` and a `criterion` are named by `id`. */
-  only_claimed: { kind: "todo" | "criterion" | "sign_off" | "closed"; id: string | null; text: string }[];
+  only_claimed: { kind: "todo" | "criterion" | "sign_off" | "test_edit" | "closed"; id: string | null; text: string }[];
   flaky: string[];
   cost: Cost;
   /** How many entries each list lacks. */
@@ -64,6 +64,8 @@ export interface Receipt extends Claims {
 }
 
 export interface ReceiptSources {
+  /** Protected files that differ from the approved ones. The checks pass either way. */
+  unapproved: readonly string[];
   goal: Goal;
   /** The latest run of each criterion. */
   evidence: Evidence[];
@@ -87,7 +89,7 @@ const DOUBTS: Record<Proof, string> = {
   none: "has never run",
 };
 
-function onlyClaimed({ goal, doneTodos }: ReceiptSources): Receipt["only_claimed"] {
+function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["only_claimed"] {
   const claimed: Receipt["only_claimed"] = [];
   if (outcomeOf(goal) === "closed") claimed.push({ kind: "closed", id: null, text: "The owner closed the goal" });
   if (goal.signedOff === signOffSubject(goal)) {
@@ -98,6 +100,13 @@ function onlyClaimed({ goal, doneTodos }: ReceiptSources): Receipt["only_claimed
     if (proof !== "fresh" || !standingOf(goal, criterion).redAtStart) {
       claimed.push({ kind: "criterion", id, text: `${id} ${DOUBTS[proof]}` });
     }
+  }
+  for (const file of unapproved) {
+    claimed.push({
+      kind: "test_edit",
+      id: null,
+      text: `A protected file changed, and the owner was not asked: ${file}`,
+    });
   }
   const unproven = doneTodos.filter((todo) => !todo.verified || (todo.check !== null && !todo.redAtStart));
   return claimed.concat(

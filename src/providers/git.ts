@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
+import { dirname } from "node:path";
 import { codeOf, PawlError, refusal } from "../kernel/errors.ts";
 import { clip } from "../kernel/text.ts";
 import { checkEnv, type Env } from "./environment.ts";
+import { asDiskFull } from "./full-disk.ts";
 
 export interface GitOutput {
   exitCode: number | null;
@@ -92,7 +94,8 @@ export class Git {
   /** Its output without the last newline. A failure is an error. */
   async run(args: readonly string[], options?: GitOptions): Promise<string> {
     const output = await this.attempt(args, options);
-    if (output.exitCode !== 0) throw gitFailure(args, output);
+    if (output.exitCode !== 0)
+      throw gitFailure(args, output, this.env.GIT_INDEX_FILE && dirname(this.env.GIT_INDEX_FILE));
     return output.stdout.replace(/\n$/, "");
   }
 
@@ -114,9 +117,15 @@ export async function both<A, B>(one: Promise<A>, other: Promise<B>): Promise<[A
   return [await one, await other];
 }
 
-export function gitFailure(args: readonly string[], { stderr }: GitOutput): PawlError {
+/** One for lack of room is `disk_full`, which no caller takes for a fault of the work or of the project. */
+export function gitFailure(
+  args: readonly string[],
+  { stderr }: GitOutput,
+  ...folders: (string | undefined)[]
+): PawlError {
   const message = `git ${args[0]} failed: ${clip(stderr.trim(), 1_000)}`;
-  return refusal("git_failed", message, "Mend what git reports, then try again. pawl doctor may say more.");
+  const error = refusal("git_failed", message, "Mend what git reports, then try again. pawl doctor may say more.");
+  return asDiskFull(error, ...folders) ?? error;
 }
 
 export function isGitFailure(error: unknown): error is PawlError {

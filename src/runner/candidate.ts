@@ -31,12 +31,19 @@ export async function candidateOf(site: Site, { base, work, marked, message }: E
 const HUNK = /^<{7} .*\n([\s\S]*?)^(?:\|{7} [\s\S]*?^)?={7}\r?\n[\s\S]*?^>{7} .*\n?/gm;
 
 /**
- * An agent that resets files to the goal's version must not thereby revert the owner's commits. Such a file gets their
- * changes back, but for the lines in conflict, which the agent has chosen.
+ * An agent that resets its worktree, or a file in conflict, must not thereby revert the owner's commits. Their changes
+ * come back, but for the lines in conflict, which the agent has chosen. To undo only some is the agent's own change.
  */
 async function withOwnersChanges({ repo }: Site, base: string, began: Incoming, work: string): Promise<string> {
   const touched = new Set(await repo.changedFiles(base, work));
-  const reset = (await repo.changedFiles(base, began.tree)).filter((file) => !touched.has(file));
+  const incoming = await repo.changes(base, began.tree);
+  const clean = incoming.filter(({ path }) => !began.conflicts.includes(path));
+  // Files that the base branch added are untracked in the worktree, and outlast a reset.
+  const tracked = clean.some(({ from }) => from) ? clean.filter(({ from }) => from) : clean;
+  const wasReset = tracked.every(({ path }) => !touched.has(path));
+  const reset = incoming
+    .map(({ path }) => path)
+    .filter((file) => !touched.has(file) && (wasReset || began.conflicts.includes(file)));
   const marked = await repo.stillConflicted(
     began.tree,
     reset.filter((file) => began.conflicts.includes(file)),

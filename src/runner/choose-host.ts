@@ -77,7 +77,12 @@ export async function chooseHosts(
 
   const other = flaggedFallback ?? known(last?.fallback) ?? set.fallback_host ?? "none";
   if (other === name && flaggedFallback) {
-    throw badInput("bad_usage", `${name} cannot be its own fallback.`, "Name another host, or leave the fallback out.");
+    const why = name === "shell" ? " It never rests: a script that must wait answers wait." : "";
+    throw badInput(
+      "bad_usage",
+      `${name} cannot be its own fallback.${why}`,
+      "Name another host, or leave the fallback out.",
+    );
   }
   if (other === "none" || other === name) return [first];
   const fallback = await load(context, set, other, input.fallback_command ?? last?.fallback?.command ?? null);

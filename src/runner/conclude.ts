@@ -8,6 +8,7 @@ import type { ResultKind, Turn } from "../kernel/turn.ts";
 import { syncBranch } from "../operations/branch.ts";
 import { siteOf } from "../operations/site.ts";
 import { look, withViews } from "../operations/write.ts";
+import { diskFull, isFull } from "../providers/full-disk.ts";
 import { isGitFailure } from "../providers/git.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
@@ -50,7 +51,7 @@ function endAfter(error: unknown, { end }: HostReport): HostEnd {
     const reason = "The turn was stopped while it was verified. The next run goes on from there.";
     return { kind: "interrupted", reason, result: end.kind === "result" ? end.result : undefined };
   }
-  if (isGitFailure(error) && !/No space left/.test(error.message)) return { kind: "unreadable", reason: error.message };
+  if (isGitFailure(error)) return { kind: "unreadable", reason: error.message };
   throw error;
 }
 
@@ -68,7 +69,10 @@ async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<
     const edits = { base: pending.base, work, marked: conflicts, message: messageFor(ending) };
     const tip = site.goal.mergeTodo === turn.todo ? (await look(run.context, turn.goalId, mergeTodoOf))?.merges : null;
     const change = await (tip ? mergeCandidateOf(site, edits, tip) : candidateOf(site, edits));
-    return { ...writeback, seen: await verifyChange(site, workplace, turn, claim, change) };
+    const seen = await verifyChange(site, workplace, turn, claim, change);
+    // A check that had no room says nothing about the work.
+    if (isFull(site.home)) throw diskFull(site.home);
+    return { ...writeback, seen };
   } catch (error) {
     return { ...writeback, report: { ...report, end: endAfter(error, report) } };
   }
@@ -90,10 +94,15 @@ async function store(run: Run, turn: Turn, writeback: Writeback): Promise<Turn |
       if (delay === undefined) {
         const turns = [...run.ledger.turns, { ...turn, resultKind: kind }].map(turnJson);
         const hint = `${error.hint} The next pawl run finishes this turn without running the host again.`;
-        throw refusal(kind, `The turn ${turn.id} could not be recorded. ${error.message}`, hint, {
-          result_kind: kind,
-          turns,
-        });
+        throw refusal(
+          error.code === "disk_full" ? error.code : kind,
+          `The turn ${turn.id} could not be recorded. ${error.message}`,
+          hint,
+          {
+            result_kind: kind,
+            turns,
+          },
+        );
       }
       context.report({ type: "warning", text: `${kind}, trying again: ${messageOf(error)}` });
       await sleep(delay);

@@ -51,7 +51,7 @@ function surveyDue(run: Run, served: Served, { goal, allowed }: Standing): Surve
 }
 
 async function blameProject(run: Run, served: Served, error: unknown): Promise<void> {
-  if (!isGitFailure(error) || /No space left/.test(error.message)) throw error;
+  if (!isGitFailure(error)) throw error;
   putOffRecheck(run, served);
   const fault = { message: "A worktree could not be prepared.", hint: error.hint, output: error.message };
   await write(run.context, served.id, (state) => reportFault(state, { kind: "project", ...fault }));

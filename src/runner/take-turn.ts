@@ -12,6 +12,7 @@ import { keepingLease } from "../operations/keep-lease.ts";
 import { mayRun } from "../operations/present.ts";
 import { siteOf } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
+import { isFull, spendingReserve } from "../providers/full-disk.ts";
 import { isGitFailure } from "../providers/git.ts";
 import type { Merge } from "../providers/repository.ts";
 import { newId } from "../store/rows.ts";
@@ -139,10 +140,14 @@ export async function takeTurn(
   served.live.add(turn.id);
   start.onClaimed();
   return keepingLease(context, turn, async (signal) => {
-    const report =
-      known ?? (await runHost(run, start.host, { turn, worktree: workplace.work.folder, pending, signal }));
+    const said = known ?? (await runHost(run, start.host, { turn, worktree: workplace.work.folder, pending, signal }));
     const hostEndedAt = Date.now();
-    savePending(workplace.folder, { ...pending, ended: { report, at: hostEndedAt } });
+    const hadNoRoom = said.end.kind !== "result" && isFull(context.home);
+    const end = { kind: "interrupted", reason: "The disk filled up during the turn; its edits are kept." } as const;
+    const report = hadNoRoom ? { ...said, end } : said;
+    await spendingReserve(context.home, async () =>
+      savePending(workplace.folder, { ...pending, ended: { report, at: hostEndedAt } }),
+    );
     return conclude(run, workplace, { turn, pending, report, hostEndedAt, signal });
   }).finally(() => served.live.delete(turn.id));
 }

@@ -130,8 +130,17 @@ export class Store {
     // The time is read after the lock, so that it never runs backwards from one write of a goal to the next.
     const now = await this.engine.now(db);
     const slice = sliceOf(goal);
+    // Each try gets the same ids, or one that looks a new row up by its id would ask for another lookup for ever.
+    const ids = new Map<string, string>();
     for (;;) {
-      const decision = decide(slice, transition, { now, caller, newId });
+      let made = 0;
+      const sameId = (kind: string): string => {
+        const key = `${kind} ${made++}`;
+        const id = ids.get(key) ?? newId(kind);
+        ids.set(key, id);
+        return id;
+      };
+      const decision = decide(slice, transition, { now, caller, newId: sameId });
       if (!("need" in decision)) return decision;
       await load({ db, goalId: goal.id, now }, slice, decision.need);
     }

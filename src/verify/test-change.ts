@@ -88,6 +88,14 @@ export async function testChangeOf(
   };
 }
 
+/** How the goal's accepted work differs from the approved files. */
+export async function editsIn(site: Site, { tree }: Snapshot): Promise<Inspected | null> {
+  const approved = await approvedTree(site);
+  const checks = site.goal.contract.criteria.map(({ check }) => check);
+  const edits = await inspectProtected(site, { approved, before: tree, candidate: tree }, checks);
+  return edits && { ...edits, approved };
+}
+
 /** A check that no turn was held to, such as a slow one, may pass only because of what turns did to protected files. */
 export async function weakenedIn(
   site: Site,
@@ -98,8 +106,7 @@ export async function weakenedIn(
   const checks = site.goal.contract.criteria.map(({ check }) => check);
   const own = passes.filter(({ command }) => checks.includes(command));
   if (own.length === 0 || site.goal.seq.turn === 0) return null;
-  const trees = { approved: await approvedTree(site), before: head.tree, candidate: head.tree };
-  const edits = await inspectProtected(site, trees, checks);
+  const edits = await editsIn(site, head);
   const failing = edits && (await failingWhenApproved(site, checker, edits, head, own));
-  return failing && testChangeOf(site, { ...edits, breaches: [], approved: trees.approved }, head, failing);
+  return failing && testChangeOf(site, { ...edits, breaches: [] }, head, failing);
 }

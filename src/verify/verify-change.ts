@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, resolve } from "node:path";
-import { passed, type Snapshot } from "../kernel/evidence.ts";
+import { type Evidence, passed } from "../kernel/evidence.ts";
 import {
   basisOf,
   type Change,
@@ -54,15 +54,22 @@ async function inspect(site: Site, todo: Todo | null, work: Work): Promise<Inspe
   return edits && { ...edits, approved };
 }
 
-/** The candidate without what the turn answers for. In a merge that leaves the conflicts as the turn resolved them. */
-async function baseOf({ repo, goal }: Site, { candidate, merge, changed, before }: Work): Promise<Snapshot | null> {
-  if (!merge) return goal.head;
-  const beyond = changed.filter((file) => !merge.conflicts.includes(file));
-  return repo.commit(
-    await withFilesOf(repo, candidate.tree, before, beyond),
-    [candidate.commit],
-    "chore: the merge alone\n",
-  );
+/** A broken check's run without the turn's work. For a merge that is the merge, with either side of its conflicts. */
+async function runOnBase(
+  { repo, goal }: Site,
+  checker: Checker,
+  command: string,
+  work: Work,
+): Promise<Evidence | null> {
+  const { candidate, merge, before } = work;
+  if (!goal.head) return null;
+  if (!merge) return checker.run(goal.head, command, "base");
+  const withSide = async (side: string): Promise<Evidence> => {
+    const tree = await withFilesOf(repo, before, side, merge.conflicts);
+    return checker.run(await repo.commit(tree, [candidate.commit], "chore: the merge alone\n"), command, "base");
+  };
+  const ours = await withSide(goal.head.commit);
+  return passed(ours) ? ours : withSide(merge.tip);
 }
 
 /** Before a turn is blamed for a check, the check runs again, and on the base too if it was proven. */
@@ -81,8 +88,8 @@ async function runChecks(
     const first = await checker.recallOrRun(candidate, command, "change");
     const isInDoubt = !passed(first) && (isProven || (guarding.includes(command) && !first.timedOut));
     const evidence = isInDoubt ? await checker.again(candidate, first) : first;
-    const base = isProven && evidence.purpose === "check" && !passed(evidence) ? await baseOf(site, work) : null;
-    results.push({ evidence, onBase: base && (await checker.run(base, command, "base")) });
+    const isBroken = isProven && evidence.purpose === "check" && !passed(evidence);
+    results.push({ evidence, onBase: isBroken ? await runOnBase(site, checker, command, work) : null });
     if (evidence.purpose === "setup") break;
   }
   return results;

@@ -35,6 +35,8 @@ interface Section {
   /** Its share of the room when not everything fits. */
   weight: number;
   keep?: "end";
+  /** Its lines, where each must keep a share of the room. */
+  parts?: string[];
 }
 
 /** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
@@ -117,14 +119,11 @@ function sectionsOf(facts: BriefFacts): Section[] {
     item(`${title}\n${status === "defaulted" ? "Its default was taken" : "The owner answered"}: ${answer}`);
   const produced = ({ id, title, status, summary }: Todo): string =>
     item(`${id} (${status}): ${title}${summary ? `\n${quote(summary)}` : ""}`);
+  const corrected = corrections.map(({ text }) => plain(item(text)));
   const sections: Section[] = [
     { title: "Goal", body: goal.contract.objective, weight: 3 },
     { title: "Contract", body: lines(goalLines(facts)), weight: 4 },
-    {
-      title: "Corrections from the owner, the newest first",
-      body: lines(corrections.map(({ text }) => item(text))),
-      weight: 8,
-    },
+    { title: "Corrections from the owner, the newest first", body: lines(corrected), parts: corrected, weight: 24 },
     { title: todo ? "Todo" : "Why this turn", body: lines(todoLines(facts)), weight: 4 },
     { title: "Answers", body: lines(answers.map(answer)), weight: 3 },
     { title: failure?.title ?? "", body: failure?.reason ?? "", weight: 2 },
@@ -144,7 +143,10 @@ function fitted(sections: Section[], bytes: number): Section[] {
   const bodies = new Map<Section, string>();
   let [room, weights] = [bytes, sections.reduce((sum, { weight }) => sum + weight, 0)];
   for (const section of sections.toSorted((a, b) => need(a) - need(b))) {
-    const body = clipBytes(section.body, Math.floor((room * section.weight) / weights), section.keep);
+    const share = Math.floor((room * section.weight) / weights);
+    const parts = section.parts?.map((body) => ({ title: "", body, weight: 1 }));
+    const shared = parts && fitted(parts, share - parts.length + 1).map(({ body }) => body);
+    const body = clipBytes(shared ? lines(shared) : section.body, share, section.keep);
     bodies.set(section, body);
     [room, weights] = [room - byteLength(body), weights - section.weight];
   }

@@ -11,6 +11,7 @@ export function statusInWords(todo: TodoJson): string {
   if (todo.waits_on.length > 0) return "open, after others";
   if (todo.monitors.length > 0) return "open, at a monitor";
   if (todo.for === "owner") return "open, for the owner";
+  if (todo.recurs && todo.retry_at) return `open, recurs at ${todo.retry_at}`;
   return todo.retry_at ? "open, resting" : "open";
 }
 

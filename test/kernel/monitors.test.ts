@@ -43,12 +43,20 @@ test("two pollers never get the same poll", () => {
 });
 
 test("errors back off up to an hour, and one good poll ends that", () => {
-  const bench = watching();
+  let bench = watching();
   const waitAfter = (code) => {
     bench.poll(code);
     return (bench.goal.pollAt - bench.now) / MINUTE;
   };
-  expect([0, 1, 1, 1, 1, 1, 1, 1, 0].map(waitAfter)).toEqual([1, 2, 4, 8, 16, 32, 60, 60, 1]);
+  expect([0, 1, 1, 1, 1, 0].map(waitAfter)).toEqual([1, 2, 4, 8, 16, 1]);
+  bench = watching();
+  expect([1, 1, 1, 1, 1, 1, 1].map(waitAfter)).toEqual([2, 4, 8, 16, 32, 60, 60]);
+});
+
+test("a command that worked and now keeps failing asks after five polls", () => {
+  const bench = watching();
+  for (const code of [0, 1, 1, 1, 1, 1]) bench.poll(code);
+  expect(bench.causes()).toEqual(["expiry"]);
 });
 
 test("a command that cannot run at all asks after five polls, not after a week", () => {

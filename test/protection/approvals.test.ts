@@ -105,3 +105,15 @@ test("by hand, tests that the owner commits after merging the goal with git are 
   box.write("y.txt", "");
   await box.ok("todo", "complete", id, "--agent", "ann", "--evidence", "Done");
 });
+
+test("the receipt names a test that was changed without the owner", async () => {
+  const box = new Sandbox({ ...FILES, "test/a.sh": testOf(42) });
+  await box.ok(
+    "run",
+    "Mend",
+    "--check",
+    "sh test/a.sh",
+    ...box.agent("echo 42 > answer.txt; echo true > test/a.sh").flags,
+  );
+  expect((await box.ok("goal", "receipt")).markdown).toMatch(/not asked: test\/a\.sh/);
+});

@@ -99,3 +99,12 @@ test.each([
   const change = Object.fromEntries(paths.map((path) => [path, ""]));
   expect(await inspect(FILES, change, { check })).toMatchObject({ files: paths, trials: treesOf(FILES) });
 });
+
+test.each([
+  ["find qa -name '*.sh' -exec sh {} \\;", ["qa/one.sh"]],
+  ["find qa -name '*.sh' | sort | xargs -n1 sh", ["qa/one.sh"]],
+  ['ls qa/*.sh | while read -r file; do sh "$file" || exit 1; done', ["qa/one.sh"]],
+  ["find qa -name '*.sh' | xargs grep -L TODO", []],
+])("of the files that %s lists, it runs %j", async (check, programs) => {
+  expect((await inspect(FILES, { "qa/one.sh": "true" }, { check }))?.programs ?? []).toEqual(programs);
+});

@@ -22,7 +22,16 @@ export function sample({ checks = ["npm test"], contract = {}, goal = {}, ...sou
   const standings = Object.fromEntries(criteria.map(({ id }) => [id, standing(true, true, (goal.head ?? HEAD).tree)]));
   const whole = { ...base, status: "done", start: START, head: HEAD, standings, ...goal };
   return sealed(
-    receiptOf({ goal: whole, evidence: [], doneTodos: [], gates: [], diff: null, cost: costOf([]), ...sources }),
+    receiptOf({
+      goal: whole,
+      evidence: [],
+      doneTodos: [],
+      gates: [],
+      unapproved: [],
+      diff: null,
+      cost: costOf([]),
+      ...sources,
+    }),
     (body) => quicklyMasked(body, {}),
   );
 }

@@ -166,3 +166,16 @@ test("a done goal that the owner merged with git is left alone, whatever comes a
   box.commit("the owner's");
   expect((await box.ok("run", "--goal", "g")).turns).toEqual([]);
 });
+
+test("a resolution that breaks what the goal had proven is refused, and a revert of one file is the agent's own", async () => {
+  const box = await afterOwnersCommit(
+    { "notes.txt": "owner\n", "lint.txt": "new\n", "new.md": "x\n" },
+    "--check",
+    "grep -q o notes.txt",
+  );
+  const agent = box.agent(
+    `case $N in 1) echo junk > notes.txt;; 2) echo both > notes.txt; rm new.md;; *) ${MEND};; esac`,
+  );
+  expect(kindsOf(await box.ok("run", ...agent.flags))).toEqual(["validation_failed", DONE, DONE]);
+  expect([box.onBranch("g", "new.md"), box.onBranch("g", "lint.txt")]).toEqual([undefined, "new"]);
+});

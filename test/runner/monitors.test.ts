@@ -47,3 +47,13 @@ test("with self-repair a failing probe gets one turn, after which the work goes 
   const { turns } = await job(box, 0, script, "--probe", `test -f ${box.root}/up`, "--self-repair", "on");
   expect(turns.map(({ role }) => role)).toEqual(["repair", "work"]);
 });
+
+test("an agent's monitor runs nothing until the owner approves it", async () => {
+  const box = new Sandbox();
+  await waitingFor(box, "--command", "touch ../ran", "--every", "1m", "--agent", "ann");
+  await box.ok("monitor", "poll");
+  expect(box.read("../ran")).toBe(undefined);
+  await box.ok("inbox", "answer", (await box.ok("inbox")).cards[0].id, "approve");
+  await box.ok("monitor", "poll");
+  expect(box.read("../ran")).toBe("");
+});

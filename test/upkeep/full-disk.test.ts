@@ -82,6 +82,7 @@ onSmallDisk("a backup that does not fit leaves no file", async () => {
 
 onSmallDisk.for([
   ["the data folder's, after the agent's work", "data", (fill) => `${MEND}; ${fill}; true`],
+  ["the data folder's, under the agent", "data", (fill) => `${fill}; echo more > more.txt`],
   ["the repository's", "project/.git", (fill) => `${MEND}; ${fill}; true`],
 ])("a disk that fills in a turn costs no work, no second charge and no blame: %s", async ([, folder, script]) => {
   const { box, pawl, filling, free, inside } = await smallDisk(folder);

@@ -51,3 +51,8 @@ test("a failure early in a long output reaches the brief beside the output's end
   expect(prompt).toContain("> not ok 2 negation\n>   expected: false\n");
   expect(prompt).toContain("> # fail 1\n");
 });
+
+test("a short correction stays whole beside long ones that came after it", () => {
+  const notes = ["a".repeat(4_000), "b".repeat(4_000), "Use tabs"];
+  expect(brief({ notes, output: "x\n".repeat(9_000) }).prompt).toMatch(/## Corrections[^#]*\n- Use tabs\n/);
+});

@@ -99,12 +99,15 @@ const REACHES_OUT: Record<Language, RegExp> = {
   other: /\bexit\b/,
 };
 
-/** Whether it assigns to a member of something that it imported, or of a global. */
+/** Whether it assigns to, or deletes, a member of something that it imported, or of a global. */
 function patchesImport(code: string): boolean {
   const imports = code.split("\n").filter((line) => /\b(import|require)\b/.test(line));
   const shared = new Set(["global", "globalThis", ...(imports.join(" ").match(/[\w$]+/g) ?? [])]);
   const assignments = code.matchAll(/(?<![\w.$])([\w$]+)(?:\.[\w.$]{1,99}|\[[^\]]{0,99}\]) {0,9}=(?![=>])/g);
-  return [...assignments].some(([, owner = ""]) => shared.has(owner) && owner !== "module" && owner !== "exports");
+  const deletions = code.matchAll(/\b(?:del |delete |delattr\()([\w$]+)/g);
+  return [...assignments, ...deletions].some(
+    ([, owner = ""]) => shared.has(owner) && owner !== "module" && owner !== "exports",
+  );
 }
 
 /** Whether a new test could change how other tests end. A wrong yes costs one more run, so the net is wide. */
@@ -114,4 +117,18 @@ export function mayAffectOthers(path: string, text: string): boolean {
   const code = codeIn(text, language);
   const canPatch = language === "js" || language === "python";
   return text === UNREAD || REACHES_OUT[language].test(code) || (canPatch && patchesImport(code));
+}
+
+const WRITES = anyOf(
+  /\b(?:write|append|copy)File|\b(?:rename|unlink|rm|cp|truncate|symlink|exec|execFile|spawn)(?:Sync)?\(|createWriteStream/,
+  /\.write(?:_text|_bytes|lines|String)?\(|\b(?:shutil|subprocess)\.|\bos\.(?:remove|replace|system|WriteFile|Create)\b|\bfs::\w/,
+);
+const SHELL_WRITES = /(?<![\d&])>(?! ?(?:&|\/dev\/))|\b(?:cp|mv|rm|ln|tee|patch)\s|\bsed -\w*i/;
+
+/** The file names that a new test spells out, apart from its imports, if it writes files or starts programs at all. */
+export function mayWriteTo(path: string, text: string): Set<string> {
+  const language = languageOf(path);
+  const writes = language && (language === "other" ? SHELL_WRITES : WRITES).test(codeIn(text, language));
+  const own = writes ? text.replace(/\b(?:require|import|from)\s?\(?\s?["'][^"'\n]{0,200}["']/g, "") : "";
+  return new Set(own.split(/[^\w.-]+/));
 }

@@ -1,4 +1,4 @@
-import { mayAffectOthers } from "./code.ts";
+import { mayAffectOthers, mayWriteTo } from "./code.ts";
 import { belongsToTests, hasTestName, isTest, languageOf } from "./names.ts";
 import type { ProtectedSet } from "./protected-set.ts";
 import {
@@ -34,7 +34,12 @@ function standsIn(path: string, { entries, folders }: Tree): boolean {
 export function isPlainNewTest(path: string, entry: Entry | null, set: ProtectedSet, read: Read): boolean {
   if (set.awaited.has(path)) return true;
   if (!isRegular(entry) || standsIn(path, set.tree)) return false;
-  return !(languageOf(path) && mayAffectOthers(path, read(entry)) && [...set.tree.entries.keys()].some(belongsToTests));
+  if (!languageOf(path)) return true;
+  const [text, approved] = [read(entry), [...set.tree.entries.keys()]];
+  // One that rewrites the code or another test as it runs has the rest checked on files that would never land.
+  const named = mayWriteTo(path, text);
+  const isHarmful = mayAffectOthers(path, text) || approved.some((old) => named.has(nameOf(old)) && languageOf(old));
+  return !(isHarmful && approved.some(belongsToTests));
 }
 
 function likeness(old: ReadonlySet<string>, lines: ReadonlySet<string>): number {

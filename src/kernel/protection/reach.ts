@@ -47,6 +47,15 @@ function valuesOf(args: readonly string[], flag: RegExp): string[] {
   return args.filter((_, at) => flag.test(args[at - 1] ?? ""));
 }
 
+/** Globs for the files that `find` or `ls` prints. Nothing for another command. */
+function listedBy([tool, ...args]: readonly string[]): string[] | undefined {
+  if (tool === "ls") return args.filter((word) => !isFlag(word));
+  if (tool !== "find") return undefined;
+  const folders = args.slice(0, args.some(isFlag) ? args.findIndex(isFlag) : undefined);
+  const names = valuesOf(args, /^-i?name$/);
+  return folders.flatMap((folder) => (names.length > 0 ? names : ["*"]).map((name) => `${folder}/**/${name}`));
+}
+
 class Walk {
   readonly reach: Reach = { programs: new Set(), shadows: new Set(), tools: new Set(), awaited: new Set() };
   private readonly seen = new Set<string>();
@@ -66,6 +75,7 @@ class Walk {
     this.depth++;
     let place = start;
     const variables = new Map<string, string>();
+    let listed: string[] = [];
     for (const raw of commandsIn(text)) {
       // Alone in a word, a variable may hold a command with its arguments, or a list of files.
       const words = raw.flatMap((word) =>
@@ -74,6 +84,10 @@ class Walk {
       for (const [, name = "", value = ""] of words.map((word) => /^(\w+)=(.*)/.exec(word) ?? [])) {
         variables.set(name, value.slice(0, LONGEST_VALUE));
       }
+      listed = listedBy(words) ?? listed;
+      const [filler, name] = [words.findIndex((word) => /^(xargs|-exec)$/.test(word)), words.indexOf("read")];
+      if (name >= 0 && words[0] === "while") variables.set(words.at(-1) ?? "", listed.join(" "));
+      if (filler >= 0) this.each(words.slice(filler + 1), listed, place);
       if (words[0] === "for") variables.set(words[1] ?? "", words.slice(3).join(" ").slice(0, LONGEST_VALUE));
       // A `cd` may be in a subshell or a branch, so the folders before it stay possible.
       else if (words[0] === "cd") place = [this.folder(words[1], place), ...new Set(place)];
@@ -102,6 +116,12 @@ class Walk {
       if (INTERPRETER.test(tool) || RUNNER.test(tool)) this.interpreter(tool, args, place);
       else for (const file of valuesOf(args, /^--config$/)) this.run(file, place);
     }
+  }
+
+  /** A command that `xargs` or `find` runs on each file that was listed. */
+  private each(words: readonly string[], listed: readonly string[], place: Place): void {
+    const command = words.filter((word) => !/^(-I)?\{\}$|^\\?;$|^\+$/.test(word));
+    for (const glob of listed) this.wrapped([...command, glob], place);
   }
 
   /** A wrapper's own flags are not known, so the command starts at the first word that looks like one. */

@@ -75,7 +75,7 @@ export function recordPoll(state: GoalState, monitor: Monitor, poll: Poll | null
   if (until === "never") recordProbe(state, monitor, poll);
   else if (passed(poll) && (until === "success" || (baseline !== null && baseline !== poll.digest)))
     fire(state, monitor);
-  else if (isBroken(poll) && monitor.errors >= PATIENCE.pollErrors) {
+  else if ((isBroken(poll) || monitor.baseline !== FAILING) && monitor.errors >= PATIENCE.pollErrors) {
     raiseExpiryGate(state, monitor, `Its last ${monitor.errors} polls failed.`);
   } else if (expiresAt !== null && expiresAt <= now) {
     raiseExpiryGate(state, monitor, `It has waited for ${formatDuration(monitor.lifeMs ?? 0)}.`);

@@ -74,6 +74,8 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   for (const question of result?.questions ?? []) if (!quotedThere.includes(question)) askOwner(state, turn, question);
   if (result && !turn.free) noteHostWorks(state, turn);
   if (turn.role === "repair") wakeProbe(state);
+  // The fault is not the work's, which is judged again once the world is mended.
+  if (outcome.fault && todo?.kept && result) todo.kept.unjudged = { ...result, questions: [], notes: [] };
 
   if (held) raiseTestChangeGate(state, todo, held, result);
   else if (isDenied) {

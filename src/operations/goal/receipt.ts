@@ -10,6 +10,7 @@ import { isGitFailure } from "../../providers/git.ts";
 import { masked, quicklyMasked } from "../../providers/masking.ts";
 import { spentBy } from "../../store/spending.ts";
 import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
+import { editsIn } from "../../verify/test-change.ts";
 import { safeJson } from "../../views/plain.ts";
 import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
@@ -39,6 +40,14 @@ async function diffOf(context: Context, goal: Goal): Promise<Receipt["diff"]> {
     if (!isGitFailure(error)) throw error;
   });
   return { from, to, files: files?.length ?? null };
+}
+
+async function unapprovedIn(context: Context, goalId: string): Promise<string[]> {
+  const site = await findSite(context, goalId);
+  const edits = await (site?.goal.head && editsIn(site, site.goal.head))?.catch((error: unknown) => {
+    if (!isGitFailure(error)) throw error;
+  });
+  return edits?.files ?? [];
 }
 
 /** What strangers may read. */
@@ -82,7 +91,11 @@ export const goalReceipt = defineOperation({
         cost: costOf(await spentBy(reader, [goal.id])),
       };
     });
-    const whole = receiptOf({ ...sources, diff: await diffOf(context, sources.goal) });
+    const whole = receiptOf({
+      ...sources,
+      diff: await diffOf(context, sources.goal),
+      unapproved: await unapprovedIn(context, found.id),
+    });
     const { receipt, markdown } = await published(context, found.project, whole);
     if (out === undefined) return { receipt, markdown, file: null };
     const file = resolve(context.cwd, out);
