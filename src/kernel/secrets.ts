@@ -7,9 +7,13 @@ export interface Span {
 
 export const MASK = "[masked]";
 
+/** Those of every shape. */
+const LEADS: string[] = [];
+
 /** Finds text that starts with one of `leads`. Compiling a search would slow every command, so it waits until a lead is seen. */
 function shape(leads: string, rest: RegExp): (text: string) => Iterable<RegExpExecArray> {
   const starts = leads.split(" ");
+  LEADS.push(...starts);
   return (text) => {
     const seen = starts.filter((lead) => text.includes(lead));
     if (seen.length === 0) return [];
@@ -63,6 +67,9 @@ const LIKELY = [
   shape("eyJ SG.", /([\w-]{10,500}\.[\w-]{20,}(?:\.[\w-]+)?)/),
   shape("hooks.slack.com/services/", /([\w/]{20,})/),
 ];
+
+/** Most texts have none, and one search for all is many times quicker than one for each. */
+const ANY_LEAD = new RegExp([...LEADS, "PRIVATE KEY"].join("|"));
 
 /** One line of a private key, which is how progress shows it. */
 const KEY_LINE = /(?<!\S)([A-Za-z\d+/]{64}(?:[A-Za-z\d+/]{6})?)$/gm;
@@ -134,6 +141,7 @@ export function valueSpans(text: string, values: readonly string[]): Span[] {
 
 /** All that is masked by its shape alone. */
 export function secretSpans(text: string): Span[] {
+  if (!ANY_LEAD.test(text) && keyLines(text).length === 0) return [];
   const likely = [...LIKELY.flatMap((find) => [...find(text)]), ...keyLines(text)].map((match) => {
     const { end, rule } = spanOf(match, "likely");
     return { start: end - match.slice(1).join("").length, end, rule };

@@ -14,17 +14,6 @@ export interface Sink {
   end(): void;
 }
 
-/** Both sides of what differs between two trees. A link is a blob that holds its target; a submodule is none. */
-export async function changedBlobs({ git }: Repository, from: string, to: string): Promise<[Blob[], Blob[]]> {
-  const raw = await git.run(["diff-tree", "-r", "-z", "--raw", "--no-renames", from, to]);
-  const changes = [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)];
-  const side = (n: number): Blob[] =>
-    changes.flatMap((change) =>
-      /^1[02]/.test(change[n] ?? "") ? { file: change[5] ?? "", id: change[n + 2] ?? "" } : [],
-    );
-  return [side(1), side(2)];
-}
-
 /** Streams blobs as git stores them, so that no attribute or filter has a say and none is held whole. */
 export async function readBlobs(
   { git }: Repository,

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { SIZE } from "../kernel/limits.ts";
 import { knownSecrets, type Span, secretSpans, secretValues, valueSpans, withMasks } from "../kernel/secrets.ts";
 import type { Env } from "./environment.ts";
 import type { Patterns } from "./patterns.ts";
@@ -7,6 +8,8 @@ export type Finder = (text: string) => Span[];
 
 /** Their values are Pawl's own words, on which rules depend. */
 const NEVER_MASKED = new Set(["kind", "outcome", "role", "status", "state", "stakes", "result_kind", "code", "rule"]);
+
+const REMEMBERED_TEXTS = 2_000;
 
 let ownersPatterns: Patterns | undefined;
 let secretlint: Finder | undefined;
@@ -26,8 +29,21 @@ function finder(env: Env): Finder {
   ];
 }
 
+/** A runner masks the same ids and titles at every write, and secretlint takes as long over a word as over a page. */
+function remembering(find: Finder): Finder {
+  const clean = new Set<string>();
+  return (text) => {
+    if (clean.has(text)) return [];
+    const spans = find(text);
+    if (clean.size >= REMEMBERED_TEXTS) clean.clear();
+    // A copy, since a slice would keep all that it was cut from.
+    if (spans.length === 0 && text.length <= SIZE.title) clean.add(Buffer.from(text).toString());
+    return spans;
+  };
+}
+
 export async function fullFinder(env: Env): Promise<Finder> {
-  secretlint ??= await (await import("./secretlint.ts")).loadSecretlint();
+  secretlint ??= remembering(await (await import("./secretlint.ts")).loadSecretlint());
   return finder(env);
 }
 

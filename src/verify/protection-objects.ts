@@ -7,24 +7,8 @@ const LARGEST_FILE = 1_000_000;
 const MOST_BYTES = 32_000_000;
 const SUBMODULE = "160000";
 
-export async function changesBetween({ git }: Repository, from: string, to: string): Promise<FileChange[]> {
-  if (from === to) return [];
-  const fields = await git.list([
-    "diff-tree",
-    "-r",
-    "-z",
-    "--raw",
-    "--no-renames",
-    "--ignore-submodules=none",
-    from,
-    to,
-  ]);
-  const entry = (mode = "", id = ""): Entry | null => (Number(mode) === 0 ? null : { mode, id });
-  return fields.flatMap((path, at) => {
-    if (at % 2 === 0) return [];
-    const [fromMode, toMode, fromId, toId] = fields[at - 1]?.slice(1).split(" ") ?? [];
-    return { path, from: entry(fromMode, fromId), to: entry(toMode, toId) };
-  });
+export async function changesBetween(repo: Repository, from: string, to: string): Promise<FileChange[]> {
+  return from === to ? [] : repo.changes(from, to);
 }
 
 async function textsOf({ git }: Repository, ids: readonly string[]): Promise<Map<string, string>> {
