@@ -23,7 +23,7 @@ export async function followBase(context: Context, site: Site): Promise<boolean>
   const { repo, goal } = site;
   const { id, head, baseBranch } = goal;
   if (!head || baseBranch === null || baseBranch === branchOf(id)) return false;
-  if (goal.base && (await repo.tipOf(baseBranch)) === goal.base.tip) return false;
+  if (goal.base && goal.mergeTodo === null && (await repo.tipOf(baseBranch)) === goal.base.tip) return false;
   const tip = await repo.resolve(`refs/heads/${baseBranch}`);
   const todo = goal.mergeTodo === null ? null : await look(context, id, mergeTodoOf);
   if (tip && todo?.merges && !(await repo.isAncestor(todo.merges, tip.commit)))

@@ -42,7 +42,7 @@ export class TextWindows {
     this.onWindow = onWindow;
   }
 
-  add(bytes: Buffer): void {
+  add(bytes: Uint8Array): void {
     if (this.isFull) return;
     this.bytes += bytes.length;
     if (this.decoder) this.text += this.decoder.decode(bytes, { stream: true });
