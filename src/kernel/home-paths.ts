@@ -6,6 +6,7 @@ const NOBODY = new RegExp(
     "(my|your|some|test|app|ec2|dev)?[-_]?(user|name|username)\\d*|me|you|someone|somebody|example|foo|bar|baz|test|demo|x+",
     "root|runner|runneradmin|admin|administrator|ubuntu|debian|node|app|vscode|codespace|circleci|travis|jenkins|git",
     "linuxbrew|vagrant|docker|jovyan|gradle|nonroot|deploy|builder|build|ci|dev|pi|www|site|postgres|web_user",
+    "nextjs|nodejs|airflow|worker|nginx|service|container|sandbox",
     "shared|public|default|guest|all|index|about|dashboard|settings|profile|feed|login|search|api|v\\d+|new|edit|list",
     "assets|static|images|img|css|js|components|pages|views",
   ].join("|")})$`,
@@ -19,7 +20,7 @@ const HOME_PATH = new RegExp(`/(?:home|Users)/${NAME}/|:(?:\\\\{1,4}|/)[Uu]sers(
 const ROOT = /(?:^|[^\w./@~*})\]-]|\\[nrt]|file:\/\/|\s-[A-Z]|\/mnt\/[a-z]|(?<!\w)\/[a-z])$/;
 const DRIVE = /(?:^|\W|\\[nrt])[A-Za-z]$/;
 const ROUTE =
-  /(?:\b(?:href|to|action|url|route)\s*[=:]\s*\{?|\b(?:get|post|put|patch|delete|route|fetch|navigate|redirect|goto|visit|router\.\w+|\w*Mapping)\(\s*)["'`]$|\b(?:GET|POST|PUT|PATCH|DELETE) $|#$/i;
+  /(?:\b(?:href|to|action|url|route)\s*[=:]\s*\{?|\b(?:get|post|put|patch|delete|route|use|fetch|navigate|redirect|goto|visit|router\.\w+|\w*Mapping)\(\s*)["'`]$|\b(?:GET|POST|PUT|PATCH|DELETE) $|#$|\bWORKDIR +$/i;
 
 /** Paths into someone's home folder. `home` is the user's own, wherever it is. */
 export function homePaths(text: string, home = ""): Span[] {

@@ -104,7 +104,9 @@ const SECRET_ENDINGS = (
 
 function holdsSecret(name: string, value: string): boolean {
   const isNamedSo = SECRET_ENDINGS.some((ending) => name.endsWith(ending)) && !/(CACHE|PUBLIC|SORT)_KEY/.test(name);
-  return isNamedSo && !/^(~|\.|\/[a-z]+|\/Users)\//.test(value);
+  // Many a variable called a key only names something, as a project's key does.
+  const isName = /(?<!API|SECRET|ACCESS|PRIVATE)_KEY$/.test(name) && /^[a-z]+\d?([-_.:][a-z]+\d?)+$/.test(value);
+  return isNamedSo && !isName && !/^(~|\.|\/[a-z]+|\/Users)\//.test(value);
 }
 
 function passwordsIn(url: string): string[] {
@@ -139,10 +141,28 @@ export function valueSpans(text: string, values: readonly string[]): Span[] {
   return spans;
 }
 
+const STAND_IN =
+  /^["']?([$<[*]|%[s(])|^(some|my|your|test|db|app|dev|root|random)?[_-]?(pass|password|secret(password)?|changeme|example|token)?(123)?$/i;
+const LOCAL_DEFAULT = /:[^A-Z:]{1,11}@(localhost|127\.0\.0\.1)\b/;
+
+/** Whether the password in a URL is one that examples and local test databases use. */
+export function isStandIn(user: string | undefined, password: string, url: string): boolean {
+  return password === user || STAND_IN.test(password) || LOCAL_DEFAULT.test(url);
+}
+
+/** A check that names its test database must reach the agent as it can be run. */
+function isLocalLogin({ 0: login, 1: password = "", index, input }: RegExpExecArray): boolean {
+  const url = input.slice(index, index + login.length + 11);
+  return login.startsWith("://") && isStandIn(login.slice(3, -password.length - 1), password, url);
+}
+
 /** All that is masked by its shape alone. */
 export function secretSpans(text: string): Span[] {
   if (!ANY_LEAD.test(text) && keyLines(text).length === 0) return [];
-  const likely = [...LIKELY.flatMap((find) => [...find(text)]), ...keyLines(text)].map((match) => {
+  const likely = [
+    ...LIKELY.flatMap((find) => [...find(text)]).filter((match) => !isLocalLogin(match)),
+    ...keyLines(text),
+  ].map((match) => {
     const { end, rule } = spanOf(match, "likely");
     return { start: end - match.slice(1).join("").length, end, rule };
   });

@@ -9,6 +9,11 @@ export type Finder = (text: string) => Span[];
 /** Their values are Pawl's own words, on which rules depend. */
 const NEVER_MASKED = new Set(["kind", "outcome", "role", "status", "state", "stakes", "result_kind", "code", "rule"]);
 
+/** Scripts and rules act on these, so a guess must not alter them. */
+const NAMES = new Set(["id", "branch", "paths", "scope", "after", "covers"]);
+
+const sureSecrets: Finder = (text) => knownSecrets(text).filter(({ sure }) => sure);
+
 const REMEMBERED_TEXTS = 2_000;
 
 let ownersPatterns: Patterns | undefined;
@@ -61,7 +66,10 @@ function maskedDeep<T>(value: T, find: Finder): T {
   const isOwnWord = (key: string, item: unknown): boolean =>
     NEVER_MASKED.has(key) && typeof item === "string" && /^[a-z_-]{1,30}$/.test(item);
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, isOwnWord(key, item) ? item : maskedDeep(item, find)]),
+    Object.entries(value).map(([key, item]) => [
+      key,
+      isOwnWord(key, item) ? item : maskedDeep(item, NAMES.has(key) ? sureSecrets : find),
+    ]),
   ) as T;
 }
 
@@ -74,7 +82,5 @@ export async function masked<T>(value: T, env: Env): Promise<T> {
 export function quicklyMasked<T>(value: T, env: Env): T {
   const find = finder(env);
   // A patch may be applied, so a guess must not alter it.
-  return maskedDeep(value, (text) =>
-    text.startsWith("diff --git ") ? knownSecrets(text).filter(({ sure }) => sure) : find(text),
-  );
+  return maskedDeep(value, (text) => (text.startsWith("diff --git ") ? sureSecrets(text) : find(text)));
 }

@@ -1,4 +1,4 @@
-import type { Span } from "../kernel/secrets.ts";
+import { isStandIn, type Span } from "../kernel/secrets.ts";
 
 export type Secretlint = (text: string, file?: string) => Span[];
 
@@ -15,8 +15,6 @@ interface Rule {
 }
 
 const URL_PASSWORD = /^[\w:+]+:\/\/([^:]*):([^@]*)@/;
-const STAND_IN = /^["']?([$<[*]|%[s(])|^(some|my|your|test|db|app|dev)?[_-]?(pass|password|secret|changeme)?$/i;
-const LOCAL_DEFAULT = /:[^A-Z:]{1,11}@(localhost|127\.0\.0\.1)\b/;
 
 /** Narrows a report to the secret itself. Nothing if it only stands in for one. */
 function spanIn(text: string, { range: [from, to], message }: Report, rule: string): Span | undefined {
@@ -25,8 +23,7 @@ function spanIn(text: string, { range: [from, to], message }: Report, rule: stri
   const start = Math.max(from, text.indexOf(secret, from));
   const [login, user, password = secret] = URL_PASSWORD.exec(secret) ?? [];
   const end = start + (login ? login.length - 1 : secret.length);
-  const isHarmless = password === user || STAND_IN.test(password) || LOCAL_DEFAULT.test(secret);
-  return isHarmless ? undefined : { start: end - password.length, end, rule };
+  return isStandIn(user, password, secret) ? undefined : { start: end - password.length, end, rule };
 }
 
 let loaded: Promise<Secretlint> | undefined;

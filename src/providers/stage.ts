@@ -45,8 +45,12 @@ export async function stageAll(git: Git, excluded: readonly string[], staging: S
 
   const tracked = git.list(["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"], BYTES);
   const [changes, added] = await both(tracked, newFiles());
-  const deleted = changes.filter((_, at) => at % 2 === 1 && changes[at - 1] === "D");
-  const edited = changes.filter((_, at) => at % 2 === 1 && changes[at - 1] !== "D");
+  // A file that has become a folder with a repository in it looks to git like a submodule.
+  const isGone = (path: string, at: number): boolean =>
+    changes[at - 1] === "D" ||
+    (changes[at - 1] === "T" && entryAt(join(git.folder, textOf(path)))?.isDirectory() === true);
+  const deleted = changes.filter((path, at) => at % 2 === 1 && isGone(path, at));
+  const edited = changes.filter((path, at) => at % 2 === 1 && !isGone(path, at));
   // Deletions go first and by force, since git refuses to look at a file whose folder has become a link.
   await update(["--force-remove"], deleted);
   // What has taken a deleted file's place may show only now.

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { privateFolder } from "./data-folder.ts";
 import type { Repository } from "./repository.ts";
@@ -60,4 +60,35 @@ export async function withFilesOf(
 export async function withChange(repo: Repository, tree: string, from: string, to: string): Promise<string> {
   const merged = await repo.merge(from, tree, to);
   return withFilesOf(repo, merged.tree, to, merged.conflicts);
+}
+
+/** Carries the change from `from` to `to` into some text files of a tree, which keeps its own lines where they conflict. */
+export async function withOurLines(
+  repo: Repository,
+  tree: string,
+  from: string,
+  to: string,
+  paths: readonly string[],
+): Promise<string> {
+  if (paths.length === 0) return tree;
+  const sides = await Promise.all([tree, from, to].map((side) => entriesOf(repo, side)));
+  const stem = join(privateFolder(repo.home, "scratch"), `tree.${process.pid}.${++indexes}`);
+  const files = sides.map((_, side) => `${stem}.${side}`);
+  const entries = new Map<string, TreeEntry>();
+  try {
+    for (const path of paths) {
+      const [ours, , theirs] = sides.map((side) => side.get(path));
+      if (!ours || !theirs) continue;
+      for (const [side, file] of files.entries()) {
+        const id = sides[side]?.get(path)?.id;
+        const blob = id && (await repo.git.attempt(["cat-file", "blob", id], { encoding: "latin1" })).stdout;
+        writeFileSync(file, blob ?? "", "latin1");
+      }
+      await repo.git.run(["merge-file", "--ours", ...files]);
+      entries.set(path, { ...ours, id: await repo.git.run(["hash-object", "-w", "--no-filters", `${stem}.0`]) });
+    }
+  } finally {
+    for (const file of files) rmSync(file, { force: true });
+  }
+  return withEntries(repo, tree, entries);
 }

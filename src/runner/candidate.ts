@@ -1,5 +1,5 @@
 import type { Snapshot } from "../kernel/evidence.ts";
-import { entriesOf, type TreeEntry, withEntries } from "../providers/trees.ts";
+import { withFilesOf, withOurLines } from "../providers/trees.ts";
 import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
 import { keep } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
@@ -27,9 +27,6 @@ export async function candidateOf(site: Site, { base, work, marked, message }: E
   return { ...change, candidate, conflicts: [...new Set([...marked, ...conflicts])] };
 }
 
-/** A conflict as git marks it. The group is the goal's side. */
-const HUNK = /^<{7} .*\n([\s\S]*?)^(?:\|{7} [\s\S]*?^)?={7}\r?\n[\s\S]*?^>{7} .*\n?/gm;
-
 /**
  * An agent that resets its worktree, or a file in conflict, must not thereby revert the owner's commits. Their changes
  * come back, but for the lines in conflict, which the agent has chosen. To undo only some is the agent's own change.
@@ -48,20 +45,10 @@ async function withOwnersChanges({ repo }: Site, base: string, began: Incoming, 
     began.tree,
     reset.filter((file) => began.conflicts.includes(file)),
   );
-  const merged = reset.length > 0 ? await entriesOf(repo, began.tree) : undefined;
-  const entries = new Map<string, TreeEntry | null>();
-  for (const file of reset) {
-    const entry = merged?.get(file) ?? null;
-    if (entry && marked.includes(file)) {
-      const { stdout } = await repo.git.attempt(["cat-file", "blob", entry.id], { encoding: "latin1" });
-      const id = await repo.git.run(["hash-object", "-w", "--stdin"], {
-        stdin: stdout.replace(HUNK, "$1"),
-        encoding: "latin1",
-      });
-      entries.set(file, { ...entry, id });
-    } else if (touched.size === 0 || !began.conflicts.includes(file)) entries.set(file, entry);
-  }
-  return entries.size === 0 ? work : withEntries(repo, work, entries);
+  // A conflict with no markers began from the owner's side, so the goal's version there is a choice unless all was reset.
+  const isWholeReset = touched.size === 0 && marked.length + clean.length > 0;
+  const whole = reset.filter((file) => !began.conflicts.includes(file) || (isWholeReset && !marked.includes(file)));
+  return withOurLines(repo, await withFilesOf(repo, work, began.tree, whole), began.shared, began.tip, marked);
 }
 
 /** The same for a turn that resolves a conflict with the base branch. It answers only for what it did beyond the merge. */

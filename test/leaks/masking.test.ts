@@ -113,3 +113,12 @@ test("a secret that the owner types stays out of output, errors and .pawl/, and 
       expect(text).not.toContain(secret);
   }
 });
+
+test("a project's key, a test database's login, and ids and paths are left as they are", async () => {
+  const env = { SONAR_PROJECT_KEY: "payments-service", A_TOKEN: "billing-service" };
+  const logins = ["postgres:postgres@localhost", "root:example@mongo", "user:password123@db"];
+  const text = `payments-service ${logins.map((login) => `postgres://${login}/test`).join(" ")}`;
+  const value = { text, id: env.A_TOKEN, paths: [`src/${env.A_TOKEN}/**`] };
+  expect(await masked(value, env)).toEqual(value);
+  expect(await masked({ text: env.A_TOKEN, paths: [token()] }, env)).toEqual({ text: "[masked]", paths: ["[masked]"] });
+});

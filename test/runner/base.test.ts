@@ -179,3 +179,16 @@ test("a resolution that breaks what the goal had proven is refused, and a revert
   expect(kindsOf(await box.ok("run", ...agent.flags))).toEqual(["validation_failed", DONE, DONE]);
   expect([box.onBranch("g", "new.md"), box.onBranch("g", "lint.txt")]).toEqual([undefined, "new"]);
 });
+
+test.each([
+  ["that the owner deleted", "goal\n", (box) => box.git("rm", "-q", "notes.txt")],
+  ["with a line like a marker", "Install\n=======\nmore\n", (box) => box.write("notes.txt", "owner\n")],
+])("an agent may keep the goal's version of a file %s", async (_what, text, change) => {
+  const box = new Sandbox(FILES);
+  const write = `printf '${text}' > notes.txt`;
+  await job(box, 3, `${write}; ${say({ outcome: "progress" })}`, "--turns", "1");
+  change(box);
+  box.commit("the owner's");
+  await box.ok("run", ...box.agent(`if [ $N = 1 ]; then ${write}; else ${MEND}; fi`).flags);
+  expect(box.git("show", "pawl/g~:notes.txt")).toBe(text.trimEnd());
+});

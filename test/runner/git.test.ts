@@ -183,3 +183,9 @@ test.each([[JOB], [["run", "Mend", "--id", "g", "--check", "none"]]])(
     expect((await box.ok("goal", "diff")).files).toEqual(["answer.txt"]);
   },
 );
+
+test("a file that becomes a folder with a repository of its own lands as that folder's files", async () => {
+  const box = new Sandbox({ ...WRONG_ANSWER, a: "1\n" });
+  await job(box, 0, `${MEND}; rm a; mkdir a; cd a; echo 2 > b; git init -q; git add .; git commit -qm x`);
+  expect(box.onBranch("g", "a/b")).toBe("2");
+});
