@@ -4,7 +4,7 @@ import type { HostReport } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { NO_USAGE } from "../kernel/turn.ts";
 import type { Env } from "../providers/environment.ts";
-import { writeWhole } from "../providers/files.ts";
+import { decodeText, writeWhole } from "../providers/files.ts";
 import { masked } from "../providers/masking.ts";
 import { malformed, parseResult, readResult, TOO_LARGE } from "./result.ts";
 
@@ -12,18 +12,13 @@ export const RESULT_FILE = "result.json";
 
 type Answer = Omit<HostReport, "denied">;
 
-function decode(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString("hex");
-  return new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
-}
-
 function read(path: string): Answer & { text?: string } {
   try {
     const stat = statSync(path, { throwIfNoEntry: false });
     if (!stat) return { end: readResult({ outcome: "done" }), usage: NO_USAGE };
     if (stat.isFile()) {
       if (stat.size > SIZE.resultBytes) return { end: TOO_LARGE, usage: NO_USAGE };
-      const text = decode(readFileSync(path));
+      const text = decodeText(readFileSync(path));
       return { ...parseResult(text), text };
     }
   } catch {

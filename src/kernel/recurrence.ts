@@ -4,7 +4,7 @@ import { didYouMean, quoted } from "./text.ts";
 import type { Recurrence } from "./todo.ts";
 
 /** The first time after `now`. Times that were missed before it are simply gone, so none can pile up. */
-export function nextOccurrence({ cron, timeZone }: Recurrence, now: number): number | null {
+function nextOccurrence({ cron, timeZone }: Recurrence, now: number): number | null {
   return new Cron(cron, { timezone: timeZone }).nextRun(new Date(now))?.getTime() ?? null;
 }
 

@@ -3,7 +3,7 @@ import { branchOf } from "../kernel/goal.ts";
 import { some } from "../kernel/text.ts";
 import { addMergeTodo, dropMergeTodo, mergeTodoOf, takeBase } from "../kernel/transitions/base.ts";
 import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
-import { keep } from "../verify/refs.ts";
+import { keptCommit } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import type { Context } from "./context.ts";
 import { look, write } from "./write.ts";
@@ -13,9 +13,7 @@ async function commitOf(site: Site, head: Snapshot, tip: Snapshot, { tree, isMer
   if (await repo.isAncestor(head.commit, tip.commit)) return tip;
   if (isMerge ? await repo.isAncestor(tip.commit, head.commit) : tree === head.tree) return head;
   const message = `chore: merge ${goal.baseBranch} into ${branchOf(goal.id)}\n`;
-  const merged = await repo.commit(tree, isMerge ? [head.commit, tip.commit] : [head.commit], message);
-  await keep(site, merged.commit);
-  return merged;
+  return keptCommit(site, tree, isMerge ? [head.commit, tip.commit] : [head.commit], message);
 }
 
 /** Takes in the new commits of the goal's base branch, or adds a todo for their conflict. False when nothing changed. */
@@ -34,8 +32,7 @@ export async function followBase(context: Context, site: Site): Promise<boolean>
   const incoming = await incomingOn(site, head.commit, tip.commit);
   const { tree, conflicts } = incoming;
   if (conflicts.length > 0) {
-    const { commit } = await repo.commit(tree, [head.commit, tip.commit], `chore: conflict with ${baseBranch}\n`);
-    await keep(site, commit);
+    const { commit } = await keptCommit(site, tree, [head.commit, tip.commit], `chore: conflict with ${baseBranch}\n`);
     const isNew = await write(context, id, (state) =>
       addMergeTodo(state, tip.commit, { commit, base: head.commit, conflicts }),
     );

@@ -31,10 +31,9 @@ export const steer = defineOperation({
   example: 'pawl steer "Keep the old API working; add the new one beside it"',
   async run(context: Context, { text, clear }: Parsed<typeof fields>): Promise<Steered> {
     if (text === undefined && !clear) throw badInput("missing_value", "TEXT is missing.", "See: pawl steer --help");
-    const { id, correctionsAfter } = await findGoal(context);
-    const earlier = clear
-      ? []
-      : await context.store.read((reader) => reader.notes(id, "correction", SIZE.list, correctionsAfter));
+    const goal = await findGoal(context);
+    const { id } = goal;
+    const earlier = clear ? [] : await context.store.read((reader) => reader.corrections(goal));
     if (earlier.length >= SIZE.list) {
       const message = `The goal ${id} has ${SIZE.list} corrections, which is the most that a brief carries.`;
       throw badInput("bad_value", message, "Sum them up in one: pawl steer --clear TEXT");

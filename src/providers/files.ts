@@ -14,6 +14,12 @@ import {
 } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 
+/** UTF-8, unless a byte order mark says UTF-16, which is how Windows PowerShell saves a command's output. */
+export function decodeText(bytes: Buffer): string {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  return new TextDecoder(encoding).decode(bytes);
+}
+
 /** Nothing when the file is missing or cannot be read. */
 export function readText(path: string): string | undefined {
   try {

@@ -19,14 +19,13 @@ export function isNoSpace(error: unknown): boolean {
   return ["ENOSPC", "EDQUOT"].includes(codeOf(error) ?? "") || (error as { errno?: unknown } | null)?.errno === quota;
 }
 
+let noise: Uint8Array | undefined;
+
 /** Random bytes take their room on a disk that compresses, too. Returns the error, if there is one. */
 function fill(path: string): unknown {
+  noise ??= Buffer.alloc(ROOM_BYTES).map(() => Math.random() * 256);
   try {
-    return writeFileSync(
-      path,
-      Buffer.alloc(ROOM_BYTES).map(() => Math.random() * 256),
-      { mode: 0o600 },
-    );
+    return writeFileSync(path, noise, { mode: 0o600 });
   } catch (error) {
     return error;
   }

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { badInput, messageOf, refusal } from "../kernel/errors.ts";
+import { decodeText } from "./files.ts";
 
 /** A user's file or pipe as text, or standard input for `-`. Reading stops at the limit, since a pipe may never end. */
 export async function readInput(path: string, maxMiB: number, signal?: AbortSignal): Promise<string> {
@@ -21,8 +22,5 @@ export async function readInput(path: string, maxMiB: number, signal?: AbortSign
       "Give a file, or - for standard input.",
     );
   }
-  const bytes = Buffer.concat(chunks);
-  // Windows PowerShell saves a command's output as UTF-16.
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-  return new TextDecoder(encoding).decode(bytes);
+  return decodeText(Buffer.concat(chunks));
 }

@@ -1,17 +1,13 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Entry } from "../kernel/protection/tree.ts";
 import { privateFolder } from "./data-folder.ts";
 import type { Repository } from "./repository.ts";
-
-export interface TreeEntry {
-  mode: string;
-  id: string;
-}
 
 let indexes = 0;
 
 /** Every file of a tree, by its path. */
-export async function entriesOf({ git }: Repository, tree: string): Promise<Map<string, TreeEntry>> {
+export async function entriesOf({ git }: Repository, tree: string): Promise<Map<string, Entry>> {
   const entries = await git.list(["ls-tree", "-r", "-z", "--full-tree", tree]);
   return new Map(
     entries.map((entry) => {
@@ -26,7 +22,7 @@ export async function entriesOf({ git }: Repository, tree: string): Promise<Map<
 export async function withEntries(
   repo: Repository,
   tree: string,
-  entries: ReadonlyMap<string, TreeEntry | null>,
+  entries: ReadonlyMap<string, Entry | null>,
 ): Promise<string> {
   const index = join(privateFolder(repo.home, "scratch"), `tree.${process.pid}.${++indexes}`);
   const git = repo.git.over(repo.checkout.gitDir, repo.checkout.root, index);
@@ -74,7 +70,7 @@ export async function withOurLines(
   const sides = await Promise.all([tree, from, to].map((side) => entriesOf(repo, side)));
   const stem = join(privateFolder(repo.home, "scratch"), `tree.${process.pid}.${++indexes}`);
   const files = sides.map((_, side) => `${stem}.${side}`);
-  const entries = new Map<string, TreeEntry>();
+  const entries = new Map<string, Entry>();
   try {
     for (const path of paths) {
       const [ours, , theirs] = sides.map((side) => side.get(path));

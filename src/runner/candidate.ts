@@ -1,7 +1,7 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import { withFilesOf, withOurLines } from "../providers/trees.ts";
 import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
-import { keep } from "../verify/refs.ts";
+import { keep, keptCommit } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import type { Work } from "../verify/verify-change.ts";
 
@@ -60,8 +60,7 @@ export async function mergeCandidateOf(site: Site, { base, work, marked, message
   const resolved = await withOwnersChanges(site, base.tree, began, work.tree);
 
   const { tree, conflicts } = await repo.merge(base.tree, head.tree, resolved);
-  const candidate = await repo.commit(tree, now.isMerge ? [head.commit, tip] : [head.commit], message);
-  await keep(site, candidate.commit);
+  const candidate = await keptCommit(site, tree, now.isMerge ? [head.commit, tip] : [head.commit], message);
   const own: Work["own"] = [began.tree, resolved];
   return {
     ...{ candidate, own, before: now.tree, changed: await repo.changedFiles(...own) },

@@ -10,7 +10,7 @@ import { siteOf } from "../operations/site.ts";
 import { look, withViews } from "../operations/write.ts";
 import { diskFull, isFull } from "../providers/full-disk.ts";
 import { isGitFailure } from "../providers/git.ts";
-import { keep } from "../verify/refs.ts";
+import { keptCommit } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import { verifyChange } from "../verify/verify-change.ts";
 import type { Workplace } from "../verify/workplace.ts";
@@ -40,9 +40,7 @@ async function commitWorktree(site: Site, workplace: Workplace, ending: Ending):
   const { base } = ending.pending;
   const tree = ending.turn.role === "plan" ? base.tree : await workplace.work.snapshot(site);
   if (tree === base.tree) return base;
-  const work = await site.repo.commit(tree, [base.commit], messageFor(ending));
-  await keep(site, work.commit);
-  return work;
+  return keptCommit(site, tree, [base.commit], messageFor(ending));
 }
 
 /** What becomes of a turn whose files or checks Pawl could not get through. Other errors leave it pending. */

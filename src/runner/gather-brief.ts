@@ -49,7 +49,7 @@ export async function gatherBrief(
     related: related.filter(({ id }) => id !== todo?.id),
     answers: [...own, ...others],
     notes: await reader.notes(goal.id, "lesson", RECENT),
-    corrections: await reader.notes(goal.id, "correction", SIZE.list, goal.correctionsAfter),
+    corrections: await reader.corrections(goal),
     news: [...(todo?.news ?? []), ...(await reader.notes(goal.id, "news", 3)).map(({ text }) => text)],
     failure: await failureOf(reader, goal, turn, todo),
   };

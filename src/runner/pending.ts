@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { HostReport } from "../kernel/host-report.ts";
 import { readJson, writeWhole } from "../providers/files.ts";
+import { pendingFileOf } from "../verify/workplace.ts";
 
 /**
  * A turn that is under way in a workplace, from before its claim until after its writeback.
@@ -20,18 +20,14 @@ export interface Pending {
   ended: { report: HostReport; at: number } | null;
 }
 
-function fileOf(workplace: string): string {
-  return join(workplace, "turn.json");
-}
-
 export function readPending(workplace: string): Pending | undefined {
-  return readJson<Pending>(fileOf(workplace));
+  return readJson<Pending>(pendingFileOf(workplace));
 }
 
 export function savePending(workplace: string, pending: Pending): void {
-  writeWhole(fileOf(workplace), JSON.stringify(pending));
+  writeWhole(pendingFileOf(workplace), JSON.stringify(pending));
 }
 
 export function clearPending(workplace: string): void {
-  rmSync(fileOf(workplace), { force: true });
+  rmSync(pendingFileOf(workplace), { force: true });
 }

@@ -2,6 +2,7 @@ import type { Waiting } from "../kernel/attention.ts";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Gate, GateStatus, Stakes } from "../kernel/gate.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
+import { SIZE } from "../kernel/limits.ts";
 import type { Monitor } from "../kernel/monitor.ts";
 import type { Shared } from "../kernel/shared.ts";
 import type { GoalEvent, Note, RowKind, Rows } from "../kernel/slice.ts";
@@ -121,6 +122,11 @@ export class Reader {
     const notes = this.db.selectFrom("notes").select("data").where("goal_id", "=", goalId).where("kind", "=", kind);
     const rows = await notes.where("seq", ">", after).orderBy("seq", "desc").limit(limit).execute();
     return parsed<Note>(rows).map((note) => ({ ...note, kind }));
+  }
+
+  /** The corrections that a brief carries, newest first. */
+  corrections({ id, correctionsAfter }: Goal): Promise<Note[]> {
+    return this.notes(id, "correction", SIZE.list, correctionsAfter);
   }
 
   /** Just enough of every open gate to put them in order. */

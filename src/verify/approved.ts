@@ -2,7 +2,7 @@ import type { Approval } from "../kernel/approval.ts";
 import { foldApprovals } from "../kernel/transitions/approvals.ts";
 import type { Repository } from "../providers/repository.ts";
 import { withFilesOf } from "../providers/trees.ts";
-import { keep } from "./refs.ts";
+import { keptCommit } from "./refs.ts";
 import type { Site } from "./site.ts";
 
 /** Where the two conflict, the owner's own edit wins over one that they accepted. */
@@ -23,8 +23,7 @@ export async function approvedTree(site: Site): Promise<string> {
   const known = last ?? (await repo.git.run(["rev-parse", `${approved.commit}^{tree}`]));
   if (approved.since.length === 0) return known;
   const tree = await withApprovals(repo, known, approved.since);
-  const { commit } = await repo.commit(tree, [], "chore: approved files\n");
-  await keep(site, commit);
+  const { commit } = await keptCommit(site, tree, [], "chore: approved files\n");
   await store.write(goal.id, caller, (state) => foldApprovals(state, approved, commit));
   return tree;
 }

@@ -2,7 +2,7 @@ import type { Snapshot } from "../kernel/evidence.ts";
 import { type BaseMerge, originOf } from "../kernel/goal.ts";
 import type { Merge } from "../providers/repository.ts";
 import { withChange, withFilesOf } from "../providers/trees.ts";
-import { keep } from "./refs.ts";
+import { keep, keptCommit } from "./refs.ts";
 import type { Site } from "./site.ts";
 
 /** The base branch's new commits on top of one of the goal's. */
@@ -42,13 +42,8 @@ export async function baseMergeOf(
   const moved = async (commit: string): Promise<string> => {
     if (merged && commit === goal.head?.commit) return merged.commit;
     if (await repo.isAncestor(commit, tip)) return tip;
-    const made = await repo.commit(
-      await withChange(repo, commit, from, tip),
-      [commit],
-      `chore: follow ${goal.baseBranch}\n`,
-    );
-    await keep(site, made.commit);
-    return made.commit;
+    const tree = await withChange(repo, commit, from, tip);
+    return (await keptCommit(site, tree, [commit], `chore: follow ${goal.baseBranch}\n`)).commit;
   };
   const old = goal.anchor ?? { commit: from, uncommitted: false, checkout: null };
   const [origin, commit] = [await moved(originOf(goal) ?? from), await moved(old.commit)];

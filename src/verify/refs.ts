@@ -1,3 +1,4 @@
+import type { Snapshot } from "../kernel/evidence.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { digest } from "../store/rows.ts";
 import type { Site } from "./site.ts";
@@ -24,6 +25,12 @@ export function markOf(goal: Goal): string {
 export function keep({ repo, goal }: Place, commit: string): Promise<void> {
   const name = [commit.slice(0, 12), markOf(goal), Date.now(), process.pid].join("-");
   return repo.setRef(`refs/pawl/${goal.id}/${name}`, commit);
+}
+
+export async function keptCommit(place: Place, tree: string, parents: string[], message: string): Promise<Snapshot> {
+  const made = await place.repo.commit(tree, parents, message);
+  await keep(place, made.commit);
+  return made;
 }
 
 /** The refs under a goal's name, but for those that are marked as another store's or are not of Pawl's making. */

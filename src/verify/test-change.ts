@@ -8,7 +8,7 @@ import { withFilesOf } from "../providers/trees.ts";
 import { approvedTree } from "./approved.ts";
 import type { Checker } from "./checker.ts";
 import { type Inspection, inspectProtected } from "./protection.ts";
-import { keep } from "./refs.ts";
+import { keptCommit } from "./refs.ts";
 import type { Site } from "./site.ts";
 
 export interface Inspected extends Inspection {
@@ -54,11 +54,8 @@ export async function testChangeOf(
 ): Promise<TestChange> {
   const { repo, goal, env } = site;
   const base = goal.head?.commit ?? candidate.commit;
-  const kept = async (tree: string, parents: string[], message: string): Promise<string> => {
-    const { commit } = await repo.commit(tree, parents, `chore: ${message}\n`);
-    await keep(site, commit);
-    return commit;
-  };
+  const kept = async (tree: string, parents: string[], message: string): Promise<string> =>
+    (await keptCommit(site, tree, parents, `chore: ${message}\n`)).commit;
   const restored = await kept(tree, [base], "put protected files back");
   const from = await kept(approved, [], "approved files");
   const to = await kept(await withFilesOf(repo, approved, candidate.tree, files), [from], "accept protected files");

@@ -10,6 +10,7 @@ import { isGitFailure } from "../../providers/git.ts";
 import { masked, quicklyMasked } from "../../providers/masking.ts";
 import { spentBy } from "../../store/spending.ts";
 import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
+import type { Site } from "../../verify/site.ts";
 import { editsIn } from "../../verify/test-change.ts";
 import { safeJson } from "../../views/plain.ts";
 import { readSettings } from "../config/settings.ts";
@@ -33,17 +34,16 @@ export interface GoalReceipt {
 }
 
 /** A receipt outlives its project's folder, and then only lacks the count of files. */
-async function diffOf(context: Context, goal: Goal): Promise<Receipt["diff"]> {
+async function diffOf(site: Site | undefined, goal: Goal): Promise<Receipt["diff"]> {
   const [from, to] = [originOf(goal), goal.head?.commit];
   if (!from || !to) return null;
-  const files = await (await findSite(context, goal.id))?.repo.changedFiles(from, to).catch((error: unknown) => {
+  const files = await site?.repo.changedFiles(from, to).catch((error: unknown) => {
     if (!isGitFailure(error)) throw error;
   });
   return { from, to, files: files?.length ?? null };
 }
 
-async function unapprovedIn(context: Context, goalId: string): Promise<string[]> {
-  const site = await findSite(context, goalId);
+async function unapprovedIn(site: Site | undefined): Promise<string[]> {
   const edits = await (site?.goal.head && editsIn(site, site.goal.head))?.catch((error: unknown) => {
     if (!isGitFailure(error)) throw error;
   });
@@ -91,10 +91,11 @@ export const goalReceipt = defineOperation({
         cost: costOf(await spentBy(reader, [goal.id])),
       };
     });
+    const site = await findSite(context, found.id);
     const whole = receiptOf({
       ...sources,
-      diff: await diffOf(context, sources.goal),
-      unapproved: await unapprovedIn(context, found.id),
+      diff: await diffOf(site, sources.goal),
+      unapproved: await unapprovedIn(site),
     });
     const { receipt, markdown } = await published(context, found.project, whole);
     if (out === undefined) return { receipt, markdown, file: null };

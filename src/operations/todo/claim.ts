@@ -1,4 +1,4 @@
-import { PATIENCE, SIZE } from "../../kernel/limits.ts";
+import { PATIENCE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
 import { isFolder } from "../../providers/files.ts";
@@ -42,7 +42,8 @@ export const todoClaim = defineOperation({
   async run(context: Context, input: Parsed<typeof fields>): Promise<Claimed> {
     const agent = agentOf(context);
     const named = input.todo === undefined ? undefined : (await findRow(context, "todo", input.todo)).goalId;
-    const { id, project, correctionsAfter } = await findGoal(context, named);
+    const goal = await findGoal(context, named);
+    const { id, project } = goal;
     const claim = {
       agent,
       todo: input.todo ?? null,
@@ -52,9 +53,7 @@ export const todoClaim = defineOperation({
     // A claim that is bound to be refused should not cost a snapshot.
     await look(context, id, (state) => claimable(state, claim));
     const checkout = await snapshotCheckout(context, id);
-    const corrections = await context.store.read((reader) =>
-      reader.notes(id, "correction", SIZE.list, correctionsAfter),
-    );
+    const corrections = await context.store.read((reader) => reader.corrections(goal));
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
       const answers = state.rows("gate", todo.answers).map(({ title, answer }) => ({ question: title, answer }));
