@@ -1,11 +1,11 @@
 /** From the top down. A layer may import from those below it, and never from one above. */
 const LAYERS = [
-  ["cli/", "index\\.ts$"],
+  ["cli/", "index\\.ts$", "attention\\.ts$"],
   ["table\\.ts$"],
   ["runner/"],
   ["operations/"],
   ["verify/"],
-  ["store/", "views/", "hosts/"],
+  ["store/", "views/", "hosts/", "channels/"],
   ["providers/"],
   ["kernel/"],
 ];
@@ -29,7 +29,7 @@ module.exports = {
     {
       name: "kernel-and-views-do-no-io",
       severity: "error",
-      from: { path: inAny(["kernel/", "views/"]) },
+      from: { path: inAny(["kernel/", "views/", "attention\\.ts$"]) },
       to: {
         pathNot: [
           inAny(["kernel/", "views/"]),

@@ -13,11 +13,12 @@ export interface PawlOptions {
   env?: Record<string, string | undefined>;
 }
 
-/** What every operation takes beside its own input, as the command line takes `--goal`, `--agent` and `--key`. */
+/** What every operation takes beside its own input, as the command line takes `--goal` and the other global flags. */
 export interface CommonInput {
   goal?: string;
   agent?: string;
   key?: string;
+  consumer?: "human" | "ai";
 }
 
 export interface CallOptions {

@@ -3,7 +3,17 @@ import { didYouMean, quoted } from "../kernel/text.ts";
 import { ENTRIES, type Entry } from "../table.ts";
 
 /** Global flags whose next word is their value, and so is no verb. */
-const TAKE_A_VALUE = ["-C", "--goal", "--goal-id", "--agent", "--agent-id", "--claimed-by", "--key", "--format"];
+const TAKE_A_VALUE = [
+  "-C",
+  "--goal",
+  "--goal-id",
+  "--agent",
+  "--agent-id",
+  "--claimed-by",
+  "--key",
+  "--consumer",
+  "--format",
+];
 const SWITCHES = ["--json", "--debug", "--help", "--execute"];
 
 export interface Found {

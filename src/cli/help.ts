@@ -35,7 +35,7 @@ export async function generalHelp(): Promise<string> {
     "Other commands:",
     await summaries(entries.filter(({ verb }) => !verb.includes(" ") && !FIRST.includes(verb))),
     "",
-    "Every command takes --json, --goal ID, --agent NAME, --key KEY, -C DIR, --debug and --help.",
+    "Every command takes --json, --goal ID, --agent NAME, --key KEY, --consumer ai, -C DIR, --debug and --help.",
     "Exit codes: 0 done, 1 refused or failed, 2 bad usage, 3 not now.",
   );
 }

@@ -40,7 +40,7 @@ async function runVerb(
       ? (await import("./attend.ts")).attend(json, call)
       : call({ report: warn }));
     if (json) printJson(output);
-    else printText("stdout", operation.text(output));
+    else printText("stdout", operation.text(output, session.t));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;
   } finally {
     await session.close();

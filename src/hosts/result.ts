@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { optionsFault, STAKES } from "../kernel/attention.ts";
 import { messageOf } from "../kernel/errors.ts";
-import { type Question, questionFault, STAKES } from "../kernel/gate.ts";
+import type { Question } from "../kernel/gate.ts";
 import { type HostEnd, type HostResult, OUTCOMES } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { byteLength, clip, didYouMean, oneLine, quoted } from "../kernel/text.ts";
@@ -86,7 +87,7 @@ function questionOf(raw: { title: string } & Record<string, unknown>): Question 
     reversible: raw.reversible === true,
     kind: scalar(raw.kind),
   };
-  const isSound = stakes && prose(raw.title) && !questionFault(question);
+  const isSound = stakes && prose(raw.title) && !optionsFault(question.options, question.default);
   const distinct = new Map(question.options.map((option) => [option.toLowerCase(), option]));
   return isSound ? question : { ...question, options: [...distinct.values()], default: null, reversible: false };
 }

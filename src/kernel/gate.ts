@@ -1,7 +1,5 @@
 import type { HeldChange } from "./approval.ts";
-
-export const STAKES = ["low", "medium", "high"] as const;
-export type Stakes = (typeof STAKES)[number];
+import { APPROVAL, type Option, type Stakes } from "./attention.ts";
 
 export type GateStatus = "open" | "defaulted" | "answered" | "withdrawn";
 
@@ -20,12 +18,9 @@ export type GateCause =
   | "monitor"
   | "expiry";
 
-export interface GateOption {
-  value: string;
-  label: string;
-}
+export type GateOption = Option<string>;
 
-/** A question as its asker put it. Its labels are claims; `stakesOf` and `takesDefault` decide. */
+/** A question as its asker put it. Its labels are claims; the attention rules decide. */
 export interface Question {
   title: string;
   detail: string;
@@ -68,38 +63,10 @@ export interface Gate {
   decidedAt: number | null;
 }
 
-const ALWAYS_HIGH = ["scope", "cost", "write_access", "acceptance", "publish", "production", "private_data"];
-
-const APPROVAL: readonly GateOption[] = [
-  { value: "approve", label: "Approve, and let the work go on" },
-  { value: "reject", label: "Reject, and cancel the todos that it names" },
-];
-
 export function fingerprintOf({ cause, subject }: Pick<Gate, "cause" | "subject">): string {
   return `${cause} ${subject}`;
 }
 
 export function optionsOf(gate: Gate): readonly GateOption[] {
   return gate.options.length > 0 ? gate.options : APPROVAL;
-}
-
-/** The asker's label cannot lower the floor that the kind sets. */
-export function stakesOf({ kind, stakes }: Pick<Question, "kind" | "stakes">): Stakes {
-  const normal = (kind ?? "")
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, "_");
-  return ALWAYS_HIGH.includes(normal) ? "high" : stakes;
-}
-
-export function takesDefault(question: Question): boolean {
-  return question.reversible && question.default !== null && stakesOf(question) !== "high";
-}
-
-/** Why a question cannot be put as it stands, or nothing. */
-export function questionFault({ options, default: preferred }: Question): string | undefined {
-  const repeated = options.find((option, i) => options.findIndex((o) => o.toLowerCase() === option.toLowerCase()) < i);
-  if (repeated !== undefined) return `The option "${repeated}" is given twice.`;
-  if (preferred === null || options.length === 0 || options.includes(preferred)) return undefined;
-  return `The default "${preferred}" is not among the options (${options.join(", ")}).`;
 }

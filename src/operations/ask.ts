@@ -1,5 +1,6 @@
+import { optionsFault, STAKES } from "../kernel/attention.ts";
 import { badInput } from "../kernel/errors.ts";
-import { type Question, questionFault, STAKES } from "../kernel/gate.ts";
+import type { Question } from "../kernel/gate.ts";
 import { requireNotCancelled } from "../kernel/goal.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -59,7 +60,7 @@ export const ask = defineOperation({
     const fault =
       input.no_block && input.blocks?.length
         ? "--blocks and --no-block contradict each other."
-        : questionFault(question);
+        : optionsFault(question.options, question.default);
     if (fault) throw badInput("bad_value", fault, "See: pawl ask --help");
     const goalId = input.blocks?.[0]
       ? (await findRow(context, "todo", input.blocks[0])).goalId

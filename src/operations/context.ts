@@ -1,3 +1,5 @@
+import type { Consumer } from "../kernel/attention.ts";
+import type { Translator } from "../kernel/language.ts";
 import type { Caller } from "../kernel/slice.ts";
 import type { Env } from "../providers/environment.ts";
 import type { Key } from "../store/keys.ts";
@@ -17,9 +19,12 @@ export interface Context {
   /** The runner's turn that the caller is inside of. */
   turn: string | null;
   key: Key | undefined;
+  /** Who reads the answer. An AI consumer is never prompted. */
+  consumer: Consumer;
+  t: Translator;
   signal: AbortSignal | undefined;
   report: (progress: Progress) => void;
-  /** Asks the person yes or no. A question of several lines is shown whole, and defaults to no. Absent when there is no terminal. */
+  /** Asks the person yes or no. A question of several lines is shown whole, and defaults to no. Absent when nobody can be asked. */
   confirm: ((question: string) => Promise<boolean>) | undefined;
 }
 

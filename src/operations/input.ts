@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
+import { CONSUMERS } from "../kernel/attention.ts";
 import { badInput, type PawlError } from "../kernel/errors.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { didYouMean, quoted } from "../kernel/text.ts";
 import type { Env } from "../providers/environment.ts";
-import { id, infoOf, optional, text } from "./fields.ts";
+import { choice, id, infoOf, optional, text } from "./fields.ts";
 import type { Fields, Operation, Parsed } from "./operation.ts";
 
 /** What every operation takes. */
@@ -13,6 +14,7 @@ export const COMMON = {
     text("NAME", "Act as this agent, not as the owner", SIZE.id, (name) => !/\p{Cc}/u.test(name), "a name on one line"),
   ),
   key: optional(text("KEY", "Make a write safe to repeat: the same key gives the first answer", SIZE.title)),
+  consumer: optional(choice("Who reads the answer. With ai, nothing ever prompts (default human)", CONSUMERS)),
 };
 
 export function flagOf(name: string): string {

@@ -1,4 +1,5 @@
 import type * as z from "zod/mini";
+import type { Translator } from "../kernel/language.ts";
 import type { Context } from "./context.ts";
 
 export type Fields = Record<string, z.ZodMiniType>;
@@ -22,7 +23,7 @@ export interface Operation<Shape extends Fields = Fields, Output extends object 
   positional?: readonly (keyof Shape & string)[];
   example?: string;
   run(context: Context, input: Parsed<Shape>): Promise<Output>;
-  text(output: Output): string;
+  text(output: Output, t: Translator): string;
   /** A success that means "not now". */
   isNotNow?(output: Output): boolean;
 }

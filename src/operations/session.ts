@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { badInput, refusal } from "../kernel/errors.ts";
+import { ENGLISH, type Translator } from "../kernel/language.ts";
 import type { Caller } from "../kernel/slice.ts";
 import { quoted } from "../kernel/text.ts";
 import { checkoutAround } from "../providers/checkout.ts";
@@ -21,6 +22,8 @@ export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">
 
 /** The one way from a surface to an operation: check the input, find out who calls, honour the key, run. */
 export class Session {
+  /** The language of the latest call. */
+  t: Translator = ENGLISH;
   private readonly surface: Caller["surface"];
   private readonly cwd: string;
   private readonly env: Env;
@@ -54,7 +57,7 @@ export class Session {
     raw: Record<string, unknown>,
     options: CallOptions,
   ): Promise<object> {
-    const { goal = null, agent, key, ...input } = parseInput(verb, operation, raw);
+    const { goal = null, agent, key, consumer = "human", ...input } = parseInput(verb, operation, raw);
     const { caller, turn } = this.identify(agent);
     if (operation.who === "owner" && caller.role !== "owner") {
       const message = `Only the owner may run "${verb}", and this call comes from an agent.`;
@@ -66,7 +69,9 @@ export class Session {
       key: undefined,
       signal: options.signal,
       report: options.report ?? ((): void => undefined),
-      confirm: options.confirm,
+      consumer,
+      t: this.t,
+      confirm: consumer === "ai" ? undefined : options.confirm,
     };
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 

@@ -1,6 +1,6 @@
-import type { Waiting } from "../kernel/attention.ts";
+import type { Stakes, Waiting } from "../kernel/attention.ts";
 import type { Evidence } from "../kernel/evidence.ts";
-import type { Gate, GateStatus, Stakes } from "../kernel/gate.ts";
+import type { Gate, GateStatus } from "../kernel/gate.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Monitor } from "../kernel/monitor.ts";

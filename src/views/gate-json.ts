@@ -1,5 +1,6 @@
+import type { Stakes } from "../kernel/attention.ts";
 import { iso, isoOrNull } from "../kernel/duration.ts";
-import { type Gate, type GateCause, type GateOption, type GateStatus, optionsOf, type Stakes } from "../kernel/gate.ts";
+import { type Gate, type GateCause, type GateOption, type GateStatus, optionsOf } from "../kernel/gate.ts";
 import { count } from "../kernel/text.ts";
 
 export interface GateJson {

@@ -1,4 +1,5 @@
-import { fingerprintOf, type Gate, type GateCause, type Question, STAKES, stakesOf, takesDefault } from "../gate.ts";
+import { defaultVia, STAKES, stakesOf } from "../attention.ts";
+import { fingerprintOf, type Gate, type GateCause, type Question } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { troubleOf } from "../shared.ts";
 import { oneLine, spelledOut } from "../text.ts";
@@ -82,7 +83,7 @@ export function raise(state: GoalState, subject: string, given: Asking, holds: H
 export function ask(state: GoalState, question: Question, askedBy: string, holds: Holds): Gate {
   const words = [question.title, question.detail, ...question.options.toSorted()];
   const subject = JSON.stringify(words.map((text) => oneLine(text).toLowerCase()));
-  const isSafe = takesDefault(question);
+  const isSafe = defaultVia(question, "safe_only") !== undefined;
   const earlier = sameAs(state, "question", subject).find((gate) => gate.status === "open" || isSafe);
   if (earlier) {
     if (STAKES.indexOf(stakesOf(question)) > STAKES.indexOf(earlier.stakes)) earlier.stakes = stakesOf(question);
