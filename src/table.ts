@@ -15,9 +15,26 @@ function entry<Loaded>(verb: string, load: () => Promise<Loaded>): Entry<Loaded>
 export const OPERATIONS = {
   run: entry("run", () => import("./runner/run.ts").then((module) => module.run)),
   status: entry("status", () => import("./operations/status.ts").then((module) => module.status)),
-  inbox: entry("inbox", () => import("./operations/inbox/show.ts").then((module) => module.inbox)),
+  inbox: entry("inbox", () => import("./operations/inbox/list.ts").then((module) => module.inbox)),
   inboxAnswer: entry("inbox answer", () => import("./operations/inbox/answer.ts").then((module) => module.inboxAnswer)),
   inboxLog: entry("inbox log", () => import("./operations/inbox/log.ts").then((module) => module.inboxLog)),
+  inboxShow: entry("inbox show", () => import("./operations/inbox/show.ts").then((module) => module.inboxShow)),
+  inboxUndo: entry("inbox undo", () => import("./operations/inbox/undo.ts").then((module) => module.inboxUndo)),
+  inboxSnooze: entry("inbox snooze", () => import("./operations/inbox/snooze.ts").then((module) => module.inboxSnooze)),
+  inboxStanding: entry("inbox standing", () =>
+    import("./operations/inbox/standing.ts").then((module) => module.inboxStanding),
+  ),
+  inboxRevoke: entry("inbox revoke", () =>
+    import("./operations/inbox/standing.ts").then((module) => module.inboxRevoke),
+  ),
+  digest: entry("digest", () => import("./operations/digest.ts").then((module) => module.digest)),
+  notifyAdd: entry("notify add", () => import("./operations/notify/channels.ts").then((module) => module.notifyAdd)),
+  notifyList: entry("notify list", () => import("./operations/notify/channels.ts").then((module) => module.notifyList)),
+  notifyRemove: entry("notify remove", () =>
+    import("./operations/notify/channels.ts").then((module) => module.notifyRemove),
+  ),
+  notifyTest: entry("notify test", () => import("./operations/notify/send.ts").then((module) => module.notifyTest)),
+  notifySend: entry("notify send", () => import("./operations/notify/send.ts").then((module) => module.notifySend)),
   goalAdd: entry("goal add", () => import("./operations/goal/add.ts").then((module) => module.goalAdd)),
   goalShow: entry("goal show", () => import("./operations/goal/show.ts").then((module) => module.goalShow)),
   goalList: entry("goal list", () => import("./operations/goal/list.ts").then((module) => module.goalList)),

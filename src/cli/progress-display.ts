@@ -1,8 +1,7 @@
-import truncatedWidth from "fast-string-truncated-width";
 import { formatDuration, SECOND } from "../kernel/duration.ts";
 import { addUsage, NO_USAGE, type Usage } from "../kernel/turn.ts";
 import { quicklyMasked } from "../providers/masking.ts";
-import { line } from "../views/plain.ts";
+import { cut, line } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
 import { commandText, progressText } from "../views/progress-text.ts";
 import { usageJson } from "../views/turn-json.ts";
@@ -84,7 +83,6 @@ export class ProgressDisplay {
     ];
     const text = `${frame} ${parts.filter(Boolean).join(" · ")}`;
     // A line that wraps cannot be erased.
-    const { index } = truncatedWidth(text, { limit: (terminalOf(this.output)?.columns || 80) - 1 });
-    put(this.output, ERASE_LINE + text.slice(0, index));
+    put(this.output, ERASE_LINE + cut(text, (terminalOf(this.output)?.columns || 80) - 1));
   }
 }

@@ -142,7 +142,7 @@ export class ClaudeEvents implements EventReader {
   }
 
   denied(): Denial[] {
-    return (this.final?.permission_denials ?? []).slice(0, SIZE.questionsPerResult).map(({ tool_name, tool_input }) => {
+    return (this.final?.permission_denials ?? []).slice(0, SIZE.questionsPerTurn).map(({ tool_name, tool_input }) => {
       const command = tool_name === "Bash" ? String(tool_input?.command ?? "") : "";
       const grant = tool_name?.startsWith("Web") ? "web" : command.length <= SIZE.command && command;
       return { what: clip(describeTool(tool_name, tool_input), SIZE.command + 10), grant: grant || null };

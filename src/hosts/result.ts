@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { optionsFault, STAKES } from "../kernel/attention.ts";
+import { folded, optionsFault, STAKES } from "../kernel/attention.ts";
 import { messageOf } from "../kernel/errors.ts";
 import type { Question } from "../kernel/gate.ts";
 import { type HostEnd, type HostResult, OUTCOMES } from "../kernel/host-report.ts";
@@ -47,10 +47,10 @@ const ANSWER = z.object({
 const amount = z.nullish(z.number().check(z.gte(0), z.lte(1e12)));
 const USAGE = z.object({ input_tokens: amount, output_tokens: amount, cost_usd: amount });
 
-/** What any host may give. A question with bad labels is kept, and loses the benefit of them. */
+/** What any host may give. */
 const RESULT = z.extend(ANSWER, {
   todos: z.nullish(z.array(z.extend(TODO, { check: z.nullish(z.string()) }))),
-  questions: z.nullish(z.array(z.looseObject({ title: z.string() }))),
+  questions: z.nullish(z.array(z.unknown())),
   usage: z.nullish(USAGE),
 });
 
@@ -72,14 +72,14 @@ function scalar(value: unknown): string | null {
   return ["string", "number", "boolean"].includes(typeof value) ? prose(String(value), SIZE.title) : null;
 }
 
-function questionOf(raw: { title: string } & Record<string, unknown>): Question {
-  const labelled = raw.stakes === undefined || raw.stakes === null ? "medium" : scalar(raw.stakes)?.toLowerCase();
-  const stakes = STAKES.find((known) => known === labelled);
-  const options = (Array.isArray(raw.options) ? raw.options : []).flatMap(
-    (option) => scalar(option?.value ?? option) ?? [],
-  );
+/** A question that is put badly is still kept. It loses its default, and so waits for the owner. */
+function questionOf(given: unknown): Question {
+  const raw: Record<string, unknown> = typeof given === "object" ? { ...given } : { title: given };
+  const stakes = STAKES.find((known) => known === scalar(raw.stakes ?? "medium")?.toLowerCase());
+  const options = [raw.options ?? []].flat().flatMap((option) => scalar(Object(option).value ?? option) ?? []);
+  const title = scalar(raw.title);
   const question: Question = {
-    title: prose(raw.title, SIZE.title) ?? "The agent has a question.",
+    title: title ?? scalar(raw.question) ?? "The agent has a question.",
     detail: typeof raw.detail === "string" ? (prose(raw.detail) ?? "") : "",
     options: options.slice(0, SIZE.list),
     default: scalar(raw.default),
@@ -87,18 +87,9 @@ function questionOf(raw: { title: string } & Record<string, unknown>): Question 
     reversible: raw.reversible === true,
     kind: scalar(raw.kind),
   };
-  const isSound = stakes && prose(raw.title) && !optionsFault(question.options, question.default);
-  const distinct = new Map(question.options.map((option) => [option.toLowerCase(), option]));
-  return isSound ? question : { ...question, options: [...distinct.values()], default: null, reversible: false };
-}
-
-/** Questions past the cap become one, so that a turn cannot flood the inbox and none is lost. */
-function capped(questions: Question[]): Question[] {
-  const rest = questions.slice(SIZE.questionsPerResult);
-  if (rest.length === 0) return questions;
-  const detail = rest.map(({ title }) => `- ${oneLine(title)}`).join("\n");
-  const excess = questionOf({ title: `The agent has ${rest.length} more questions.`, detail });
-  return [...questions.slice(0, SIZE.questionsPerResult), excess];
+  if (stakes && title && !optionsFault(question.options, question.default)) return question;
+  const distinct = new Map(question.options.map((option) => [folded(option), option]));
+  return { ...question, options: [...distinct.values()], default: null, reversible: false };
 }
 
 /** `Date.parse` alone would read "in 5" as a day in 2001. */
@@ -135,7 +126,7 @@ function resultOf(raw: z.infer<typeof RESULT>): HostResult {
       covers: covers ?? [],
       check: check?.trim() || null,
     })),
-    questions: capped((raw.questions ?? []).map(questionOf)),
+    questions: (raw.questions ?? []).flatMap((given) => (given === null ? [] : [questionOf(given)])),
     notes: (raw.notes ?? []).flatMap((note) => prose(note) ?? []).slice(0, SIZE.notesPerResult),
     retryAt: timeOf(raw.retry_at),
   };

@@ -41,6 +41,7 @@ type Labels = Pick<Fork, "kind" | "stakes" | "reversible" | "default">;
 export interface Card<Of extends Value = Value> {
   id: string;
   headline: string;
+  /** The headline again, where the asker gave no detail. */
   must_know: string;
   decision: string;
   options: Option<Of | "approve" | "reject">[];
@@ -99,7 +100,7 @@ export function compressed<Of extends Value>(fork: Fork<Of>, t: Translator, cons
   return {
     id: fork.id,
     headline: fork.title,
-    must_know: fork.detail,
+    must_know: fork.detail || fork.title,
     decision: t`Answer ${options.map(({ value }) => value).join(t` or `)}.`,
     options,
     consequence_if_ignored: consequence ?? t`It stays open, and nothing is decided for you.`,

@@ -23,6 +23,17 @@ export interface Undelivered {
 export interface Channel extends Target {
   id: string;
   addedAt: number;
+  /** When its last batch was put together. What was open then has been shown or counted. */
+  sentAt: number;
   /** Since its last delivery that got through. */
   failure: (Undelivered & { at: number; count: number }) | null;
+}
+
+/** One batch, on however many channels. It counts against the budget unless every channel is known to have failed. */
+export interface Interruption {
+  id: string;
+  at: number;
+  /** Channels that have not answered yet, and those that took it. */
+  trying: string[];
+  reached: string[];
 }

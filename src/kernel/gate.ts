@@ -3,9 +3,12 @@ import { APPROVAL, type Option, type Stakes } from "./attention.ts";
 
 export type GateStatus = "open" | "defaulted" | "answered" | "withdrawn";
 
+export type Via = "owner" | "default" | "policy" | "standing";
+
 /** Why a gate exists. Only Pawl sets a cause other than `question`, and only the cause decides what an answer does. */
 export type GateCause =
   | "question"
+  | "excess"
   | "stuck"
   | "dependency"
   | "command"
@@ -58,6 +61,17 @@ export interface Gate {
 
   status: GateStatus;
   answer: string | null;
+  /** Where the answer came from. */
+  via: Via | null;
+  /** Why it was withdrawn. */
+  why: string | null;
+  /** Its answer also settles the same question whenever it is asked again in the project. */
+  standing: boolean;
+  /** The last answer that the owner took back, and all the answers so far that some work may rest on. */
+  undone: { answer: string; at: number; used: string[] } | null;
+  /** The latest todo to change work that used another answer. */
+  rework: string | null;
+  snoozedUntil: number;
   askedBy: string;
   openedAt: number;
   decidedAt: number | null;
@@ -65,6 +79,16 @@ export interface Gate {
 
 export function fingerprintOf({ cause, subject }: Pick<Gate, "cause" | "subject">): string {
   return `${cause} ${subject}`;
+}
+
+/** Its words are an agent's, so no answer to it grants anything. */
+export function isAsked({ cause }: Pick<Gate, "cause">): boolean {
+  return cause === "question" || cause === "excess";
+}
+
+/** Whether the owner's own words answer it, as well as an option. They never answer a grant. */
+export function takesWords(gate: Pick<Gate, "cause">): boolean {
+  return isAsked(gate) || ["stuck", "sign_off", "stalled"].includes(gate.cause);
 }
 
 export function optionsOf(gate: Gate): readonly GateOption[] {

@@ -160,8 +160,9 @@ export class GoalState {
     const expiries = this.rows("turn", this.goal.liveTurns).map((turn) => turn.expiresAt);
     const polls = this.rows("monitor", this.goal.liveMonitors).flatMap((monitor) => dueAt(this.goal, monitor) ?? []);
     const first = (times: number[]): number | null => (times.length > 0 ? Math.min(...times) : null);
+    const doneAt = this.goal.status === "done" ? (this.goal.doneAt ?? this.now) : null;
     return {
-      goal: { ...this.countedGoal(), leaseUntil: first(expiries), pollAt: first(polls) },
+      goal: { ...this.countedGoal(), doneAt, leaseUntil: first(expiries), pollAt: first(polls) },
       todos: changed("todo").map(([todo, before]) => ({ todo, before })),
       gates: changed("gate").map(([gate]) => gate),
       turns: changed("turn").map(([turn]) => turn),

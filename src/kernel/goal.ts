@@ -118,7 +118,11 @@ export interface Goal {
   tally: Tally;
   /** The last number given to each kind of row. */
   seq: { todo: number; gate: number; turn: number; monitor: number; note: number; event: number };
+  /** When work was last accepted or written back. */
+  workedAt: number | null;
   createdAt: number;
+  /** When it last became done. Null while it is not. */
+  doneAt: number | null;
 }
 
 export function newGoal(id: string, project: string, contract: Contract, quota: Quota, now: number): Goal {
@@ -176,7 +180,9 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
       blockingGates: 0,
     },
     seq: { todo: 0, gate: 0, turn: 0, monitor: 0, note: 0, event: 0 },
+    workedAt: null,
     createdAt: now,
+    doneAt: null,
   };
 }
 

@@ -11,16 +11,18 @@ export const SIZE = {
   list: 100,
   resultBytes: 1_048_576,
   todosPerResult: 50,
-  questionsPerResult: 10,
+  questionsPerTurn: 10,
   notesPerResult: 20,
   checkOutputBytes: 32_768,
   hostLogBytes: 10_485_760,
   briefBytes: 8_000,
   filesPerTurn: 200,
   liveMonitors: 50,
+  channels: 20,
   monitorOutputBytes: 2_000,
   diffBytes: 12_000,
   page: 50,
+  deferred: 1_000,
 } as const;
 
 /** How long Pawl lets work go on before it changes course or asks. */

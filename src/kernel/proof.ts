@@ -51,6 +51,10 @@ export function signOffSubject(goal: Goal): string {
 }
 
 /** Green before is not proof: if nothing was red, the checks show only that nothing broke. */
+export function isProvenByChecks(goal: Goal): boolean {
+  return goal.contract.criteria.length > 0 && (goal.todoWentGreen || wasRed(goal, goal.contract.criteria));
+}
+
 export function needsSignOff(goal: Goal): boolean {
-  return !goal.todoWentGreen && !wasRed(goal, goal.contract.criteria) && goal.signedOff !== signOffSubject(goal);
+  return !isProvenByChecks(goal) && goal.signedOff !== signOffSubject(goal);
 }

@@ -12,6 +12,8 @@ export interface HostTrouble {
 export interface Shared {
   /** The goal that the owner has focused on. */
   focus?: string | null;
+  /** When the owner last read a digest, and how far back that one went. */
+  digest?: { since: number; at: number };
   [host: `host ${string}`]: HostTrouble | null | undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Evidence } from "./evidence.ts";
-import type { Gate } from "./gate.ts";
+import type { Gate, GateCause } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Charge, Spending } from "./quota.ts";
@@ -31,7 +31,10 @@ export interface Lookups {
   dependents: { ask: string; answer: Todo[] };
   /** Open or defaulted gates with this fingerprint. */
   asked: { ask: string; answer: Gate[] };
-  openGates: { ask: null; answer: Gate[] };
+  /** Of these causes, or of any. */
+  openGates: { ask: readonly GateCause[] | null; answer: Gate[] };
+  /** The gates, in any goal of the project, whose answers stand for this fingerprint. */
+  standing: { ask: { project: string; fingerprint: string }; answer: Gate[] };
   latestTurn: { ask: string; answer: Turn[] };
   isApproved: { ask: ApprovedCommand; answer: boolean };
   shared: { ask: null; answer: Shared };

@@ -88,6 +88,8 @@ export interface Todo {
   trees: string[];
   /** Some work for it was accepted, in its own turns or as the todos that it was split into. */
   hasWork: boolean;
+  /** When work on it was last accepted or written back. */
+  workedAt: number | null;
   /** Titles of the todos that its turns added, so that repeating one adds nothing. */
   proposed: string[];
   summary: string | null;

@@ -60,6 +60,9 @@ export interface Turn {
   commit: string | null;
   changed: string[];
   evidence: string[];
+  /** The gates of its questions, and how many more it asked past the limit. */
+  gates: string[];
+  excess: number;
 
   /** It only verifies work that an earlier turn paid for. No host starts, and nothing is charged. */
   free: boolean;

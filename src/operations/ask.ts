@@ -5,7 +5,8 @@ import { requireNotCancelled } from "../kernel/goal.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { liveTurns } from "../kernel/queues.ts";
-import { type Holds, ask as put } from "../kernel/transitions/gates.ts";
+import type { Holds } from "../kernel/transitions/gates.ts";
+import { askInTurn, ask as put } from "../kernel/transitions/questions.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { type GateJson, gateJson } from "../views/gate-json.ts";
 import { line } from "../views/plain.ts";
@@ -69,12 +70,16 @@ export const ask = defineOperation({
     return commit(context, goalId, (state) => {
       requireNotCancelled(state.goal);
       const turn = askersTurn(state, context);
-      const asker = context.caller.agent ?? turn?.agent ?? context.caller.role;
-      return { gate: gateJson(put(state, question, asker, holdsOf(state, input, turn))) };
+      const { agent, role } = context.caller;
+      const holds = holdsOf(state, input, turn);
+      const gate = (turn && askInTurn(state, turn, [question], holds)) ?? put(state, question, agent ?? role, holds);
+      return { gate: gateJson(gate, context.t) };
     });
   },
-  text: ({ gate }: { gate: GateJson }): string =>
-    gate.status === "open"
-      ? `Asked ${gate.id}. It waits in the owner's inbox.`
-      : `${gate.id} took its default: ${line(gate.answer ?? "")}`,
+  text({ gate: { id, cause, via, answer } }: { gate: GateJson }): string {
+    if (cause === "excess")
+      return `A turn may ask ${SIZE.questionsPerTurn} questions. This one joins the rest in ${id}.`;
+    if (answer === null) return `Asked ${id}. It waits in the owner's inbox.`;
+    return `${id} took ${via === "standing" ? "the owner's standing answer" : "its default"}: ${line(answer)}`;
+  },
 });

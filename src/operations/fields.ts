@@ -13,6 +13,7 @@ export interface FieldInfo {
   /** How often it may repeat. */
   most?: number;
   numeric?: boolean;
+  isSecret?: boolean;
   /** Completes "It must be …". */
   expects: string;
   /** The nearest right value. */
@@ -62,6 +63,12 @@ export function text(
     value,
     expects: expects ? `${expects}, of ${limit}` : `text of ${limit}`,
   });
+}
+
+/** Text that no message may show. */
+export function secret(value: string, help: string, max: number): Field<string> {
+  const schema = text(value, help, max);
+  return field(schema, { ...infoOf(schema), isSecret: true });
 }
 
 export function id(value: string, help: string): Field<string> {
@@ -143,6 +150,25 @@ export function duration(help: string): Field<number, string> {
     expects: "a duration such as 90s, 30m, 2h or 7d, from 1s to 365d",
     suggest,
   });
+}
+
+/** A duration before now, or a date, which is local unless it names a zone. Parsed to a function of the time now. */
+export function past(help: string): Field<(now: number) => number, string> {
+  const timeOf = (given: string, now: number): number => {
+    const [day = "", time = "00:00"] = given.split(/[T ]/);
+    const isDay = /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day);
+    return isDay ? Date.parse(`${day}T${time}`) : now - (parseDuration(given) ?? Number.NaN);
+  };
+  const schema = z.pipe(
+    z.string().check(z.refine((given) => !Number.isNaN(timeOf(given, 0)))),
+    z.transform(
+      (given) =>
+        (now: number): number =>
+          Math.max(0, Math.min(now, timeOf(given, now))),
+    ),
+  );
+  const expects = "a duration such as 12h or 7d, or a date such as 2030-01-31 or 2030-01-31T09:00";
+  return field(schema, { help, value: "DURATION|DATE", expects, suggest: (bad) => nearestDuration(String(bad)) });
 }
 
 /** Read in any case. */

@@ -40,7 +40,11 @@ function explain(
   const size = typeof value === "string" && value.length > 80 ? ` (${value.length} characters)` : "";
   const meant = info.suggest?.(value);
   const hint = `${meant === undefined ? "" : `Did you mean ${meant}? `}${help}`;
-  return badInput("bad_value", `${label} ${quoted(value)}${size} is not valid. It must be ${info.expects}.`, hint);
+  return badInput(
+    "bad_value",
+    `${label} ${quoted(info.isSecret ? "…" : value)}${size} is not valid. It must be ${info.expects}.`,
+    hint,
+  );
 }
 
 /** The name in `PAWL_AGENT`, held to the rule for `--agent`. */

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
+import { ENGLISH } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
@@ -64,7 +65,10 @@ export async function writeViews(context: Context, goalId: string, turns: readon
       todos: (await reader.todos(row, [...UNFINISHED_QUEUES, "done"], SIZE.page)).map((todo) =>
         todoJson(todo, row.contract, reader.now),
       ),
-      cards: row.tally.openGates === 0 ? [] : (await firstCards(reader, goalId, SIZE.page)).cards,
+      cards:
+        row.tally.openGates === 0
+          ? []
+          : (await firstCards(reader, ENGLISH, { goals: [goalId], withSnoozed: true }, SIZE.page)).cards,
       turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(turnJson),
     }));
     writeWhole(stateFileOf(row.project, goalId), stateFile(quicklyMasked({ ...shown, ...lists }, env)));

@@ -4,6 +4,7 @@ import { proofOf, standingOf } from "../kernel/proof.ts";
 import { quoted } from "../kernel/text.ts";
 import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import { isFailure, type Turn } from "../kernel/turn.ts";
+import { answersFor } from "../operations/inbox/answers-for.ts";
 import type { Reader } from "../store/reader.ts";
 import type { BriefFacts } from "../views/brief.ts";
 
@@ -35,9 +36,6 @@ export async function gatherBrief(
 ): Promise<
   Pick<BriefFacts, "goal" | "turn" | "todo" | "related" | "answers" | "notes" | "corrections" | "news" | "failure">
 > {
-  const own = (await reader.rows("gate", todo?.answers ?? [])).reverse();
-  const recent = await reader.decidedGates(goal.id, ["answered", "defaulted"], RECENT);
-  const others = recent.filter((gate) => gate.cause === "question" && !own.some(({ id }) => id === gate.id));
   const related =
     turn.role === "work"
       ? await reader.rows("todo", todo?.after.slice(-SIZE.page) ?? [])
@@ -47,7 +45,7 @@ export async function gatherBrief(
     turn,
     todo,
     related: related.filter(({ id }) => id !== todo?.id),
-    answers: [...own, ...others],
+    answers: await answersFor(reader, goal.id, todo),
     notes: await reader.notes(goal.id, "lesson", RECENT),
     corrections: await reader.corrections(goal),
     news: [...(todo?.news ?? []), ...(await reader.notes(goal.id, "news", 3)).map(({ text }) => text)],

@@ -1,3 +1,4 @@
+import type { Policy } from "../kernel/attention.ts";
 import { PATIENCE } from "../kernel/limits.ts";
 import { addUsage, type Turn, type Usage } from "../kernel/turn.ts";
 import type { Context } from "../operations/context.ts";
@@ -21,6 +22,7 @@ export interface Run {
   turnTimeoutMs: number;
   parallel: number;
   watch: boolean;
+  policy: Policy;
   withUncommitted: boolean;
   /** Puts one of the first hour's offers to the owner. False when nobody is there to ask. */
   offer: (question: string) => Promise<boolean>;

@@ -1,19 +1,22 @@
-import { BATCH_SIZE } from "../kernel/attention.ts";
+import { BATCH_SIZE, POLICIES } from "../kernel/attention.ts";
 import { badInput } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { PATIENCE, SIZE } from "../kernel/limits.ts";
 import { NO_USAGE } from "../kernel/turn.ts";
 import type { Context } from "../operations/context.ts";
-import { given, number, optional, text, toggle } from "../operations/fields.ts";
+import { choice, given, number, optional, text, toggle } from "../operations/fields.ts";
 import { projectOf } from "../operations/find.ts";
 import { newGoalFields } from "../operations/goal/add.ts";
 import { firstCards } from "../operations/inbox/cards.ts";
+import { decidedUnasked } from "../operations/inbox/log.ts";
 import { flagOf } from "../operations/input.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
 import { presentGoal, presentTodo } from "../operations/present.ts";
 import { hostsNamed, runnerFields } from "../operations/runner-fields.ts";
 import { look } from "../operations/write.ts";
 import { endOrphans } from "../providers/run-process.ts";
+import type { Reader } from "../store/reader.ts";
+import { gateJson } from "../views/gate-json.ts";
 import { type RunJson, runText, type Stop } from "../views/run-text.ts";
 import { turnJson, usageJson } from "../views/turn-json.ts";
 import { begin } from "./begin.ts";
@@ -35,6 +38,9 @@ const fields = {
   all_projects: toggle("Serve the goals of every project"),
   with_uncommitted: toggle("Start from your files as they are, not from HEAD"),
   yes: toggle("Accept Pawl's offers: the proposed check, copying .env, git init"),
+  policy: optional(
+    choice("With --consumer ai: any_default takes the defaults of high and irreversible questions too", POLICIES),
+  ),
 };
 type Input = Parsed<typeof fields>;
 
@@ -76,21 +82,42 @@ async function rosterOf(run: Run, input: Input): Promise<Roster> {
   return roster;
 }
 
-async function summarize({ context, ledger }: Run, roster: Roster, stop: Stop, began: number): Promise<RunJson> {
+/** By this machine's clock, and by the store's. */
+type Began = { at: number; inStore: number };
+
+/** A person gets one batch. An AI consumer gets none to answer, and is told all that waits. */
+async function gatesOfRun(
+  { consumer, t }: Context,
+  reader: Reader,
+  goals: string[],
+  since: number,
+): Promise<Pick<RunJson, "cards" | "overflow" | "deferred" | "applied">> {
+  const isAi = consumer === "ai";
+  const { cards, overflow } = await firstCards(
+    reader,
+    t,
+    { goals, withSnoozed: isAi },
+    isAi ? SIZE.deferred : BATCH_SIZE,
+  );
+  const applied = (await decidedUnasked(reader, goals, since - 1))
+    .slice(0, SIZE.deferred)
+    .map((gate) => gateJson(gate, t));
+  return { cards: isAi ? [] : cards, overflow, deferred: isAi ? cards : [], applied };
+}
+
+async function summarize({ context, ledger }: Run, roster: Roster, stop: Stop, began: Began): Promise<RunJson> {
   const { turns } = ledger;
   const result: RunJson = {
-    ...{ stop, turns: turns.map(turnJson), total: ledger.total, goals: [], todos: [], cards: [] },
+    ...{ stop, turns: turns.map(turnJson), total: ledger.total, goals: [], todos: [] },
+    ...(await context.store.read((reader) => gatesOfRun(context, reader, [...roster.members.keys()], began.inStore))),
     usage: usageJson(ledger.usage),
-    duration_ms: Date.now() - began,
+    duration_ms: Date.now() - began.at,
   };
   for (const id of roster.members.keys()) {
     const worked = [...new Set(turns.flatMap(({ goalId, todo }) => (goalId === id && todo ? [todo] : [])))];
     result.goals.push((await look(context, id, presentGoal)).goal);
     result.todos.push(
       ...(await look(context, id, (state) => state.rows("todo", worked).map((todo) => presentTodo(state, todo).todo))),
-    );
-    result.cards.push(
-      ...(await context.store.read((reader) => firstCards(reader, id, BATCH_SIZE - result.cards.length))).cards,
     );
   }
   return result;
@@ -120,7 +147,11 @@ export const run = defineOperation({
   positional: ["objective"],
   example: 'pawl run "Make the failing tests pass" --check "npm test"',
   async run(context: Context, input: Input): Promise<RunJson> {
-    const began = Date.now();
+    if (input.policy === "any_default" && context.consumer !== "ai") {
+      const message = "--policy any_default is for a run that nobody attends.";
+      throw badInput("bad_usage", message, "Add --consumer ai, or leave it out.");
+    }
+    const began = { at: Date.now(), inStore: await context.store.read(async ({ now }) => now) };
     const run: Run = {
       context: { ...context, report: warningOnce(context.report) },
       ledger: {
@@ -132,6 +163,7 @@ export const run = defineOperation({
       },
       parallel: input.parallel ?? 1,
       watch: input.watch ?? false,
+      policy: input.policy ?? "safe_only",
       turnTimeoutMs: input.turn_timeout ?? PATIENCE.turnMs,
       withUncommitted: input.with_uncommitted ?? false,
       offer: async (question) => input.yes === true || ((await context.confirm?.(question)) ?? false),

@@ -10,6 +10,7 @@ import type { HostInput } from "../operations/runner-fields.ts";
 import { write } from "../operations/write.ts";
 import { monitorNews } from "../views/monitor-text.ts";
 import type { Stop } from "../views/run-text.ts";
+import { Announcer } from "./announcer.ts";
 import { begin } from "./begin.ts";
 import { type ChosenHosts, chooseHosts } from "./choose-host.ts";
 import { inLane, Jobs } from "./jobs.ts";
@@ -33,6 +34,7 @@ export class Scheduler {
   private readonly roster: Roster;
   private readonly input: HostInput;
   private readonly jobs = new Jobs();
+  private readonly announcer: Announcer;
   private slotsTaken = 0;
   private now = 0;
   private failure: { error: unknown } | undefined;
@@ -44,6 +46,7 @@ export class Scheduler {
     this.run = run;
     this.roster = roster;
     this.input = input;
+    this.announcer = new Announcer(run.context);
   }
 
   async serve(): Promise<Stop> {
@@ -56,6 +59,7 @@ export class Scheduler {
     }
     signal?.removeEventListener("abort", this.jobs.nudge);
     await this.jobs.settled();
+    await this.announcer.leave();
     if (this.failure) throw this.failure.error;
     return stop ?? "interrupted";
   }
@@ -83,6 +87,9 @@ export class Scheduler {
     const stops = members.flatMap(({ stop }) => stop?.why ?? []);
     const isStill = this.slotsTaken === 0 && stops.length === members.length && !this.isStopping();
     const stop = isStill ? this.stopOrWait(stops) : undefined;
+    const isBlocked = isStill && stops.every(({ wakeAt }) => wakeAt === null || wakeAt - this.now > MINUTE);
+    if (!stop)
+      this.announcer.consider(isBlocked ? "blocked" : "working", members.map(({ stamp }) => stamp).join(), this.now);
     const wasLeaving = this.isLeaving;
     this.isLeaving = stop !== undefined;
     if (this.isLeaving && !wasLeaving) this.jobs.nudge();

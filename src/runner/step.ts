@@ -4,6 +4,7 @@ import { readyHost } from "../kernel/no-turn-now.ts";
 import { isOnlyToJudge } from "../kernel/todo.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
 import { raiseHostGate } from "../kernel/transitions/hosts.ts";
+import { takeDefaults } from "../kernel/transitions/questions.ts";
 import { isCheckable, planSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
 import { syncBranch } from "../operations/branch.ts";
 import { followBase } from "../operations/follow-base.ts";
@@ -32,8 +33,9 @@ interface Standing {
   host: ChosenHost;
 }
 
-function standing({ context }: Run, id: string, chosen: ChosenHosts): Promise<Standing> {
+function standing({ context, policy }: Run, id: string, chosen: ChosenHosts): Promise<Standing> {
   return write(context, id, (state) => {
+    if (policy === "any_default") takeDefaults(state, policy);
     const usable = state.goal.status === "active" ? underCap(chosen, state.goal.quota.maxCostUsd) : [chosen[0]];
     const [agent, hosts] = [chosen[0].choice.name, usable.map(({ choice }) => choice.name)];
     const ready = readyHost(state, { agent, hosts });

@@ -115,9 +115,14 @@ async function asked({ db, goalId }: GoalScope, fingerprint: string): Promise<Ga
   return parsed(await gates.where("fingerprint", "=", digest(fingerprint)).execute());
 }
 
-async function openGates({ db, goalId }: GoalScope): Promise<Gate[]> {
-  const gates = db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
-  return parsed(await gates.where("status", "=", "open").execute());
+async function openGates({ db, goalId }: GoalScope, causes: Lookups["openGates"]["ask"]): Promise<Gate[]> {
+  const gates = db.selectFrom("gates").select("data").where("goal_id", "=", goalId).where("status", "=", "open");
+  return parsed(await (causes ? gates.where("cause", "in", causes) : gates).execute());
+}
+
+async function standing({ db }: GoalScope, { project, fingerprint }: Lookups["standing"]["ask"]): Promise<Gate[]> {
+  const gates = db.selectFrom("gates").select("data");
+  return parsed(await gates.where("standing", "=", digest(project, fingerprint)).execute());
 }
 
 async function latestTurn({ db, goalId }: GoalScope, agent: string): Promise<Turn[]> {
@@ -145,6 +150,7 @@ const LOOKUPS: { [Name in Lookup]: [Query<Name>, RowKind?] } = {
   dependents: [dependents, "todo"],
   asked: [asked, "gate"],
   openGates: [openGates, "gate"],
+  standing: [standing],
   latestTurn: [latestTurn, "turn"],
   isApproved: [isApproved],
   shared: [shared],

@@ -12,4 +12,5 @@ export const MIGRATIONS: readonly Migration[] = [
     name: "protection, monitors and what goals share",
     up: async (db) => (await import("./formats/second.ts")).second(db),
   },
+  { name: "undoing, standing answers and channels", up: async (db) => (await import("./formats/third.ts")).third(db) },
 ];

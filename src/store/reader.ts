@@ -1,4 +1,3 @@
-import type { Stakes, Waiting } from "../kernel/attention.ts";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Gate, GateStatus } from "../kernel/gate.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
@@ -69,6 +68,12 @@ export class Reader {
     return goals.orderBy("poll_at").$narrowType<{ at: number }>().execute();
   }
 
+  async hasLiveTurn(): Promise<boolean> {
+    return (
+      (await this.db.selectFrom("goals").select("id").where("lease_until", ">", this.now).limit(1).execute()).length > 0
+    );
+  }
+
   async goalsWithExpiredLeases(): Promise<string[]> {
     const rows = await this.db.selectFrom("goals").select("id").where("lease_until", "<=", this.now).execute();
     return rows.map(({ id }) => id);
@@ -129,19 +134,23 @@ export class Reader {
     return this.notes(id, "correction", SIZE.list, correctionsAfter);
   }
 
-  /** Just enough of every open gate to put them in order. */
-  async waiting(goalId: string | null): Promise<(Waiting & { id: string })[]> {
-    const open = this.db.selectFrom("gates").where("status", "=", "open");
-    const gates = goalId === null ? open : open.where("goal_id", "=", goalId);
-    const rows = await gates.select(["id", "stakes", "held", "opened_at as openedAt", "seq"]).execute();
-    return rows as (Omit<(typeof rows)[number], "stakes"> & { stakes: Stakes })[];
+  /** The latest decided first. */
+  async decidedGates(goalId: string, statuses: GateStatus[], limit: number, since = 0): Promise<Gate[]> {
+    const gates = this.db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
+    const decided = gates.where("decided_at", ">", since).where("status", "in", statuses);
+    return parsed(await decided.orderBy("decided_at", "desc").orderBy("seq", "desc").limit(limit).execute());
   }
 
-  /** The latest decided first. */
-  async decidedGates(goalId: string, statuses: GateStatus[], limit: number): Promise<Gate[]> {
-    const gates = this.db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
-    const decided = gates.where("decided_at", ">", 0).where("status", "in", statuses);
-    return parsed(await decided.orderBy("decided_at", "desc").orderBy("seq", "desc").limit(limit).execute());
+  /** Those whose answers stand, in every project. */
+  async standingGates(): Promise<Gate[]> {
+    return parsed(await this.db.selectFrom("gates").select("data").where("standing", ">", "").execute());
+  }
+
+  /** The latest first. */
+  async todosDoneSince(goalId: string, since: number): Promise<Todo[]> {
+    const todos = this.db.selectFrom("todos").select("data").where("goal_id", "=", goalId);
+    const closed = todos.where((is) => is("closed_at", ">", is.lit(0))).where("closed_at", ">", since);
+    return parsed<Todo>(await closed.orderBy("closed_at", "desc").execute()).filter(({ status }) => status === "done");
   }
 
   async evidence(ids: readonly string[]): Promise<Evidence[]> {

@@ -1,18 +1,18 @@
+import type { Shared } from "../kernel/shared.ts";
 import type { Caller, GoalEvent } from "../kernel/slice.ts";
+import { Reader } from "./reader.ts";
+import { saveShared } from "./save.ts";
 import type { Db } from "./schema.ts";
 
 /** Events that belong to no goal are logged under this id, which no goal can have. */
 const NO_GOAL = "";
 
-/** Writes what lies outside every goal: projects and settings. */
-export class Registry {
-  private readonly db: Db;
-  private readonly now: number;
+/** Writes what lies outside every goal: projects, settings and channels. It reads under the same lock. */
+export class Registry extends Reader {
   private readonly caller: Caller;
 
   constructor(db: Db, now: number, caller: Caller) {
-    this.db = db;
-    this.now = now;
+    super(db, now);
     this.caller = caller;
   }
 
@@ -36,7 +36,11 @@ export class Registry {
     await this.emit("setting.changed", { name, value });
   }
 
-  private async emit(type: string, data: Record<string, unknown>): Promise<void> {
+  share(shared: Shared): Promise<void> {
+    return saveShared(this.db, shared);
+  }
+
+  async emit(type: string, data: Record<string, unknown>): Promise<void> {
     const events = this.db.selectFrom("events").select("seq").where("goal_id", "=", NO_GOAL);
     const seq = ((await events.orderBy("seq", "desc").limit(1).executeTakeFirst())?.seq ?? 0) + 1;
     const event: GoalEvent = { seq, at: this.now, type, by: this.caller, data };

@@ -2,7 +2,7 @@ import type { Kysely } from "kysely";
 import { messageOf } from "../kernel/errors.ts";
 import { passed } from "../kernel/evidence.ts";
 import { fingerprintOf, type Gate } from "../kernel/gate.ts";
-import { type Goal, todosLeft } from "../kernel/goal.ts";
+import type { Goal } from "../kernel/goal.ts";
 import { chargeOf } from "../kernel/quota.ts";
 import type { Shared } from "../kernel/shared.ts";
 import type { Changes } from "../kernel/slice.ts";
@@ -14,6 +14,9 @@ import type { Db, Tables } from "./schema.ts";
 
 type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id"; charges: "turn_id" };
 
+/** More than any gate names. */
+const WHOLE_GOAL = 1_000_000_000;
+
 /** A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row. */
 async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
   const key = table === "charges" ? "turn_id" : "id";
@@ -24,8 +27,8 @@ async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[
 }
 
 export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
-  const { id, project, status, leaseUntil, pollAt, createdAt } = goal;
-  const times = { lease_until: leaseUntil, poll_at: pollAt, created_at: createdAt };
+  const { id, project, status, leaseUntil, pollAt, createdAt, doneAt } = goal;
+  const times = { lease_until: leaseUntil, poll_at: pollAt, created_at: createdAt, done_at: doneAt };
   return put(
     db,
     "goals",
@@ -35,8 +38,8 @@ export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
 }
 
 async function saveTodo(db: Db, todo: Todo, before: Todo | null): Promise<void> {
-  const { id, goalId, seq, priority, restUntil } = todo;
-  const row = { id, goal_id: goalId, seq, queue: queueOf(todo), priority, rest_until: restUntil };
+  const { id, goalId, seq, priority, restUntil, closedAt } = todo;
+  const row = { id, goal_id: goalId, seq, queue: queueOf(todo), priority, rest_until: restUntil, closed_at: closedAt };
   await put(db, "todos", { ...row, data: JSON.stringify(todo) }, before === null);
   const earlier = before?.waitsOn ?? [];
   for (const other of earlier.filter((other) => !todo.waitsOn.includes(other))) {
@@ -49,9 +52,11 @@ async function saveTodo(db: Db, todo: Todo, before: Todo | null): Promise<void> 
 }
 
 function saveGate(db: Db, gate: Gate, goal: Goal, isNew: boolean): Promise<void> {
-  const { id, goalId, seq, status, stakes, openedAt, decidedAt } = gate;
-  const held = gate.holds === "goal" ? Math.max(1, todosLeft(goal.tally)) : gate.todos.length;
-  const row = { id, goal_id: goalId, seq, status, stakes, held, opened_at: openedAt, decided_at: decidedAt };
+  const { id, goalId, seq, status, cause, stakes } = gate;
+  const held = gate.holds === "goal" ? WHOLE_GOAL : gate.todos.length;
+  const times = { opened_at: gate.openedAt, snoozed_until: gate.snoozedUntil, decided_at: gate.decidedAt };
+  const standing = gate.standing ? digest(goal.project, fingerprintOf(gate)) : null;
+  const row = { id, goal_id: goalId, seq, status, cause, standing, stakes, held, ...times };
   // Only a gate that can still be asked again is found by its fingerprint, so that lookup never meets history.
   const fingerprint = status === "open" || status === "defaulted" ? digest(fingerprintOf(gate)) : "";
   return put(db, "gates", { ...row, fingerprint, data: JSON.stringify(gate) }, isNew);
@@ -79,7 +84,7 @@ async function saveTurn(db: Db, turn: Turn, isNew: boolean): Promise<void> {
 }
 
 /** No goal's lock covers these, so each is one statement, and the last writer wins. */
-async function saveShared(db: Db, shared: Shared): Promise<void> {
+export async function saveShared(db: Db, shared: Shared): Promise<void> {
   for (const [name, value] of Object.entries(shared).sort(([a], [b]) => (a < b ? -1 : 1))) {
     const data = JSON.stringify(value);
     const upsert = db

@@ -14,6 +14,7 @@ export interface Tables {
     lease_until: number | null;
     poll_at: number | null;
     last_event: number;
+    done_at: number | null;
     created_at: number;
     data: string;
   };
@@ -24,6 +25,7 @@ export interface Tables {
     queue: string;
     priority: number;
     rest_until: number;
+    closed_at: number | null;
     data: string;
   };
   waits: { waits_on: string; todo_id: string };
@@ -32,10 +34,14 @@ export interface Tables {
     goal_id: string;
     seq: number;
     status: string;
+    cause: string;
     fingerprint: string;
+    standing: string | null;
     stakes: string;
+    /** The todos that it names. It only picks the gates whose held work is worth counting. */
     held: number;
     opened_at: number;
+    snoozed_until: number;
     decided_at: number | null;
     data: string;
   };
@@ -58,6 +64,10 @@ export interface Tables {
   shared: { name: string; data: string };
   notes: { goal_id: string; seq: number; kind: string; data: string };
   events: { goal_id: string; seq: number; data: string };
+  channels: { id: string; data: string };
+  /** `subject` is a gate's id, or that of a goal whose end was announced at this time. */
+  announced: { channel_id: string; subject: string; at: number };
+  interruptions: { id: string; at: number; data: string };
   settings: { name: string; value: string };
   keyed_answers: { key: string; request: string; answer: string };
 }

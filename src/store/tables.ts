@@ -23,6 +23,9 @@ const KEYS: { [Name in Exclude<keyof Tables, "pawl_migrations">]: (keyof Tables[
   monitors: ["id"],
   notes: ["goal_id", "seq"],
   events: ["goal_id", "seq"],
+  channels: ["id"],
+  announced: ["channel_id", "subject"],
+  interruptions: ["id"],
 };
 
 export const TABLE_NAMES = ["pawl_migrations", ...Object.keys(KEYS)];

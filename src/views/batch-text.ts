@@ -1,6 +1,7 @@
 import type { Translator } from "../kernel/language.ts";
 import type { Batch, EndedGoal } from "./batch.ts";
 import type { Card } from "./gate-json.ts";
+import { stakesInWords } from "./inbox-text.ts";
 import { line } from "./plain.ts";
 
 export interface BatchText {
@@ -42,10 +43,10 @@ function said(text: string, max: number): string {
     .replace(/(pawl) (inbox) (answer)/gi, "$1·$2·$3");
 }
 
-function origin({ stakes, asked_by, goal }: Card, room: Room, t: Translator): string {
-  const level = { low: t`Low stakes`, medium: t`Medium stakes`, high: t`High stakes` }[stakes];
+function origin(card: Card, room: Room, t: Translator): string {
+  const { asked_by, goal } = card;
   const asker = asked_by === null ? t`from Pawl` : t`asked by the agent ${said(asked_by, room.name)}`;
-  return [level, asker, t`goal ${said(goal, room.name)}`].join(" · ");
+  return [stakesInWords(card, t), asker, t`goal ${said(goal, room.name)}`].join(" · ");
 }
 
 function options(card: Card, room: Room, t: Translator): string[] {
@@ -60,7 +61,9 @@ function options(card: Card, room: Room, t: Translator): string[] {
 function cardPart(card: Card, room: Room, t: Translator): string {
   const details = (): string[] => [
     origin(card, room, t),
-    ...(card.must_know.trim() === "" ? [] : [`│ ${said(card.must_know, room.detail)}`]),
+    ...(card.must_know === card.headline || card.must_know.trim() === ""
+      ? []
+      : [`│ ${said(card.must_know, room.detail)}`]),
     ...options(card, room, t),
     t`If you do nothing: ${said(card.consequence_if_ignored, room.detail)}`,
   ];

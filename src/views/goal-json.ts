@@ -111,6 +111,11 @@ function goalJson(goal: Goal): GoalJson {
   };
 }
 
+/** What the owner does with a goal that is done. */
+export function landOrShow(goal: Goal): string {
+  return `pawl goal ${hasUnlandedWork(goal) ? "land" : "show"} ${goal.id}`;
+}
+
 export function goalStateJson(goal: Goal, { state, route, reason, next }: Eligibility): GoalStateJson {
   const isAtRest = goal.status === "done" || (state === "waiting" && isIdle(goal));
   return {

@@ -1,3 +1,4 @@
+import truncatedWidth from "fast-string-truncated-width";
 import { secretSpans, withMasks } from "../kernel/secrets.ts";
 import { CONTROL, clip, oneLine, spelledOut } from "../kernel/text.ts";
 
@@ -24,6 +25,12 @@ export function plain(text: string): string {
 /** Text that stays on its own line, and so cannot pose as another row, heading or card. */
 export function line(text: string, max = 200): string {
   return clip(oneLine(plain(text.slice(0, max * 8))), max);
+}
+
+/** A line, cut to a terminal's columns, of which a wide character takes two. */
+export function cut(row: string, columns: number): string {
+  const { truncated, index } = truncatedWidth(row, { limit: columns, ellipsis: "…" });
+  return truncated ? `${row.slice(0, index)}…` : row;
 }
 
 /** JSON that is safe to print: what `JSON.stringify` leaves of those codes is escaped too, and nothing is lost. */

@@ -1,12 +1,13 @@
 import { formatDuration } from "../kernel/duration.ts";
 import type { State } from "../kernel/eligibility.ts";
+import type { Translator } from "../kernel/language.ts";
 import { count } from "../kernel/text.ts";
 import { isAccepted } from "../kernel/turn.ts";
-import type { Card } from "./gate-json.ts";
+import type { Card, GateJson } from "./gate-json.ts";
 import type { GoalStateJson } from "./goal-json.ts";
 import { criteriaRows, faultText } from "./goal-text.ts";
-import { cardText } from "./inbox-text.ts";
-import { type Lines, lines } from "./layout.ts";
+import { cardText, stakesInWords } from "./inbox-text.ts";
+import { columns, type Lines, lines } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
 import { statusInWords } from "./todo-text.ts";
@@ -24,8 +25,14 @@ export interface RunJson {
   goals: GoalStateJson[];
   /** The todos that those turns worked on, as they stand now. */
   todos: TodoJson[];
-  /** The first batch of gates that wait for the owner. */
+  /** The first batch of gates that wait for the owner. An AI consumer gets none. */
   cards: Card[];
+  /** For an AI consumer, the gates that wait for the owner, up to 1,000. */
+  deferred: Card[];
+  /** How many wait beyond those. */
+  overflow: number;
+  /** The last 1,000 answers that were given for the owner during the run. */
+  applied: GateJson[];
   usage: UsageJson;
   duration_ms: number;
 }
@@ -69,8 +76,19 @@ function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
   ];
 }
 
+/** A run whose answer a key kept may be from before all but `cards` existed. */
+function gateLines({ cards, deferred = [], overflow, applied = [] }: RunJson, t: Translator): Lines {
+  const waiting = deferred.map((card) => [card.id, card.goal, stakesInWords(card, t), line(card.headline, 100)]);
+  return [
+    cards.map((card) => ["", cardText(card, t)]),
+    deferred.length > 0 && ["", t`Deferred to the owner`, columns(waiting, "  ")],
+    overflow > 0 && ["", `${t.count(overflow, "more gate waits", "more gates wait")}: pawl inbox`],
+    applied.length > 0 && ["", t`Decided for you: ${applied.length}. See why, or undo one: pawl inbox log`],
+  ];
+}
+
 /** The end of a run: what is proven, what is not, and the next command. */
-export function runText(run: RunJson): string {
+export function runText(run: RunJson, t: Translator): string {
   const accepted = run.turns.filter((turn) => isAccepted(turn.result_kind)).length;
   const among = run.total > run.turns.length ? ` of the last ${run.turns.length}` : "";
   const spent = `${count(run.total, "turn")} (${accepted}${among} accepted) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
@@ -80,7 +98,7 @@ export function runText(run: RunJson): string {
   return lines(
     run.goals.length === 0 && "There was no goal to serve.",
     run.goals.map((goal) => goalEnd(goal, run)),
-    run.cards.map((each) => ["", cardText(each)]),
+    gateLines(run, t),
     "",
     run.turns.length > 0 ? spent : "No turn ran, and nothing was charged.",
     [...new Set(run.goals.map(answer))].map((command) => `Next: ${command}`),

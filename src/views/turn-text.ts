@@ -1,6 +1,6 @@
 import { formatDuration } from "../kernel/duration.ts";
 import { some } from "../kernel/text.ts";
-import { columns, facts, lines, quotation } from "./layout.ts";
+import { columns, facts, type Lines, lines, quotation } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { EvidenceJson, TurnJson, UsageJson } from "./turn-json.ts";
 
@@ -51,11 +51,15 @@ export function turnFacts(turn: TurnJson): Record<string, string | false | null>
   };
 }
 
-export function turnText(turn: TurnJson, evidence: readonly EvidenceJson[], files: string | null): string {
-  const runs = evidence.map((run) => [
+export function evidenceLines(evidence: readonly EvidenceJson[]): Lines {
+  return evidence.map((run) => [
     `${run.passed ? "✓" : "✗"} ${run.purpose} ${line(run.command)}: ${evidenceInWords(run)}`,
     !run.passed && quotation(run.output, "  ", OUTPUT_LINES),
   ]);
+}
+
+export function turnText(turn: TurnJson, evidence: readonly EvidenceJson[], files: string | null): string {
+  const runs = evidenceLines(evidence);
   const about = facts({ ...turnFacts(turn), "Brief, log": files && line(files, 1_000) });
   return lines(`${turn.id}: ${line(turn.title, 500)}`, "", about, runs.length > 0 && "", runs);
 }

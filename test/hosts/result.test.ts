@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseResult } from "../../src/hosts/result.ts";
-import { questionFault } from "../../src/kernel/gate.ts";
+import { optionsFault } from "../../src/kernel/attention.ts";
 import { OUTCOMES } from "../../src/kernel/host-report.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
 
+const questionFault = (question) => optionsFault(question.options, question.default);
 const read = (value) => parseResult(JSON.stringify(value)).end;
 function resultOf(fields) {
   const end = read({ outcome: "done", ...fields });
@@ -20,7 +21,7 @@ test.for([
   [{ outcome: " done" }, 'outcome is " done"'],
   [{ outcome: { toString: 1 } }, "outcome is an object"],
   [{ outcome: "done", summary: 5 }, "summary must be of type string"],
-  [{ outcome: "ask", questions: [{}] }, "questions.0.title"],
+  [{ outcome: "ask", questions: "Which?" }, "questions must be of type array"],
   [{ outcome: "wait", retry_at: "in 5" }, "ISO 8601"],
   [{ outcome: "done", usage: { cost_usd: -1 } }, "usage.cost_usd"],
   [{ outcome: "done", todos: [{ title: " " }] }, "title"],
@@ -46,22 +47,26 @@ test("what a malformed result cost still counts", () => {
   expect(parseResult('{"outcome":"?","usage":{"cost_usd":2}}').usage.costUsd).toBe(2);
 });
 
-test.for([{ default: "c" }, { stakes: "tiny" }, { options: ["a", "a"] }, { options: ["a", "A"] }, { title: "\0" }])(
-  "a question with %j is still asked, without its default",
-  (fault) => {
-    const sound = { title: "Which?", options: ["a", "b"], default: "a", stakes: "low", reversible: true };
-    const [first, second] = resultOf({ questions: [sound, { ...sound, ...fault }] }).questions;
-    expect(first).toMatchObject(sound);
-    expect(second).toMatchObject({ title: expect.stringMatching(/\w/), default: null, reversible: false });
-    expect(questionFault(second)).toBeUndefined();
-  },
-);
+test.for([
+  { default: "c" },
+  { stakes: "tiny" },
+  { options: ["a", "a"] },
+  { options: ["a", " Ａ"] },
+  { title: "\0" },
+  { title: null },
+  { title: {} },
+])("a question with %j is still asked, without its default", (fault) => {
+  const sound = { title: "Which?", options: ["a", "b"], default: "a", stakes: "low", reversible: true };
+  const [first, second] = resultOf({ questions: [sound, { ...sound, ...fault }] }).questions;
+  expect(first).toMatchObject(sound);
+  expect(second).toMatchObject({ title: expect.stringMatching(/\w/), default: null, reversible: false });
+  expect(questionFault(second)).toBeUndefined();
+});
 
-test("questions past the limit become one, and long prose is cut", () => {
-  const many = Array.from({ length: 30 }, (_, i) => ({ title: `Question ${i}` }));
-  const { questions, summary } = resultOf({ questions: many, summary: "x".repeat(50_000) });
-  expect(questions).toHaveLength(SIZE.questionsPerResult + 1);
-  expect(questions.at(-1)?.detail).toContain("Question 29");
+test("a question in another shape is kept, and long prose is cut", () => {
+  const given = ["Which port?", { question: "Which host?", options: "localhost" }, null];
+  const { questions, summary } = resultOf({ questions: given, summary: "x".repeat(50_000) });
+  expect(questions).toMatchObject([{ title: "Which port?" }, { title: "Which host?", options: ["localhost"] }]);
   expect(summary).toHaveLength(SIZE.note);
 });
 

@@ -9,6 +9,7 @@ const SLOW = { timeout: 900_000 };
 
 const CONSUMER = `
 import { openPawl, PawlError } from "pawl";
+import { route } from "pawl/attention";
 
 const pawl = await openPawl();
 const { goal } = await pawl.goalAdd({ objective: "From a program", id: "lib" });
@@ -19,7 +20,8 @@ const refused = await pawl.todoAdd({ goal: goal.id }).catch((error) => error ins
 // @ts-expect-error An answer has only the keys that its command prints.
 todo.no_such_key;
 await pawl.close();
-console.log(JSON.stringify({ title, refused }));
+const asked: string | undefined = route([{ id: "a", title }], { consumer: "human" }).shown[0]?.headline;
+console.log(JSON.stringify({ title: asked, refused }));
 `;
 
 async function succeeds(...call: Parameters<typeof tool>) {

@@ -7,7 +7,6 @@ import { readyHost } from "../../src/kernel/no-turn-now.ts";
 import { DEFAULT_QUOTA } from "../../src/kernel/quota.ts";
 import { quotaWindow } from "../../src/kernel/quota-window.ts";
 import { answerGate } from "../../src/kernel/transitions/answers.ts";
-import { ask } from "../../src/kernel/transitions/gates.ts";
 import { openGoal } from "../../src/kernel/transitions/goals.ts";
 import { leaseOf } from "../../src/kernel/transitions/hand-leases.ts";
 import { claimByHand, completeByHand } from "../../src/kernel/transitions/hand-turns.ts";
@@ -15,6 +14,7 @@ import { useHosts } from "../../src/kernel/transitions/hosts.ts";
 import { endExpiredTurns, startTurn } from "../../src/kernel/transitions/leases.ts";
 import { addMonitor } from "../../src/kernel/transitions/monitors.ts";
 import { recordPoll, takeDuePolls } from "../../src/kernel/transitions/polls.ts";
+import { ask } from "../../src/kernel/transitions/questions.ts";
 import { settle } from "../../src/kernel/transitions/settle.ts";
 import { planSurvey, recordSurvey, setStart } from "../../src/kernel/transitions/survey.ts";
 import { addTodo } from "../../src/kernel/transitions/todos.ts";
@@ -87,7 +87,10 @@ export class Bench {
   }
 
   add = (title, more = {}, by = OWNER) => this.write((state) => addTodo(state, { title, ...more }), by).id;
-  answer = (text, id = this.openGates()[0].id) => this.write((state) => answerGate(state, id, text));
+  answer = (text, id = this.openGates()[0].id) => {
+    this.write((state) => answerGate(state, id, text));
+    return this.gate(id);
+  };
 
   use(...names) {
     const [host, fallback = null] = names.map((name) => ({ name, command: null }));

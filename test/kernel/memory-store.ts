@@ -43,7 +43,8 @@ export class MemoryStore {
       unfinished: () => [todos((todo) => !isClosed(todo)), "todo"],
       dependents: () => [todos((todo) => todo.waitsOn.includes(ask)), "todo"],
       asked: () => [gates((gate) => isAskable(gate) && fingerprintOf(gate) === ask), "gate"],
-      openGates: () => [gates((gate) => gate.status === "open"), "gate"],
+      openGates: () => [gates((gate) => gate.status === "open" && (ask?.includes(gate.cause) ?? true)), "gate"],
+      standing: () => [gates((gate) => gate.standing && fingerprintOf(gate) === ask.fingerprint)],
       latestTurn: () => [
         this.all("turn")
           .filter(({ agent }) => agent === ask)

@@ -3,17 +3,20 @@ import { criteriaFor } from "../../src/kernel/contract.ts";
 import { DAY, MINUTE, SECOND } from "../../src/kernel/duration.ts";
 import { optionsOf } from "../../src/kernel/gate.ts";
 import { requireNotCancelled } from "../../src/kernel/goal.ts";
+import { answerGate } from "../../src/kernel/transitions/answers.ts";
 import { amend, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
 import { releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { completeByOwner } from "../../src/kernel/transitions/owner-todos.ts";
+import { takeDefaults } from "../../src/kernel/transitions/questions.ts";
 import { adoptHead } from "../../src/kernel/transitions/survey.ts";
 import { cancelTodos, editTodo, retryTodo } from "../../src/kernel/transitions/todos.ts";
+import { undoGate } from "../../src/kernel/transitions/undo.ts";
 import { agent, CRASH, OWNER, proposal, question, says, snapshot, TRIFLE, weakened } from "./facts.ts";
 
 const PATHS = [[], [], ["src"], ["src/a.ts"], ["docs"]];
 const CHECKS = [null, null, "unit", "sh mine.sh"];
 const REDS = [[], [], ["unit"], ["lint"], ["slow"], ["sh mine.sh"]];
-const QUESTIONS = [TRIFLE, question("Which?"), question("Sure?")];
+const QUESTIONS = [TRIFLE, question("Which?"), question("Sure?", { default: "reject" })];
 
 const todos = (bench) => bench.store.all("todo").map(({ id }) => id);
 const turns = (bench, host) =>
@@ -93,6 +96,15 @@ const MOVES = {
       bench.answer(pick([values[0], values[0], "Do it another way", ...values]), gate.id);
     },
   ),
+  undo: withOne(
+    (bench) => bench.store.all("gate"),
+    (bench, { id }) => bench.write((state) => undoGate(state, id)),
+  ),
+  overrule: withOne(
+    (bench) => bench.store.all("gate"),
+    (bench, { id }, pick) => bench.write((state) => answerGate(state, id, pick(["1", "2"]), pick([true, false]))),
+  ),
+  anyDefault: (bench) => bench.write((state) => takeDefaults(state, "any_default")),
   watch: (bench, pick) =>
     bench.watch({ blocks: someTodo(bench, pick), lifeMs: pick([MINUTE, DAY]) }, pick([OWNER, agent()])),
   poll: (bench, pick) => bench.poll(pick([0, 0, 1, 127]), pick(["a", "b"])),

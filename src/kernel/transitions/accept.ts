@@ -1,7 +1,7 @@
 import type { GoalState } from "../goal-state.ts";
 import type { Verification } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { checksOf } from "../todo.ts";
+import { checksOf, type Todo } from "../todo.ts";
 import type { Turn } from "../turn.ts";
 import { addApproval } from "./approvals.ts";
 import { recordBase } from "./base.ts";
@@ -16,10 +16,17 @@ export function recordVerification(state: GoalState, turn: Turn, seen: Verificat
   turn.evidence = [...new Set([...turn.evidence, ...seen.runs.map(({ id }) => id)])].slice(-SIZE.list);
 }
 
+/** From now on, changing an earlier answer means changing work. */
+export function noteWork({ goal, now }: GoalState, todo: Todo | null): void {
+  goal.workedAt = now;
+  if (todo) todo.workedAt = now;
+}
+
 /** Moves the ratchet: the candidate becomes the goal's newest work. The turn must have ended as accepted. */
 export function accept(state: GoalState, turn: Turn, seen: Verification | null): void {
   const { goal } = state;
   const todo = turn.todo === null ? null : state.todo(turn.todo);
+  noteWork(state, todo);
   if (seen) {
     if (goal.head && (seen.candidate.tree !== goal.head.tree || seen.merge)) {
       if (todo) todo.trees = [...todo.trees, goal.head.tree].slice(-PATIENCE.turnsPerTodo);

@@ -1,34 +1,39 @@
-import { badInput, refusal } from "../errors.ts";
-import { type Gate, type GateCause, optionsOf } from "../gate.ts";
+import { folded, isAlwaysHigh } from "../attention.ts";
+import { badInput, type PawlError, refusal } from "../errors.ts";
+import { type Gate, type GateCause, isAsked, optionsOf, takesWords } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import { signOffSubject } from "../proof.ts";
 import { clip, didYouMean, nearest, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
-import { closeGate } from "./gates.ts";
+import { recordAnswer } from "./gates.ts";
 import { amend, cancelGoal, confirmGoal } from "./goals.ts";
 import { answerExpiry, answerMonitor } from "./monitors.ts";
+import { heedRejection } from "./questions.ts";
 import { answerTestChange } from "./test-changes.ts";
 import { addTodo, cancelTodos, retryTodo } from "./todos.ts";
-
-/** Gates of Pawl's own that take the owner's words as well as an option. A grant never does. */
-const TAKES_WORDS: readonly GateCause[] = ["stuck", "sign_off", "stalled"];
+import { changeCourse, takeBack } from "./undo.ts";
 
 /** An option by its text in any case or by its number, or else the owner's own words where the gate takes them. */
 function readAnswer(gate: Gate, typed: string): string {
-  const values = optionsOf(gate).map(({ value }) => value);
-  const text = typed.trim();
-  const numbered = /^\d+$/.test(text) && (gate.options.length > 0 || Number(text) <= values.length);
+  const options = optionsOf(gate);
+  const values = options.map(({ value }) => value);
+  const [text, key] = [typed.trim(), folded(typed)];
+  const isNumber = /^\d+$/.test(key);
   const option =
-    values.find((value) => value.toLowerCase() === text.toLowerCase()) ?? values[numbered ? Number(text) - 1 : -1];
-  if (option !== undefined) return option;
+    options.find(({ value }) => value === text) ??
+    options.find(({ value, label }) => folded(value) === key || folded(label) === key) ??
+    options[isNumber ? Number(key) - 1 : -1];
+  if (option) return option.value;
 
   // A lone word is more likely a slip than guidance, and a slip must not release work or become a todo.
   const isWord = /^[\w-]+$/.test(text);
-  const isSlip = isWord && text.length > 4 && nearest(text, values) !== undefined && gate.options.length === 0;
-  const takesWords = TAKES_WORDS.includes(gate.cause);
-  if (gate.cause === "question" ? !isSlip : takesWords && !isWord) return text;
-  const hint = `${didYouMean(text, values)}Answer ${values.join(" or ")}${takesWords ? ", or with a sentence" : ""}.`;
+  const isSlip =
+    gate.options.length === 0
+      ? isWord && text.length > 4 && nearest(text, values) !== undefined
+      : isNumber && key.length === 1 && !values.some((value) => /\d/.test(value));
+  if (isAsked(gate) ? !isSlip : takesWords(gate) && !isWord) return text;
+  const hint = `${didYouMean(text, values)}Answer ${values.join(" or ")}${takesWords(gate) ? ", or with a sentence" : ""}.`;
   throw badInput("bad_answer", `${quoted(text)} does not answer ${gate.id}.`, hint);
 }
 
@@ -44,10 +49,8 @@ const EFFECTS: Record<GateCause, Effect> = {
   test_change: answerTestChange,
   monitor: answerMonitor,
   expiry: answerExpiry,
-  question(state: GoalState, answer: string, todos: Todo[], gate: Gate): void {
-    const named = todos.filter(({ id }) => gate.named.includes(id));
-    if (gate.options.length === 0 && answer === "reject") cancelTodos(state, named);
-  },
+  question: (state: GoalState, _answer: string, _todos: Todo[], gate: Gate): void => heedRejection(state, gate),
+  excess: (): void => undefined,
   stuck(state: GoalState, answer: string, todos: Todo[]): void {
     if (answer === "drop") cancelTodos(state, todos);
     else
@@ -85,16 +88,52 @@ const EFFECTS: Record<GateCause, Effect> = {
   },
 };
 
-/** The owner's answer. It may also overrule a default. */
-export function answerGate(state: GoalState, id: string, typed: string): Gate {
+function closed({ id, answer }: Gate): PawlError {
+  const hint = "See what is still open with: pawl inbox";
+  if (answer === null) return refusal("gate_closed", `The gate ${id} was withdrawn.`, hint);
+  return refusal("gate_closed", `The gate ${id} was already answered with ${quoted(answer)}.`, hint);
+}
+
+function requireFitToStand(gate: Gate): void {
+  if (gate.cause === "question" && !isAlwaysHigh(gate.kind)) return;
+  const message = `The gate ${gate.id} asks for leave, or is one of Pawl's own, so an answer covers it only once.`;
+  throw refusal("never_standing", message, "Answer it without --always.");
+}
+
+/**
+ * The owner's answer, which may also overrule one that was given for them. Returns the todos that this adds, to change
+ * work that used the old one. With `always`, giving one's own answer again only makes it standing.
+ */
+export function answerGate(state: GoalState, id: string, typed: string, always = false): Todo[] {
   const gate = state.gate(id);
-  if (gate.status === "answered" || gate.status === "withdrawn") {
-    const how = gate.answer === null ? "withdrawn" : `already answered with ${quoted(gate.answer)}`;
-    throw refusal("gate_closed", `The gate ${id} was ${how}.`, "See what is still open with: pawl inbox");
-  }
+  if (always) requireFitToStand(gate);
+  if (gate.status === "withdrawn" || (gate.via === "owner" && (!always || gate.standing))) throw closed(gate);
   const answer = readAnswer(gate, typed);
-  closeGate(state, gate, "answered", answer);
-  const todos = state.rows("todo", gate.todos).filter((todo) => !isClosed(todo));
-  EFFECTS[gate.cause](state, answer, todos, gate);
+  let added: Todo[] = [];
+  if (gate.via !== "owner") {
+    if (gate.status !== "open") takeBack(state, gate);
+    recordAnswer(state, gate, answer, "owner");
+    const todos = state.rows("todo", gate.todos).filter((todo) => !isClosed(todo));
+    EFFECTS[gate.cause](state, answer, todos, gate);
+    if (state.goal.status !== "cancelled") added = changeCourse(state, gate);
+  } else if (gate.answer !== answer) throw closed(gate);
+  if (always) setStanding(state, gate, true);
+  return added;
+}
+
+export function setStanding(state: GoalState, gate: Gate, standing: boolean): void {
+  if (gate.standing === standing) {
+    throw refusal("not_standing", `The gate ${gate.id} has no standing answer.`, "See them with: pawl inbox standing");
+  }
+  gate.standing = standing;
+  state.emit(standing ? "standing.added" : "standing.revoked", { gate: gate.id, answer: gate.answer });
+}
+
+/** Keeps an open gate out of batches for a while. It holds what it held. */
+export function snoozeGate(state: GoalState, id: string, ms: number): Gate {
+  const gate = state.gate(id);
+  if (gate.status !== "open") throw closed(gate);
+  gate.snoozedUntil = state.now + ms;
+  state.emit("gate.snoozed", { gate: id, until: gate.snoozedUntil });
   return gate;
 }

@@ -8,11 +8,11 @@ import { clip, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { isAccepted, type Turn } from "../turn.ts";
 import { countAttempt } from "./attempts.ts";
-import { ask } from "./gates.ts";
 import { reportFault } from "./health.ts";
 import { noteOutage, raiseHostGate, restHost } from "./hosts.ts";
 import { stall } from "./own-gates.ts";
 import { planFault, requestPlan } from "./plans.ts";
+import { askInTurn } from "./questions.ts";
 
 /** Gives the todo, or the goal, its way forward after a runner's turn. */
 export function followUp(state: GoalState, turn: Turn, todo: Todo | null, end: HostEnd): void {
@@ -25,8 +25,8 @@ export function followUp(state: GoalState, turn: Turn, todo: Todo | null, end: H
 }
 
 /** A question holds the todo whose turn asked it, or else the goal. */
-export function askOwner(state: GoalState, turn: Turn, question: Question): void {
-  ask(state, question, turn.agent, turn.todo === null ? "goal" : { asker: state.todo(turn.todo) });
+export function askOwner(state: GoalState, turn: Turn, questions: readonly Question[]): void {
+  askInTurn(state, turn, questions, turn.todo === null ? "goal" : { asker: state.todo(turn.todo) });
 }
 
 function afterHostTrouble(state: GoalState, turn: Turn, end: HostEnd): void {
@@ -74,7 +74,7 @@ function afterAsking(state: GoalState, turn: Turn, todo: Todo | null, result: Ho
   if (result.questions.length === 0) {
     const title = clip(oneLine(result.summary ?? `The agent needs you for ${quoted(turn.title)}.`), SIZE.title);
     const question = { title, detail: result.handoff ?? "", options: [], default: null, reversible: false, kind: null };
-    askOwner(state, turn, { ...question, stakes: "medium" });
+    askOwner(state, turn, [{ ...question, stakes: "medium" }]);
   }
   const isPlanStillDue = todo ? todo.planDue !== null : result.todos.length === 0;
   // Questions that take their defaults hold nothing, so a planner could otherwise ask them for ever.

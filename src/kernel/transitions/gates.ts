@@ -1,8 +1,8 @@
-import { defaultVia, STAKES, stakesOf } from "../attention.ts";
-import { fingerprintOf, type Gate, type GateCause, type Question } from "../gate.ts";
+import { stakesOf } from "../attention.ts";
+import { fingerprintOf, type Gate, type GateCause, type Via } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { troubleOf } from "../shared.ts";
-import { oneLine, spelledOut } from "../text.ts";
+import { spelledOut } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 
 /** The todos that a gate names, or else the one whose turn asks. */
@@ -13,40 +13,35 @@ type Asking = Pick<Gate, "cause" | "title" | "detail"> &
 
 const ANSWERS_PER_TODO = 20;
 
-function newGate(state: GoalState, asking: Asking, subject: string): Gate {
+const UNDECIDED = {
+  status: "open",
+  answer: null,
+  via: null,
+  standing: false,
+  snoozedUntil: 0,
+  decidedAt: null,
+} as const;
+
+export function newGate(state: GoalState, asking: Asking, subject: string): Gate {
   const gate = state.add("gate", {
-    id: state.newId("gate"),
-    goalId: state.goal.id,
-    seq: ++state.goal.seq.gate,
-    kind: null,
-    options: [],
-    default: null,
-    stakes: "medium",
-    reversible: false,
-    grants: [],
-    change: null,
-    askedBy: "pawl",
+    ...{ id: state.newId("gate"), goalId: state.goal.id, seq: ++state.goal.seq.gate },
+    ...{ kind: null, options: [], default: null, stakes: "medium", reversible: false },
+    ...{ grants: [], change: null, askedBy: "pawl" },
     ...asking,
-    subject,
-    holds: "nothing",
-    todos: [],
-    named: [],
-    status: "open",
-    answer: null,
-    openedAt: state.now,
-    decidedAt: null,
+    ...{ subject, holds: "nothing", todos: [], named: [] },
+    ...{ ...UNDECIDED, why: null, undone: null, rework: null, openedAt: state.now },
   });
   gate.stakes = stakesOf(gate);
   state.emit("gate.opened", { gate: gate.id, cause: gate.cause, title: gate.title });
   return gate;
 }
 
-function remember(todo: Todo, gate: Gate): void {
+export function remember(todo: Todo, gate: Gate): void {
   todo.answers = [...todo.answers.filter((id) => id !== gate.id), gate.id].slice(-ANSWERS_PER_TODO);
 }
 
 /** Widens what a gate holds. A decided gate holds nothing, but its answer still reaches the todos that it names. */
-function hold(state: GoalState, gate: Gate, holds: Holds): Gate {
+export function hold(state: GoalState, gate: Gate, holds: Holds): Gate {
   const { goal } = state;
   if (holds === "nothing") return gate;
   if (holds === "goal") {
@@ -65,72 +60,77 @@ function hold(state: GoalState, gate: Gate, holds: Holds): Gate {
   return gate;
 }
 
-function sameAs(state: GoalState, cause: GateCause, subject: string): Gate[] {
+/** The open or defaulted gates about one subject, the newest first. */
+export function sameAs(state: GoalState, cause: GateCause, subject: string): Gate[] {
   const fingerprint = fingerprintOf({ cause, subject });
   const isSame = (gate: Gate): boolean =>
     fingerprintOf(gate) === fingerprint && (gate.status === "open" || gate.status === "defaulted");
   return state.where("gate", state.stored("asked", fingerprint), isSame).sort((a, b) => b.seq - a.seq);
 }
 
-/** Opens one of Pawl's own gates. Raising it again for the same `subject` while it is open adds nothing. */
-export function raise(state: GoalState, subject: string, given: Asking, holds: Holds): Gate {
+export function openGates(state: GoalState, causes: readonly GateCause[] | null): Gate[] {
+  const isOpen = ({ status, cause }: Gate): boolean => status === "open" && (causes?.includes(cause) ?? true);
+  return state.tally().openGates === 0 ? [] : state.where("gate", state.stored("openGates", causes), isOpen);
+}
+
+/** Opens one of Pawl's own gates, which has no default. Raising it again for the same `subject` adds nothing. */
+export function raise(state: GoalState, subject: string, given: Omit<Asking, "default">, holds: Holds): Gate {
   // The owner must see all of a command that they approve, and views drop what a terminal would hide.
   const asking = { ...given, title: spelledOut(given.title), detail: spelledOut(given.detail) };
   return hold(state, sameAs(state, asking.cause, subject)[0] ?? newGate(state, asking, subject), holds);
 }
 
-/** Puts a question to the owner, or takes its default where that is safe. It can never grant anything. */
-export function ask(state: GoalState, question: Question, askedBy: string, holds: Holds): Gate {
-  const words = [question.title, question.detail, ...question.options.toSorted()];
-  const subject = JSON.stringify(words.map((text) => oneLine(text).toLowerCase()));
-  const isSafe = defaultVia(question, "safe_only") !== undefined;
-  const earlier = sameAs(state, "question", subject).find((gate) => gate.status === "open" || isSafe);
-  if (earlier) {
-    if (STAKES.indexOf(stakesOf(question)) > STAKES.indexOf(earlier.stakes)) earlier.stakes = stakesOf(question);
-    return hold(state, earlier, holds);
-  }
-  const options = question.options.map((value) => ({ value, label: value }));
-  const gate = newGate(state, { ...question, cause: "question", options, askedBy }, subject);
-  if (isSafe) closeGate(state, gate, "defaulted", question.default);
-  return hold(state, gate, holds);
-}
-
 /** Ends a gate and lets go of what it held. */
-export function closeGate(
-  state: GoalState,
-  gate: Gate,
-  status: "answered" | "defaulted" | "withdrawn",
-  answer: string | null,
-): void {
-  Object.assign(gate, { status, answer, decidedAt: state.now });
+function close(state: GoalState, gate: Gate, end: Pick<Gate, "status" | "answer" | "via" | "why">): void {
+  const { status, ...decision } = end;
+  Object.assign(gate, end, { decidedAt: state.now, snoozedUntil: 0 });
   state.goal.heldBy = state.goal.heldBy.filter((id) => id !== gate.id);
   for (const todo of state.rows("todo", gate.todos)) {
     todo.gates = todo.gates.filter((id) => id !== gate.id);
-    if (answer !== null) remember(todo, gate);
+    if (end.answer !== null) remember(todo, gate);
   }
   if (gate.cause === "host" && troubleOf(state.shared(), gate.subject).gate === gate.id) {
     state.share({ [`host ${gate.subject}`]: null });
   }
-  state.emit(`gate.${status}`, { gate: gate.id, answer });
+  state.emit(`gate.${status}`, { gate: gate.id, ...decision });
 }
 
-/** Withdraws the gates of a cause that hold the goal. */
-export function withdraw(state: GoalState, cause: GateCause): void {
-  for (const gate of state.rows("gate", state.goal.heldBy)) {
-    if (gate.cause === cause) closeGate(state, gate, "withdrawn", null);
+export function recordAnswer(state: GoalState, gate: Gate, answer: string, via: Via): void {
+  close(state, gate, {
+    status: via === "default" || via === "policy" ? "defaulted" : "answered",
+    answer,
+    via,
+    why: null,
+  });
+}
+
+/** Opens a decided gate again. It holds what it held, as far as that is unfinished. */
+export function reopen(state: GoalState, gate: Gate): void {
+  state.emit("gate.reopened", { gate: gate.id, answer: gate.answer });
+  Object.assign(gate, UNDECIDED);
+  if (gate.holds === "goal") hold(state, gate, "goal");
+  for (const todo of state.rows("todo", gate.todos)) {
+    todo.answers = todo.answers.filter((id) => id !== gate.id);
+    if (!isClosed(todo)) todo.gates.push(gate.id);
   }
 }
 
-/** Withdraws the gate of Pawl's own about one subject, if it is open. */
-export function withdrawAbout(state: GoalState, cause: GateCause, subject: string): void {
-  for (const gate of sameAs(state, cause, subject)) closeGate(state, gate, "withdrawn", null);
+/** Ends gates whose reason has gone. */
+export function withdraw(state: GoalState, gates: readonly Gate[], why: string): void {
+  for (const gate of gates) close(state, gate, { status: "withdrawn", answer: null, via: null, why });
 }
 
 /** Takes a todo out of its gates. A gate that then holds nothing has lost its reason. */
-export function leaveGates(state: GoalState, todo: Todo, leaves: (gate: Gate) => boolean): void {
+export function leaveGates(state: GoalState, todo: Todo, leaves: (gate: Gate) => boolean, why: string): void {
   for (const gate of state.rows("gate", todo.gates).filter(leaves)) {
     todo.gates = todo.gates.filter((id) => id !== gate.id);
     gate.todos = gate.todos.filter((id) => id !== todo.id);
-    if (gate.holds === "todos" && gate.todos.length === 0) closeGate(state, gate, "withdrawn", null);
+    if (gate.holds === "todos" && gate.todos.length === 0) withdraw(state, [gate], why);
   }
+}
+
+/** A command that the owner has approved in another way needs no gate. */
+export function withdrawCommandGates(state: GoalState, commands: readonly string[]): void {
+  const gates = openGates(state, ["command"]).filter(({ subject }) => commands.includes(subject));
+  withdraw(state, gates, "The owner approved the command elsewhere.");
 }

@@ -6,7 +6,7 @@ import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
 import type { Quota } from "../quota.ts";
 import { count } from "../text.ts";
-import { closeGate, withdraw, withdrawAbout } from "./gates.ts";
+import { openGates, withdraw, withdrawCommandGates } from "./gates.ts";
 import { clearFault } from "./health.ts";
 import { wakeHosts } from "./hosts.ts";
 import { endMonitor } from "./monitor-life.ts";
@@ -32,11 +32,26 @@ export function openGoal(state: GoalState): void {
   syncProbe(state);
 }
 
-/** Confirming a contract approves its checks, for the todos that share them too. */
+/** A confirmed contract approves its checks and what it allows, for the gates that ask about them too. */
+function withdrawSettled(state: GoalState): void {
+  const { criteria, allow } = state.goal.contract;
+  withdrawCommandGates(
+    state,
+    criteria.map(({ check }) => check),
+  );
+  const allowed = openGates(state, ["permission"]).filter(({ grants }) => grants.every((each) => allow.includes(each)));
+  for (const todo of state.rows(
+    "todo",
+    allowed.flatMap(({ todos }) => todos),
+  ))
+    todo.askedPermission = false;
+  withdraw(state, allowed, "The contract allows it now.");
+}
+
 export function confirmGoal(state: GoalState): void {
   const { goal } = state;
   goal.status = "active";
-  for (const { check } of goal.contract.criteria) withdrawAbout(state, "command", check);
+  withdrawSettled(state);
   syncProbe(state);
   state.emit("contract.confirmed", { revision: goal.contract.revision });
 }
@@ -66,9 +81,10 @@ export function amend(state: GoalState, changes: Partial<Contract>): void {
   if (goal.fault?.kind !== "base" || !isSameGround || staying.length === 0) clearFault(state);
   state.emit("contract.revised", { contract: goal.contract });
   syncProbe(state);
-  if (goal.status !== "ready") return;
-  withdraw(state, "proposal");
-  raiseProposalGate(state);
+  if (goal.status === "ready") {
+    withdraw(state, openGates(state, ["proposal"]), "The work or the contract has changed since.");
+    raiseProposalGate(state);
+  } else withdrawSettled(state);
 }
 
 export function setQuota(state: GoalState, changes: Partial<Quota>): void {
@@ -106,9 +122,7 @@ export function focus(state: GoalState): void {
 
 function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
   for (const turn of liveTurns(state)) endTurn(state, turn, "wait", `The goal was ${status}.`);
-  for (const gate of state.where("gate", state.stored("openGates", null), ({ status }) => status === "open")) {
-    closeGate(state, gate, "withdrawn", null);
-  }
+  withdraw(state, openGates(state, null), "The goal has ended.");
   for (const todo of unfinishedTodos(state)) closeTodo(state, todo, "cancelled");
   for (const monitor of state.rows("monitor", state.goal.liveMonitors)) endMonitor(state, monitor, "removed");
   unfocus(state);

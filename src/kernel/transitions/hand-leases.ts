@@ -3,6 +3,7 @@ import type { GoalState } from "../goal-state.ts";
 import { quoted, shellWord } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import type { Turn } from "../turn.ts";
+import { noteWork } from "./accept.ts";
 import { countAttempt } from "./attempts.ts";
 import { renew } from "./leases.ts";
 import { requireUnfinished } from "./todos.ts";
@@ -47,7 +48,9 @@ export function updateByHand(state: GoalState, turn: Turn, note: string): void {
   // A note after a refused completion does not make that work valid.
   turn.resultKind ??= "validated_progress";
   turn.reason ??= "Progress was written back by hand; no check ran.";
-  state.todo(turn.todo ?? "").handoff = note;
+  const todo = state.todo(turn.todo ?? "");
+  todo.handoff = note;
+  noteWork(state, todo);
   renew(state, turn, turn.leaseMs);
   state.emit("turn.updated", { turn: turn.id, todo: turn.todo, note });
 }

@@ -1,7 +1,7 @@
 import { type Fault, mayRepair } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { clipBytes } from "../text.ts";
-import { withdraw } from "./gates.ts";
+import { openGates, withdraw } from "./gates.ts";
 import { raiseStalledGate } from "./own-gates.ts";
 import { wakeProbe } from "./probe.ts";
 
@@ -18,7 +18,7 @@ export function reportFault(state: GoalState, fault: Fault): void {
 export function clearFault(state: GoalState): void {
   if (state.goal.fault === null) return;
   state.goal.fault = null;
-  withdraw(state, "stalled");
+  withdraw(state, openGates(state, ["stalled"]), "The fault is mended.");
   wakeProbe(state);
   state.emit("health.restored");
 }

@@ -1,9 +1,10 @@
+import type { Gate } from "../gate.ts";
 import { type HostChoice, hostsOf } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
 import { type HostTrouble, isSharedHost, NO_TROUBLE, troubleOf } from "../shared.ts";
 import type { Turn } from "../turn.ts";
-import { raise, withdraw } from "./gates.ts";
+import { openGates, raise, withdraw } from "./gates.ts";
 import { options } from "./own-gates.ts";
 
 function change(state: GoalState, host: string, changes: Partial<HostTrouble>): void {
@@ -15,7 +16,9 @@ function change(state: GoalState, host: string, changes: Partial<HostTrouble>): 
 export function useHosts(state: GoalState, host: HostChoice, fallback: HostChoice | null): void {
   const { goal } = state;
   if (JSON.stringify([goal.host, goal.fallback]) === JSON.stringify([host, fallback])) return;
-  withdraw(state, "host");
+  const isLeft = ({ holds, subject }: Gate): boolean =>
+    holds === "goal" || ![host.name, fallback?.name].includes(subject);
+  withdraw(state, openGates(state, ["host"]).filter(isLeft), "Another host was chosen.");
   Object.assign(goal, { host, fallback, rest: null });
   state.emit("host.chosen", { host, fallback });
 }

@@ -45,6 +45,8 @@ export function startTurn(state: GoalState, allowed: Eligibility & { role: Role 
     commit: null,
     changed: [],
     evidence: [],
+    gates: [],
+    excess: 0,
     free,
     slots: free ? 0 : 1,
     spent: false,

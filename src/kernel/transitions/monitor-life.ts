@@ -1,7 +1,7 @@
 import type { GoalState } from "../goal-state.ts";
 import type { Monitor } from "../monitor.ts";
 import type { Todo } from "../todo.ts";
-import { withdrawAbout } from "./gates.ts";
+import { openGates, withdraw } from "./gates.ts";
 
 export type NewMonitor = Pick<Monitor, "title" | "command" | "everyMs" | "timeoutMs" | "until" | "blocks" | "lifeMs">;
 
@@ -22,8 +22,8 @@ export function newMonitor(state: GoalState, wanted: NewMonitor): Monitor {
 /** Ends a monitor and lets go of what it held. The only place that does either. */
 export function endMonitor(state: GoalState, monitor: Monitor, status: "fired" | "removed"): void {
   const { id } = monitor;
-  for (const cause of monitor.status === "asking" ? (["monitor", "expiry"] as const) : [])
-    withdrawAbout(state, cause, id);
+  const gates = openGates(state, ["monitor", "expiry"]).filter(({ subject }) => subject === id);
+  withdraw(state, gates, "The monitor has ended.");
   monitor.status = status;
   state.goal.liveMonitors = state.goal.liveMonitors.filter((other) => other !== id);
   for (const todo of state.rows("todo", monitor.blocks)) todo.monitors = todo.monitors.filter((other) => other !== id);

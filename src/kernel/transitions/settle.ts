@@ -2,7 +2,7 @@ import { isOpenEnded, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
 import { criteriaDue, isAllProven, needsSignOff, signOffSubject } from "../proof.ts";
-import { closeGate } from "./gates.ts";
+import { openGates, withdraw } from "./gates.ts";
 import { raiseSignOff, raiseStalledGate } from "./own-gates.ts";
 
 /** Ends the owner's focus, if it is on this goal. */
@@ -25,9 +25,10 @@ export function settle(state: GoalState): void {
     Object.assign(goal, { status: "active", closed: false });
     state.emit("goal.reopened");
   }
-  for (const gate of state.rows("gate", goal.heldBy)) {
-    const isOutdated = gate.cause === "sign_off" && !(isSignOffDue && gate.subject === signOffSubject(goal));
-    if (isOutdated || (gate.cause === "stalled" && isProven)) closeGate(state, gate, "withdrawn", null);
+  for (const gate of goal.heldBy.length > 0 ? openGates(state, ["sign_off", "stalled"]) : []) {
+    if (gate.cause === "stalled" && isProven) withdraw(state, [gate], "Every criterion passes now.");
+    if (gate.cause === "sign_off" && !(isSignOffDue && gate.subject === signOffSubject(goal)))
+      withdraw(state, [gate], "The work or the contract has changed since.");
   }
   if (isOpenEnded(goal) || isWorking || state.tally().blockingGates > 0) return;
 

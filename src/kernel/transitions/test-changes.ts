@@ -8,7 +8,7 @@ import { proofOf, standingOf, todoWasRed } from "../proof.ts";
 import { clip, clipBytes, quoted, shellWord, some } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { addApproval } from "./approvals.ts";
-import { closeGate, raise } from "./gates.ts";
+import { openGates, raise, withdraw } from "./gates.ts";
 import { options } from "./own-gates.ts";
 import { addTodo } from "./todos.ts";
 
@@ -46,7 +46,12 @@ export function raiseTestChangeGate(
   said: HostResult | null,
 ): void {
   const { base, candidate, restored, files, approval, diff, failing } = change;
-  const reasons = [said?.summary ?? [], askingFor(change, said?.questions ?? []).map((q) => `${q.title} ${q.detail}`)];
+  const reasons = [
+    said?.summary ?? [],
+    askingFor(change, said?.questions ?? [])
+      .slice(0, SIZE.questionsPerTurn)
+      .map((q) => `${q.title} ${q.detail}`),
+  ];
   const shown = clipBytes(diff, SIZE.diffBytes);
   const detail = [
     `The work${todo ? ` on ${quoted(todo.title)}` : ""} changes protected files. ${testChangeFault(change) ?? ""}`.trim(),
@@ -90,9 +95,8 @@ function release({ goal }: GoalState, todo: Todo | undefined, { change, holds }:
 
 /** Other files are protected now, so the gates about the old ones have lost their reason. */
 export function rejudgeHeldWork(state: GoalState): void {
-  const isHolding = ({ status, cause }: Gate): boolean => status === "open" && cause === "test_change";
-  for (const gate of state.where("gate", state.stored("openGates", null), isHolding)) {
-    closeGate(state, gate, "withdrawn", null);
+  for (const gate of openGates(state, ["test_change"])) {
+    withdraw(state, [gate], "Other files are protected now.");
     release(state, state.rows("todo", gate.todos)[0], gate);
   }
 }

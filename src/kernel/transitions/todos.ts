@@ -4,7 +4,7 @@ import type { GoalState } from "../goal-state.ts";
 import { firstOccurrence } from "../recurrence.ts";
 import { didYouMean, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
-import { leaveGates, withdraw } from "./gates.ts";
+import { leaveGates, openGates, withdraw, withdrawCommandGates } from "./gates.ts";
 import { leaveMonitors } from "./monitor-life.ts";
 import { raiseCommandGate, raiseDependencyGate } from "./own-gates.ts";
 import { endTurn } from "./turn-end.ts";
@@ -54,6 +54,7 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     kept: null,
     trees: [],
     hasWork: false,
+    workedAt: null,
     proposed: [],
     summary: null,
     handoff: null,
@@ -66,7 +67,7 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
   goal.closed = false;
   // The owner's todo says what to do about a stalled goal. An agent's must not answer for the owner.
   if (by === "owner" && goal.fault === null) {
-    withdraw(state, "stalled");
+    withdraw(state, openGates(state, ["stalled"]), "The owner added a todo.");
     Object.assign(goal, { failures: 0, idlePlans: 0 });
   }
   return todo;
@@ -82,11 +83,13 @@ function criterionId(state: GoalState, name: string): string {
 }
 
 function setCheck(state: GoalState, todo: Todo, check: string | null, by: "owner" | "agent"): void {
-  leaveGates(state, todo, (gate) => gate.cause === "command");
+  leaveGates(state, todo, (gate) => gate.cause === "command", "The todo was edited.");
   Object.assign(todo, { check, carriesGoalChecks: false, redAtStart: null });
   if (check === null) return;
-  if (by === "owner") state.approve("check", check);
-  else if (!isApprovedCheck(state, check)) raiseCommandGate(state, todo, check);
+  if (by === "owner") {
+    state.approve("check", check);
+    withdrawCommandGates(state, [check]);
+  } else if (!isApprovedCheck(state, check)) raiseCommandGate(state, todo, check);
 }
 
 function isApprovedCheck(state: GoalState, command: string): boolean {
@@ -154,7 +157,7 @@ export function editTodo(state: GoalState, id: string, { after, check, ...fields
   requireFitToRecur(todo, "owner");
   if (todo.for === "owner") todo.restUntil = 0;
   if (after) {
-    leaveGates(state, todo, (gate) => gate.cause === "dependency");
+    leaveGates(state, todo, (gate) => gate.cause === "dependency", "The todo was edited.");
     Object.assign(todo, { after: [], waitsOn: [] });
     dependOn(state, todo, after);
   }
@@ -171,7 +174,7 @@ function dependentsOf(state: GoalState, todo: Todo): Todo[] {
 export function closeTodo(state: GoalState, todo: Todo, status: "done" | "cancelled"): void {
   const lease = todo.status === "claimed" ? state.turn(todo.turn ?? "") : null;
   if (lease) endTurn(state, lease, "wait", `The todo was ${status}.`);
-  leaveGates(state, todo, () => true);
+  leaveGates(state, todo, () => true, "The todo has ended.");
   leaveMonitors(state, todo);
   Object.assign(todo, { status, closedAt: state.now, planDue: null, restUntil: 0 });
   state.emit(`todo.${status}`, { todo: todo.id, verified: todo.verified });
@@ -206,7 +209,7 @@ export function retryTodo(state: GoalState, todo: Todo): Todo {
   if (requireUnfinished(todo).status === "claimed") {
     throw refusal("todo_leased", `The todo ${todo.id} is leased.`, `End the turn first: pawl todo release ${todo.id}`);
   }
-  leaveGates(state, todo, (gate) => gate.cause === "stuck");
+  leaveGates(state, todo, (gate) => gate.cause === "stuck", "The todo is being tried again.");
   Object.assign(todo, { status: "open", failures: 0, turnsSincePlan: 0, restUntil: 0, planDue: null });
   state.goal.idlePlans = 0;
   state.emit("todo.retried", { todo: todo.id });

@@ -70,8 +70,13 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if (result && !isFailure(outcome.kind)) recordTodos(state, turn, todo, result);
   if (isAccepted(outcome.kind) && turn.role !== "plan") accept(state, turn, seen);
   if (todo && isFailure(outcome.kind) && !isHostTrouble(report.end)) noteFailure(todo, outcome);
-  const quotedThere = held ? askingFor(held, result?.questions ?? []) : [];
-  for (const question of result?.questions ?? []) if (!quotedThere.includes(question)) askOwner(state, turn, question);
+  const questions = result?.questions ?? [];
+  const quotedThere = new Set(held ? askingFor(held, questions) : []);
+  askOwner(
+    state,
+    turn,
+    questions.filter((question) => !quotedThere.has(question)),
+  );
   if (result && !turn.free) noteHostWorks(state, turn);
   if (turn.role === "repair") wakeProbe(state);
   // The fault is not the work's, which is judged again once the world is mended.

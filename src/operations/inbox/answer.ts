@@ -1,38 +1,73 @@
+import type { Gate } from "../../kernel/gate.ts";
+import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { answerGate } from "../../kernel/transitions/answers.ts";
+import { answerGate, setStanding } from "../../kernel/transitions/answers.ts";
+import { heedStandingAnswer } from "../../kernel/transitions/questions.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { goalChanged } from "../../views/goal-text.ts";
+import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
+import type { TodoJson } from "../../views/todo-json.ts";
 import type { Context } from "../context.ts";
-import { id, text } from "../fields.ts";
+import { text, toggle } from "../fields.ts";
 import { findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { presentGoal } from "../present.ts";
-import { commit } from "../write.ts";
+import { presentGoal, presentTodo } from "../present.ts";
+import { commit, write } from "../write.ts";
+import { gateField } from "./fields.ts";
 
 const fields = {
-  gate: id("GATE", "The gate's id, from pawl inbox"),
+  gate: gateField,
   value: text("ANSWER", "An option, its number, or your own words", SIZE.note),
+  always: toggle("Give this answer whenever an agent asks the same in this project"),
 };
 
 export interface Answered {
   gate: GateJson;
   goal: GoalStateJson;
+  /** Added to change work that used an earlier answer. */
+  todos: TodoJson[];
+}
+
+/** A new standing answer replaces the old one, and settles the same question where it waits in the project's goals. */
+async function spread(context: Context, { id, subject }: Gate, project: string): Promise<void> {
+  const [goals, standing] = await context.store.read(
+    async (reader) => [await reader.goalNames(project), await reader.standingGates()] as const,
+  );
+  for (const goal of goals) {
+    const replaced = standing.filter((gate) => gate.goalId === goal.id && gate.subject === subject && gate.id !== id);
+    await write(context, goal.id, (state) => {
+      for (const gate of replaced.map((old) => state.gate(old.id))) if (gate.standing) setStanding(state, gate, false);
+      heedStandingAnswer(state, subject);
+    });
+  }
+}
+
+export function answeredText({ gate, todos }: Answered, t: Translator): string {
+  return lines(
+    t`Answered ${gate.id}: ${line(gate.answer ?? "")}`,
+    gate.standing && t`This answer stands until you run: pawl inbox revoke ${gate.id}`,
+    todos.map(({ id, title }) => t`Added ${id}: ${line(title)}`),
+  );
 }
 
 export const inboxAnswer = defineOperation({
-  summary: "Answer a gate, or overrule the default that it took",
+  summary: "Answer a gate, or overrule what was decided for you",
   who: "owner",
   writes: true,
   fields,
   positional: ["gate", "value"],
-  async run(context: Context, input: Parsed<typeof fields>): Promise<Answered> {
-    const { id, goalId } = await findRow(context, "gate", input.gate);
-    return commit(context, goalId, (state) => ({
-      gate: gateJson(answerGate(state, id, input.value)),
-      ...presentGoal(state),
-    }));
+  async run(context: Context, { gate, value, always }: Parsed<typeof fields>): Promise<Answered> {
+    const found = await findRow(context, "gate", gate);
+    const answered = await commit(context, found.goalId, (state) => {
+      const todos = answerGate(state, found.id, value, always).map((todo) => presentTodo(state, todo).todo);
+      return { gate: gateJson(state.gate(found.id), context.t), ...presentGoal(state), todos };
+    });
+    if (always) await spread(context, found, answered.goal.project);
+    return answered;
   },
-  text: ({ gate, goal }: Answered): string => goalChanged(`Answered ${gate.id}: ${line(gate.answer ?? "")}`, goal),
+  // An answer that a key kept may be from before `todos` existed.
+  text: (answered: Answered, t: Translator): string =>
+    goalChanged(answeredText({ ...answered, todos: answered.todos ?? [] }, t), answered.goal),
 });

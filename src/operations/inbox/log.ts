@@ -1,6 +1,8 @@
 import type { Gate } from "../../kernel/gate.ts";
+import type { Translator } from "../../kernel/language.ts";
+import type { Reader } from "../../store/reader.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
-import { gateRows } from "../../views/inbox-text.ts";
+import { decisionLines } from "../../views/inbox-text.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import type { Context } from "../context.ts";
 import { pageSize, paging } from "../fields.ts";
@@ -12,8 +14,16 @@ export interface Log {
   total: number;
 }
 
+/** The answers that were given for the owner after `since`, the latest first. */
+export async function decidedUnasked(reader: Reader, goals: readonly string[], since: number): Promise<Gate[]> {
+  let gates: Gate[] = [];
+  for (const id of goals)
+    gates = gates.concat(await reader.decidedGates(id, ["answered", "defaulted"], Number.MAX_SAFE_INTEGER, since));
+  return gates.filter(({ via }) => via !== "owner").sort((a, b) => (b.decidedAt ?? 0) - (a.decidedAt ?? 0));
+}
+
 export const inboxLog = defineOperation({
-  summary: "List the gates that were decided, defaults included",
+  summary: "List what was decided, and why where it was not by you",
   who: "anyone",
   writes: false,
   fields: paging,
@@ -26,9 +36,11 @@ export const inboxLog = defineOperation({
         gates = gates.concat(await reader.decidedGates(id, ["answered", "defaulted", "withdrawn"], pageSize(input)));
       }
       gates.sort((a, b) => (b.decidedAt ?? 0) - (a.decidedAt ?? 0));
-      return { gates: gates.slice(0, pageSize(input)).map(gateJson), total };
+      return { gates: gates.slice(0, pageSize(input)).map((gate) => gateJson(gate, context.t)), total };
     });
   },
-  text: ({ gates, total }: Log): string =>
-    lines(gateRows(gates), moreRows(gates.length, total)) || "Nothing has been decided yet.",
+  text: ({ gates, total }: Log, t: Translator): string =>
+    total === 0
+      ? t`Nothing has been decided yet.`
+      : lines(decisionLines(gates, t), moreRows(gates.length, total), t`Take one back with: pawl inbox undo GATE`),
 });

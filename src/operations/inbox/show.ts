@@ -1,51 +1,79 @@
-import { BATCH_SIZE } from "../../kernel/attention.ts";
-import { isFinished } from "../../kernel/goal.ts";
-import { SIZE } from "../../kernel/limits.ts";
-import type { Reader } from "../../store/reader.ts";
-import type { Card } from "../../views/gate-json.ts";
-import { inboxText } from "../../views/inbox-text.ts";
-import { type TodoJson, todoJson } from "../../views/todo-json.ts";
+import type { Gate } from "../../kernel/gate.ts";
+import { type Goal, originOf } from "../../kernel/goal.ts";
+import type { Translator } from "../../kernel/language.ts";
+import type { Todo } from "../../kernel/todo.ts";
+import { isGitFailure } from "../../providers/git.ts";
+import { type Card, cardOf, type GateJson, gateJson } from "../../views/gate-json.ts";
+import { cardText, decisionLines } from "../../views/inbox-text.ts";
+import { type Lines, lines, quotation } from "../../views/layout.ts";
+import { type EvidenceJson, evidenceJson, type TurnJson, turnJson } from "../../views/turn-json.ts";
+import { evidenceLines, turnText } from "../../views/turn-text.ts";
 import type { Context } from "../context.ts";
-import { number, optional, toggle } from "../fields.ts";
-import { findGoal } from "../find.ts";
-import { defineOperation, type Parsed } from "../operation.ts";
-import { firstCards } from "./cards.ts";
+import { findRow } from "../find.ts";
+import { defineOperation } from "../operation.ts";
+import { findSite } from "../site.ts";
+import { cardFacts } from "./cards.ts";
+import { gateField } from "./fields.ts";
 
-const fields = {
-  limit: optional(number("N", `Show this many gates (default ${BATCH_SIZE})`, { min: 1, max: 1_000_000, whole: true })),
-  all: toggle("Show every open gate"),
-};
-
-export interface Inbox {
-  cards: Card[];
-  overflow: number;
-  /** Todos that the owner can do now. */
-  todos: TodoJson[];
+export interface ShownGate {
+  gate: GateJson;
+  /** Null once it is decided. */
+  card: Card | null;
+  /** The latest turn of the work that it is about. */
+  turn: TurnJson | null;
+  evidence: EvidenceJson[];
+  diff: string;
 }
 
-async function ownersTodos(reader: Reader, goalId: string | null): Promise<TodoJson[]> {
-  const names = (await reader.goalNames(null)).filter((name) => !isFinished(name) && (goalId ?? name.id) === name.id);
-  const todos: TodoJson[] = [];
-  for (const { id } of names) {
-    const goal = await reader.goal(id);
-    if (!goal) continue;
-    for (const todo of await reader.todos(goal, ["owner"], SIZE.page - todos.length))
-      todos.push(todoJson(todo, goal.contract, reader.now));
+/** The change that a gate is about: the protected files, a todo's edits, or else all of the goal's work. */
+function rangeOf({ change, holds }: Gate, goal: Goal, todo: Todo | undefined): (string | null | undefined)[] {
+  if (change) return [change.restored, change.candidate];
+  if (todo?.kept) return [todo.kept.base, todo.kept.commit];
+  return holds === "goal" || todo?.hasWork ? [originOf(goal), goal.head?.commit] : [];
+}
+
+async function diffOf(context: Context, goalId: string, [from, to]: ReturnType<typeof rangeOf>): Promise<string> {
+  const site = from && to ? await findSite(context, goalId) : undefined;
+  try {
+    return (await site?.repo.diff(from ?? "", to ?? "", "--patch")) ?? "";
+  } catch (error) {
+    if (!isGitFailure(error)) throw error;
+    context.report({ type: "warning", text: error.message });
+    return "";
   }
-  return todos;
 }
 
-export const inbox = defineOperation({
-  summary: "Show what waits for you, across all goals",
+export function groundsText({ turn, evidence, diff }: ShownGate, t: Translator): Lines {
+  const parts = [turn ? turnText(turn, evidence, null) : lines(evidenceLines(evidence)), lines(quotation(diff, ""))];
+  return [parts.filter(Boolean).join("\n\n") || t`No work or evidence lies behind this gate.`];
+}
+
+export const inboxShow = defineOperation({
+  summary: "Show a gate with the diff and the evidence behind it",
   who: "anyone",
   writes: false,
-  fields,
-  async run(context: Context, { all, limit }: Parsed<typeof fields>): Promise<Inbox> {
-    const goalId = context.goal === null ? null : (await findGoal(context)).id;
-    return context.store.read(async (reader) => ({
-      ...(await firstCards(reader, goalId, all ? Number.POSITIVE_INFINITY : (limit ?? BATCH_SIZE))),
-      todos: await ownersTodos(reader, goalId),
-    }));
+  fields: { gate: gateField },
+  positional: ["gate"],
+  async run(context: Context, input: { gate: string }): Promise<ShownGate> {
+    const gate = await findRow(context, "gate", input.gate);
+    const { range, ...shown } = await context.store.read(async (reader) => {
+      const [facts] = await cardFacts(reader, [gate]);
+      if (!facts) throw new Error(`The gate ${gate.id} has no goal.`);
+      const { goal } = facts;
+      const [todo] = await reader.rows("todo", gate.todos.slice(0, 1));
+      const isOfGoal = gate.holds === "goal";
+      const hasTurn = todo || (isOfGoal && gate.cause !== "sign_off");
+      const [turn] = hasTurn ? await reader.turns(todo ? { todo: todo.id } : { goal: goal.id }, 1) : [];
+      const proof = isOfGoal ? Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? []) : [];
+      return {
+        range: rangeOf(gate, goal, todo),
+        card: gate.status === "open" ? cardOf(facts, context.t, reader.now) : null,
+        turn: turn ? turnJson(turn) : null,
+        evidence: (await reader.evidence([...new Set([...(turn?.evidence ?? []), ...proof])])).map(evidenceJson),
+      };
+    });
+    return { gate: gateJson(gate, context.t), ...shown, diff: await diffOf(context, gate.goalId, range) };
   },
-  text: inboxText,
+  text: (shown: ShownGate, t: Translator): string =>
+    lines(shown.card ? cardText(shown.card, t) : decisionLines([shown.gate], t), "", groundsText(shown, t)),
 });

@@ -9,6 +9,7 @@ import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { duration, id, optional } from "../fields.ts";
 import { agentOf, findGoal, findRow } from "../find.ts";
+import { answersFor } from "../inbox/answers-for.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { snapshotCheckout } from "../snapshot-checkout.ts";
@@ -28,7 +29,7 @@ export interface Claimed {
   corrections: string[];
   /** What the monitors that held this todo saw. */
   news: string[];
-  /** The owner's answers to the gates that held this todo. */
+  /** The answers to the gates that held this todo, and then to the goal's latest questions. */
   answers: { question: string; answer: string | null }[];
 }
 
@@ -54,9 +55,11 @@ export const todoClaim = defineOperation({
     await look(context, id, (state) => claimable(state, claim));
     const checkout = await snapshotCheckout(context, id);
     const corrections = await context.store.read((reader) => reader.corrections(goal));
+    const recent = await context.store.read((reader) => answersFor(reader, id, null));
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
-      const answers = state.rows("gate", todo.answers).map(({ title, answer }) => ({ question: title, answer }));
+      const gates = [...state.rows("gate", todo.answers), ...recent.filter((gate) => !todo.answers.includes(gate.id))];
+      const answers = gates.map(({ title, answer }) => ({ question: title, answer }));
       return {
         ...presentTodo(state, todo),
         turn: turnJson(turn),

@@ -1,4 +1,4 @@
-import type { ColumnDataType } from "kysely";
+import type { ColumnDataType, Kysely } from "kysely";
 import type { Db } from "../schema.ts";
 
 export const [TEXT, INTEGER, REAL] = ["text", "bigint", "double precision"] as const;
@@ -23,4 +23,23 @@ export async function index(db: Db, name: string, columns: string[]): Promise<vo
     .on(name)
     .columns(columns)
     .execute();
+}
+
+export type Json = Record<string, unknown>;
+
+const PAGE = 500;
+
+/** Gives each row of a table new JSON, a page at a time. */
+export async function rewrite<Old>(db: Db, name: string, change: (old: Old) => Promise<Json> | Json): Promise<void> {
+  const untyped = db as unknown as Kysely<Record<string, { id: string; data: string }>>;
+  for (let after: string | undefined = ""; after !== undefined; ) {
+    const page = untyped.selectFrom(name).select(["id", "data"]).orderBy("id").limit(PAGE);
+    const rows: { id: string; data: string }[] = await page.where("id", ">", after).execute();
+    for (const { id, data } of rows) {
+      const old = JSON.parse(data);
+      const changed = JSON.stringify({ ...old, ...(await change(old)) });
+      await untyped.updateTable(name).set({ data: changed }).where("id", "=", id).execute();
+    }
+    after = rows.at(-1)?.id;
+  }
 }

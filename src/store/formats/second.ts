@@ -1,33 +1,13 @@
-import type { Kysely } from "kysely";
 import type { Db } from "../schema.ts";
-import { INTEGER, index, TEXT, table } from "./define.ts";
+import { INTEGER, index, type Json, rewrite, TEXT, table } from "./define.ts";
 
 /** Rows are typed here by what they held in format 1, since the kernel's types go on changing. */
-type Json = Record<string, unknown>;
-
 interface OldGoal {
   contract: Json;
   quota: Json;
   head: { commit: string } | null;
   tally: { todos: Json };
   seq: { event: number };
-}
-
-const PAGE = 500;
-
-/** Gives each row of a table new JSON, a page at a time. */
-async function rewrite<Old>(db: Db, name: string, change: (old: Old) => Promise<Json> | Json): Promise<void> {
-  const untyped = db as unknown as Kysely<Record<string, { id: string; data: string }>>;
-  for (let after: string | undefined = ""; after !== undefined; ) {
-    const page = untyped.selectFrom(name).select(["id", "data"]).orderBy("id").limit(PAGE);
-    const rows: { id: string; data: string }[] = await page.where("id", ">", after).execute();
-    for (const { id, data } of rows) {
-      const old = JSON.parse(data);
-      const changed = JSON.stringify({ ...old, ...(await change(old)) });
-      await untyped.updateTable(name).set({ data: changed }).where("id", "=", id).execute();
-    }
-    after = rows.at(-1)?.id;
-  }
 }
 
 function goalOf({ contract, quota, head, tally, seq }: OldGoal): Json {

@@ -1,0 +1,37 @@
+import type { Translator } from "../../kernel/language.ts";
+import { undoGate } from "../../kernel/transitions/undo.ts";
+import { type GateJson, gateJson } from "../../views/gate-json.ts";
+import { lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { Context } from "../context.ts";
+import { findRow } from "../find.ts";
+import { defineOperation } from "../operation.ts";
+import { commit } from "../write.ts";
+import { gateField } from "./fields.ts";
+
+export interface Undone {
+  gate: GateJson;
+  /** Work may rest on an earlier answer, so a different one will add a todo to change it. */
+  used: boolean;
+}
+
+export const inboxUndo = defineOperation({
+  summary: "Take an answer back, and open its gate again",
+  who: "owner",
+  writes: true,
+  fields: { gate: gateField },
+  positional: ["gate"],
+  async run(context: Context, input: { gate: string }): Promise<Undone> {
+    const { id, goalId } = await findRow(context, "gate", input.gate);
+    return commit(context, goalId, (state) => {
+      const gate = undoGate(state, id);
+      return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0 };
+    });
+  },
+  text: ({ gate, used }: Undone, t: Translator): string =>
+    lines(
+      t`${gate.id} is open again: ${line(gate.title)}`,
+      used && t`Work has used the old answer, so a different one will add a todo to change it.`,
+      t`Answer: pawl inbox answer ${gate.id} ANSWER`,
+    ),
+});

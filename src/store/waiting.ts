@@ -1,0 +1,64 @@
+import { type SelectQueryBuilder, sql } from "kysely";
+import { LIFTED_AFTER_MS, STAKES } from "../kernel/attention.ts";
+import type { Gate } from "../kernel/gate.ts";
+import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
+import type { Reader } from "./reader.ts";
+import { inBatches, parsed } from "./rows.ts";
+import type { Tables } from "./schema.ts";
+
+/** Which of the open gates. */
+export interface Among {
+  /** Without this, those of every goal. */
+  goals?: readonly string[] | undefined;
+  withSnoozed?: boolean;
+  /** Only those that this channel has not carried. */
+  newTo?: string;
+}
+
+export function openGates({ db, now }: Reader, among: Among): SelectQueryBuilder<Tables, "gates", object> {
+  const { goals, withSnoozed, newTo } = among;
+  const announced = sql<boolean>`not exists (select 1 from "announced" where "channel_id" = ${newTo} and "subject" = "gates"."id")`;
+  return db
+    .selectFrom("gates")
+    .where("status", "=", "open")
+    .$if(goals !== undefined, (gates) => gates.where("goal_id", "in", goals?.length ? goals : [""]))
+    .$if(!withSnoozed, (gates) => gates.where("snoozed_until", "<=", now))
+    .$if(newTo !== undefined, (gates) => gates.where(announced));
+}
+
+export async function countOpen(reader: Reader, among: Among): Promise<number> {
+  const counted = openGates(reader, among).select(({ fn }) => fn.countAll<number>().as("gates"));
+  return (await counted.executeTakeFirstOrThrow()).gates;
+}
+
+/**
+ * Open gates among which are the `limit` that matter most: the first of each stakes, and the first of those that
+ * waiting has lifted. The kernel puts them in order, and no more are read however many wait.
+ */
+export async function contenders(reader: Reader, among: Among, limit: number): Promise<Gate[]> {
+  const found = new Map<string, { data: string }>();
+  for (const stakes of STAKES) {
+    const alike = openGates(reader, among).select(["id", "data"]).where("stakes", "=", stakes);
+    const first = alike.orderBy("held", "desc").orderBy("opened_at").orderBy("seq").limit(limit);
+    const rows = await first.execute();
+    const lifted =
+      rows.length < limit ? [] : await first.where("opened_at", "<=", reader.now - LIFTED_AFTER_MS).execute();
+    for (const row of [...rows, ...lifted]) found.set(row.id, row);
+  }
+  return parsed([...found.values()]);
+}
+
+/** For these todos and all that come after them, the unfinished ones that wait on each. */
+export async function dependentsBelow({ db }: Reader, ids: readonly string[]): Promise<Map<string, Set<string>>> {
+  const dependents = new Map<string, Set<string>>();
+  for (const batch of inBatches(ids)) {
+    const { rows } = await sql<Tables["waits"]>`with recursive "below" as (
+        select "waits_on", "todo_id" from "waits" where "waits_on" in (${sql.join(batch)})
+        union select "waits"."waits_on", "waits"."todo_id" from "waits" join "below" on "waits"."waits_on" = "below"."todo_id"
+      ) select "waits_on", "todo_id" from "below" join "todos" on "todos"."id" = "todo_id"
+      where "queue" in (${sql.join(UNFINISHED_QUEUES)})`.execute(db);
+    for (const { waits_on, todo_id } of rows)
+      dependents.set(waits_on, (dependents.get(waits_on) ?? new Set()).add(todo_id));
+  }
+  return dependents;
+}
