@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { type BuildOptions, build } from "esbuild";
 
@@ -59,3 +59,5 @@ async function buildLibrary(): Promise<void> {
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 await Promise.all([buildCli(), buildSecretlint(), buildLibrary()]);
+// The catalogue is read from beside the code that asks for it, so that English pays nothing for it.
+for (const folder of ["dist", "dist/lib/operations"]) copyFileSync("src/operations/zh.json", `${folder}/zh.json`);

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { badInput } from "../kernel/errors.ts";
 import { quoted } from "../kernel/text.ts";
+import { peekTranslator } from "../operations/language.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import type { Entry } from "../table.ts";
 import type { Progress } from "../views/progress.ts";
@@ -28,6 +29,7 @@ async function runVerb(
   argv: readonly string[],
   json: boolean,
   wantsHelp: boolean,
+  debug: boolean,
 ): Promise<number> {
   const operation = await load();
   const { input, folder, help } = parseArguments(verb, operation, argv);
@@ -42,6 +44,8 @@ async function runVerb(
     if (json) printJson(output);
     else printText("stdout", operation.text(output, session.t));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;
+  } catch (error) {
+    return printError(error, json, debug, session.t);
   } finally {
     await session.close();
   }
@@ -73,10 +77,11 @@ export async function main(argv: readonly string[]): Promise<number> {
   const json = flags.some(
     (word, i) => word === "--json" || word === "--format=json" || (word === "json" && flags[i - 1] === "--format"),
   );
+  const debug = flags.includes("--debug");
   try {
     const { entry, group, rest, wantsHelp } = findVerb(argv);
-    return await (entry ? runVerb(entry, rest, json, wantsHelp) : runBare(group, rest, json, wantsHelp));
+    return await (entry ? runVerb(entry, rest, json, wantsHelp, debug) : runBare(group, rest, json, wantsHelp));
   } catch (error) {
-    return printError(error, json, flags.includes("--debug"));
+    return printError(error, json, debug, await peekTranslator(process.env));
   }
 }

@@ -1,5 +1,7 @@
 import { styleText } from "node:util";
 import { messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import type { Translator } from "../kernel/language.ts";
+import { translatedError } from "../operations/language.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 import { lines, quotation } from "../views/layout.ts";
 import { type LeakReport, leakLines } from "../views/leak-text.ts";
@@ -20,7 +22,7 @@ function coloured(text: string): string {
       (_, indent: string, mark: keyof typeof COLOURS) => `${indent}${paint(COLOURS[mark], mark)} `,
     )
     .replace(/^ *│.*$/gm, (row) => paint("dim", row))
-    .replace(/^Next: .*$/gm, (row) => paint("bold", row));
+    .replace(/^(Next: |下一步：).*$/gm, (row) => paint("bold", row));
 }
 
 export function printText(output: Output, text: string): void {
@@ -33,9 +35,10 @@ export function printJson(value: object): void {
 }
 
 /** Prints any error as a code, a message and a next step, and returns the exit code. */
-export function printError(thrown: unknown, json: boolean, debug: boolean): number {
-  const hint = "Run it again with --debug for the stack trace. pawl doctor may say more.";
-  const error = thrown instanceof PawlError ? thrown : refusal("unexpected", messageOf(thrown), hint);
+export function printError(thrown: unknown, json: boolean, debug: boolean, t: Translator): number {
+  const hint = t`Run it again with --debug for the stack trace. pawl doctor may say more.`;
+  const error =
+    thrown instanceof PawlError ? translatedError(thrown, t) : refusal("unexpected", messageOf(thrown), hint);
   const { code, message, fields } = error;
   if (json) printJson({ ok: false, ...fields, error: { code, message, hint: error.hint } });
   else {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { badInput, refusal } from "../kernel/errors.ts";
-import { ENGLISH, type Translator } from "../kernel/language.ts";
+import type { Translator } from "../kernel/language.ts";
 import type { Caller } from "../kernel/slice.ts";
 import { quoted } from "../kernel/text.ts";
 import { checkoutAround } from "../providers/checkout.ts";
@@ -15,6 +15,7 @@ import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import type { BareContext, Context } from "./context.ts";
 import { agentFromEnv, parseInput } from "./input.ts";
+import { peekTranslator, translatedError, translatorFor } from "./language.ts";
 import type { Operation } from "./operation.ts";
 import { write } from "./write.ts";
 
@@ -23,7 +24,7 @@ export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">
 /** The one way from a surface to an operation: check the input, find out who calls, honour the key, run. */
 export class Session {
   /** The language of the latest call. */
-  t: Translator = ENGLISH;
+  t: Translator;
   private readonly surface: Caller["surface"];
   private readonly cwd: string;
   private readonly env: Env;
@@ -31,8 +32,12 @@ export class Session {
   private opened: Promise<Store> | undefined;
 
   constructor(surface: Caller["surface"], cwd: string, env: Env) {
-    if (!isFolder(cwd))
-      throw badInput("bad_value", `${quoted(cwd, 200)} is not a folder.`, "Give a folder that exists.");
+    this.t = translatorFor(env);
+    if (!isFolder(cwd)) {
+      const error = badInput("bad_value", `${quoted(cwd, 200)} is not a folder.`, "Give a folder that exists.");
+      // The command line can still read the setting, and translates it then.
+      throw surface === "cli" ? error : translatedError(error, this.t);
+    }
     this.surface = surface;
     this.cwd = realpathSync(cwd);
     this.env = env;
@@ -44,10 +49,13 @@ export class Session {
     raw: Record<string, unknown>,
     options: CallOptions = {},
   ): Promise<object> {
+    const reached = { settings: false };
     try {
-      return await this.perform(verb, operation, raw, options);
+      return await this.perform(verb, operation, raw, options, reached);
     } catch (error) {
-      throw asDiskFull(error, dataFolderOf(this.env), checkoutAround(this.cwd)?.commonDir) ?? error;
+      if (!reached.settings) this.t = await peekTranslator(this.env);
+      const full = asDiskFull(error, dataFolderOf(this.env), checkoutAround(this.cwd)?.commonDir);
+      throw translatedError(full ?? error, this.t);
     }
   }
 
@@ -56,6 +64,7 @@ export class Session {
     operation: Operation,
     raw: Record<string, unknown>,
     options: CallOptions,
+    reached: { settings: boolean },
   ): Promise<object> {
     const { goal = null, agent, key, consumer = "human", ...input } = parseInput(verb, operation, raw);
     const { caller, turn } = this.identify(agent);
@@ -75,17 +84,24 @@ export class Session {
     };
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 
-    const store = await this.open();
+    const store = await this.connect();
+    const expired = operation.leavesLeases
+      ? []
+      : await store.read(async (reader) => {
+          this.t = translatorFor(this.env, (await reader.settings()).language);
+          reached.settings = true;
+          return reader.goalsWithExpiredLeases();
+        });
     const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
     const context: Context = {
       ...bare,
       store,
+      t: this.t,
       key: key !== undefined && operation.writes ? { key, request: request() } : undefined,
     };
     const first = context.key && (await store.firstAnswer<object>(context.key));
     if (first) return { ok: true, ...first.answer };
 
-    const expired = operation.leavesLeases ? [] : await store.read((reader) => reader.goalsWithExpiredLeases());
     for (const id of expired) await write(context, id, () => undefined);
     const run = (): Promise<object> => operation.run(context, input);
     const running = operation.stoppable ? whilePresent(bare.home, verb, store.engine.location, run) : run();
@@ -99,8 +115,14 @@ export class Session {
     return { ok: true, ...(context.key ? await store.register(caller, async () => output, context.key) : output) };
   }
 
-  /** The store stays open from call to call, unless a restore has put another file in its place. */
   async open(): Promise<Store> {
+    return this.connect().catch(async (error: unknown) => {
+      throw translatedError(error, await peekTranslator(this.env));
+    });
+  }
+
+  /** The store stays open from call to call, unless a restore has put another file in its place. */
+  private async connect(): Promise<Store> {
     const home = (): string => prepareDataFolder(dataFolderOf(this.env));
     this.opened ??= openStore(home(), this.env.PAWL_DATABASE_URL);
     const { opened } = this;

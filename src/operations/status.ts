@@ -1,4 +1,5 @@
 import { isFinished } from "../kernel/goal.ts";
+import type { Translator } from "../kernel/language.ts";
 import type { GoalStateJson } from "../views/goal-json.ts";
 import { statusText } from "../views/goal-text.ts";
 import { lines, moreRows } from "../views/layout.ts";
@@ -36,7 +37,9 @@ export const status = defineOperation({
   fields: goalListFields,
   async run(context: Context, input: Parsed<typeof goalListFields>): Promise<GoalList> {
     const { goals, total } = await listGoals(context, input);
-    return { goals: goals.toSorted((a, b) => needsOwner(b) - needsOwner(a)), total };
+    const told = goals.map((goal) => ({ ...goal, reason: context.t.known(goal.reason) }));
+    return { goals: told.sort((a, b) => needsOwner(b) - needsOwner(a)), total };
   },
-  text: ({ goals, total }: GoalList): string => lines(statusText(goals), moreRows(goals.length, total)),
+  text: ({ goals, total }: GoalList, t: Translator): string =>
+    lines(statusText(goals, t), moreRows(goals.length, total, t)),
 });

@@ -1,9 +1,11 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { badInput } from "../kernel/errors.ts";
 import type { Engine } from "./engine.ts";
 import { explain } from "./faults.ts";
 import { migrate } from "./migrate.ts";
 import { openSqlite } from "./sqlite.ts";
+import { openSqliteFile } from "./sqlite-driver.ts";
 import { Store } from "./store.ts";
 
 /** An @ past the host means that a / ? or # in the password ended it early, and the rest would be shown or sent. */
@@ -37,4 +39,38 @@ export async function openStore(home: string, databaseUrl: string | undefined): 
     await engine?.close();
     throw explain(error, location);
   }
+}
+
+const PEEK_WAIT_MS = 500;
+const SMALLEST_STORE = 512;
+const PEEK = "select value from settings where name =";
+
+function peekSqlite(path: string, name: string): unknown[] {
+  // SQLite would create a missing file, and delete the log of an empty one.
+  if (statSync(path).size < SMALLEST_STORE) return [];
+  const file = openSqliteFile(path);
+  try {
+    file.exec(`pragma busy_timeout = ${PEEK_WAIT_MS}`);
+    return file.prepare(`${PEEK} ?`).all(name);
+  } finally {
+    file.close();
+  }
+}
+
+async function peekPostgres(connectionString: string, name: string): Promise<unknown[]> {
+  const { Client } = (await import("pg")).default;
+  const client = new Client({ connectionString, connectionTimeoutMillis: PEEK_WAIT_MS, query_timeout: PEEK_WAIT_MS });
+  try {
+    await client.on("error", () => undefined).connect();
+    return (await client.query(`${PEEK} $1`, [name])).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** One setting of a store that is not open. It creates and migrates nothing, and rejects rather than wait. */
+export async function peekSetting(home: string, databaseUrl: string | undefined, name: string): Promise<unknown> {
+  const location = locationOf(home, databaseUrl);
+  const [row] = databaseUrl ? await peekPostgres(databaseUrl, name) : peekSqlite(location, name);
+  return row && JSON.parse((row as { value: string }).value);
 }

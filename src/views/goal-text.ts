@@ -1,4 +1,4 @@
-import { count } from "../kernel/text.ts";
+import { ENGLISH } from "../kernel/language.ts";
 import type { CriterionJson, GoalJson, GoalStateJson } from "./goal-json.ts";
 import { columns, facts, lines, quotation } from "./layout.ts";
 import { line } from "./plain.ts";
@@ -19,9 +19,11 @@ export function criteriaRows(criteria: readonly CriterionJson[]): string[] {
   );
 }
 
-export function todoCounts({ todos }: GoalJson): string {
-  const parts = Object.entries(todos).flatMap(([status, amount]) => (amount > 0 ? [`${amount} ${status}`] : []));
-  return parts.join(", ") || "none";
+export function todoCounts({ todos }: GoalJson, t = ENGLISH): string {
+  const parts = Object.entries(todos).flatMap(([status, amount]) =>
+    amount > 0 ? [`${amount} ${t.known(status)}`] : [],
+  );
+  return parts.join(t`, `) || t`none`;
 }
 
 export function faultText({ fault }: GoalJson): string[] {
@@ -70,10 +72,10 @@ export function goalText(goal: GoalStateJson): string {
   );
 }
 
-export function proofCount({ criteria }: GoalJson): string {
+export function proofCount({ criteria }: GoalJson, t = ENGLISH): string {
   return criteria.length === 0
-    ? "open-ended"
-    : `${criteria.filter(({ proof }) => proof === "fresh").length}/${criteria.length} pass`;
+    ? t`open-ended`
+    : t`${criteria.filter(({ proof }) => proof === "fresh").length}/${criteria.length} pass`;
 }
 
 export const NO_GOALS = 'No goals yet. Start one with: pawl run "Make the failing tests pass" --check "npm test"';
@@ -83,23 +85,24 @@ export function stateInWords({ state, status }: GoalStateJson): string {
   return state === "done" ? status : state;
 }
 
-export function statusText(goals: readonly GoalStateJson[]): string {
+/** The reasons come in the reader's language, as the JSON has them. */
+export function statusText(goals: readonly GoalStateJson[], t = ENGLISH): string {
   const openGates = goals.reduce((sum, goal) => sum + goal.open_gates, 0);
   const rows = columns(
-    goals.map((goal) => [goal.id, stateInWords(goal), proofCount(goal), `todos: ${todoCounts(goal)}`]),
+    goals.map((goal) => [goal.id, t.known(stateInWords(goal)), proofCount(goal, t), t`todos: ${todoCounts(goal, t)}`]),
   );
   const detail = (goal: GoalStateJson): string | false =>
-    (goal.state !== "done" || goal.unlanded) && lines(`  ${line(goal.reason, 300)}`, `  Next: ${goal.next}`);
+    (goal.state !== "done" || goal.unlanded) && lines(`  ${line(goal.reason, 300)}`, `  ${t`Next: ${goal.next}`}`);
   return lines(
-    goals.length === 0 && NO_GOALS,
+    goals.length === 0 && t.known(NO_GOALS),
     goals.map((goal, i) => lines(rows[i], detail(goal))),
-    openGates > 0 && `\n${count(openGates, "gate waits", "gates wait")} for you: pawl inbox`,
+    openGates > 0 && ["", t`${t.count(openGates, "gate waits", "gates wait")} for you: pawl inbox`],
   );
 }
 
 /** After a write: what was done, where that leaves the goal, and the next command. */
-export function goalChanged(what: string, goal: GoalStateJson): string {
-  return lines(what, `${goal.id}: ${line(goal.reason, 300)}`, `Next: ${goal.next}`);
+export function goalChanged(what: string, goal: GoalStateJson, t = ENGLISH): string {
+  return lines(what, `${goal.id}: ${line(t.known(goal.reason), 300)}`, t`Next: ${goal.next}`);
 }
 
 export function goalAdded(goal: GoalStateJson): string {

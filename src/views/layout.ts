@@ -1,4 +1,5 @@
 import stringWidth from "fast-string-width";
+import { ENGLISH } from "../kernel/language.ts";
 import { plain } from "./plain.ts";
 
 export type Lines = readonly (string | false | null | undefined | Lines)[];
@@ -34,6 +35,6 @@ export function quotation(text: string, indent = "  ", lastLines = Number.POSITI
   return text.trim() === "" ? [] : all.slice(-lastLines).map((each) => `${indent}│ ${each}`.trimEnd());
 }
 
-export function moreRows(shown: number, total: number): string | false {
-  return shown < total && `… ${total - shown} more of ${total}. Use --limit N or --all.`;
+export function moreRows(shown: number, total: number, t = ENGLISH): string | false {
+  return shown < total && t`… ${total - shown} more of ${total}. Use --limit N or --all.`;
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { parse } from "shell-quote";
 import { HOST_NAMES, skipsPermissions } from "../../hosts/names.ts";
 import { badInput, messageOf } from "../../kernel/errors.ts";
+import { languageNamed } from "../../kernel/language.ts";
 import { globFault } from "../../kernel/paths.ts";
 import { didYouMean, quoted } from "../../kernel/text.ts";
 import { compilePattern } from "../../providers/patterns.ts";
@@ -58,6 +59,11 @@ export function settingValue(name: keyof Settings, typed: string, cwd: string): 
       `${quoted(typed)} is not a host.`,
       `${didYouMean(typed, HOST_NAMES)}Use one of ${HOST_NAMES.join(", ")}.`,
     );
+  }
+  if (name === "language") {
+    const language = languageNamed(typed);
+    if (language) return language;
+    throw badInput("bad_value", `${quoted(typed)} is not a language.`, "Use en for English or zh for Chinese.");
   }
   if (name.startsWith("leaks.")) return leakSetting(name, typed);
   if (name.endsWith(".path") && typed.includes("/")) return resolve(cwd, typed);

@@ -1,4 +1,5 @@
 import type { HostName } from "../../hosts/names.ts";
+import type { Language } from "../../kernel/language.ts";
 import { maskAlso } from "../../providers/masking.ts";
 import { Patterns } from "../../providers/patterns.ts";
 import type { LeakSettings } from "../../verify/leak-scan.ts";
@@ -8,6 +9,7 @@ type PerHost<Name extends string, Value> = { [Host in HostName as `hosts.${Host}
 
 /** The owner's settings, which hold for every goal of the store. */
 export interface Settings extends LeakSettings, PerHost<"model", string>, PerHost<"args", string[]> {
+  language?: Language;
   host?: HostName;
   fallback_host?: HostName;
   check_wrapper?: string[];
@@ -17,6 +19,7 @@ export interface Settings extends LeakSettings, PerHost<"model", string>, PerHos
 }
 
 export const SETTING_HELP: Record<keyof Settings, string> = {
+  language: "en or zh, for cards, digest, status and errors (default: the locale's)",
   host: "The host of a run that names none",
   fallback_host: "The host that takes over while that one rests, for a run that names none",
   check_wrapper: "Words put before each check and setup, such as a sandbox",

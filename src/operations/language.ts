@@ -1,0 +1,33 @@
+import { createRequire } from "node:module";
+import { PawlError } from "../kernel/errors.ts";
+import { chosenLanguage, ENGLISH, languageNamed, type Translator } from "../kernel/language.ts";
+import { dataFolderOf } from "../providers/data-folder.ts";
+import type { Env } from "../providers/environment.ts";
+import { peekSetting } from "../store/open-store.ts";
+import { translatorOf } from "../views/translator.ts";
+
+let chinese: Translator | undefined;
+
+/** The catalogue is required on first use, where the bundler does not see it. The build puts it beside this code. */
+export function translatorFor(env: Env, setting?: unknown): Translator {
+  if (chosenLanguage(env, setting) === "en") return ENGLISH;
+  chinese ??= translatorOf("zh", createRequire(import.meta.url)("./zh.json"));
+  return chinese;
+}
+
+/** For an error that came before the settings were read. A store that cannot be read must not hide that error. */
+export async function peekTranslator(env: Env): Promise<Translator> {
+  if (languageNamed(env.PAWL_LANG)) return translatorFor(env);
+  const setting = await peekSetting(dataFolderOf(env), env.PAWL_DATABASE_URL, "language").catch(() => undefined);
+  return translatorFor(env, setting);
+}
+
+/** A second pass could take the user's text in a translated message for Pawl's. */
+const translated = new WeakSet<PawlError>();
+
+/** Changes the error in place, which keeps its stack. */
+export function translatedError<Thrown>(error: Thrown, t: Translator): Thrown {
+  if (!(error instanceof PawlError) || translated.has(error)) return error;
+  translated.add(error);
+  return Object.assign(error, { message: t.known(error.message), hint: t.known(error.hint) });
+}
