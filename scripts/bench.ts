@@ -1,12 +1,13 @@
 import { cpus, loadavg } from "node:os";
 import { columns } from "../src/views/layout.ts";
 import { idle } from "./bench/idle.ts";
+import { inbox } from "./bench/inbox.ts";
 import { memory } from "./bench/memory.ts";
 import { type Figure, Rig } from "./bench/rig.ts";
 import { startUp } from "./bench/start-up.ts";
 import { turn } from "./bench/turn.ts";
 
-const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = { "start-up": startUp, turn, memory, idle };
+const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = { "start-up": startUp, inbox, turn, memory, idle };
 
 function rowOf({ name, value, limit }: Figure): string[] {
   return [name, value, limit ? `${limit.isMet ? "within" : "OVER"} ${limit.text}` : ""];

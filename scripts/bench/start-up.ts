@@ -9,7 +9,6 @@ const MOST_ANSWER_BYTES = 1_024;
 
 const SHOULD_RUN = [PAWL, "quota", "should-run", "--json"];
 const COMMANDS: Record<string, string[]> = {
-  "node -e 0": ["-e", "0"],
   "pawl quota should-run": SHOULD_RUN,
   "pawl status": [PAWL, "status"],
   "pawl todo add": [PAWL, "todo", "add", "One more slice of work"],
@@ -36,20 +35,28 @@ function time({ project, env }: Rig, args: string[]): { ms: number; bytes: numbe
 }
 
 /** Each round runs every command once, from a different start, so that drift in the machine falls on all alike. */
-export async function startUp(rig: Rig): Promise<Figure[]> {
-  await fillStore(rig);
-  const runs = Object.entries(COMMANDS).map(([name, args]) => ({ name, args, times: [] as number[] }));
+export function againstNode(rig: Rig, commands: Record<string, string[]>, most: number): Figure[] {
+  const runs = Object.entries({ "node -e 0": ["-e", "0"], ...commands }).map(([name, args]) => ({
+    name,
+    args,
+    times: [] as number[],
+  }));
   for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
     const first = round % runs.length;
     for (const { args, times } of [...runs.slice(first), ...runs.slice(0, first)]) times.push(time(rig, args).ms);
   }
   const medians = runs.map(({ name, times }) => ({ name, ms: median(times.slice(WARM_UP_ROUNDS)) }));
   const bare = medians[0]?.ms ?? Number.NaN;
+  return medians.map(({ name, ms }, at) => {
+    const value = `${ms.toFixed(1)} ms`;
+    return at === 0 ? { name, value } : limited(`${name}, ${value}`, ms / bare, most, "×", 2);
+  });
+}
+
+export async function startUp(rig: Rig): Promise<Figure[]> {
+  await fillStore(rig);
   return [
-    ...medians.map(({ name, ms }, at) => {
-      const value = `${ms.toFixed(1)} ms`;
-      return at === 0 ? { name, value } : limited(`${name}, ${value}`, ms / bare, MOST_TIMES_NODE, "×", 2);
-    }),
+    ...againstNode(rig, COMMANDS, MOST_TIMES_NODE),
     limited("should-run --json", time(rig, SHOULD_RUN).bytes, MOST_ANSWER_BYTES, " bytes"),
   ];
 }

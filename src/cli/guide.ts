@@ -3,10 +3,10 @@ import type { Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { type Answered, answeredText, inboxAnswer } from "../operations/inbox/answer.ts";
 import { inbox } from "../operations/inbox/list.ts";
-import { groundsText, inboxShow, type ShownGate } from "../operations/inbox/show.ts";
+import { groundsText, inboxShow } from "../operations/inbox/show.ts";
 import { inboxSnooze } from "../operations/inbox/snooze.ts";
 import type { Session } from "../operations/session.ts";
-import type { Card, GateJson } from "../views/gate-json.ts";
+import type { Card } from "../views/gate-json.ts";
 import { cardBody, type Inbox, restOfInbox } from "../views/inbox-text.ts";
 import { type Lines, lines, quotation } from "../views/layout.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -41,7 +41,7 @@ export class Guide {
 
   async walk(batch: readonly Card[], goal: unknown): Promise<void> {
     const { session, keyboard } = this;
-    const current = (): Promise<Inbox> => session.call("inbox", inbox, { goal, limit: SIZE.page }) as Promise<Inbox>;
+    const current = (): Promise<Inbox> => session.call("inbox", inbox, { goal, limit: SIZE.page });
     const next = new Set<string>();
     keyboard.open();
     try {
@@ -91,7 +91,7 @@ export class Guide {
         if (end) return end;
       } catch (error) {
         if (!(error instanceof PawlError) || (error.exitCode === 1 && error.code !== "gate_closed")) throw error;
-        printError(error, false, false);
+        printError(error, false, false, t);
         if (error.code === "gate_closed") return "passed";
       }
     }
@@ -104,7 +104,7 @@ export class Guide {
     const gate = card.id;
     if (key === "s") return "passed";
     if (key === "d") {
-      const shown = (await session.call("inbox show", inboxShow, { gate })) as ShownGate;
+      const shown = await session.call("inbox show", inboxShow, { gate });
       const isCut = shortened(card, t) !== card && card.cause !== "test_change";
       const rows = lines(isCut && quotation(card.must_know), groundsText(shown, t)).split("\n");
       const more = rows.length > GROUNDS_LINES && t`The rest: pawl inbox show ${gate}`;
@@ -115,12 +115,12 @@ export class Guide {
       const time = await keyboard.line(t`Snooze for (Enter for 1d): `);
       if (time === undefined) return undefined;
       const snoozed = await session.call("inbox snooze", inboxSnooze, { gate, for: time || undefined });
-      say(inboxSnooze.text(snoozed as { gate: GateJson }, t));
+      say(inboxSnooze.text(snoozed, t));
       return "passed";
     }
     const value = key === "t" ? await keyboard.line(t`Your answer: `) : card.options[Number(key) - 1]?.value;
     if (!value) return undefined;
-    const answered = (await session.call("inbox answer", inboxAnswer, { gate, value })) as Answered;
+    const answered = await session.call("inbox answer", inboxAnswer, { gate, value });
     say(`✓ ${answeredText(answered, t)}`);
     return answered;
   }

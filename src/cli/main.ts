@@ -4,9 +4,11 @@ import { quoted } from "../kernel/text.ts";
 import { peekTranslator } from "../operations/language.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import type { Entry } from "../table.ts";
+import type { Inbox } from "../views/inbox-text.ts";
 import type { Progress } from "../views/progress.ts";
 import { parseArguments } from "./arguments.ts";
 import { findVerb, verbsOf } from "./find-verb.ts";
+import { isAtTerminal } from "./output.ts";
 import { printError, printJson, printText } from "./print.ts";
 
 /** Set by the build. */
@@ -41,7 +43,11 @@ async function runVerb(
     const output = await (operation.stoppable
       ? (await import("./attend.ts")).attend(json, call)
       : call({ report: warn }));
-    if (json) printJson(output);
+    const isGuided =
+      verb === "inbox" && !json && !input.all && !input.limit && isAtTerminal() && session.isOwnersOwn(input);
+    const cards = isGuided ? (output as Inbox).cards : [];
+    if (cards.length > 0) await new (await import("./guide.ts")).Guide(session).walk(cards, input.goal);
+    else if (json) printJson(output);
     else printText("stdout", operation.text(output, session.t));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;
   } catch (error) {

@@ -12,6 +12,11 @@ export function terminalOf(output: Output): NodeJS.WriteStream | undefined {
   return stream?.isTTY ? stream : undefined;
 }
 
+/** A person can read a question and press a key. */
+export function isAtTerminal(): boolean {
+  return terminalOf("stdout") !== undefined && process.stdin.isTTY;
+}
+
 /** Writes all of the text. A reader that has gone away, as `head` does, must not end a turn halfway. */
 export function put(output: Output, text: string): void {
   const terminal = terminalOf(output);

@@ -16,7 +16,7 @@ import type { Store } from "../store/store.ts";
 import type { BareContext, Context } from "./context.ts";
 import { agentFromEnv, parseInput } from "./input.ts";
 import { peekTranslator, translatedError, translatorFor } from "./language.ts";
-import type { Operation } from "./operation.ts";
+import type { Fields, Operation } from "./operation.ts";
 import { write } from "./write.ts";
 
 export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">>;
@@ -43,15 +43,15 @@ export class Session {
     this.env = env;
   }
 
-  async call(
+  async call<Shape extends Fields, Output extends object>(
     verb: string,
-    operation: Operation,
+    operation: Operation<Shape, Output>,
     raw: Record<string, unknown>,
     options: CallOptions = {},
-  ): Promise<object> {
+  ): Promise<Output> {
     const reached = { settings: false };
     try {
-      return await this.perform(verb, operation, raw, options, reached);
+      return (await this.perform(verb, operation as unknown as Operation, raw, options, reached)) as Output;
     } catch (error) {
       if (!reached.settings) this.t = await peekTranslator(this.env);
       const full = asDiskFull(error, dataFolderOf(this.env), checkoutAround(this.cwd)?.commonDir);
@@ -85,13 +85,11 @@ export class Session {
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 
     const store = await this.connect();
-    const expired = operation.leavesLeases
-      ? []
-      : await store.read(async (reader) => {
-          this.t = translatorFor(this.env, (await reader.settings()).language);
-          reached.settings = true;
-          return reader.goalsWithExpiredLeases();
-        });
+    const expired = await store.read(async (reader) => {
+      this.t = translatorFor(this.env, (await reader.settings()).language);
+      reached.settings = true;
+      return operation.leavesLeases ? [] : reader.goalsWithExpiredLeases();
+    });
     const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
     const context: Context = {
       ...bare,
@@ -130,6 +128,13 @@ export class Session {
     if (!store.engine.isReplaced()) return store;
     if (this.opened === opened) this.opened = store.close().then(() => openStore(home(), undefined));
     return this.opened;
+  }
+
+  /** Whether a call with this input, which has been checked, comes from the owner in person. */
+  isOwnersOwn({ agent, consumer }: Record<string, unknown>): boolean {
+    return (
+      String(consumer).toLowerCase() !== "ai" && this.identify(agent as string | undefined).caller.role === "owner"
+    );
   }
 
   async close(): Promise<void> {

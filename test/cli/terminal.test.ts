@@ -1,35 +1,6 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { shellWord } from "../../src/kernel/text.ts";
-import { testNeeding } from "../support/needs.ts";
-import { CHECK, eventually, MEND, Sandbox, say, WRONG_ANSWER } from "../support/sandbox.ts";
-
-const inTerminal = testNeeding("tmux", spawnSync("tmux", ["-V"]).status === 0);
-
-/** Starts Pawl in a real terminal, whose server is this test's alone. */
-function terminal(box, args, width = 120) {
-  const tmux = (...words) =>
-    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", join(box.root, "tmux"), ...words], {
-      env: { ...box.env, SHELL: "/bin/sh" },
-      encoding: "utf8",
-    });
-  const script = box.write(
-    "../terminal.sh",
-    `trap : INT\npawl ${args.map(shellWord).join(" ")}\necho "exit $?"\nread end\n`,
-  );
-  const size = ["-x", String(width), "-y", "80"];
-  const server = tmux("new-session", "-d", "-P", "-F", "#{pid}", ...size, "-c", box.project, "sh", script);
-  onTestFinished(() => void process.kill(Number(server)));
-  return {
-    press: (key) => tmux("send-keys", key),
-    shows: (pattern) =>
-      eventually(`the screen to show ${pattern}`, () => {
-        const screen = tmux("capture-pane", "-p");
-        return pattern.test(screen) && screen;
-      }),
-  };
-}
+import { expect, test } from "vitest";
+import { CHECK, MEND, Sandbox, say, WRONG_ANSWER } from "../support/sandbox.ts";
+import { inTerminal, terminal } from "../support/terminal.ts";
 
 const SPINNER = /[⠀-⣿]/g;
 const HOLD = 'until [ -f "$ROOT/go" ]; do sleep 0.05; done';
@@ -104,6 +75,12 @@ for (const [key, exit] of [
     expect((await box.ok("status")).goals).toEqual([]);
   });
 }
+
+inTerminal("with --consumer ai a run asks nothing, though it has a terminal", async () => {
+  const box = new Sandbox(NEW_PROJECT);
+  const { shows } = terminal(box, ["--consumer", "ai", "run", "Mend", ...box.agent(MEND).flags]);
+  expect(await shows(/exit \d/)).toMatch(/--yes[\s\S]*exit 2/);
+});
 
 test("piped, a run prints plain lines: each turn, its activity, each check, and the end", async () => {
   const box = new Sandbox();

@@ -122,7 +122,7 @@ test("no sequence of moves breaks an invariant", () => {
     }
     for (const { type, data } of bench.store.events) reached.add(data.cause ?? type);
   });
-  fc.assert(property, { seed: 1, numRuns: 80 });
+  fc.assert(property, { seed: 1, numRuns: 120 });
   const depths = [
     "goal.done",
     "goal.reopened",
@@ -136,6 +136,8 @@ test("no sequence of moves breaks an invariant", () => {
     "expiry",
     "monitor.fired",
     "host.rested",
+    "gate.reopened",
+    "standing.added",
   ];
   expect(depths.filter((depth) => !reached.has(depth))).toEqual([]);
 });

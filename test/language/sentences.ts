@@ -13,7 +13,7 @@ const ENGLISH_FILES = [
   /^kernel\/(item|receipt|secrets|protection\/reach)\./,
   /^providers\/(project-guess|worktree)\./,
   /^runner\/gather-brief\./,
-  /^store\/(formats\/|migrations|reader|spending)/,
+  /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,
 ];
 
 /** Properties that hold help, or what a command prints when it succeeds. */

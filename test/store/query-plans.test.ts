@@ -31,6 +31,7 @@ test("no everyday command reads a goal's history or all of its todos", async () 
   await pawl.inbox();
   await pawl.inboxAnswer({ gate: gate.id, value: "yes" });
   await pawl.inboxLog();
+  await pawl.inbox({ goal: "g" });
   for (const agent of ["a", "b"]) {
     await pawl.quotaShouldRun();
     const claimed = await pawl.todoClaim({ agent });

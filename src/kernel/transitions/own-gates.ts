@@ -76,7 +76,9 @@ export function raiseProposalGate(state: GoalState): void {
     "Self-repair": contract.selfRepair ? ["on"] : [],
     Limits: [`compute ${quota.compute}`, `${quota.maxTurns ?? "any number of"} turns in ${quota.windowHours}h`],
   };
-  const lines = Object.entries(terms).flatMap(([name, values]) => values.map((value) => `${name}: ${value}`));
+  const lines = Object.entries(terms).flatMap(([name, values]) =>
+    values.map((value) => `- ${name}: ${value.replaceAll("\n", "\n  ")}`),
+  );
   const title = `An agent proposes the goal ${quoted(contract.objective)}. Start it?`;
   const choices = options({ approve: "Confirm the contract and its commands", reject: "Cancel the goal" });
   raise(state, "", { cause: "proposal", title, detail: lines.join("\n"), options: choices, kind: "scope" }, "goal");

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { parse } from "shell-quote";
 import { HOST_NAMES, skipsPermissions } from "../../hosts/names.ts";
+import { parseQuietHours } from "../../kernel/budget.ts";
 import { badInput, messageOf } from "../../kernel/errors.ts";
 import { languageNamed } from "../../kernel/language.ts";
 import { globFault } from "../../kernel/paths.ts";
@@ -64,6 +65,15 @@ export function settingValue(name: keyof Settings, typed: string, cwd: string): 
     const language = languageNamed(typed);
     if (language) return language;
     throw badInput("bad_value", `${quoted(typed)} is not a language.`, "Use en for English or zh for Chinese.");
+  }
+  if (name === "notify.per_day" && !/^[1-9]\d{0,2}$/.test(typed)) {
+    const hint = "To be told nothing, remove the channels: pawl notify list";
+    throw badInput("bad_value", `${quoted(typed)} is not a whole number from 1 to 999.`, hint);
+  }
+  if (name === "notify.quiet_hours" && !parseQuietHours(typed)) {
+    const hint =
+      "Give two times on the 24-hour clock, as in 22:00-08:00. To have none: pawl config unset notify.quiet_hours";
+    throw badInput("bad_value", `${quoted(typed)} is not a span of the day.`, hint);
   }
   if (name.startsWith("leaks.")) return leakSetting(name, typed);
   if (name.endsWith(".path") && typed.includes("/")) return resolve(cwd, typed);

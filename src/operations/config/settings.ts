@@ -1,4 +1,5 @@
 import type { HostName } from "../../hosts/names.ts";
+import { INTERRUPTIONS_PER_DAY } from "../../kernel/budget.ts";
 import type { Language } from "../../kernel/language.ts";
 import { maskAlso } from "../../providers/masking.ts";
 import { Patterns } from "../../providers/patterns.ts";
@@ -13,6 +14,8 @@ export interface Settings extends LeakSettings, PerHost<"model", string>, PerHos
   host?: HostName;
   fallback_host?: HostName;
   check_wrapper?: string[];
+  "notify.per_day"?: string;
+  "notify.quiet_hours"?: string;
   "hosts.claude.path"?: string;
   "hosts.codex.path"?: string;
   "hosts.shell.command"?: string;
@@ -23,6 +26,8 @@ export const SETTING_HELP: Record<keyof Settings, string> = {
   host: "The host of a run that names none",
   fallback_host: "The host that takes over while that one rests, for a run that names none",
   check_wrapper: "Words put before each check and setup, such as a sandbox",
+  "notify.per_day": `How many notifications may be sent in any 24 hours (default ${INTERRUPTIONS_PER_DAY})`,
+  "notify.quiet_hours": "When none is sent, in local time, such as 22:00-08:00",
   "leaks.patterns": "Regular expressions for more text that is private: one, or a JSON list",
   "leaks.allow_paths": "Globs of files that are not searched for leaks",
   "leaks.allow_patterns": "Regular expressions for text that is no leak: one, or a JSON list",

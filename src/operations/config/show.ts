@@ -16,7 +16,7 @@ type AllSettings = { settings: Record<keyof Settings, SettingValue> };
 const NAMES = Object.keys(SETTING_HELP) as (keyof Settings)[];
 
 export const config = defineOperation({
-  summary: "Show the settings: the default host, each host's path, model and arguments, what counts as a leak",
+  summary: "Show the settings: language, hosts, notifications, what counts as a leak",
   who: "anyone",
   writes: false,
   fields: {},

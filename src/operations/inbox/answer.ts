@@ -69,5 +69,5 @@ export const inboxAnswer = defineOperation({
   },
   // An answer that a key kept may be from before `todos` existed.
   text: (answered: Answered, t: Translator): string =>
-    goalChanged(answeredText({ ...answered, todos: answered.todos ?? [] }, t), answered.goal),
+    goalChanged(answeredText({ ...answered, todos: answered.todos ?? [] }, t), answered.goal, t),
 });

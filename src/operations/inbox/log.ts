@@ -42,5 +42,5 @@ export const inboxLog = defineOperation({
   text: ({ gates, total }: Log, t: Translator): string =>
     total === 0
       ? t`Nothing has been decided yet.`
-      : lines(decisionLines(gates, t), moreRows(gates.length, total), t`Take one back with: pawl inbox undo GATE`),
+      : lines(decisionLines(gates, t), moreRows(gates.length, total, t), t`Take one back with: pawl inbox undo GATE`),
 });

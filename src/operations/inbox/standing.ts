@@ -29,7 +29,7 @@ export const inboxStanding = defineOperation({
   text: ({ gates, total }: Log, t: Translator): string =>
     total === 0
       ? t`No standing answers. Make one with: pawl inbox answer GATE ANSWER --always`
-      : lines(decisionLines(gates, t), moreRows(gates.length, total), t`End one with: pawl inbox revoke GATE`),
+      : lines(decisionLines(gates, t), moreRows(gates.length, total, t), t`End one with: pawl inbox revoke GATE`),
 });
 
 export const inboxRevoke = defineOperation({

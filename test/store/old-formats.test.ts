@@ -10,27 +10,27 @@ import { CHECK, kindsOf, MEND, say } from "../support/sandbox.ts";
 import { dump, ENGINES, library, SQLITE, storeFile } from "./engines.ts";
 
 /**
- * The rows of a store that the first release wrote, in the layout of a backup, and its project by `git fast-export`.
- * Neither file is ever changed: they stand for what users have on their disks.
+ * The rows of a store that a release wrote, in the layout of a backup, and its project by `git fast-export`.
+ * No such file is ever changed: they stand for what users have on their disks.
  */
-const ROWS = join(import.meta.dirname, "fixtures/format-1.jsonl");
-const PROJECT = join(import.meta.dirname, "fixtures/format-1.git.txt");
+const fixture = (format, ending = "jsonl") => join(import.meta.dirname, `fixtures/format-${format}.${ending}`);
+const FORMATS = MIGRATIONS.slice(1).map((_, i) => i + 1);
 
-const oldRows = (project) =>
+const oldRows = (format, project) =>
   fs
-    .readFileSync(ROWS, "utf8")
+    .readFileSync(fixture(format), "utf8")
     .replaceAll("/the/project", project)
     .split("\n")
     .filter((line) => line.startsWith("["))
     .map((line) => JSON.parse(line));
 
-/** A sandbox whose store is in format 1, and has not been opened since. */
-async function oldStore(engine) {
+/** A sandbox whose store is in an old format, and has not been opened since. */
+async function oldStore(engine, format) {
   const box = await engine.sandbox();
   execFileSync("git", ["fast-import", "--force", "--quiet"], {
     cwd: box.project,
     env: box.env,
-    input: fs.readFileSync(PROJECT),
+    input: fs.readFileSync(fixture(format, "git.txt")),
   });
   if (engine === SQLITE) {
     fs.mkdirSync(box.env.PAWL_HOME);
@@ -38,9 +38,9 @@ async function oldStore(engine) {
   }
   const old = await (engine === SQLITE ? openSqlite(storeFile(box)) : openPostgres(box.env.PAWL_DATABASE_URL, "test"));
   await old.transaction("exclusive", (db) => db.schema.dropTable("placeholder").ifExists().execute());
-  await migrate(old, MIGRATIONS.slice(0, 1));
+  await migrate(old, MIGRATIONS.slice(0, format));
   await old.transaction("exclusive", async (db) => {
-    for (const [table, row] of oldRows(box.project)) await db.insertInto(table).values(row).execute();
+    for (const [table, row] of oldRows(format, box.project)) await db.insertInto(table).values(row).execute();
   });
   await old.close();
   return box;
@@ -58,11 +58,13 @@ function keysApart(old, fresh, path) {
   );
 }
 
-describe.each(ENGINES)("on $name", (engine) => {
+const EACH = ENGINES.flatMap((engine) => FORMATS.map((format) => ({ engine, format, name: engine.name })));
+
+describe.each(EACH)("format $format on $name", ({ engine, format }) => {
   const { test } = engine;
 
-  test("a store of format 1 keeps every value, and its rows get the keys of new ones", async () => {
-    const box = await oldStore(engine);
+  test("a store keeps every value, and its rows get the keys of new ones", async () => {
+    const box = await oldStore(engine, format);
     const pawl = await library(box);
     const read = async (table) => (await engine.sql(box, `select * from ${table}`)).map((row) => ({ ...row }));
     const opened = (row) =>
@@ -70,7 +72,7 @@ describe.each(ENGINES)("on $name", (engine) => {
         Object.entries(row).map(([key, value]) => [key, key === "data" ? JSON.parse(value) : `${value}`]),
       );
     const migrated = {};
-    for (const [table, row] of oldRows(box.project)) {
+    for (const [table, row] of oldRows(format, box.project)) {
       migrated[table] ??= (await read(table)).map(opened);
       const isKept = migrated[table].some((now) => {
         try {
@@ -96,8 +98,21 @@ describe.each(ENGINES)("on $name", (engine) => {
     }
   });
 
+  test("a backup is restored as its store would be migrated", async () => {
+    const [old, box] = [await oldStore(engine, format), await engine.sandbox()];
+    await library(old);
+    const goals = oldRows(format, "").filter(([table]) => table === "goals").length;
+    expect(await (await library(box)).restore({ file: fixture(format) })).toMatchObject({ goals, kept: null });
+    const expected = JSON.stringify(await dump(engine, old)).replaceAll(old.project, "/the/project");
+    expect(await dump(engine, box)).toEqual(JSON.parse(expected));
+  });
+});
+
+describe.each(ENGINES)("on $name", (engine) => {
+  const { test } = engine;
+
   test("work goes on from a store of format 1", async () => {
-    const box = await oldStore(engine);
+    const box = await oldStore(engine, 1);
     const pawl = await library(box);
     const statuses = (await pawl.goalList()).goals.map(({ id, status }) => `${id} ${status}`).sort();
     expect(statuses).toEqual(["active active", "cancelled cancelled", "done done", "hand active", "proposed ready"]);
@@ -133,11 +148,36 @@ describe.each(ENGINES)("on $name", (engine) => {
     );
   });
 
-  test("a backup of format 1 is restored as its store would be migrated", async () => {
-    const [old, box] = [await oldStore(engine), await engine.sandbox()];
-    await library(old);
-    expect(await (await library(box)).restore({ file: ROWS })).toMatchObject({ goals: 5, kept: null });
-    const expected = JSON.stringify(await dump(engine, old)).replaceAll(old.project, "/the/project");
-    expect(await dump(engine, box)).toEqual(JSON.parse(expected));
+  test("the gates of a store of format 2 are shown, announced, asked again and undone as new ones are", async () => {
+    const box = await oldStore(engine, 2);
+    const pawl = await library(box);
+    const { cards } = await pawl.inbox();
+    expect(cards.map(({ cause, held }) => `${cause} ${held}`)).toEqual(["test_change 1", "question 1"]);
+    const again = await pawl.ask({
+      title: "colour or grey?",
+      option: ["grey", "colour"],
+      goal: "guide",
+      no_block: true,
+    });
+    expect(again.gate.id).toBe(cards[1].id);
+    await pawl.notifyAdd({ command: "true" });
+    expect(await pawl.notifySend()).toMatchObject({ gates: cards.map(({ id }) => id), goals: [] });
+    expect(await pawl.digest({ since: "2025-01-01" })).toMatchObject({
+      done: { rows: [{ goal: "done" }] },
+      decided: { total: 2 },
+    });
+
+    const { gates } = await pawl.inboxLog();
+    expect(gates.map(({ via }) => via)).toEqual(["owner", null, "default", "default"]);
+    const used = [];
+    for (const { id } of gates.filter(({ via }) => via)) used.push((await pawl.inboxUndo({ gate: id })).used);
+    expect(used).toEqual([false, true, true]);
+
+    await pawl.goalEdit({ id: "bent", unprotect: ["check.sh"] });
+    expect((await pawl.inboxShow({ gate: cards[0].id })).gate.status).toBe("withdrawn");
+    await pawl.inboxAnswer({ gate: gates[3].id, value: "no" });
+    const run = await pawl.run({ goal: "done", host_command: "printf 42 > answer.txt" });
+    expect([run.stop, kindsOf(run)]).toEqual(["done", ["validated_completion"]]);
+    expect((await pawl.monitorList({ goal: "guide" })).monitors).toMatchObject([{ status: "watching" }]);
   });
 });
