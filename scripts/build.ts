@@ -2,19 +2,34 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
-import { type BuildOptions, build } from "esbuild";
+import { type BuildOptions, build, type Plugin, type PluginBuild } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
 
 const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
 
+/** The commands that agents call on every tick, each with its module in the table. */
+const QUICK = { status: "status", "quota should-run": "quota/should-run", "todo add": "todo/add" };
+
+/** Leaves out every other command, and what only help or a terminal needs. */
+const onlyQuick: Plugin = {
+  name: "only-quick",
+  setup(bundler: PluginBuild): void {
+    const kept = Object.values(QUICK).map((module) => `./operations/${module}.ts`);
+    bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) => ({
+      external: kind === "dynamic-import" && /(table|cli.main)\.ts$/.test(importer) && !kept.includes(path),
+    }));
+  },
+};
+
 /** The command line is one CommonJS file, which starts several times faster than its modules do. */
-async function buildCli(): Promise<void> {
+async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
   const { outputFiles } = await build({
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     write: false,
+    plugins,
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
     // Few commands need these, and every command would pay for reading them.
@@ -30,14 +45,19 @@ async function buildCli(): Promise<void> {
   // esbuild leaves Unicode in regular expressions, and one such character doubles the source's size in memory.
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const bundle = (outputFiles?.[0]?.text ?? "").replace(/[\u0080-\uffff]/g, escaped);
-  writeFileSync("dist/cli.js", bundle);
-  const hash = createHash("sha256").update(bundle).digest("hex").slice(0, 12);
+  writeFileSync(`dist/${name}.js`, bundle);
+  return bundle;
+}
+
+async function buildCli(): Promise<void> {
+  const bundles = await Promise.all([buildBundle("cli", []), buildBundle("quick", [onlyQuick])]);
+  const hash = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
   await build({
     ...shared,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/pawl.cjs",
     banner: { js: "#!/usr/bin/env node" },
-    define: { PAWL_BUNDLE_HASH: JSON.stringify(hash) },
+    define: { PAWL_BUNDLE_HASH: JSON.stringify(hash), PAWL_QUICK_VERBS: JSON.stringify(Object.keys(QUICK)) },
   });
   chmodSync("dist/pawl.cjs", 0o755);
 }

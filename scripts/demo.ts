@@ -1,5 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { shellWord } from "../src/kernel/text.ts";
@@ -15,15 +15,20 @@ function git(...args: string[]): void {
   execFileSync("git", ["-c", "user.name=Demo", "-c", "user.email=demo@localhost", ...args], { cwd: project, env });
 }
 
-/** Shows a command and runs it. One that fails ends the demo. */
+/** Shows a command and runs it. One that fails ends the demo, and 3 only says that a run needs the owner. */
 function pawl(...args: string[]): void {
   console.log(`\n$ pawl ${args.map(shellWord).join(" ")}`);
-  execFileSync(process.execPath, [resolve("dist/pawl.cjs"), ...args], { cwd: project, env, stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, [resolve("dist/pawl.cjs"), ...args], {
+    cwd: project,
+    env,
+    stdio: "inherit",
+  });
+  if (status !== 0 && status !== 3) throw new Error(`pawl ${args[0]} exited ${status}.`);
 }
 
 try {
   cpSync("scripts/demo/project", project, { recursive: true });
-  cpSync("scripts/demo/scripted-agent.sh", join(project, "scripted-agent.sh"));
+  for (const agent of ["scripted-agent.sh", "asking-agent.mjs"]) cpSync(`scripts/demo/${agent}`, join(project, agent));
   git("init", "-q", "-b", "main");
   git("add", "-A");
   git("commit", "-q", "-m", "A bill splitter that loses a cent");
@@ -43,6 +48,15 @@ try {
   pawl("goal", "diff");
   pawl("goal", "receipt");
   pawl("goal", "land");
+
+  console.log("\nNow the agent meets a dozen forks in the road. Pawl settles what is safe, and interrupts you once.");
+  pawl("notify", "add", "--command", "cat >> ../notifications.jsonl");
+  pawl("goal", "add", "Add tips", "--id", "tips");
+  for (const title of ["Work out the tip", "Show it on the bill"]) pawl("todo", "add", title);
+  pawl("run", "--host-command", "node asking-agent.mjs");
+  const batches = readFileSync(join(root, "notifications.jsonl"), "utf8").trim().split("\n");
+  console.log(`\nNotifications sent: ${batches.length}, with ${JSON.parse(batches[0] ?? "").cards.length} cards.`);
+  pawl("digest");
   console.log("\nWith Claude Code or Codex installed, leave out --host-command and a real agent takes the turns.");
 } finally {
   rmSync(root, { recursive: true, force: true });

@@ -4,21 +4,31 @@ import { Script } from "node:vm";
 
 /** Set by the build. */
 declare const PAWL_BUNDLE_HASH: string;
+declare const PAWL_QUICK_VERBS: string[];
 
 type Bundle = { main: (argv: readonly string[]) => Promise<number> };
 
 const STALE_MS = 30 * 24 * 60 * 60 * 1_000;
 
+/** The quick bundle has only a few commands, and no help. Where the verb is in any doubt, the whole one runs. */
+function bundleFor(argv: readonly string[]): "quick" | "cli" {
+  const words = argv.slice(argv[0] === "--json" ? 1 : 0);
+  const isQuick = PAWL_QUICK_VERBS.some((verb) => verb.split(" ").every((word, i) => words[i] === word));
+  return isQuick && !argv.includes("--help") && !argv.includes("-h") ? "quick" : "cli";
+}
+
 /**
  * Compiling the bundle is a large part of a short command, so V8's compiled code is kept between runs.
  * It holds only the functions that ran, which is why each command has a file of its own.
  */
-function cacheFileFor(argv: readonly string[]): string | undefined {
+function cacheFileFor(argv: readonly string[], bundle: string): string | undefined {
   const { XDG_CACHE_HOME, HOME } = process.env;
   const root = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
   const [first = "", second = ""] = argv.filter((word) => /^[a-z][a-z-]{1,15}$/.test(word));
   const verb = ["goal", "todo", "quota", "inbox", "notify"].includes(first) ? `${first}-${second}` : first;
-  return root ? join(root, "pawl", `${PAWL_BUNDLE_HASH}-${process.version}-${process.arch}-${verb}`) : undefined;
+  return root
+    ? join(root, "pawl", `${PAWL_BUNDLE_HASH}-${process.version}-${process.arch}-${bundle}-${verb}`)
+    : undefined;
 }
 
 function readCache(file: string | undefined): Buffer | undefined {
@@ -56,8 +66,8 @@ const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 const argv = process.argv.slice(2);
 // Cached code is good only under the flags that it was made with, so they are set first.
 if (argv.includes("run")) require("node:v8").setFlagsFromString(SMALL_HEAP);
-const filename = join(__dirname, "cli.js");
-const cacheFile = cacheFileFor(argv);
+const filename = join(__dirname, `${bundleFor(argv)}.js`);
+const cacheFile = cacheFileFor(argv, bundleFor(argv));
 const cachedData = readCache(cacheFile);
 const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
 const bundle = { exports: {} as Bundle };

@@ -66,7 +66,9 @@ function whyOf({ via, why, stakes, status }: Gate, t: Translator): string | null
   if (via === "policy") return t`The run's policy was any_default.`;
   if (via === "standing") return t`Your standing answer covers it.`;
   if (via !== "default") return null;
-  return stakes === "low" ? t`It is reversible, at low stakes.` : t`It is reversible, at medium stakes.`;
+  return stakes === "low"
+    ? t`Its asker called it reversible, at low stakes.`
+    : t`Its asker called it reversible, at medium stakes.`;
 }
 
 export function gateJson(gate: Gate, t: Translator): GateJson {

@@ -34,7 +34,7 @@ export function cardBody(card: Card, t: Translator): Lines {
   const labels = [
     card.asked_by === null ? t`from Pawl, ${asked}` : t`asked by ${line(card.asked_by)}, ${asked}`,
     stakesInWords(card, t),
-    card.reversible && t`reversible`,
+    card.reversible && t`said to be reversible`,
     card.snoozed_until !== null && t`snoozed until ${card.snoozed_until}`,
   ];
   const isListed = card.options.some(({ value }) => value === card.default_if_ignored);

@@ -150,7 +150,7 @@ test("a default that the runner used is logged with its reason, and changing it 
   const agent = box.agent(`if [ $N = 1 ]; then ${first}; else echo tabs > style.txt; fi`);
   const { applied } = await box.ok("run", "Mend", "--id", "g", "--check", CHECK, ...agent.flags);
   expect((await box.text("inbox", "log")).stdout).toMatch(
-    /Indent with\? → spaces\n.*It is reversible, at medium stakes/,
+    /Indent with\? → spaces\n.*called it reversible, at medium stakes/,
   );
   expect(await box.ok("inbox", "undo", applied[0].id)).toMatchObject({ gate: { status: "open" }, used: true });
   expect((await box.text("inbox")).stdout).toContain("You undid the answer: spaces");

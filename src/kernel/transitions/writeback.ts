@@ -1,4 +1,5 @@
 import type { TestChange } from "../approval.ts";
+import { defaultVia } from "../attention.ts";
 import type { GoalState } from "../goal-state.ts";
 import { type HostEnd, type HostReport, type HostResult, isHostTrouble } from "../host-report.ts";
 import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
@@ -119,10 +120,8 @@ function verdictOn(state: GoalState, turn: Turn, todo: Todo | null, { report: { 
   if (fault) return verdict("validation_failed", fault);
   const saying = (what: string): string => (summary ? `${what}: ${quoted(summary, 300)}` : `${what}.`);
   if (outcome === "ask") {
-    return verdict(
-      "user_action_required",
-      questions[0] ? `It asks: ${questions[0].title}` : saying("It needs the owner"),
-    );
+    const first = questions.find((question) => !defaultVia(question, "safe_only")) ?? questions[0];
+    return verdict("user_action_required", first ? `It asks: ${first.title}` : saying("It needs the owner"));
   }
   if (outcome === "wait") return verdict("wait", saying("It waits"));
   if (outcome === "repair") return verdict("repair_required", saying("It reports something broken"));
