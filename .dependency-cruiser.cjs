@@ -33,7 +33,7 @@ module.exports = {
       to: {
         pathNot: [
           inAny(["kernel/", "views/"]),
-          "^node_modules/(picomatch|croner|fastest-levenshtein|fast-string-(truncated-)?width)/",
+          "^node_modules/(picomatch|croner|fastest-levenshtein|fast-string-(truncated-)?width|fast-wrap-ansi)/",
         ],
       },
     },

@@ -125,13 +125,14 @@ export function parseArguments(verb: string, operation: Operation, argv: readonl
   const { flags, words } = sortArguments(verb, command, argv);
   command.parseOptions(flags);
 
+  const hasSecrets = Object.values(operation.fields).some((schema) => infoOf(schema).isSecret);
   const free = (operation.positional ?? []).filter((name) => values[name] === undefined);
   for (const [i, word] of words.entries()) {
     const name = free[i];
     if (name === undefined)
       throw badInput(
         "bad_usage",
-        `pawl ${verb} does not expect ${quoted(word)}.`,
+        `pawl ${verb} does not expect ${quoted(hasSecrets ? "…" : word)}.`,
         `Put quotes around text with spaces, and repeat a flag for each value. See: pawl ${verb} --help`,
       );
     const takesTheRest = infoOf(operation.fields[name] ?? {}).repeats;

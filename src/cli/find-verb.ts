@@ -41,10 +41,15 @@ function wordPlaces(argv: readonly string[]): number[] {
   return places;
 }
 
+/** A flag that is not global, and may take the next word as its value. */
+function isOwnFlag(word: string): boolean {
+  return /^--[^=]+$/.test(word) && !SWITCHES.includes(word);
+}
+
 /** `before` is the argument in front of the word, which may be a flag whose value the word is. */
 function unknownCommand(group: string | undefined, word: string, before: string): PawlError {
   const help = `See: pawl ${group ? `${group} ` : ""}--help`;
-  if (/^--[^=]+$/.test(before) && !SWITCHES.includes(before)) {
+  if (isOwnFlag(before)) {
     const hint = `${didYouMean(before, [...SWITCHES, ...TAKE_A_VALUE])}A command's own flags go after it. ${help}`;
     return badInput("unknown_flag", `${quoted(before)} is not a global flag.`, hint);
   }
@@ -66,7 +71,10 @@ export function findVerb(argv: readonly string[]): Found {
   const [first, second] = places.slice(Number(wantsHelp)).map((place) => argv[place]);
   const named = (verb: string | undefined): Entry | undefined => ENTRIES.find(([, entry]) => entry.verb === verb)?.[1];
   const siblings = first === undefined ? [] : verbsOf(first);
-  const entry = siblings.length > 0 && second !== undefined ? named(`${first} ${second}`) : named(first);
+  // In `inbox --limit 1` the second word is a flag's value.
+  const isValue = isOwnFlag(argv[(places[Number(wantsHelp) + 1] ?? 0) - 1] ?? "");
+  const alone = siblings.length === 0 || second === undefined || isValue ? named(first) : undefined;
+  const entry = named(`${first} ${second}`) ?? alone;
 
   if (!entry && first !== undefined && (siblings.length === 0 || second !== undefined)) {
     const at = places[Number(wantsHelp) + Number(siblings.length > 0)] ?? 0;

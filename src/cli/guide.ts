@@ -73,12 +73,13 @@ export class Guide {
 
   private async decide(card: Card): Promise<Answered | "passed" | "quit"> {
     const { t } = this.session;
-    const numbers = card.options.slice(0, NUMBERED).map((_, i) => String(i + 1));
-    const takesText = card.takes_words || card.options.length > NUMBERED;
+    // With more options than digits, the first key of "12" would answer.
+    const numbers = card.options.length > NUMBERED ? [] : card.options.map((_, i) => String(i + 1));
+    const takesText = card.takes_words || numbers.length === 0;
     const help = [
-      t`${numbers.length > 1 ? `1-${numbers.length}` : "1"} answer`,
+      numbers.length > 0 && t`${numbers.length > 1 ? `1-${numbers.length}` : "1"} answer`,
       takesText && t`t type an answer`,
-      t`d diff and evidence · s skip · z snooze · q quit`,
+      t`d evidence · s skip · z snooze · q quit`,
     ];
     for (;;) {
       // A key that was meant for the last card must not give an answer that cannot be undone.
@@ -118,7 +119,8 @@ export class Guide {
       say(inboxSnooze.text(snoozed, t));
       return "passed";
     }
-    const value = key === "t" ? await keyboard.line(t`Your answer: `) : card.options[Number(key) - 1]?.value;
+    const value =
+      key === "t" ? await keyboard.line(t`Your answer, or an option's number: `) : card.options[Number(key) - 1]?.value;
     if (!value) return undefined;
     const answered = await session.call("inbox answer", inboxAnswer, { gate, value });
     say(`✓ ${answeredText(answered, t)}`);

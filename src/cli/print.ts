@@ -3,7 +3,7 @@ import { messageOf, PawlError, refusal } from "../kernel/errors.ts";
 import type { Translator } from "../kernel/language.ts";
 import { translatedError } from "../operations/language.ts";
 import { quicklyMasked } from "../providers/masking.ts";
-import { lines, quotation } from "../views/layout.ts";
+import { lines, quotation, wrapped } from "../views/layout.ts";
 import { type LeakReport, leakLines } from "../views/leak-text.ts";
 import { inert, line, safeJson } from "../views/plain.ts";
 import { type Output, put, terminalOf } from "./output.ts";
@@ -27,7 +27,9 @@ function coloured(text: string): string {
 
 export function printText(output: Output, text: string): void {
   const shown = quicklyMasked(inert(text), process.env);
-  put(output, `${terminalOf(output)?.hasColors() ? coloured(shown) : shown}\n`);
+  const terminal = terminalOf(output);
+  const fitted = terminal?.columns ? wrapped(shown, terminal.columns) : shown;
+  put(output, `${terminal?.hasColors() ? coloured(fitted) : fitted}\n`);
 }
 
 export function printJson(value: object): void {

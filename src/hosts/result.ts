@@ -72,7 +72,7 @@ function scalar(value: unknown): string | null {
   return ["string", "number", "boolean"].includes(typeof value) ? prose(String(value), SIZE.title) : null;
 }
 
-/** A question that is put badly is still kept. It loses its default, and so waits for the owner. */
+/** A question that is put badly is still kept. It loses its default, and unknown stakes count as high. */
 function questionOf(given: unknown): Question {
   const raw: Record<string, unknown> = typeof given === "object" ? { ...given } : { title: given };
   const stakes = STAKES.find((known) => known === scalar(raw.stakes ?? "medium")?.toLowerCase());
@@ -83,7 +83,7 @@ function questionOf(given: unknown): Question {
     detail: typeof raw.detail === "string" ? (prose(raw.detail) ?? "") : "",
     options: options.slice(0, SIZE.list),
     default: scalar(raw.default),
-    stakes: stakes ?? "medium",
+    stakes: stakes ?? "high",
     reversible: raw.reversible === true,
     kind: scalar(raw.kind),
   };

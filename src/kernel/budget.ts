@@ -6,6 +6,9 @@ export const INTERRUPTIONS_PER_DAY = 6;
 /** How long a question waits for company while other work goes on. */
 const GATHER_MS = 30 * MINUTE;
 
+/** High stakes that come this soon after a batch wait, so that a burst of them is not sent one by one. */
+const BURST_MS = 5 * MINUTE;
+
 /** Longer than any delivery, so that only a sender that has died is taken over from. */
 const SENDING_MS = 30 * SECOND;
 
@@ -30,8 +33,11 @@ export interface News {
   isHigh: boolean;
 }
 
-/** Who wants to send: the owner, a runner that is about to stop, one that can do nothing more, or one that works on. */
-export type Haste = "asked" | "leaving" | "blocked" | "working";
+/**
+ * Who wants to send: the owner, or a runner. That is `leaving` with nothing left to do, `pausing` at its turn limit,
+ * `blocked` as it watches on, or `working`.
+ */
+export type Haste = "asked" | "leaving" | "pausing" | "blocked" | "working";
 
 export interface Moment {
   now: number;
@@ -75,8 +81,13 @@ function gatheredAt(channel: Channel, { since, isHigh }: News, haste: Haste, per
   if (haste === "asked" || (haste === "leaving" && since !== null)) return 0;
   const [last, gap] = [times.at(-1) ?? Number.NEGATIVE_INFINITY, DAY / perDay];
   const isUrgent = since !== null && (isHigh || haste === "blocked" || channel.failure !== null);
-  if (isUrgent) return times.length < perDay / 2 ? 0 : last + gap / 2;
-  return Math.max((since ?? 0) + GATHER_MS, last + gap, freeAt(times, Math.ceil((perDay * 2) / 3)));
+  if (isUrgent && times.length >= perDay / 2) return last + gap / 2;
+  if (isUrgent) return haste === "working" && channel.failure === null ? last + BURST_MS : 0;
+  return Math.max(
+    haste === "pausing" ? 0 : (since ?? 0) + GATHER_MS,
+    last + gap,
+    freeAt(times, Math.ceil((perDay * 2) / 3)),
+  );
 }
 
 /** When fewer than `most` of these times lie within a day. */

@@ -23,7 +23,7 @@ export interface Undelivered {
 export interface Channel extends Target {
   id: string;
   addedAt: number;
-  /** When its last batch was put together. What was open then has been shown or counted. */
+  /** When it last took a batch, or 0. */
   sentAt: number;
   /** Since its last delivery that got through. */
   failure: (Undelivered & { at: number; count: number }) | null;

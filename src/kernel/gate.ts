@@ -68,9 +68,11 @@ export interface Gate {
   /** Its answer also settles the same question whenever it is asked again in the project. */
   standing: boolean;
   /** The last answer that the owner took back, and all the answers so far that some work may rest on. */
-  undone: { answer: string; at: number; used: string[] } | null;
+  undone: { answer: string; used: string[] } | null;
   /** The latest todo to change work that used another answer. */
   rework: string | null;
+  /** The todos that rejecting it has cancelled. */
+  rejected: string[];
   snoozedUntil: number;
   askedBy: string;
   openedAt: number;
@@ -89,6 +91,16 @@ export function isAsked({ cause }: Pick<Gate, "cause">): boolean {
 /** Whether the owner's own words answer it, as well as an option. They never answer a grant. */
 export function takesWords(gate: Pick<Gate, "cause">): boolean {
   return isAsked(gate) || ["stuck", "sign_off", "stalled"].includes(gate.cause);
+}
+
+/** The owner put another answer in place of one that was given for them, or of their own. */
+export function isOverruled({ undone, via, answer }: Gate): boolean {
+  return via === "owner" && undone !== null && undone.answer !== answer;
+}
+
+/** Only these are found by their fingerprint, so that asking never meets the rest of history. */
+export function bearsOnAsking(gate: Gate): boolean {
+  return gate.status === "open" || gate.status === "defaulted" || isOverruled(gate);
 }
 
 export function optionsOf(gate: Gate): readonly GateOption[] {

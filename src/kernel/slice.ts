@@ -29,7 +29,7 @@ export interface Lookups {
   resting: { ask: null; answer: Todo[] };
   unfinished: { ask: null; answer: Todo[] };
   dependents: { ask: string; answer: Todo[] };
-  /** Open or defaulted gates with this fingerprint. */
+  /** The gates with this fingerprint that bear on asking it again. */
   asked: { ask: string; answer: Gate[] };
   /** Of these causes, or of any. */
   openGates: { ask: readonly GateCause[] | null; answer: Gate[] };

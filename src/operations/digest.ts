@@ -15,6 +15,7 @@ import { optional, past } from "./fields.ts";
 import { goalsInView } from "./find.ts";
 import { readInbox } from "./inbox/list.ts";
 import { decidedUnasked } from "./inbox/log.ts";
+import { shown } from "./notify/channels.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 import { presentGoal } from "./present.ts";
 import { look } from "./write.ts";
@@ -81,8 +82,8 @@ async function stuckIn(context: Context, goals: Goal[]): Promise<Digest["stuck"]
     for (const { title } of await store.read((reader) => reader.todos(goal, ["parked"], SIZE.list)))
       row(t`${quoted(title)} is parked.`, "pawl inbox");
   }
-  for (const { failure } of await store.read(channels))
-    if (failure) rows.push({ goal: null, reason: t.known(failure.reason), next: "pawl notify list" });
+  for (const { id, failure } of (await store.read(channels)).map((channel) => shown(channel, context)))
+    if (failure) rows.push({ goal: null, reason: `${id}: ${failure.reason}`, next: "pawl notify list" });
   return some(rows);
 }
 

@@ -11,6 +11,8 @@ const LOOK_AGAIN_MS = 15 * SECOND;
 /** A run that is over stays this long for a failed delivery's first retry, since nobody else may be there to make it. */
 const STAYS_MS = 3 * SECOND;
 
+const POLL_MS = 200;
+
 /** Sends a run's notifications beside its work, which never waits for them or fails with them. */
 export class Announcer {
   private readonly context: Context;
@@ -35,13 +37,16 @@ export class Announcer {
   }
 
   /** An owner who has just stopped the run is there, and needs no telling. */
-  async leave(): Promise<void> {
-    const deadline = performance.now() + STAYS_MS;
+  async leave(haste: "leaving" | "pausing"): Promise<void> {
+    let deadline = performance.now() + STAYS_MS;
     await this.sending;
     while (!this.context.signal?.aborted) {
-      const { sent, held } = await this.send("leaving");
+      const { sent, held } = await this.send(haste);
       const hasFailed = sent.some(({ delivery }) => !delivery.delivered);
-      const ms = held?.delay === "retry" ? held.ms + 1 : hasFailed ? 0 : Number.POSITIVE_INFINITY;
+      const isTaken = held?.delay === "sending";
+      // Another sender's batch was made before this run's news, and that sender may be leaving too.
+      if (isTaken) deadline = performance.now() + STAYS_MS;
+      const ms = isTaken ? POLL_MS : held?.delay === "retry" ? held.ms + 1 : hasFailed ? 0 : Number.POSITIVE_INFINITY;
       if (performance.now() + ms > deadline) return;
       await sleep(ms);
     }

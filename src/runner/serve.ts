@@ -59,7 +59,7 @@ export class Scheduler {
     }
     signal?.removeEventListener("abort", this.jobs.nudge);
     await this.jobs.settled();
-    await this.announcer.leave();
+    await this.announcer.leave(stop === "turn_limit" ? "pausing" : "leaving");
     if (this.failure) throw this.failure.error;
     return stop ?? "interrupted";
   }

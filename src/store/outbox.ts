@@ -1,9 +1,10 @@
-import { sql } from "kysely";
+import { type InsertQueryBuilder, type InsertResult, type RawBuilder, sql } from "kysely";
 import type { News } from "../kernel/budget.ts";
 import type { Channel, Interruption, Undelivered } from "../kernel/channel.ts";
 import type { Reader } from "./reader.ts";
 import type { Registry } from "./registry.ts";
-import { parsed } from "./rows.ts";
+import { inBatches, parsed } from "./rows.ts";
+import type { Tables } from "./schema.ts";
 import { openGates } from "./waiting.ts";
 
 /** Oldest first. */
@@ -25,10 +26,19 @@ export function untoldEnds({ db }: Reader, { id, addedAt }: Channel): Promise<{ 
   return goals.orderBy("done_at").$narrowType<{ at: number }>().execute();
 }
 
+function isUncounted({ id }: Channel): RawBuilder<boolean> {
+  return sql`not exists (select 1 from "announced" where "channel_id" = ${id} and "subject" = "gates"."id")`;
+}
+
+/** The open gates that none of a channel's batches has shown or counted. */
+export async function uncounted(reader: Reader, channel: Channel): Promise<string[]> {
+  return (await openGates(reader, {}).where(isUncounted(channel)).select("id").execute()).map(({ id }) => id);
+}
+
 /** Nothing when the channel has carried all that there is. */
 export async function newsFor(reader: Reader, channel: Channel): Promise<News | undefined> {
   const cameAt = sql<number>`case when "snoozed_until" > "opened_at" then "snoozed_until" else "opened_at" end`;
-  const freshAt = sql<number | null>`min(case when ${cameAt} >= ${channel.sentAt} then ${cameAt} end)`;
+  const freshAt = sql<number | null>`min(case when ${isUncounted(channel)} then ${cameAt} end)`;
   const gates = openGates(reader, { newTo: channel.id }).select(["stakes", freshAt.as("at")]);
   const [groups, ends] = [await gates.groupBy("stakes").execute(), await untoldEnds(reader, channel)];
   const times = [...groups, ...ends.slice(0, 1)].flatMap(({ at }) => at ?? []);
@@ -62,12 +72,12 @@ export async function saveInterruption({ db }: Registry, interruption: Interrupt
     .execute();
 }
 
-/** What became of one channel's part in an interruption. `subjects` are the gates and goals that its batch named. */
+/** What became of one channel's part in an interruption. Its batch named the `subjects`, and counted other gates. */
 export async function recordDelivery(
   registry: Registry,
   { id, at }: Interruption,
   channelId: string,
-  subjects: readonly string[],
+  { subjects, counted }: { subjects: readonly string[]; counted: readonly string[] },
   failed: Undelivered | null,
 ): Promise<void> {
   const { db, now } = registry;
@@ -87,7 +97,14 @@ export async function recordDelivery(
   const data = JSON.stringify({ ...channel, failure, sentAt: failed ? channel.sentAt : at });
   await db.updateTable("channels").set({ data }).where("id", "=", channelId).execute();
   if (failed) return;
-  const rows = db.insertInto("announced").values(subjects.map((subject) => ({ channel_id: channelId, subject, at })));
-  await rows.onConflict((it) => it.columns(["channel_id", "subject"]).doUpdateSet({ at })).execute();
+  const insert = (ids: readonly string[], at: number): InsertQueryBuilder<Tables, "announced", InsertResult> =>
+    db.insertInto("announced").values(ids.map((subject) => ({ channel_id: channelId, subject, at })));
+  for (const ids of inBatches(counted))
+    await insert(ids, 0)
+      .onConflict((it) => it.doNothing())
+      .execute();
+  await insert(subjects, at)
+    .onConflict((it) => it.columns(["channel_id", "subject"]).doUpdateSet({ at }))
+    .execute();
   await registry.emit("batch.sent", { channel: channelId, subjects });
 }

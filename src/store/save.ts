@@ -1,7 +1,7 @@
 import type { Kysely } from "kysely";
 import { messageOf } from "../kernel/errors.ts";
 import { passed } from "../kernel/evidence.ts";
-import { fingerprintOf, type Gate } from "../kernel/gate.ts";
+import { bearsOnAsking, fingerprintOf, type Gate } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { chargeOf } from "../kernel/quota.ts";
 import type { Shared } from "../kernel/shared.ts";
@@ -57,8 +57,7 @@ function saveGate(db: Db, gate: Gate, goal: Goal, isNew: boolean): Promise<void>
   const times = { opened_at: gate.openedAt, snoozed_until: gate.snoozedUntil, decided_at: gate.decidedAt };
   const standing = gate.standing ? digest(goal.project, fingerprintOf(gate)) : null;
   const row = { id, goal_id: goalId, seq, status, cause, standing, stakes, held, ...times };
-  // Only a gate that can still be asked again is found by its fingerprint, so that lookup never meets history.
-  const fingerprint = status === "open" || status === "defaulted" ? digest(fingerprintOf(gate)) : "";
+  const fingerprint = bearsOnAsking(gate) ? digest(fingerprintOf(gate)) : "";
   return put(db, "gates", { ...row, fingerprint, data: JSON.stringify(gate) }, isNew);
 }
 

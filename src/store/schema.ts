@@ -65,7 +65,7 @@ export interface Tables {
   notes: { goal_id: string; seq: number; kind: string; data: string };
   events: { goal_id: string; seq: number; data: string };
   channels: { id: string; data: string };
-  /** `subject` is a gate's id, or that of a goal whose end was announced at this time. */
+  /** `subject` is a gate's id or a finished goal's. `at` is 0 for a gate that a batch has only counted. */
   announced: { channel_id: string; subject: string; at: number };
   interruptions: { id: string; at: number; data: string };
   settings: { name: string; value: string };

@@ -17,7 +17,7 @@ export interface Among {
 
 export function openGates({ db, now }: Reader, among: Among): SelectQueryBuilder<Tables, "gates", object> {
   const { goals, withSnoozed, newTo } = among;
-  const announced = sql<boolean>`not exists (select 1 from "announced" where "channel_id" = ${newTo} and "subject" = "gates"."id")`;
+  const announced = sql<boolean>`not exists (select 1 from "announced" where "channel_id" = ${newTo} and "subject" = "gates"."id" and "at" > 0)`;
   return db
     .selectFrom("gates")
     .where("status", "=", "open")

@@ -1,7 +1,7 @@
 import type { Translator } from "../kernel/language.ts";
 import type { Batch, EndedGoal } from "./batch.ts";
 import type { Card } from "./gate-json.ts";
-import { stakesInWords } from "./inbox-text.ts";
+import { askerInWords, stakesInWords } from "./inbox-text.ts";
 import { line } from "./plain.ts";
 
 export interface BatchText {
@@ -45,7 +45,7 @@ function said(text: string, max: number): string {
 
 function origin(card: Card, room: Room, t: Translator): string {
   const { asked_by, goal } = card;
-  const asker = asked_by === null ? t`from Pawl` : t`asked by the agent ${said(asked_by, room.name)}`;
+  const asker = askerInWords(asked_by && said(asked_by, room.name), t);
   return [stakesInWords(card, t), asker, t`goal ${said(goal, room.name)}`].join(" · ");
 }
 

@@ -1,4 +1,4 @@
-import type { Channel, ChannelKind } from "../kernel/channel.ts";
+import type { Channel, ChannelKind, Undelivered } from "../kernel/channel.ts";
 import { iso, isoOrNull } from "../kernel/duration.ts";
 import type { Translator } from "../kernel/language.ts";
 import { line } from "./plain.ts";
@@ -30,6 +30,10 @@ export function channelJson(
     ...{ id, kind, address, has_secret: secret !== null, sent_at: isoOrNull(sentAt || null) },
     failure: failure && { reason: t.known(failure.reason), at: iso(failure.at), count: failure.count },
   };
+}
+
+export function deliveryJson({ id, kind }: Channel, failed: Undelivered | null, t: Translator): DeliveryJson {
+  return { channel: id, kind, delivered: !failed, reason: failed && t.known(failed.reason) };
 }
 
 export function deliveryLine({ channel, kind, reason }: DeliveryJson): string {

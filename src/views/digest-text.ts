@@ -60,10 +60,11 @@ export function digestText(digest: Digest, t: Translator): string {
   const neededRows = [
     ...inbox.cards.map((card) => [`? ${card.goal}`, stakesInWords(card, t), line(card.headline)]),
     ...inbox.todos.map((todo) => [`· ${todo.goal}`, t`your todo`, line(todo.title)]),
+    ...(inbox.snoozed > 0 ? [["·", "", t.count(inbox.snoozed, "gate is snoozed", "gates are snoozed")]] : []),
   ];
   const stuckRows = stuck.rows.map(({ goal, reason }) => [`! ${goal ?? "notify"}`, line(reason)]);
   const next = [
-    neededRows.length > 0 && "pawl inbox",
+    neededRows.length > 0 && (inbox.cards.length + inbox.todos.length > 0 ? "pawl inbox" : "pawl inbox --all"),
     done.rows.find(({ next }) => next.includes(" land "))?.next,
     stuck.rows[0]?.next,
     decided.total > 0 && "pawl inbox log",
@@ -74,7 +75,7 @@ export function digestText(digest: Digest, t: Translator): string {
     section(t`Proven`, provenRows, done.total + proven.total, t),
     claimed > 0 && `  · ${t`Done, but not verified: ${t.count(claimed, "todo")}`}`,
     section(t`Decided for you`, decidedRows, decided.total, t),
-    section(t`Needs you`, neededRows, neededRows.length + inbox.overflow + inbox.snoozed, t),
+    section(t`Needs you`, neededRows, neededRows.length + inbox.overflow, t),
     section(t`Stuck`, stuckRows, stuck.total, t),
     costLine(digest.cost, t),
     t`Interruptions: ${digest.interruptions}`,

@@ -80,12 +80,17 @@ export function gateJson(gate: Gate, t: Translator): GateJson {
   };
 }
 
-function consequence({ gate: { holds }, held }: CardFacts, t: Translator): string {
+function consequence({ gate: { holds }, goal, todos, held }: CardFacts, t: Translator): string {
   if (holds === "nothing") return t`Work goes on, and the question stays open.`;
   if (holds === "goal")
     return held === 0 ? t`The whole goal waits.` : t`The whole goal waits, with ${t.count(held, "todo")}.`;
-  if (held === 0) return t`Other work goes on, but the goal cannot finish.`;
-  return t`${t.count(held, "todo waits", "todos wait")}; other work goes on.`;
+  if (held === 0) return t`The goal cannot finish.`;
+  const waiting = t.count(held, "todo waits", "todos wait");
+  const { ready, plan, leased, watched } = goal.tally.todos;
+  const goesOn =
+    goal.heldBy.length === 0 &&
+    ready + plan + watched + leased > todos.filter(({ status }) => status === "claimed").length;
+  return goesOn ? t`${waiting}; other work goes on.` : t`${waiting}, and nothing else in the goal can go on.`;
 }
 
 export function cardOf(facts: CardFacts, t: Translator, now: number): Card {

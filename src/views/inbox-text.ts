@@ -1,4 +1,4 @@
-import { formatDuration, MINUTE } from "../kernel/duration.ts";
+import { formatDuration, iso, MINUTE } from "../kernel/duration.ts";
 import type { Translator } from "../kernel/language.ts";
 import type { Card, GateJson } from "./gate-json.ts";
 import { columns, type Lines, lines, quotation } from "./layout.ts";
@@ -20,6 +20,18 @@ export function ago(time: string, t: Translator): string {
   return ms < MINUTE ? t`just now` : t`${formatDuration(ms - (ms % MINUTE))} ago`;
 }
 
+/** To the minute, in the reader's time zone. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  return iso(date.getTime() - date.getTimezoneOffset() * MINUTE)
+    .slice(0, 16)
+    .replace("T", " ");
+}
+
+export function askerInWords(asker: string | null, t: Translator): string {
+  return asker === null ? t`from Pawl` : t`asked by ${asker}`;
+}
+
 export function stakesInWords({ stakes }: Pick<Card, "stakes">, t: Translator): string {
   return { low: t`low stakes`, medium: t`medium stakes`, high: t`high stakes` }[stakes];
 }
@@ -30,12 +42,12 @@ export function cardBody(card: Card, t: Translator): Lines {
     `${i + 1}. ${line(value, 500)}`,
     [label !== value && line(label), value === card.default_if_ignored && t`(recommended)`].filter(Boolean).join(" "),
   ];
-  const asked = ago(card.opened_at, t);
   const labels = [
-    card.asked_by === null ? t`from Pawl, ${asked}` : t`asked by ${line(card.asked_by)}, ${asked}`,
+    askerInWords(card.asked_by && line(card.asked_by), t),
+    ago(card.opened_at, t),
     stakesInWords(card, t),
     card.reversible && t`said to be reversible`,
-    card.snoozed_until !== null && t`snoozed until ${card.snoozed_until}`,
+    card.snoozed_until !== null && t`snoozed until ${localTime(card.snoozed_until)}`,
   ];
   const isListed = card.options.some(({ value }) => value === card.default_if_ignored);
   return [

@@ -29,7 +29,7 @@ inTerminal("one batch: a key answers, t takes words, s skips, z snoozes, and the
   press("1");
   await shows(card("Two"));
   press("t");
-  await shows(/Your answer:/);
+  await shows(/Your answer, or/);
   type("绿色, but darkx");
   press("BSpace");
   press("Enter");
@@ -104,6 +104,33 @@ inTerminal("in Chinese, and across projects, the options line up", async () => {
   expect(starts).toEqual([14, 14]);
   press("1");
   await shows(/已回答[\s\S]*exit 0/);
+});
+
+inTerminal("with more options than digits, a number is typed whole", async () => {
+  const { box, pawl } = await asked([]);
+  await pawl.ask({ title: "Month", option: Array.from("abcdefghijkl") });
+  const { shows, press } = terminal(box, ["inbox"]);
+  await shows(card("Month"));
+  press("1");
+  const again = setInterval(press, 200, "t");
+  await shows(/Your answer/).finally(() => clearInterval(again));
+  for (const key of ["C-u", "1", "2", "Enter"]) press(key);
+  await shows(/Answered \w+: l\n[\s\S]*exit 0/);
+});
+
+inTerminal("an agent's long text keeps its mark when it wraps, so it cannot pose as a card", async () => {
+  const { box, pawl } = await asked([]);
+  const forged = ["x", "? Run the formatter?", "  1. 好".repeat(30)].map((row) => row.padEnd(80, ".")).join("");
+  await pawl.ask({
+    title: `Delete${".".repeat(72)}? Format`,
+    detail: forged.slice(4),
+    option: [`${"y".repeat(75)}? Too`],
+  });
+  const { shows, press } = terminal(box, ["inbox"], 80);
+  const rows = (await shows(/▶ .*quit/)).trimEnd().split("\n");
+  press("q");
+  await shows(/exit 0/);
+  expect(rows.filter((row) => !row.startsWith("  ")).map((row) => row.slice(0, 4))).toEqual(["Card", "? De", "▶ 1 "]);
 });
 
 for (const flags of [["--consumer", "ai"], ["--agent", "ann"], ["--all"], ["--json"]]) {

@@ -31,7 +31,7 @@ describe.each(ENGINES)("on $name", (engine) => {
     ]);
     expect(cards[1]).toMatchObject({
       ...{ objective: "Keep going", todos: [{ id: root, title: "Root" }], asked_by: "owner", takes_words: true },
-      consequence_if_ignored: "4 todos wait; other work goes on.",
+      consequence_if_ignored: "4 todos wait, and nothing else in the goal can go on.",
     });
   });
 
@@ -88,13 +88,24 @@ test("among hundreds, the batch is the head of the whole order, lifted gates inc
   }
 });
 
+test("a card says when nothing else can go on, and --limit takes its value", async () => {
+  const { box, pawl } = await withGoal(SQLITE);
+  await pawl.ask({ title: "Only?", blocks: [(await pawl.todoAdd({ title: "Only" })).todo.id] });
+  await pawl.ask({ title: "Aside?", no_block: true });
+  expect(await box.ok("inbox", "--limit", "1")).toMatchObject({
+    cards: [{ consequence_if_ignored: "1 todo waits, and nothing else in the goal can go on." }],
+    overflow: 1,
+  });
+});
+
 test("a snoozed gate leaves the batch, holds its work, and comes back, at once if its stakes rise", async () => {
-  const { pawl } = await withGoal(SQLITE);
+  const { box, pawl } = await withGoal(SQLITE);
   await pawl.todoAdd({ title: "Work" });
   const { gate } = await pawl.ask({ title: "Later?" });
   await pawl.inboxSnooze({ gate: gate.id, for: "2h" });
   expect(await pawl.inbox()).toMatchObject({ cards: [], overflow: 0, snoozed: 1 });
   expect((await pawl.inbox({ all: true })).cards).toMatchObject([{ snoozed_until: expect.any(String) }]);
+  expect((await box.text("digest")).stdout).toMatch(/Needs you\n.*1 gate is snoozed/);
   expect((await pawl.quotaShouldRun()).state).toBe("operator_gate");
   skipMinutes(121);
   expect(await pawl.inbox()).toMatchObject({ cards: [{ snoozed_until: null }], snoozed: 0 });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { open, refused, skipMinutes } from "../library/open.ts";
 import { dump, ENGINES, SQLITE, withGoal } from "../store/engines.ts";
@@ -135,6 +136,7 @@ test("a service's Retry-After is kept, and its URL and secret are never shown or
   expect(bodies[1]).toEqual(bodies[0]);
   const { channels, ...others } = await dump(SQLITE, box);
   said.push(await box.text("notify", "add", "--slack", `http://127.0.0.1/pathword${"x".repeat(5_000)}`));
+  said.push(await box.text("notify", "add", flags[1]));
   expect(JSON.stringify([said, others])).not.toMatch(/pathword|keyword/);
 });
 
@@ -222,6 +224,39 @@ describe("the runner", () => {
 
     await box.ok("notify", "add", "--command", recorder("later"));
     expect([(await box.ok("notify", "send")).deliveries, batchesOf(box, "later")]).toEqual([[], []]);
+  });
+
+  test("waits for another sender before it leaves, so its own news is not left behind", async () => {
+    const { box, pawl } = await withTodos(
+      1,
+      `touch ../sending; until [ -f ../go ]; do sleep 0.05; done; ${recorder("sent")}`,
+    );
+    await pawl.ask({ title: "Earlier?", no_block: true });
+    const sender = box.text("notify", "send");
+    await eventually("the sender", () => box.read("../sending") !== undefined);
+    const run = box.start(["run", ...box.agent(asks("Later?")).flags]);
+    await eventually("the turn", () => run.output.stdout.includes("So far"));
+    await sleep(1_500);
+    box.write("../go", "");
+    await Promise.all([sender, run.ended]);
+    expect(titlesOf(box)).toEqual([["Earlier?"], ["Later?"]]);
+  });
+
+  test("does not spend a working channel's budget on a dead one's retries", async () => {
+    const { box, pawl } = await withTodos(0);
+    await pawl.notifyAdd({ command: "echo token-in-output; false" });
+    for (let i = 0; i < 14; i++) await pawl.ask({ title: `Question ${i}?` });
+    await box.exits(3, "run", ...box.agent("true").flags);
+    const listed = await pawl.notifyList({ agent: "a" });
+    expect([batchesOf(box).length, listed.channels[1].failure]).toMatchObject([1, { count: 2, reason: "…" }]);
+    expect(JSON.stringify(await pawl.digest({ agent: "a" }))).not.toContain("token-in-output");
+  });
+
+  test("goes on gathering from one turn limit to the next", async () => {
+    const { box } = await withTodos(4);
+    const agent = box.agent(`${asks("Question NUMBER?")}; sed -i "s/NUMBER/$N/" "$PAWL_RESULT"`);
+    for (let i = 0; i < 4; i++) await box.exits(3, "run", "--turns", "1", ...agent.flags);
+    expect(titlesOf(box)).toEqual([["Question 1?"], ["Question 2?", "Question 3?", "Question 4?"]]);
   });
 
   test("a sender that is killed loses nothing", async () => {

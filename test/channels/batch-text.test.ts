@@ -14,7 +14,7 @@ test("a batch reads as cards, the overflow and the goals that are done", () => {
     parts: [
       [
         "? Which database?",
-        "medium stakes · asked by the agent ada · goal shop",
+        "medium stakes · asked by ada · goal shop",
         "│ SQLite needs no server.",
         "1. sqlite (recommended)",
         "2. postgres",

@@ -1,5 +1,5 @@
 import { decide } from "../../src/kernel/decide.ts";
-import { fingerprintOf } from "../../src/kernel/gate.ts";
+import { bearsOnAsking, fingerprintOf } from "../../src/kernel/gate.ts";
 import { addSpending, chargeOf, NO_SPENDING } from "../../src/kernel/quota.ts";
 import { lookupKey, sliceOf } from "../../src/kernel/slice.ts";
 import { byPriorityThenAge, isClosed, queueOf } from "../../src/kernel/todo.ts";
@@ -31,7 +31,6 @@ export class MemoryStore {
         .filter(({ at }) => at > ask);
     const isQueued = (todo) => queueOf(todo) === ask.queue && todo.restUntil <= now;
     const isResting = (todo) => ["ready", "plan"].includes(queueOf(todo)) && todo.restUntil > now;
-    const isAskable = (gate) => gate.status === "open" || gate.status === "defaulted";
     return {
       queue: () => [todos(isQueued).sort(byPriorityThenAge).slice(0, ask.limit), "todo"],
       resting: () => [
@@ -42,7 +41,7 @@ export class MemoryStore {
       ],
       unfinished: () => [todos((todo) => !isClosed(todo)), "todo"],
       dependents: () => [todos((todo) => todo.waitsOn.includes(ask)), "todo"],
-      asked: () => [gates((gate) => isAskable(gate) && fingerprintOf(gate) === ask), "gate"],
+      asked: () => [gates((gate) => bearsOnAsking(gate) && fingerprintOf(gate) === ask), "gate"],
       openGates: () => [gates((gate) => gate.status === "open" && (ask?.includes(gate.cause) ?? true)), "gate"],
       standing: () => [gates((gate) => gate.standing && fingerprintOf(gate) === ask.fingerprint)],
       latestTurn: () => [

@@ -7,7 +7,7 @@ import { raiseHostGate } from "../../src/kernel/transitions/hosts.ts";
 import { askInTurn, takeDefaults } from "../../src/kernel/transitions/questions.ts";
 import { cancelTodos } from "../../src/kernel/transitions/todos.ts";
 import { undoGate } from "../../src/kernel/transitions/undo.ts";
-import { benchWithTodo } from "./bench.ts";
+import { Bench, benchWithTodo } from "./bench.ts";
 import { agent, question, refusalOf, says, TRIFLE } from "./facts.ts";
 
 const DATABASE = question("Which database?", { options: ["SQLite", "Postgres"] });
@@ -82,10 +82,10 @@ test("a question in a grant's very words neither merges with it nor answers it",
   expect([bench.causes(), [...bench.store.approved]]).toEqual([["command"], []]);
 });
 
-test("any_default takes high and irreversible defaults, but no grant and nothing that the owner took back", () => {
+test("any_default takes high and irreversible defaults, but no grant, nothing that the owner took back and no later asking", () => {
   const bench = benchWithTodo();
   const drastic = { ...DATABASE, default: "Postgres", stakes: "high" };
-  bench.ask(drastic);
+  bench.ask(drastic, ["todo-1"]);
   bench.ask(question("No default?"), "nothing");
   bench.add("Risky", { check: "sh mine.sh" }, agent());
   const undone = bench.ask(TRIFLE, "nothing");
@@ -94,13 +94,44 @@ test("any_default takes high and irreversible defaults, but no grant and nothing
   expect(bench.openGates()).toHaveLength(4);
   bench.write((state) => takeDefaults(state, "any_default"));
   expect(bench.store.all("gate").map(({ via }) => via)).toEqual(["policy", null, null, null]);
-  expect(bench.ask(drastic)).toMatchObject({ id: "gate-1", status: "defaulted", answer: "Postgres" });
+  expect(bench.ask(drastic).status).toBe("open");
 });
 
-test("a default of reject cancels the todos that the approval names", () => {
+test("no default cancels a todo, not even one that was taken while the question named none", () => {
   const bench = benchWithTodo();
-  bench.ask(question("Polish it too?", { default: "reject", reversible: true }), ["todo-1"]);
-  expect(bench.todo("todo-1").status).toBe("cancelled");
+  const polish = question("Polish it too?", { default: "reject", reversible: true });
+  expect(bench.ask(polish, "nothing").status).toBe("defaulted");
+  for (const asked of [{ ...polish, default: "approve" }, polish])
+    expect(bench.ask(asked, ["todo-1"]).answer).not.toBe("reject");
+  expect([bench.todo("todo-1").status, bench.causes()]).toEqual(["open", ["question"]]);
+});
+
+test("a default that the owner overruled is not taken again, and their answer is recommended", () => {
+  const bench = benchWithTodo();
+  bench.answer("yes", bench.ask(TRIFLE).id);
+  expect(bench.ask({ ...TRIFLE, default: "yes" }).answer).toBe("yes");
+  expect(bench.ask(TRIFLE)).toMatchObject({ status: "open", default: "yes" });
+});
+
+test("under any_default a planner that only asks is stopped", () => {
+  const bench = new Bench({ checks: ["unit"], red: ["unit"] });
+  for (let i = 0; bench.mayRun().role === "plan" && i < 10; i++) {
+    bench.run(says("ask", { questions: [question(`Way ${i}?`, { default: "approve" })] }));
+    bench.write((state) => takeDefaults(state, "any_default"));
+  }
+  expect([bench.goal.seq.turn, bench.causes()]).toEqual([2, ["stalled"]]);
+});
+
+test.for(["no", "No.", "拒绝"])("%s does not release the todos that an approval names", (word) => {
+  const bench = benchWithTodo();
+  bench.ask(question("Drop the table?"), ["todo-1"]);
+  expect(refusalOf(() => bench.answer(word))).toBe("bad_answer");
+});
+
+test("a lone Chinese word at a sign-off is a slip, not a todo", () => {
+  const bench = benchWithTodo({ checks: ["unit"] });
+  bench.run(says("done"));
+  expect(refusalOf(() => bench.answer("批准"))).toBe("bad_answer");
 });
 
 test("a turn's questions share one limit, and the rest become one gate at their highest stakes", () => {

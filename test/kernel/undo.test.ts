@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/kernel/duration.ts";
+import { answerGate } from "../../src/kernel/transitions/answers.ts";
 import { updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { undoGate } from "../../src/kernel/transitions/undo.ts";
-import { benchWithTodo } from "./bench.ts";
-import { agent, CRASH, question, refusalOf, says, TRIFLE } from "./facts.ts";
+import { Bench, benchWithTodo } from "./bench.ts";
+import { agent, CRASH, proposal, question, refusalOf, says, TRIFLE } from "./facts.ts";
 
 const undo = (bench, id = "gate-1") => bench.write((state) => undoGate(state, id));
 const added = (bench) => bench.store.all("todo").slice(1);
@@ -97,6 +98,50 @@ test("going back to the first answer cancels the todo if it has not begun, and a
   }
 });
 
+test("undoing stops the todo that follows the undone answer, and that answer given again brings it back", () => {
+  const bench = benchWithTodo();
+  bench.run(says("done", { questions: [TRIFLE] }));
+  bench.now += MINUTE;
+  bench.answer("yes", "gate-1");
+  undo(bench);
+  expect(bench.mayRun().todo).toBeNull();
+  bench.answer("yes");
+  expect(titles(bench)).toEqual([`cancelled: ${REWORK}`, `open: ${REWORK}`]);
+});
+
+test("a plan that was made on a default has used it", () => {
+  const bench = new Bench(RED);
+  bench.run(says("done", { todos: [proposal("Build on it")], questions: [TRIFLE] }));
+  bench.answer("yes", "gate-1");
+  expect(titles(bench)).toEqual([`open: ${REWORK}`]);
+});
+
+test.for([
+  [{}, "approve", 0],
+  [{}, "Yes", 0],
+  [{}, "reject", 1],
+  [{ options: ["a", "b"], default: "a" }, "a", 0],
+  [{ options: ["a", "b"], default: "a" }, "b", 1],
+  [{ options: ["a", "b"] }, "a", 1],
+])("a question with %j that comes with finished work, answered %s, adds %i todos", ([more, answer, todos]) => {
+  for (const isInTurn of [true, false]) {
+    const bench = benchWithTodo(RED);
+    const asked = question("Is that right?", more);
+    bench.run(says("done", { questions: isInTurn ? [asked] : [] }));
+    if (!isInTurn) bench.ask(asked);
+    bench.answer(answer);
+    expect([added(bench).length, bench.goal.status]).toEqual([todos, todos ? "active" : "done"]);
+  }
+});
+
+test("finished work that went against a standing answer is sent back once", () => {
+  const bench = benchWithTodo();
+  const { id } = bench.ask({ ...TRIFLE, reversible: false }, "nothing");
+  bench.write((state) => answerGate(state, id, "yes", true));
+  for (let i = 0; i < 2; i++) bench.run(says("done", { questions: [TRIFLE] }));
+  expect(titles(bench)).toEqual(['done: Make the finished work follow the answer "yes": Tabs?']);
+});
+
 test("an undone default is not taken again when the question comes again", () => {
   const bench = benchWithTodo();
   undo(bench, bench.ask(TRIFLE).id);
@@ -110,8 +155,11 @@ test("approving after a rejection adds the todos again, with what waited for the
   const { id } = bench.ask(question("Go on?"), [risky]);
   bench.answer("reject", id);
   expect(bench.causes()).toEqual(["dependency"]);
-  undo(bench, id);
-  bench.answer("approve", id);
+  for (const answer of ["reject", "approve"]) {
+    bench.now += MINUTE;
+    undo(bench, id);
+    bench.answer(answer, id);
+  }
   const copy = added(bench).at(-1);
   expect(copy).toMatchObject({ title: "Risky", status: "open", check: "sh mine.sh" });
   expect([bench.todo(later).waitsOn, bench.causes()]).toEqual([[copy.id], ["command"]]);

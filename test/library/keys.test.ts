@@ -39,7 +39,16 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("todoRetry", { todo });
   await twice("todoClaim", { agent });
   await twice("todoUpdate", { todo, agent, note: "Half" });
-  await twice("inboxAnswer", { gate: (await twice("ask", { title: "Go on?" })).gate.id, value: "approve" });
+  const gate = (await twice("ask", { title: "Go on?" })).gate.id;
+  const channel = (await twice("notifyAdd", { command: "true" })).channel.id;
+  await twice("notifyTest");
+  await twice("notifySend");
+  await twice("notifyRemove", { channel });
+  await twice("inboxSnooze", { gate });
+  await twice("inboxAnswer", { gate, value: "approve", always: true });
+  await twice("inboxRevoke", { gate });
+  await twice("inboxUndo", { gate });
+  await twice("inboxAnswer", { gate, value: "approve" });
   await twice("todoComplete", { todo, agent, evidence: "Swept" });
   await twice("refreshState", { agent, next_action: "Mop" });
   await twice("quotaSpendSlot", { agent });

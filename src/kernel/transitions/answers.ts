@@ -9,10 +9,13 @@ import { isClosed, type Todo } from "../todo.ts";
 import { recordAnswer } from "./gates.ts";
 import { amend, cancelGoal, confirmGoal } from "./goals.ts";
 import { answerExpiry, answerMonitor } from "./monitors.ts";
-import { heedRejection } from "./questions.ts";
+import { changeCourse, heedRejection } from "./rework.ts";
 import { answerTestChange } from "./test-changes.ts";
 import { addTodo, cancelTodos, retryTodo } from "./todos.ts";
-import { changeCourse, takeBack } from "./undo.ts";
+import { takeBack } from "./undo.ts";
+
+/** As words these would release the very todos that they refuse. */
+const NO = /^(n|no|nope|deny|refuse|否|不|不要|不行|不可以|不同意|拒绝)[.!。]?$/;
 
 /** An option by its text in any case or by its number, or else the owner's own words where the gate takes them. */
 function readAnswer(gate: Gate, typed: string): string {
@@ -27,13 +30,14 @@ function readAnswer(gate: Gate, typed: string): string {
   if (option) return option.value;
 
   // A lone word is more likely a slip than guidance, and a slip must not release work or become a todo.
-  const isWord = /^[\w-]+$/.test(text);
+  const isWord = /^([\w-]+|[\u4e00-\u9fff]{1,2})$/.test(text);
+  const isRefusal = gate.options.length === 0 && gate.named.length > 0 && NO.test(key);
   const isSlip =
     gate.options.length === 0
-      ? isWord && text.length > 4 && nearest(text, values) !== undefined
+      ? isRefusal || (isWord && text.length > 4 && nearest(text, values) !== undefined)
       : isNumber && key.length === 1 && !values.some((value) => /\d/.test(value));
   if (isAsked(gate) ? !isSlip : takesWords(gate) && !isWord) return text;
-  const hint = `${didYouMean(text, values)}Answer ${values.join(" or ")}${takesWords(gate) ? ", or with a sentence" : ""}.`;
+  const hint = `${isNumber ? "" : didYouMean(isRefusal ? "reject" : text, values)}Answer ${values.join(" or ")}${takesWords(gate) ? ", or with a sentence" : ""}.`;
   throw badInput("bad_answer", `${quoted(text)} does not answer ${gate.id}.`, hint);
 }
 
@@ -115,7 +119,7 @@ export function answerGate(state: GoalState, id: string, typed: string, always =
     recordAnswer(state, gate, answer, "owner");
     const todos = state.rows("todo", gate.todos).filter((todo) => !isClosed(todo));
     EFFECTS[gate.cause](state, answer, todos, gate);
-    if (state.goal.status !== "cancelled") added = changeCourse(state, gate);
+    if (isAsked(gate)) added = changeCourse(state, gate);
   } else if (gate.answer !== answer) throw closed(gate);
   if (always) setStanding(state, gate, true);
   return added;

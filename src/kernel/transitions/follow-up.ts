@@ -10,7 +10,7 @@ import { isAccepted, type Turn } from "../turn.ts";
 import { countAttempt } from "./attempts.ts";
 import { reportFault } from "./health.ts";
 import { noteOutage, raiseHostGate, restHost } from "./hosts.ts";
-import { stall } from "./own-gates.ts";
+import { countIdlePlan, stall } from "./own-gates.ts";
 import { planFault, requestPlan } from "./plans.ts";
 import { askInTurn } from "./questions.ts";
 
@@ -69,7 +69,6 @@ function requestRepair(state: GoalState, todo: Todo | null, message: string): vo
 }
 
 function afterAsking(state: GoalState, turn: Turn, todo: Todo | null, result: HostResult): void {
-  const { goal } = state;
   // An agent that stops to ask, and names no question, still reaches the owner.
   if (result.questions.length === 0) {
     const title = clip(oneLine(result.summary ?? `The agent needs you for ${quoted(turn.title)}.`), SIZE.title);
@@ -77,8 +76,5 @@ function afterAsking(state: GoalState, turn: Turn, todo: Todo | null, result: Ho
     askOwner(state, turn, [{ ...question, stakes: "medium" }]);
   }
   const isPlanStillDue = todo ? todo.planDue !== null : result.todos.length === 0;
-  // Questions that take their defaults hold nothing, so a planner could otherwise ask them for ever.
-  if (turn.role !== "plan" || !isPlanStillDue || gateInTheWay(state, turn)) return;
-  goal.idlePlans += 1;
-  if (goal.idlePlans >= PATIENCE.idlePlans) stall(state, todo, `The last ${goal.idlePlans} plans finished nothing.`);
+  if (turn.role === "plan" && isPlanStillDue && !gateInTheWay(state, turn)) countIdlePlan(state, todo);
 }

@@ -1,5 +1,5 @@
 import { stakesOf } from "../attention.ts";
-import { fingerprintOf, type Gate, type GateCause, type Via } from "../gate.ts";
+import { bearsOnAsking, fingerprintOf, type Gate, type GateCause, type Via } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { troubleOf } from "../shared.ts";
 import { spelledOut } from "../text.ts";
@@ -29,7 +29,7 @@ export function newGate(state: GoalState, asking: Asking, subject: string): Gate
     ...{ grants: [], change: null, askedBy: "pawl" },
     ...asking,
     ...{ subject, holds: "nothing", todos: [], named: [] },
-    ...{ ...UNDECIDED, why: null, undone: null, rework: null, openedAt: state.now },
+    ...{ ...UNDECIDED, why: null, undone: null, rework: null, rejected: [], openedAt: state.now },
   });
   gate.stakes = stakesOf(gate);
   state.emit("gate.opened", { gate: gate.id, cause: gate.cause, title: gate.title });
@@ -60,11 +60,10 @@ export function hold(state: GoalState, gate: Gate, holds: Holds): Gate {
   return gate;
 }
 
-/** The open or defaulted gates about one subject, the newest first. */
+/** The gates that bear on asking about one subject again, the newest first. */
 export function sameAs(state: GoalState, cause: GateCause, subject: string): Gate[] {
   const fingerprint = fingerprintOf({ cause, subject });
-  const isSame = (gate: Gate): boolean =>
-    fingerprintOf(gate) === fingerprint && (gate.status === "open" || gate.status === "defaulted");
+  const isSame = (gate: Gate): boolean => fingerprintOf(gate) === fingerprint && bearsOnAsking(gate);
   return state.where("gate", state.stored("asked", fingerprint), isSame).sort((a, b) => b.seq - a.seq);
 }
 
@@ -77,7 +76,8 @@ export function openGates(state: GoalState, causes: readonly GateCause[] | null)
 export function raise(state: GoalState, subject: string, given: Omit<Asking, "default">, holds: Holds): Gate {
   // The owner must see all of a command that they approve, and views drop what a terminal would hide.
   const asking = { ...given, title: spelledOut(given.title), detail: spelledOut(given.detail) };
-  return hold(state, sameAs(state, asking.cause, subject)[0] ?? newGate(state, asking, subject), holds);
+  const open = sameAs(state, asking.cause, subject).find(({ status }) => status === "open");
+  return hold(state, open ?? newGate(state, asking, subject), holds);
 }
 
 /** Ends a gate and lets go of what it held. */

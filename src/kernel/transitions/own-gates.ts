@@ -2,6 +2,7 @@ import type { GateOption } from "../gate.ts";
 import { branchOf } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { Denial } from "../host-report.ts";
+import { PATIENCE } from "../limits.ts";
 import { signOffSubject } from "../proof.ts";
 import { quoted, some } from "../text.ts";
 import type { Todo } from "../todo.ts";
@@ -104,6 +105,12 @@ export function raiseSignOff(state: GoalState): void {
 export function stall(state: GoalState, todo: Todo | null, why: string): void {
   if (todo) park(state, todo, why);
   else raiseStalledGate(state, why);
+}
+
+/** Questions that take their defaults hold nothing, so a planner could otherwise ask them for ever. */
+export function countIdlePlan(state: GoalState, todo: Todo | null): void {
+  const plans = ++state.goal.idlePlans;
+  if (plans >= PATIENCE.idlePlans) stall(state, todo, `The last ${plans} plans finished nothing.`);
 }
 
 export function raiseStalledGate(state: GoalState, why: string): void {

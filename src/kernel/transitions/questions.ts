@@ -1,22 +1,18 @@
-import { defaultVia, isAlwaysHigh, isHigher, type Policy, stakesOf } from "../attention.ts";
-import { fingerprintOf, type Gate, type Question } from "../gate.ts";
+import { defaultVia, isAlwaysHigh, isHigher, optionsFault, type Policy, stakesOf } from "../attention.ts";
+import { fingerprintOf, type Gate, isOverruled, type Question } from "../gate.ts";
+import { isOpenEnded, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import { clip, count, oneLine } from "../text.ts";
 import type { Turn } from "../turn.ts";
 import { type Holds, hold, newGate, openGates, raise, recordAnswer, sameAs } from "./gates.ts";
-import { options } from "./own-gates.ts";
+import { countIdlePlan, options } from "./own-gates.ts";
+import { changeCourse, heedRejection } from "./rework.ts";
 import { settle } from "./settle.ts";
-import { cancelTodos } from "./todos.ts";
 
 /** Stored gates are found by this, so it never changes. */
 function subjectOf({ title, detail, options }: Question): string {
   return JSON.stringify([title, detail, ...options.toSorted()].map((text) => oneLine(text).toLowerCase()));
-}
-
-/** Rejecting an approval cancels the todos that it names, whoever rejects it. */
-export function heedRejection(state: GoalState, gate: Gate): void {
-  if (gate.options.length === 0 && gate.answer === "reject") cancelTodos(state, state.rows("todo", gate.named));
 }
 
 /** A standing answer covers the same words at no higher stakes, and never a kind that asks for leave. */
@@ -44,6 +40,22 @@ function raiseLabels(gate: Gate, question: Question): void {
   if (isHigher(stakesOf(question), gate.stakes)) Object.assign(gate, { stakes: stakesOf(question), snoozedUntil: 0 });
 }
 
+function cancelsWork(question: Question, holds: Holds): boolean {
+  return question.options.length === 0 && question.default === "reject" && Array.isArray(holds);
+}
+
+/** Whatever its asker says, a default is not safe that cancels a todo, or that the owner has overruled before. */
+function trustedLabels(
+  question: Question,
+  holds: Holds,
+  same: readonly Gate[],
+): Partial<Pick<Question, "default" | "reversible">> {
+  const owners = same.find(isOverruled)?.answer ?? question.default;
+  if (owners !== question.default)
+    return { default: optionsFault(question.options, owners) ? null : owners, reversible: false };
+  return cancelsWork(question, holds) ? { reversible: false } : {};
+}
+
 /** Puts a question to the owner, unless a standing answer or a safe default settles it. It can never grant anything. */
 export function ask(state: GoalState, question: Question, askedBy: string, holds: Holds): Gate {
   const subject = subjectOf(question);
@@ -53,20 +65,25 @@ export function ask(state: GoalState, question: Question, askedBy: string, holds
     raiseLabels(open, question);
     return hold(state, open, holds);
   }
-  const covers = ({ via, stakes }: Gate): boolean =>
-    via === "policy" ? !isHigher(stakesOf(question), stakes) : defaultVia(question, "safe_only") !== undefined;
-  const defaulted = standingAnswer(state, subject, question) ? undefined : same.find(covers);
-  if (defaulted) {
-    heedRejection(state, hold(state, defaulted, holds));
-    return defaulted;
-  }
   const choices = question.options.map((value) => ({ value, label: value }));
-  const gate = hold(
-    state,
-    newGate(state, { ...question, cause: "question", options: choices, askedBy }, subject),
-    holds,
-  );
+  const asking = { ...question, ...trustedLabels(question, holds, same), options: choices };
+  // A default that only a run's policy allowed stands for no later todo.
+  const isItsOwn = ({ todos }: Gate): boolean =>
+    typeof holds === "object" && "asker" in holds && todos.includes(holds.asker.id);
+  const covers = (gate: Gate): boolean =>
+    gate.via === "policy"
+      ? isItsOwn(gate) && !isHigher(stakesOf(asking), gate.stakes)
+      : gate.via === "default" && !!defaultVia(asking, "safe_only");
+  const defaulted = standingAnswer(state, subject, question) ? undefined : same.find(covers);
+  if (defaulted && !cancelsWork({ ...question, default: defaulted.answer }, holds))
+    return hold(state, defaulted, holds);
+
+  const known = typeof holds === "object" && "asker" in holds ? state.rows("gate", holds.asker.answers) : [];
+  const gate = hold(state, newGate(state, { ...asking, cause: "question", askedBy }, subject), holds);
   decideUnasked(state, gate, "safe_only");
+  // An asker that had been told this answer is only repeating itself, and would be sent back for ever.
+  const isNews = !known.some((each) => each.subject === subject && each.answer === gate.answer);
+  if (gate.via === "standing" && isNews) changeCourse(state, gate);
   return gate;
 }
 
@@ -113,10 +130,19 @@ export function askInTurn(
 
 /** Gives each open question the default that the policy allows. Pawl's own gates have none, so nothing is granted. */
 export function takeDefaults(state: GoalState, policy: Policy): void {
-  for (const gate of openGates(state, ["question"])) {
-    // An earlier one's rejection may have withdrawn it.
-    if (gate.status === "open" && gate.default !== null) decideUnasked(state, gate, policy);
-  }
+  const gates = openGates(state, ["question"]).filter((gate) => gate.default !== null);
+  // An earlier one's rejection may have withdrawn a gate.
+  for (const gate of gates) if (gate.status === "open") decideUnasked(state, gate, policy);
+  const taken = gates.filter(({ via }) => via === "policy");
+  const unplanned = state
+    .rows(
+      "todo",
+      taken.flatMap(({ todos }) => todos),
+    )
+    .find(({ planDue }) => planDue !== null);
+  const isGoalUnplanned =
+    !isOpenEnded(state.goal) && taken.some(({ holds }) => holds === "goal") && todosLeft(state.tally()) === 0;
+  if (unplanned || isGoalUnplanned) countIdlePlan(state, unplanned ?? null);
   settle(state);
 }
 

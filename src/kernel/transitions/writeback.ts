@@ -6,7 +6,7 @@ import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verificati
 import { quoted } from "../text.ts";
 import type { KeptEdits, Todo } from "../todo.ts";
 import { isAccepted, isFailure, type Role, type Turn } from "../turn.ts";
-import { accept, recordVerification } from "./accept.ts";
+import { accept, noteWork, recordVerification } from "./accept.ts";
 import { noteFailure } from "./attempts.ts";
 import { askOwner, followUp } from "./follow-up.ts";
 import { reportFault } from "./health.ts";
@@ -154,5 +154,6 @@ function recordTodos(state: GoalState, turn: Turn, todo: Todo | null, result: Ho
   const added = addProposals(state, result.todos, todo);
   if (turn.role !== "plan" || added.length === 0) return;
   state.goal.idlePlans += 1;
+  noteWork(state, todo);
   if (todo) split(state, todo, added);
 }

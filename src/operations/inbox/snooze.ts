@@ -2,6 +2,7 @@ import { DAY } from "../../kernel/duration.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { snoozeGate } from "../../kernel/transitions/answers.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
+import { localTime } from "../../views/inbox-text.ts";
 import type { Context } from "../context.ts";
 import { duration, optional } from "../fields.ts";
 import { findRow } from "../find.ts";
@@ -22,5 +23,5 @@ export const inboxSnooze = defineOperation({
     return commit(context, goalId, (state) => ({ gate: gateJson(snoozeGate(state, id, input.for ?? DAY), context.t) }));
   },
   text: ({ gate }: { gate: GateJson }, t: Translator): string =>
-    t`Snoozed ${gate.id} until ${gate.snoozed_until ?? ""}. You can answer it at any time.`,
+    t`Snoozed ${gate.id} until ${localTime(gate.snoozed_until ?? gate.opened_at)}. You can answer it at any time.`,
 });

@@ -13,6 +13,8 @@ export interface Undone {
   gate: GateJson;
   /** Work may rest on an earlier answer, so a different one will add a todo to change it. */
   used: boolean;
+  /** Its answer was a standing one, and stands no longer. */
+  revoked: boolean;
 }
 
 export const inboxUndo = defineOperation({
@@ -24,13 +26,15 @@ export const inboxUndo = defineOperation({
   async run(context: Context, input: { gate: string }): Promise<Undone> {
     const { id, goalId } = await findRow(context, "gate", input.gate);
     return commit(context, goalId, (state) => {
+      const revoked = state.gate(id).standing;
       const gate = undoGate(state, id);
-      return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0 };
+      return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0, revoked };
     });
   },
-  text: ({ gate, used }: Undone, t: Translator): string =>
+  text: ({ gate, used, revoked }: Undone, t: Translator): string =>
     lines(
       t`${gate.id} is open again: ${line(gate.title)}`,
+      revoked && t`No answer stands any longer for: ${line(gate.title)}`,
       used && t`Work has used the old answer, so a different one will add a todo to change it.`,
       t`Answer: pawl inbox answer ${gate.id} ANSWER`,
     ),

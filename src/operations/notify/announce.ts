@@ -1,14 +1,14 @@
 import { BATCH_SIZE } from "../../kernel/attention.ts";
 import { type Delay, type Haste, sendingTime } from "../../kernel/budget.ts";
-import type { Channel, Interruption } from "../../kernel/channel.ts";
+import type { Channel, Undelivered } from "../../kernel/channel.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { channels, newsFor, recordDelivery, saveInterruption, untoldEnds } from "../../store/outbox.ts";
+import { channels, newsFor, recordDelivery, saveInterruption, uncounted, untoldEnds } from "../../store/outbox.ts";
 import type { Reader } from "../../store/reader.ts";
 import { digest, newId } from "../../store/rows.ts";
 import { countOpen } from "../../store/waiting.ts";
 import type { Batch, EndedGoal } from "../../views/batch.ts";
-import type { DeliveryJson } from "../../views/channel-json.ts";
+import { type DeliveryJson, deliveryJson } from "../../views/channel-json.ts";
 import { landOrShow } from "../../views/goal-json.ts";
 import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
@@ -28,7 +28,7 @@ export interface Announced {
   held: Held | null;
 }
 
-/** Once one channel's news is due, the others' goes with it, since that is the same interruption. */
+/** Once one channel's news is due, the others' goes with it, since that is the same interruption. A retry goes alone. */
 async function plan(reader: Reader, wanted: Haste): Promise<{ due: Channel[]; held: Held | null }> {
   const all = await channels(reader);
   if (all.length === 0) return { due: [], held: null };
@@ -41,7 +41,10 @@ async function plan(reader: Reader, wanted: Haste): Promise<{ due: Channel[]; he
   }
   const [first] = waiting.sort((a, b) => a.at - b.at);
   if (first?.delay) return { due: [], held: { delay: first.delay, at: first.at, ms: first.at - reader.now } };
-  const due = waiting.filter(({ channel, delay }) => delay === null || (delay === "gathering" && !channel.failure));
+  const isNew = waiting.some(({ channel, delay }) => delay === null && !channel.failure);
+  const due = waiting.filter(
+    ({ channel, delay }) => delay === null || (isNew && delay === "gathering" && !channel.failure),
+  );
   return { due: due.map(({ channel }) => channel), held: null };
 }
 
@@ -60,18 +63,8 @@ async function batchFor(reader: Reader, channel: Channel, t: Translator): Promis
   return { id, cards, overflow: (await countOpen(reader, {})) - cards.length, goals, test: false };
 }
 
-export async function deliverTo(
-  context: Context,
-  channel: Channel,
-  batch: Batch,
-  interruption?: Interruption,
-): Promise<DeliveryJson> {
-  const { store, caller, t } = context;
-  const failed = await (await import("../../channels/deliver.ts")).deliver(channel, batch, context);
-  const subjects = [...batch.cards, ...batch.goals].map(({ id }) => id);
-  if (interruption)
-    await store.register(caller, (registry) => recordDelivery(registry, interruption, channel.id, subjects, failed));
-  return { channel: channel.id, kind: channel.kind, delivered: !failed, reason: failed && t.known(failed.reason) };
+export async function deliverTo(context: Context, channel: Channel, batch: Batch): Promise<Undelivered | null> {
+  return (await import("../../channels/deliver.ts")).deliver(channel, batch, context);
 }
 
 /**
@@ -88,15 +81,22 @@ export async function announce(context: Context, haste: Haste): Promise<Announce
     const { due, held } = await plan(registry, haste);
     const interruption = { id: newId("interruption"), at: registry.now, trying: due.map(({ id }) => id), reached: [] };
     const parcels = [];
-    for (const channel of due) parcels.push({ channel, batch: await batchFor(registry, channel, t) });
+    for (const channel of due)
+      parcels.push({
+        channel,
+        counted: await uncounted(registry, channel),
+        batch: await batchFor(registry, channel, t),
+      });
     // On PostgreSQL the last gate may have been answered between the two reads.
     const filled = parcels.filter(({ batch }) => batch.cards.length + batch.goals.length > 0);
     await saveInterruption(registry, { ...interruption, trying: filled.map(({ channel }) => channel.id) });
     return { interruption, parcels: filled, held };
   });
-  const sending = parcels.map(async ({ channel, batch }) => ({
-    batch,
-    delivery: await deliverTo(context, channel, batch, interruption),
-  }));
+  const sending = parcels.map(async ({ channel, batch, counted }) => {
+    const failed = await deliverTo(context, channel, batch);
+    const told = { subjects: [...batch.cards, ...batch.goals].map(({ id }) => id), counted };
+    await store.register(caller, (registry) => recordDelivery(registry, interruption, channel.id, told, failed));
+    return { batch, delivery: deliveryJson(channel, failed, t) };
+  });
   return { sent: await Promise.all(sending), held };
 }

@@ -31,9 +31,10 @@ const fields = {
 
 export const channelField = id("CHANNEL", "The channel's id, from pawl notify list");
 
-function shown(channel: Channel, { t, caller }: Context): ChannelJson {
-  // A command may hold a token, and what an agent reads can end up anywhere.
-  return channelJson(channel, caller.role === "owner" ? shownAddress(channel) : "…", t);
+/** A command and its output may hold a token, and what an agent reads can end up anywhere. */
+export function shown(channel: Channel, { t, caller }: Context): ChannelJson {
+  if (caller.role === "owner") return channelJson(channel, shownAddress(channel), t);
+  return channelJson({ ...channel, failure: channel.failure && { ...channel.failure, reason: "…" } }, "…", t);
 }
 
 export async function findChannel(reader: Reader, id: string): Promise<Channel> {
@@ -57,13 +58,19 @@ function targetOf(input: Parsed<typeof fields>, folder: string): Target {
   return checkedTarget({ kind, address, secret: input.secret ?? null, folder });
 }
 
+export interface Added {
+  channel: ChannelJson;
+  /** False when it took the place of a channel with the same address. */
+  added: boolean;
+}
+
 export const notifyAdd = defineOperation({
   summary: "Add a channel that tells you when gates wait or a goal is done",
   who: "owner",
   writes: true,
   fields,
   example: "pawl notify add --desktop",
-  async run(context: Context, input: Parsed<typeof fields>): Promise<{ channel: ChannelJson }> {
+  async run(context: Context, input: Parsed<typeof fields>): Promise<Added> {
     const target = targetOf(input, context.cwd);
     return context.store.register(
       context.caller,
@@ -77,13 +84,18 @@ export const notifyAdd = defineOperation({
         }
         const channel = { id: newId("channel"), addedAt: registry.now, sentAt: 0, ...same, ...target, failure: null };
         await addChannel(registry, channel);
-        return { channel: shown(channel, context) };
+        return { channel: shown(channel, context), added: !same };
       },
       context.key,
     );
   },
-  text: ({ channel: { id, kind, address } }: { channel: ChannelJson }, t: Translator): string =>
-    lines(t`Added ${id}: ${line(`${kind} ${address}`)}`, t`Try it with: pawl notify test ${id}`),
+  text({ channel: { id, kind, address }, added }: Added, t: Translator): string {
+    const what = line(`${kind} ${address}`);
+    return lines(
+      added ? t`Added ${id}: ${what}` : t`${id} goes there already, and is brought up to date: ${what}`,
+      t`Try it with: pawl notify test ${id}`,
+    );
+  },
 });
 
 export interface ChannelList {

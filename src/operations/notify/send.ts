@@ -4,7 +4,8 @@ import { refusal } from "../../kernel/errors.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { channels } from "../../store/outbox.ts";
 import { newId } from "../../store/rows.ts";
-import { type DeliveryJson, deliveryLine } from "../../views/channel-json.ts";
+import { type DeliveryJson, deliveryJson, deliveryLine } from "../../views/channel-json.ts";
+import { localTime } from "../../views/inbox-text.ts";
 import { lines } from "../../views/layout.ts";
 import type { Context } from "../context.ts";
 import { optional } from "../fields.ts";
@@ -30,7 +31,7 @@ function requireDelivered<Output extends Pick<Sent, "deliveries">>(output: Outpu
 }
 
 function sentText({ deliveries, gates, goals, delay, next_at }: Sent, t: Translator): string {
-  const until = next_at ?? "";
+  const until = next_at === null ? "" : localTime(next_at);
   if (delay === "no_channel") return t`No channels. Add one, as in: pawl notify add --desktop`;
   if (delay === "budget") return t`The day's interruptions are used up until ${until}. It all waits in: pawl inbox`;
   if (delay === "quiet_hours") return t`It is quiet hours until ${until}. It all waits in: pawl inbox`;
@@ -75,7 +76,9 @@ export const notifyTest = defineOperation({
     );
     if (chosen.length === 0) throw refusal("no_channel", "There is no channel to test.", "See: pawl notify add --help");
     const batch = { id: newId("batch"), cards: [], overflow: 0, goals: [], test: true };
-    const deliveries = await Promise.all(chosen.map((each) => deliverTo(context, each, batch)));
+    const deliveries = await Promise.all(
+      chosen.map(async (each) => deliveryJson(each, await deliverTo(context, each, batch), context.t)),
+    );
     return requireDelivered({ deliveries }, "Mend it and test again, or take it out with: pawl notify remove CHANNEL");
   },
   text: ({ deliveries }: Pick<Sent, "deliveries">): string => lines(deliveries.map(deliveryLine)),

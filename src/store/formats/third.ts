@@ -6,7 +6,6 @@ import { INTEGER, index, rewrite, TEXT, table } from "./define.ts";
 interface OldTurn {
   goalId: string;
   todo: string | null;
-  role: string;
   resultKind: string | null;
   startedAt: number;
   endedAt: number | null;
@@ -53,8 +52,8 @@ export async function third(db: Db): Promise<void> {
   // When each goal and todo last had work accepted. A turn's questions were decided a moment after it ended.
   const worked = new Map<string, number>();
   const note = (id: string | null, at: number): unknown => id && worked.set(id, Math.max(at, worked.get(id) ?? 0));
-  await rewrite(db, "turns", ({ goalId, todo, role, resultKind, startedAt, endedAt }: OldTurn) => {
-    if (role !== "plan" && resultKind?.startsWith("validated_"))
+  await rewrite(db, "turns", ({ goalId, todo, resultKind, startedAt, endedAt }: OldTurn) => {
+    if (resultKind?.startsWith("validated_"))
       for (const id of [`goal ${goalId}`, todo]) note(id, (endedAt ?? startedAt) + 60_000);
     return { gates: [], excess: 0 };
   });
@@ -71,6 +70,14 @@ export async function third(db: Db): Promise<void> {
   });
   await rewrite(db, "gates", async ({ id, cause, status }: { id: string; cause: string; status: string }) => {
     await db.updateTable("gates").set({ cause }).where("id", "=", id).execute();
-    return { via: VIA[status] ?? null, why: null, standing: false, undone: null, rework: null, snoozedUntil: 0 };
+    return {
+      via: VIA[status] ?? null,
+      why: null,
+      standing: false,
+      undone: null,
+      rework: null,
+      rejected: [],
+      snoozedUntil: 0,
+    };
   });
 }
