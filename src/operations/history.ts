@@ -1,4 +1,5 @@
 import { iso } from "../kernel/duration.ts";
+import type { Question } from "../kernel/gate.ts";
 import type { Caller, GoalEvent } from "../kernel/slice.ts";
 import { columns, lines, moreRows } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
@@ -18,6 +19,8 @@ interface EventJson {
   by: Pick<Caller, "role" | "agent" | "surface">;
   /** The row that it is about, if any. */
   subject: string | null;
+  /** For `questions.gathered`, those that a turn asked past its limit. */
+  questions?: Question[];
 }
 
 export interface History {
@@ -34,6 +37,7 @@ function eventJson({ seq, at, type, by: { role, agent, surface }, data }: GoalEv
     event: type,
     by: { role, agent, surface },
     subject: typeof subject === "string" ? subject : null,
+    ...(type === "questions.gathered" ? { questions: data.questions as Question[] } : {}),
   };
 }
 

@@ -152,6 +152,7 @@ test("an agent that works by hand has the limit while it holds a lease, and is t
     "Question 9?",
     "The agent has 4 more questions.",
   ]);
+  expect((await pawl.history({ events: true })).events[0].questions).toMatchObject([{ title: "Question 13?" }]);
 });
 
 test("a default that the runner used is logged with its reason, and changing it changes the work", async () => {
