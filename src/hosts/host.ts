@@ -12,7 +12,9 @@ export interface HostSettings {
 /** One turn, as a host is given it. */
 export interface HostJob {
   turn: string;
-  role: Role;
+  role: Role | "draft";
+  /** For a draft or a verification, the JSON Schema of its answer. Every key is required, and absence is null. */
+  schema?: object;
   worktree: string;
   /** The turn's own folder, outside the worktree. It holds the brief, and takes the log and the result. */
   folder: string;
@@ -36,5 +38,7 @@ export interface Host {
   reportsCost: boolean;
   /** Whether the agent answers in a file, and not with its last message. */
   answersInFile: boolean;
+  /** Whether it can read and change files. One that cannot only drafts and verifies, from its prompt alone. */
+  hasTools: boolean;
   run(job: HostJob): Promise<HostReport>;
 }

@@ -1,4 +1,4 @@
-export const HOST_NAMES = ["claude", "codex", "shell"] as const;
+export const HOST_NAMES = ["claude", "codex", "shell", "api"] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
 /** Hosts that are programs of their own, in the order that Pawl looks for them. */

@@ -2,15 +2,35 @@ import { PATIENCE } from "./limits.ts";
 import { globFault } from "./paths.ts";
 import { quoted } from "./text.ts";
 
-/** One condition of done. */
-export interface Criterion {
+/** A condition of done that a command proves. */
+export interface CheckedCriterion {
   id: string;
   text: string;
-  /** Who says that it holds. */
   verify: "check";
   check: string;
   /** A slow check runs only at the start and when no todo is left. */
   at: "turn" | "end";
+}
+
+/** One that a reviewing model or the owner judges, when no todo is left. */
+export interface JudgedCriterion {
+  id: string;
+  text: string;
+  verify: "review" | "owner";
+  check: null;
+  at: "end";
+}
+
+export type Criterion = CheckedCriterion | JudgedCriterion;
+
+/** What a research goal must also settle. */
+export interface Research {
+  targets: string[];
+  dimensions: string[];
+  asOf: string;
+  sourceRequirements: string[];
+  deliverableFormat: string;
+  audience: string;
 }
 
 /** What the owner agreed to. Every change makes a new revision. */
@@ -18,6 +38,7 @@ export interface Contract {
   revision: number;
   objective: string;
   criteria: Criterion[];
+  research: Research | null;
   /** Globs. None means the whole project. */
   scope: string[];
   /** Globs that are added to the protected files, and taken out of them. */
@@ -42,6 +63,8 @@ export interface Contract {
 export interface ContractError {
   code: string;
   message: string;
+  /** The goal file's key that is at fault, such as `audience` or `plan_steps.P1.expected_output`. */
+  field?: string;
 }
 
 export function contractErrors(contract: Contract): ContractError[] {
@@ -76,8 +99,14 @@ export function criteriaFor(checks: readonly string[], endChecks: readonly strin
   }));
 }
 
+export function checkedOf({ criteria }: Pick<Contract, "criteria">): CheckedCriterion[] {
+  return criteria.filter((criterion) => criterion.verify === "check");
+}
+
 export function checksAt(contract: Contract, at: Criterion["at"]): string[] {
-  return contract.criteria.filter((criterion) => criterion.at === at).map((criterion) => criterion.check);
+  return checkedOf(contract)
+    .filter((criterion) => criterion.at === at)
+    .map((criterion) => criterion.check);
 }
 
 export function newContract(objective: string, setup: string | null): Contract {
@@ -85,6 +114,7 @@ export function newContract(objective: string, setup: string | null): Contract {
     revision: 1,
     objective,
     criteria: [],
+    research: null,
     scope: [],
     protect: [],
     unprotect: [],

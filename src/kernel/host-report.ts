@@ -26,6 +26,8 @@ export interface HostResult {
 
 export type HostEnd =
   | { kind: "result"; result: HostResult }
+  /** The JSON that a draft or a verification gave, which has not been read yet. */
+  | { kind: "answer"; value: unknown }
   | { kind: "malformed"; reason: string }
   /** The host left files that git cannot commit or check out. */
   | { kind: "unreadable"; reason: string }
@@ -53,4 +55,6 @@ export interface HostReport {
   end: HostEnd;
   usage: Usage;
   denied: Denial[];
+  /** What the model's service called its last response, where the host tells. */
+  responseId?: string | null;
 }

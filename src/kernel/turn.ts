@@ -10,7 +10,7 @@ export type ResultKind =
   | "writeback_failed"
   | "quota_spend_failed";
 
-export type Role = "work" | "plan" | "repair";
+export type Role = "work" | "plan" | "repair" | "verify";
 
 /** Null is unknown, which is never shown or summed as zero. */
 export interface Usage {
