@@ -87,20 +87,23 @@ export function contractErrors(contract: Contract): ContractError[] {
   return errors;
 }
 
-/** One criterion for each distinct check. A check that stays keeps its id, so its proof stays too. */
+/** One criterion for each distinct check, and the judged ones as they were. A check that stays keeps its id and text. */
 export function criteriaFor(checks: readonly string[], endChecks: readonly string[], old: Criterion[]): Criterion[] {
   let last = Math.max(0, ...old.map((criterion) => Number(criterion.id.slice(1)) || 0));
-  return [...new Set([...checks, ...endChecks])].map((check) => ({
-    id: old.find((criterion) => criterion.check === check)?.id ?? `C${++last}`,
-    text: `${check} passes`,
-    verify: "check",
-    check,
-    at: checks.includes(check) ? "turn" : "end",
-  }));
+  const checked = [...new Set([...checks, ...endChecks])].map((check): Criterion => {
+    const { id = `C${++last}`, text = `${check} passes` } = old.find((criterion) => criterion.check === check) ?? {};
+    return { id, text, verify: "check", check, at: checks.includes(check) ? "turn" : "end" };
+  });
+  return [...checked, ...old.filter(({ verify }) => verify !== "check")];
 }
 
 export function checkedOf({ criteria }: Pick<Contract, "criteria">): CheckedCriterion[] {
   return criteria.filter((criterion) => criterion.verify === "check");
+}
+
+/** Whether proof of one is proof of the other. */
+export function isSameCriterion(one: Criterion, other: Criterion): boolean {
+  return one.verify === other.verify && (one.check ?? one.text) === (other.check ?? other.text);
 }
 
 export function checksAt(contract: Contract, at: Criterion["at"]): string[] {

@@ -5,7 +5,7 @@ import { type Fault, isFinished, isOpenEnded, mayRepair, todosLeft } from "./goa
 import type { GoalState } from "./goal-state.ts";
 import type { Monitor } from "./monitor.ts";
 import { hostsFor, noTurnNow } from "./no-turn-now.ts";
-import { criteriaDue } from "./proof.ts";
+import { criteriaDue, isPreviewDue, reviewDue } from "./proof.ts";
 import { firstOfQueue, firstToWake, leaseInTheWay, liveTurns, nextOfQueue } from "./queues.ts";
 import { count, quoted, some } from "./text.ts";
 import { isClosed, isOnlyToJudge, queueOf, type Todo } from "./todo.ts";
@@ -32,6 +32,8 @@ export interface Eligibility {
   /** The turn that may start. With `ready_for_host` and no role, only criteria wait to be verified. */
   role: Role | null;
   todo: Todo | null;
+  /** The text of the criterion that a `verify` turn judges. */
+  criterion?: string;
   /** When waiting alone will change the answer. */
   wakeAt: number | null;
 }
@@ -57,7 +59,7 @@ export function eligibility(state: GoalState, circumstances: Circumstances): Eli
   const todo = chosen ?? nextOfQueue(state, "plan") ?? nextOfQueue(state, "ready");
   const held = chosen ? heldTodo(state, chosen) : todo ? undefined : noWork(state);
   const isFree = isOnlyToJudge(todo) && hostsFor(state, circumstances).length > 0;
-  return held ?? (isFree ? undefined : noTurnNow(state, circumstances)) ?? eligible(state, todo);
+  return held ?? (isFree ? undefined : noTurnNow(state, circumstances)) ?? eligible(state, todo, circumstances);
 }
 
 /** The work waits for monitors, the first of which is due at `wakeAt`. */
@@ -76,7 +78,8 @@ function stoppedGoal(state: GoalState, circumstances: Circumstances): Eligibilit
   const { goal } = state;
   if (isFinished(goal)) return answer("done", "wait", `The goal is ${goal.status}.`, `pawl goal show ${goal.id}`);
   if (goal.quota.compute === 0) return answer("paused", "wait", "The goal is paused.", `pawl goal resume ${goal.id}`);
-  const [error] = contractErrors(goal.contract);
+  // A draft's faults are put to the owner as cards.
+  const [error] = goal.status === "needs_clarification" ? [] : contractErrors(goal.contract);
   if (error) return answer("blocked_health", "contract_error", error.message, `pawl goal edit ${goal.id} --help`);
   if (!circumstances.projectExists) {
     const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal.`;
@@ -100,7 +103,11 @@ function heldGoal(state: GoalState, agent: string | null): Eligibility | undefin
   const { goal } = state;
   const [gate] = state.rows("gate", goal.heldBy.slice(0, 1));
   if (gate) return forOwner(`A gate holds the goal: ${gate.title}`);
-  if (goal.status !== "active") return forOwner("The contract awaits the owner.");
+  if (goal.status !== "active")
+    return forOwner(
+      "The contract awaits the owner.",
+      `pawl goal ${goal.status === "ready" ? "confirm" : "clarify"} ${goal.id}`,
+    );
   const { agents } = goal.contract;
   if (agent === null || agents.length === 0 || agents.includes(agent)) return undefined;
   return forOwner(
@@ -163,14 +170,22 @@ function noWork(state: GoalState): Eligibility | undefined {
   return answer("waiting", "wait", "The goal is open-ended and has no work.", command(state, "todo add TITLE"));
 }
 
-function eligible(state: GoalState, todo: Todo | undefined): Eligibility {
+function eligible(state: GoalState, todo: Todo | undefined, { agent, hosts }: Circumstances): Eligibility {
   const run = command(state, "run");
   const plan = (reason: string): Eligibility =>
     answer("eligible", "replan_required", reason, run, { role: "plan", todo: todo ?? null });
   if (todo?.planDue) return plan(todo.planDue);
   if (todo) return answer("eligible", "ready_for_host", "A todo is ready.", run, { role: "work", todo });
   if (state.goal.seq.todo === 0) return plan("The goal has no todo yet.");
-  if (criteriaDue(state.goal, true).length === 0) return plan("No todo is left, and a criterion still fails.");
+  const criterion = reviewDue(state.goal)?.text;
+  if (criterion !== undefined) {
+    const reason = `No todo is left, and a reviewer has yet to judge ${quoted(criterion)}.`;
+    // An agent that works by hand cannot be its own reviewer, nor start one.
+    if (agent !== null && hosts === undefined) return forOwner(reason, run);
+    return answer("eligible", "ready_for_host", reason, run, { role: "verify", criterion });
+  }
+  if (criteriaDue(state.goal, true).length === 0 && !isPreviewDue(state.goal))
+    return plan("No todo is left, and a criterion still fails.");
   const reason = "No todo is left, and criteria wait to be verified.";
   return answer("eligible", "ready_for_host", reason, command(state, "refresh-state"));
 }

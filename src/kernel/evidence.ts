@@ -9,7 +9,8 @@ export interface Snapshot {
 /** What Pawl itself saw when it ran one command. */
 export interface Evidence {
   id: string;
-  purpose: "check" | "setup";
+  /** For a review, `command` is the criterion, `output` the reviewer's reasons, and an exit code of 0 a pass. */
+  purpose: "check" | "setup" | "review";
   command: string;
   /** Null for a check of the owner's todo, which is about the world and runs in the project itself. */
   tree: string | null;

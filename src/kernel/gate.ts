@@ -14,6 +14,7 @@ export type GateCause =
   | "command"
   | "permission"
   | "proposal"
+  | "clarify"
   | "sign_off"
   | "host"
   | "stalled"
@@ -90,7 +91,7 @@ export function isAsked({ cause }: Pick<Gate, "cause">): boolean {
 
 /** Whether the owner's own words answer it, as well as an option. They never answer a grant. */
 export function takesWords(gate: Pick<Gate, "cause">): boolean {
-  return isAsked(gate) || ["stuck", "sign_off", "stalled"].includes(gate.cause);
+  return isAsked(gate) || ["stuck", "sign_off", "stalled", "clarify"].includes(gate.cause);
 }
 
 /** The owner put another answer in place of one that was given for them, or of their own. */

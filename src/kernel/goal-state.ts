@@ -56,7 +56,7 @@ export class GoalState {
     this.now = occasion.now;
     this.caller = occasion.caller;
     this.newId = occasion.newId;
-    this.copies = { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map() };
+    this.copies = { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map(), draft: new Map() };
   }
 
   /** The rows that exist among `ids`. */
@@ -167,6 +167,7 @@ export class GoalState {
       gates: changed("gate").map(([gate]) => gate),
       turns: changed("turn").map(([turn]) => turn),
       monitors: changed("monitor").map(([monitor]) => monitor),
+      drafts: changed("draft").map(([draft]) => draft),
       evidence: this.evidence,
       notes: this.notes,
       approvedCommands: this.approvedCommands,

@@ -1,5 +1,6 @@
 import type { Approved } from "./approval.ts";
 import type { Contract } from "./contract.ts";
+import type { Drafting } from "./draft.ts";
 import { refusal } from "./errors.ts";
 import type { Snapshot } from "./evidence.ts";
 import type { Quota } from "./quota.ts";
@@ -72,6 +73,14 @@ export interface Goal {
   todoWentGreen: boolean;
   /** The tree and revision that the owner approved. */
   signedOff: string | null;
+  /** The expected outputs of the steps that cover a criterion which is judged. */
+  deliverables: string[];
+  /** The start of those, as one tree has them, for the owner's card. */
+  preview: { tree: string; text: string } | null;
+  /** The words that it was drafted from. */
+  firstWords: string | null;
+  /** Set while a contract, or an amendment to it, waits to be confirmed. */
+  drafting: Drafting | null;
 
   start: Snapshot | null;
   /** The newest accepted work. The branch follows this, never the other way round. */
@@ -94,6 +103,8 @@ export interface Goal {
   host: HostChoice | null;
   /** Takes the turns while `host` cannot. */
   fallback: HostChoice | null;
+  /** Judges review criteria, where the owner has named one. */
+  reviewer: HostChoice | null;
   /** Where its latest turn stands in the order that goals share. */
   place: number | null;
   rest: { until: number; reason: string } | null;
@@ -117,7 +128,7 @@ export interface Goal {
   heldBy: string[];
   tally: Tally;
   /** The last number given to each kind of row. */
-  seq: { todo: number; gate: number; turn: number; monitor: number; note: number; event: number };
+  seq: { todo: number; gate: number; turn: number; monitor: number; note: number; draft: number; event: number };
   /** When work was last accepted or written back. */
   workedAt: number | null;
   createdAt: number;
@@ -137,6 +148,10 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
     standings: {},
     todoWentGreen: false,
     signedOff: null,
+    deliverables: [],
+    preview: null,
+    firstWords: null,
+    drafting: null,
     start: null,
     head: null,
     headCheckout: null,
@@ -150,6 +165,7 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
     flaky: [],
     host: null,
     fallback: null,
+    reviewer: null,
     place: null,
     rest: null,
     fault: null,
@@ -179,7 +195,7 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
       openGates: 0,
       blockingGates: 0,
     },
-    seq: { todo: 0, gate: 0, turn: 0, monitor: 0, note: 0, event: 0 },
+    seq: { todo: 0, gate: 0, turn: 0, monitor: 0, note: 0, draft: 0, event: 0 },
     workedAt: null,
     createdAt: now,
     doneAt: null,
@@ -188,6 +204,15 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
 
 export function isFinished(goal: Pick<Goal, "status">): boolean {
   return goal.status === "done" || goal.status === "cancelled";
+}
+
+export function isUnconfirmed({ status }: Pick<Goal, "status">): boolean {
+  return status === "needs_clarification" || status === "ready";
+}
+
+/** Drafts and edits are numbered together. */
+export function nextRevision({ contract, seq }: Goal): number {
+  return Math.max(contract.revision, seq.draft) + 1;
 }
 
 export function isOpenEnded(goal: Goal): boolean {

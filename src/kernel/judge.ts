@@ -1,4 +1,5 @@
 import type { TestChange } from "./approval.ts";
+import { checksAt } from "./contract.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
 import type { BaseMerge, Fault, Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
@@ -142,8 +143,7 @@ export function guardingChecks(goal: Goal, todo: Todo | null, claim: Claim): str
 
 export function checksToRun(goal: Goal, todo: Todo | null, claim: Claim): string[] {
   const own = todo && claim === "done" ? checksOf(todo, goal.contract) : [];
-  const criteria = goal.contract.criteria.filter((criterion) => criterion.at === "turn");
-  return [...new Set([...own, ...criteria.map((criterion) => criterion.check)])];
+  return [...new Set([...own, ...checksAt(goal.contract, "turn")])];
 }
 
 export function baseFault(evidence: Evidence): Fault {
@@ -193,6 +193,8 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
   const own = todo ? checksOf(todo, goal.contract) : [];
   const red = own.map(failing).find(Boolean)?.evidence;
   if (red) return refuse(`It says done, but ${quoted(red.command)} ${howItEnded(red)}.`, red.output);
+  if (todo?.restated)
+    return weakened ?? verdict("validated_progress", "The step was changed during the turn, so it stays open.");
   const reason =
     own.length > 0 ? "Its check passes, and nothing proven broke." : "It has no check; nothing proven broke.";
   return weakened ?? verdict("validated_completion", reason);

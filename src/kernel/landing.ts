@@ -1,4 +1,4 @@
-import type { Criterion } from "./contract.ts";
+import { type CheckedCriterion, checkedOf } from "./contract.ts";
 import { refusal } from "./errors.ts";
 import { type Anchor, branchOf, type Goal, isOpenEnded, originOf } from "./goal.ts";
 import { standingOf } from "./proof.ts";
@@ -37,8 +37,8 @@ export function requireLandable(goal: Goal, branch: string | null, { partial, he
 }
 
 /** What must pass on the result. A slow check guards no single turn, so here it must if it did before the work. */
-export function criteriaToLand(goal: Goal): Criterion[] {
-  return goal.contract.criteria.filter((criterion) => {
+export function criteriaToLand(goal: Goal): CheckedCriterion[] {
+  return checkedOf(goal.contract).filter((criterion) => {
     const { proven, redAtStart } = standingOf(goal, criterion);
     return proven || (criterion.at === "end" && redAtStart === false);
   });

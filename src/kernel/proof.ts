@@ -1,4 +1,4 @@
-import type { Criterion } from "./contract.ts";
+import { type CheckedCriterion, type Criterion, checkedOf } from "./contract.ts";
 import type { Goal, Standing } from "./goal.ts";
 import type { Todo } from "./todo.ts";
 
@@ -10,27 +10,49 @@ export function standingOf(goal: Goal, criterion: Criterion): Standing {
   return goal.standings[criterion.id] ?? UNTRIED;
 }
 
+/** What proof is tied to. Without git, each new todo counts as a new tree. */
+export function treeOf(goal: Goal): string {
+  return goal.head?.tree ?? `todos ${goal.seq.todo}`;
+}
+
 export function proofOf(goal: Goal, criterion: Criterion): Proof {
   const { last } = standingOf(goal, criterion);
   if (last === null) return "none";
   if (!last.passed) return "failing";
-  return last.tree === goal.head?.tree ? "fresh" : "stale";
+  return last.tree === treeOf(goal) ? "fresh" : "stale";
+}
+
+/** The criteria of these kinds that are not proven on the newest tree. */
+export function unproven(goal: Goal, ...kinds: Criterion["verify"][]): Criterion[] {
+  return goal.contract.criteria.filter((each) => kinds.includes(each.verify) && proofOf(goal, each) !== "fresh");
 }
 
 export function isAllProven(goal: Goal): boolean {
-  return goal.contract.criteria.every((criterion) => proofOf(goal, criterion) === "fresh");
+  return unproven(goal, "check", "review", "owner").length === 0;
 }
 
-/** Criteria with no result on the newest tree. Slow ones count only when no todo is left, or if never tried. */
-export function criteriaDue(goal: Goal, isEnd: boolean): Criterion[] {
-  return goal.contract.criteria.filter((criterion) => {
+/** Checks with no result on the newest tree. Slow ones count only when no todo is left, or if never tried. */
+export function criteriaDue(goal: Goal, isEnd: boolean): CheckedCriterion[] {
+  return checkedOf(goal.contract).filter((criterion) => {
     const { last } = standingOf(goal, criterion);
     return last === null || (last.tree !== goal.head?.tree && (isEnd || criterion.at === "turn"));
   });
 }
 
-export function provenCriteria(goal: Goal): Criterion[] {
-  return goal.contract.criteria.filter((criterion) => standingOf(goal, criterion).proven);
+/** The next criterion for a reviewer, once no todo is left. A review is paid for, so it waits until every check passes. */
+export function reviewDue(goal: Goal): Criterion | undefined {
+  if (unproven(goal, "check").length > 0) return undefined;
+  return unproven(goal, "review").find((criterion) => standingOf(goal, criterion).last?.tree !== treeOf(goal));
+}
+
+/** The owner is about to be asked, and the deliverable has yet to be read for their card. */
+export function isPreviewDue(goal: Goal): boolean {
+  const isTheirTurn = unproven(goal, "owner").length > 0 && unproven(goal, "check", "review").length === 0;
+  return isTheirTurn && goal.head !== null && goal.preview?.tree !== goal.head.tree;
+}
+
+export function provenCriteria(goal: Goal): CheckedCriterion[] {
+  return checkedOf(goal.contract).filter((criterion) => standingOf(goal, criterion).proven);
 }
 
 function wasRed(goal: Goal, criteria: readonly Criterion[]): boolean {
@@ -55,6 +77,8 @@ export function isProvenByChecks(goal: Goal): boolean {
   return goal.contract.criteria.length > 0 && (goal.todoWentGreen || wasRed(goal, goal.contract.criteria));
 }
 
+/** A goal that a reviewer or the owner judges in any case needs no sign-off beside that. */
 export function needsSignOff(goal: Goal): boolean {
+  if (goal.contract.criteria.some(({ verify }) => verify !== "check")) return unproven(goal, "owner").length > 0;
   return !isProvenByChecks(goal) && goal.signedOff !== signOffSubject(goal);
 }

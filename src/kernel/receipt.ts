@@ -1,4 +1,4 @@
-import type { Criterion } from "./contract.ts";
+import { type Criterion, checkedOf } from "./contract.ts";
 import { iso, isoOrNull, SECOND } from "./duration.ts";
 import type { Evidence, Snapshot } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
@@ -92,12 +92,16 @@ const DOUBTS: Record<Proof, string> = {
 function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["only_claimed"] {
   const claimed: Receipt["only_claimed"] = [];
   if (outcomeOf(goal) === "closed") claimed.push({ kind: "closed", id: null, text: "The owner closed the goal" });
-  if (goal.signedOff === signOffSubject(goal)) {
+  if (goal.signedOff === signOffSubject(goal) && goal.contract.criteria.every(({ verify }) => verify === "check")) {
     claimed.push({ kind: "sign_off", id: null, text: "The owner signed it off, since no check was red before" });
   }
   for (const criterion of goal.contract.criteria) {
     const [{ id }, proof] = [criterion, proofOf(goal, criterion)];
-    if (proof !== "fresh" || !standingOf(goal, criterion).redAtStart) {
+    if (criterion.verify !== "check") {
+      const judge = criterion.verify === "review" ? "a reviewing model" : "the owner";
+      const text = `${id} ${proof === "fresh" ? "was accepted" : "is not accepted"} by ${judge}, and has no check: ${criterion.text}`;
+      claimed.push({ kind: "criterion", id, text });
+    } else if (proof !== "fresh" || !standingOf(goal, criterion).redAtStart) {
       claimed.push({ kind: "criterion", id, text: `${id} ${DOUBTS[proof]}` });
     }
   }
@@ -144,7 +148,7 @@ export function receiptOf(sources: ReceiptSources): Receipt {
     setup: contract.setup === null ? null : { command: contract.setup, masked: false },
     timeout_seconds: Math.ceil(contract.checkTimeoutMs / SECOND),
     copied: contract.copy,
-    criteria: contract.criteria.map((criterion) => {
+    criteria: checkedOf(contract).map((criterion) => {
       const [{ redAtStart, last }, run] = [standingOf(goal, criterion), runOf(criterion)];
       return {
         ...{ id: criterion.id, text: criterion.text, command: criterion.check, masked: false },

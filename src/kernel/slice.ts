@@ -1,3 +1,4 @@
+import type { Draft } from "./draft.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Gate, GateCause } from "./gate.ts";
 import type { Goal } from "./goal.ts";
@@ -12,6 +13,7 @@ export interface Rows {
   gate: Gate;
   turn: Turn;
   monitor: Monitor;
+  draft: Draft;
 }
 export type RowKind = keyof Rows;
 
@@ -28,6 +30,8 @@ export interface Lookups {
   /** The unheld todo whose rest ends first. */
   resting: { ask: null; answer: Todo[] };
   unfinished: { ask: null; answer: Todo[] };
+  /** The todos that are steps of the plan, finished or not. */
+  planned: { ask: null; answer: Todo[] };
   dependents: { ask: string; answer: Todo[] };
   /** The gates with this fingerprint that bear on asking it again. */
   asked: { ask: string; answer: Gate[] };
@@ -53,7 +57,11 @@ export interface Slice {
 }
 
 export function sliceOf(goal: Goal): Slice {
-  return { goal, rows: { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map() }, found: new Map() };
+  return {
+    goal,
+    rows: { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map(), draft: new Map() },
+    found: new Map(),
+  };
 }
 
 export function lookupKey(lookup: Lookup, ask: unknown): string {
@@ -93,6 +101,7 @@ export interface Changes {
   gates: Gate[];
   turns: Turn[];
   monitors: Monitor[];
+  drafts: Draft[];
   evidence: Evidence[];
   notes: Note[];
   approvedCommands: ApprovedCommand[];

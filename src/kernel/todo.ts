@@ -33,6 +33,10 @@ export interface Todo {
   goalId: string;
   seq: number;
   title: string;
+  /** The plan's step that it is. */
+  step: string | null;
+  /** Its step was put in other words while its turn ran, so that turn cannot finish it. */
+  restated: boolean;
   expectedOutput: string | null;
   for: "agent" | "owner";
   status: TodoStatus;

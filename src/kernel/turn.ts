@@ -12,6 +12,11 @@ export type ResultKind =
 
 export type Role = "work" | "plan" | "repair" | "verify";
 
+/** What any other turn changes is thrown away. */
+export function mayEdit(role: Role): boolean {
+  return role === "work" || role === "repair";
+}
+
 /** Null is unknown, which is never shown or summed as zero. */
 export interface Usage {
   inputTokens: number | null;

@@ -1,6 +1,6 @@
 import { badInput } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
-import type { RowKind, Rows } from "../kernel/slice.ts";
+import type { Rows } from "../kernel/slice.ts";
 import { didYouMean, quoted, some } from "../kernel/text.ts";
 import { checkoutAround, foldersUp, projectRootOf } from "../providers/checkout.ts";
 import type { GoalName, Reader } from "../store/reader.ts";
@@ -72,7 +72,7 @@ const LISTED_BY = {
 };
 
 /** A row by its id, which is unique in the store and so also names its goal. */
-export function findRow<Kind extends RowKind>(
+export function findRow<Kind extends keyof typeof LISTED_BY>(
   context: Context,
   kind: Kind,
   id: string,

@@ -4,7 +4,7 @@ import type { Snapshot } from "../kernel/evidence.ts";
 import type { HostEnd, HostReport } from "../kernel/host-report.ts";
 import { mergeTodoOf } from "../kernel/transitions/base.ts";
 import { claimOf, isAsking, type Writeback, writeBack } from "../kernel/transitions/writeback.ts";
-import type { ResultKind, Turn } from "../kernel/turn.ts";
+import { mayEdit, type ResultKind, type Turn } from "../kernel/turn.ts";
 import { syncBranch } from "../operations/branch.ts";
 import { siteOf } from "../operations/site.ts";
 import { look, withViews } from "../operations/write.ts";
@@ -38,7 +38,7 @@ function messageFor({ turn, report: { end } }: Ending): string {
 /** The worktree's files as a commit on the turn's base. What the agent did to its own git counts for nothing. */
 async function commitWorktree(site: Site, workplace: Workplace, ending: Ending): Promise<Snapshot> {
   const { base } = ending.pending;
-  const tree = ending.turn.role === "plan" ? base.tree : await workplace.work.snapshot(site);
+  const tree = mayEdit(ending.turn.role) ? await workplace.work.snapshot(site) : base.tree;
   if (tree === base.tree) return base;
   return keptCommit(site, tree, [base.commit], messageFor(ending));
 }
@@ -56,7 +56,14 @@ function endAfter(error: unknown, { end }: HostReport): HostEnd {
 async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Writeback> {
   const { turn, pending, report, hostEndedAt, signal } = ending;
   const site = { ...(await siteOf(run.context, turn.goalId)), signal };
-  const writeback: Writeback = { report, hostEndedAt, edits: null, edited: false, seen: null };
+  const writeback: Writeback = {
+    report,
+    hostEndedAt,
+    edits: null,
+    edited: false,
+    seen: null,
+    baseTree: pending.base.tree,
+  };
   try {
     const work = await commitWorktree(site, workplace, ending);
     const conflicts = await site.repo.stillConflicted(work.tree, pending.conflicts);

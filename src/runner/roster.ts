@@ -1,6 +1,6 @@
 import type { Goal } from "../kernel/goal.ts";
+import type { ChosenHosts } from "../operations/choose-host.ts";
 import type { Reader } from "../store/reader.ts";
-import type { ChosenHosts } from "./choose-host.ts";
 import type { Served } from "./run-state.ts";
 import type { Why } from "./standstill.ts";
 

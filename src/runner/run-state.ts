@@ -1,8 +1,8 @@
 import type { Policy } from "../kernel/attention.ts";
 import { PATIENCE } from "../kernel/limits.ts";
 import { addUsage, type Turn, type Usage } from "../kernel/turn.ts";
+import type { ChosenHosts } from "../operations/choose-host.ts";
 import type { Context } from "../operations/context.ts";
-import type { ChosenHosts } from "./choose-host.ts";
 
 /** What a run has done so far. It stays small, however long the run. */
 export interface Ledger {

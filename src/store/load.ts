@@ -105,6 +105,11 @@ async function unfinished({ db, goalId }: GoalScope): Promise<Todo[]> {
   return parsed(await todos.where("queue", "in", [...UNFINISHED_QUEUES]).execute());
 }
 
+async function planned({ db, goalId }: GoalScope): Promise<Todo[]> {
+  const todos = db.selectFrom("todos").select("data").where("goal_id", "=", goalId);
+  return parsed(await todos.where("step", "is not", null).execute());
+}
+
 async function dependents({ db }: GoalScope, id: string): Promise<Todo[]> {
   const todos = db.selectFrom("waits").innerJoin("todos", "todos.id", "waits.todo_id").select("todos.data");
   return parsed(await todos.where("waits.waits_on", "=", id).execute());
@@ -147,6 +152,7 @@ const LOOKUPS: { [Name in Lookup]: [Query<Name>, RowKind?] } = {
   queue: [firstTodos, "todo"],
   resting: [resting, "todo"],
   unfinished: [unfinished, "todo"],
+  planned: [planned, "todo"],
   dependents: [dependents, "todo"],
   asked: [asked, "gate"],
   openGates: [openGates, "gate"],

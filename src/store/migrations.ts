@@ -12,5 +12,8 @@ export const MIGRATIONS: readonly Migration[] = [
     name: "protection, monitors and what goals share",
     up: async (db) => (await import("./formats/second.ts")).second(db),
   },
-  { name: "undoing, standing answers and channels", up: async (db) => (await import("./formats/third.ts")).third(db) },
+  {
+    name: "undoing, standing answers, channels and drafts",
+    up: async (db) => (await import("./formats/third.ts")).third(db),
+  },
 ];

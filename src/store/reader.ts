@@ -117,6 +117,13 @@ export class Reader {
     return parsed(await this.latest("events", goalId, limit));
   }
 
+  /** The events about a goal's contract, oldest first. */
+  async contractEvents(goalId: string): Promise<{ revision: number | null; event: GoalEvent }[]> {
+    const events = this.db.selectFrom("events").select(["revision", "data"]).where("goal_id", "=", goalId);
+    const rows = await events.where("revision", "is not", null).orderBy("seq").execute();
+    return rows.map(({ revision, data }) => ({ revision, event: JSON.parse(data) }));
+  }
+
   /** Newest first. */
   async monitors(goalId: string, limit: number): Promise<Monitor[]> {
     return parsed(await this.latest("monitors", goalId, limit));

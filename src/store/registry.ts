@@ -46,7 +46,7 @@ export class Registry extends Reader {
     const event: GoalEvent = { seq, at: this.now, type, by: this.caller, data };
     await this.db
       .insertInto("events")
-      .values({ goal_id: NO_GOAL, seq, data: JSON.stringify(event) })
+      .values({ goal_id: NO_GOAL, seq, revision: null, data: JSON.stringify(event) })
       .execute();
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Evidence } from "../kernel/evidence.ts";
 
-export const TABLE_OF = { todo: "todos", gate: "gates", turn: "turns", monitor: "monitors" } as const;
+export const TABLE_OF = { todo: "todos", gate: "gates", turn: "turns", monitor: "monitors", draft: "drafts" } as const;
 
 /** Rows for one statement, well under either engine's limit on bound values. */
 const BATCH = 500;

@@ -12,7 +12,7 @@ import { ChargeFailed } from "./faults.ts";
 import { digest, inBatches, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
-type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id"; charges: "turn_id" };
+type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id"; drafts: "id"; charges: "turn_id" };
 
 /** More than any gate names. */
 const WHOLE_GOAL = 1_000_000_000;
@@ -38,8 +38,17 @@ export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
 }
 
 async function saveTodo(db: Db, todo: Todo, before: Todo | null): Promise<void> {
-  const { id, goalId, seq, priority, restUntil, closedAt } = todo;
-  const row = { id, goal_id: goalId, seq, queue: queueOf(todo), priority, rest_until: restUntil, closed_at: closedAt };
+  const { id, goalId, seq, priority, restUntil, closedAt, step } = todo;
+  const row = {
+    id,
+    goal_id: goalId,
+    seq,
+    queue: queueOf(todo),
+    priority,
+    rest_until: restUntil,
+    closed_at: closedAt,
+    step,
+  };
   await put(db, "todos", { ...row, data: JSON.stringify(todo) }, before === null);
   const earlier = before?.waitsOn ?? [];
   for (const other of earlier.filter((other) => !todo.waitsOn.includes(other))) {
@@ -106,10 +115,13 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
     const { id, seq } = monitor;
     await put(db, "monitors", { id, goal_id, seq, data: JSON.stringify(monitor) }, seq > before.seq.monitor);
   }
+  for (const draft of changes.drafts)
+    await put(db, "drafts", { id: draft.id, goal_id, seq: draft.seq, data: JSON.stringify(draft) }, true);
   await saveShared(db, changes.shared);
 
   for (const evidence of changes.evidence) {
-    const pass_key = passed(evidence) && evidence.tree !== null ? passKey(evidence) : null;
+    const pass_key =
+      passed(evidence) && evidence.tree !== null && evidence.purpose !== "review" ? passKey(evidence) : null;
     const row = { id: evidence.id, goal_id, pass_key, data: JSON.stringify(evidence) };
     // A remembered pass is cited again, not stored again.
     await db
@@ -133,6 +145,11 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
     data: JSON.stringify(note),
   }));
   for (const batch of inBatches(notes)) await db.insertInto("notes").values(batch).execute();
-  const events = changes.events.map((event) => ({ goal_id, seq: event.seq, data: JSON.stringify(event) }));
+  const events = changes.events.map((event) => ({
+    goal_id,
+    seq: event.seq,
+    revision: event.type.startsWith("contract.") ? Number(event.data.revision) : null,
+    data: JSON.stringify(event),
+  }));
   for (const batch of inBatches(events)) await db.insertInto("events").values(batch).execute();
 }

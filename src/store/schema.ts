@@ -26,6 +26,7 @@ export interface Tables {
     priority: number;
     rest_until: number;
     closed_at: number | null;
+    step: string | null;
     data: string;
   };
   waits: { waits_on: string; todo_id: string };
@@ -61,9 +62,11 @@ export interface Tables {
   evidence: { id: string; goal_id: string; pass_key: string | null; data: string };
   approvals: { goal_id: string; purpose: string; digest: string };
   monitors: { id: string; goal_id: string; seq: number; data: string };
+  drafts: { id: string; goal_id: string; seq: number; data: string };
   shared: { name: string; data: string };
   notes: { goal_id: string; seq: number; kind: string; data: string };
-  events: { goal_id: string; seq: number; data: string };
+  /** `revision` is set on the events that are about the contract. */
+  events: { goal_id: string; seq: number; revision: number | null; data: string };
   channels: { id: string; data: string };
   /** `subject` is a gate's id or a finished goal's. `at` is 0 for a gate that a batch has only counted. */
   announced: { channel_id: string; subject: string; at: number };

@@ -21,6 +21,7 @@ const KEYS: { [Name in Exclude<keyof Tables, "pawl_migrations">]: (keyof Tables[
   evidence: ["id"],
   approvals: ["goal_id", "purpose", "digest"],
   monitors: ["id"],
+  drafts: ["id"],
   notes: ["goal_id", "seq"],
   events: ["goal_id", "seq"],
   channels: ["id"],

@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, resolve } from "node:path";
+import { checkedOf } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
 import {
   basisOf,
@@ -47,7 +48,10 @@ async function inspect(site: Site, todo: Todo | null, work: Work): Promise<Inspe
   const approved = await withApprovals(repo, await approvedTree(site), [...incoming, ...accepted]);
   let { before } = work;
   for (const { to, files } of accepted) before = await withFilesOf(repo, before, to, files ?? []);
-  const checks = [...goal.contract.criteria.map(({ check }) => check), ...(todo ? checksOf(todo, goal.contract) : [])];
+  const checks = [
+    ...checkedOf(goal.contract).map(({ check }) => check),
+    ...(todo ? checksOf(todo, goal.contract) : []),
+  ];
   const edits = await inspectProtected(site, { approved, before, candidate: work.candidate.tree }, [
     ...new Set(checks),
   ]);

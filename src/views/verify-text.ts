@@ -39,6 +39,8 @@ export function verifyText(result: Verification): string {
     claims.map(claimText),
     gaps.map((gap) => `! ${gap}`),
     work && !is_head && `! The receipt is about commit ${work.commit.slice(0, 12)}. Your HEAD has other files.`,
-    verdict === "verified" ? `Verified: every criterion passes on tree ${work?.tree}.` : "Not verified as done.",
+    verdict === "verified"
+      ? `Verified: every criterion with a check passes on tree ${work?.tree}.`
+      : "Not verified as done.",
   );
 }

@@ -172,7 +172,7 @@ export class Bench {
     const claim = world.seen && isAsking(turn.role, end) ? "done" : claimOf(turn.role, end);
     const seen = claim ? this.verify(turn.todo, claim, world) : null;
     const { edits = null, edited = true } = world;
-    return { report: report(end, world), edits, edited, hostEndedAt: this.now, seen };
+    return { report: report(end, world), edits, edited, hostEndedAt: this.now, seen, baseTree: this.goal.head.tree };
   }
 
   writeBack = (turn, writeback) => this.write((state) => writeBack(state, turn.id, writeback));

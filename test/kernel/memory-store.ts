@@ -6,7 +6,7 @@ import { byPriorityThenAge, isClosed, queueOf } from "../../src/kernel/todo.ts";
 
 /** One goal's rows in memory. It hands the kernel only what a decision asks for, as the real store does. */
 export class MemoryStore {
-  rows = { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map() };
+  rows = { todo: new Map(), gate: new Map(), turn: new Map(), monitor: new Map(), draft: new Map() };
   approved = new Set();
   notes = [];
   events = [];
@@ -40,6 +40,7 @@ export class MemoryStore {
         "todo",
       ],
       unfinished: () => [todos((todo) => !isClosed(todo)), "todo"],
+      planned: () => [todos((todo) => todo.step !== null), "todo"],
       dependents: () => [todos((todo) => todo.waitsOn.includes(ask)), "todo"],
       asked: () => [gates((gate) => bearsOnAsking(gate) && fingerprintOf(gate) === ask), "gate"],
       openGates: () => [gates((gate) => gate.status === "open" && (ask?.includes(gate.cause) ?? true)), "gate"],
@@ -85,6 +86,7 @@ export class MemoryStore {
     for (const gate of changes.gates) this.rows.gate.set(gate.id, gate);
     for (const turn of changes.turns) this.rows.turn.set(turn.id, turn);
     for (const monitor of changes.monitors) this.rows.monitor.set(monitor.id, monitor);
+    for (const draft of changes.drafts) this.rows.draft.set(draft.id, draft);
     for (const { purpose, command } of changes.approvedCommands) this.approved.add(`${purpose} ${command}`);
     Object.assign(this.shared, changes.shared);
     this.notes.push(...changes.notes);

@@ -3,13 +3,15 @@ import { badInput, type PawlError, refusal } from "../errors.ts";
 import { type Gate, type GateCause, isAsked, optionsOf, takesWords } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
-import { signOffSubject } from "../proof.ts";
 import { clip, didYouMean, nearest, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
+import { answerClarify } from "./clarify-gates.ts";
+import { answerProposal } from "./drafts.ts";
 import { recordAnswer } from "./gates.ts";
-import { amend, cancelGoal, confirmGoal } from "./goals.ts";
+import { amend, cancelGoal } from "./goals.ts";
 import { answerExpiry, answerMonitor } from "./monitors.ts";
 import { changeCourse, heedRejection } from "./rework.ts";
+import { signOff } from "./sign-off.ts";
 import { answerTestChange } from "./test-changes.ts";
 import { addTodo, cancelTodos, retryTodo } from "./todos.ts";
 import { takeBack } from "./undo.ts";
@@ -36,7 +38,7 @@ function readAnswer(gate: Gate, typed: string): string {
     gate.options.length === 0
       ? isRefusal || (isWord && text.length > 4 && nearest(text, values) !== undefined)
       : isNumber && key.length === 1 && !values.some((value) => /\d/.test(value));
-  if (isAsked(gate) ? !isSlip : takesWords(gate) && !isWord) return text;
+  if (isAsked(gate) || gate.cause === "clarify" ? !isSlip : takesWords(gate) && !isWord) return text;
   const hint = `${isNumber ? "" : didYouMean(isRefusal ? "reject" : text, values)}Answer ${values.join(" or ")}${takesWords(gate) ? ", or with a sentence" : ""}.`;
   throw badInput("bad_answer", `${quoted(text)} does not answer ${gate.id}.`, hint);
 }
@@ -74,12 +76,10 @@ const EFFECTS: Record<GateCause, Effect> = {
     amend(state, { allow: [...new Set([...state.goal.contract.allow, ...gate.grants])] });
     for (const todo of todos) todo.askedPermission = false;
   },
-  proposal(state: GoalState, answer: string): void {
-    if (answer === "approve") confirmGoal(state);
-    else cancelGoal(state);
-  },
-  sign_off(state: GoalState, answer: string): void {
-    if (answer === "approve") state.goal.signedOff = signOffSubject(state.goal);
+  proposal: answerProposal,
+  clarify: answerClarify,
+  sign_off(state: GoalState, answer: string, _todos: Todo[], gate: Gate): void {
+    if (answer === "approve") signOff(state, gate);
     else wordsToTodo(state, answer);
   },
   host(state: GoalState): void {

@@ -69,7 +69,8 @@ export function sameAs(state: GoalState, cause: GateCause, subject: string): Gat
 
 export function openGates(state: GoalState, causes: readonly GateCause[] | null): Gate[] {
   const isOpen = ({ status, cause }: Gate): boolean => status === "open" && (causes?.includes(cause) ?? true);
-  return state.tally().openGates === 0 ? [] : state.where("gate", state.stored("openGates", causes), isOpen);
+  const hasNone = state.goal.tally.openGates === 0 && state.touched("gate").length === 0;
+  return hasNone ? [] : state.where("gate", state.stored("openGates", causes), isOpen);
 }
 
 /** Opens one of Pawl's own gates, which has no default. Raising it again for the same `subject` adds nothing. */

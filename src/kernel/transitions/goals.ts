@@ -1,6 +1,14 @@
-import { type Contract, contractErrors } from "../contract.ts";
+import { type Contract, checkedOf, contractErrors, isSameCriterion } from "../contract.ts";
 import { badInput, refusal } from "../errors.ts";
-import { type Anchor, isFinished, isOpenEnded, requireNotCancelled, todosLeft } from "../goal.ts";
+import {
+  type Anchor,
+  isFinished,
+  isOpenEnded,
+  isUnconfirmed,
+  nextRevision,
+  requireNotCancelled,
+  todosLeft,
+} from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
@@ -10,8 +18,8 @@ import { openGates, withdraw, withdrawCommandGates } from "./gates.ts";
 import { clearFault } from "./health.ts";
 import { wakeHosts } from "./hosts.ts";
 import { endMonitor } from "./monitor-life.ts";
-import { raiseProposalGate } from "./own-gates.ts";
 import { syncProbe } from "./probe.ts";
+import { raiseProposalGate } from "./proposal-gate.ts";
 import { unfocus } from "./settle.ts";
 import { rejudgeHeldWork } from "./test-changes.ts";
 import { closeTodo } from "./todos.ts";
@@ -34,10 +42,10 @@ export function openGoal(state: GoalState): void {
 
 /** A confirmed contract approves its checks and what it allows, for the gates that ask about them too. */
 function withdrawSettled(state: GoalState): void {
-  const { criteria, allow } = state.goal.contract;
+  const { allow } = state.goal.contract;
   withdrawCommandGates(
     state,
-    criteria.map(({ check }) => check),
+    checkedOf(state.goal.contract).map(({ check }) => check),
   );
   const allowed = openGates(state, ["permission"]).filter(({ grants }) => grants.every((each) => allow.includes(each)));
   for (const todo of state.rows(
@@ -48,43 +56,37 @@ function withdrawSettled(state: GoalState): void {
   withdraw(state, allowed, "The contract allows it now.");
 }
 
-export function confirmGoal(state: GoalState): void {
-  const { goal } = state;
-  goal.status = "active";
-  withdrawSettled(state);
-  syncProbe(state);
-  state.emit("contract.confirmed", { revision: goal.contract.revision });
-}
-
-/** Makes the next revision. A check that stays keeps its ratchet, and its proof if it runs under the same conditions. */
-export function amend(state: GoalState, changes: Partial<Contract>): void {
+/** A criterion that stays keeps its ratchet, and its proof if it is judged on the same ground. */
+export function replaceContract(state: GoalState, contract: Contract): void {
   const { goal } = state;
   const old = goal.contract;
-  requireNotCancelled(state.goal);
-  if (JSON.stringify({ ...old, ...changes }) === JSON.stringify(old)) return;
-  goal.contract = { ...old, ...changes, revision: old.revision + 1 };
-  requireValid(goal.contract);
-
-  const isSameGround = old.setup === goal.contract.setup && String(old.copy) === String(goal.contract.copy);
-  if (String([old.protect, old.unprotect]) !== String([goal.contract.protect, goal.contract.unprotect])) {
-    rejudgeHeldWork(state);
-  }
-  const staying = goal.contract.criteria.filter(({ id, check }) =>
-    old.criteria.some((o) => o.id === id && o.check === check),
-  );
-  goal.standings = Object.fromEntries(
-    staying.map((criterion) => {
-      const standing = standingOf(goal, criterion);
-      return [criterion.id, isSameGround ? standing : { ...UNTRIED, proven: standing.proven }];
-    }),
-  );
+  requireValid(contract);
+  goal.contract = contract;
+  const isSameGround = old.setup === contract.setup && String(old.copy) === String(contract.copy);
+  const isSameBrief =
+    JSON.stringify([old.objective, old.research]) === JSON.stringify([contract.objective, contract.research]);
+  if (String([old.protect, old.unprotect]) !== String([contract.protect, contract.unprotect])) rejudgeHeldWork(state);
+  const staying = contract.criteria.flatMap((criterion) => {
+    const same = old.criteria.find((other) => isSameCriterion(criterion, other));
+    const standing = same && standingOf(goal, same);
+    const holds = criterion.verify === "check" ? isSameGround : isSameBrief;
+    return standing ? [[criterion.id, holds ? standing : { ...UNTRIED, proven: standing.proven }] as const] : [];
+  });
+  goal.standings = Object.fromEntries(staying);
   if (goal.fault?.kind !== "base" || !isSameGround || staying.length === 0) clearFault(state);
-  state.emit("contract.revised", { contract: goal.contract });
   syncProbe(state);
-  if (goal.status === "ready") {
-    withdraw(state, openGates(state, ["proposal"]), "The work or the contract has changed since.");
-    raiseProposalGate(state);
-  } else withdrawSettled(state);
+  withdraw(state, openGates(state, ["proposal"]), "The work or the contract has changed since.");
+  if (!isUnconfirmed(goal)) withdrawSettled(state);
+}
+
+/** Makes the next revision at once, on the owner's word. */
+export function amend(state: GoalState, changes: Partial<Contract>): void {
+  const { goal } = state;
+  requireNotCancelled(goal);
+  if (JSON.stringify({ ...goal.contract, ...changes }) === JSON.stringify(goal.contract)) return;
+  replaceContract(state, { ...goal.contract, ...changes, revision: nextRevision(goal) });
+  state.emit("contract.revised", { revision: goal.contract.revision, contract: goal.contract });
+  if (goal.status === "ready") raiseProposalGate(state);
 }
 
 export function setQuota(state: GoalState, changes: Partial<Quota>): void {
@@ -126,7 +128,7 @@ function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
   for (const todo of unfinishedTodos(state)) closeTodo(state, todo, "cancelled");
   for (const monitor of state.rows("monitor", state.goal.liveMonitors)) endMonitor(state, monitor, "removed");
   unfocus(state);
-  Object.assign(state.goal, { status, fault: null });
+  Object.assign(state.goal, { status, fault: null, drafting: null });
   state.emit(`goal.${status}`);
 }
 

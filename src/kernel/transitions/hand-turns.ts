@@ -25,7 +25,12 @@ export interface HandClaim {
 
 function needsGit(state: GoalState, todo: Todo): boolean {
   const { contract } = state.goal;
-  return contract.scope.length + contract.criteria.length + checksOf(todo, contract).length > 0;
+  return (
+    contract.scope.length +
+      contract.criteria.filter(({ verify }) => verify !== "owner").length +
+      checksOf(todo, contract).length >
+    0
+  );
 }
 
 /** The todo that the claim would get, or the refusal. */
@@ -96,6 +101,10 @@ export interface HandCompletion {
 }
 
 function judgeByHand(state: GoalState, turn: Turn, todo: Todo, { account, seen }: HandCompletion): Verdict {
+  if (todo.restated) {
+    todo.restated = false;
+    return verdict("validation_failed", `The owner has changed this step. Read it again: pawl todo show ${todo.id}`);
+  }
   if (account === null && checksOf(todo, state.goal.contract).length === 0) {
     return verdict("validation_failed", "The todo has no check, so say what was done with --evidence TEXT.");
   }

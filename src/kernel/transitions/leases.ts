@@ -30,7 +30,7 @@ export function startTurn(state: GoalState, allowed: Eligibility & { role: Role 
     goalId: goal.id,
     seq: ++goal.seq.turn,
     todo: todo?.id ?? null,
-    title: todo?.title ?? allowed.reason,
+    title: todo?.title ?? allowed.criterion ?? allowed.reason,
     paths: todo?.paths ?? [],
     role,
     ...lessee,
@@ -53,7 +53,7 @@ export function startTurn(state: GoalState, allowed: Eligibility & { role: Role 
     usage: NO_USAGE,
   });
   goal.liveTurns.push(turn.id);
-  if (todo) Object.assign(todo, { status: "claimed", turn: turn.id });
+  if (todo) Object.assign(todo, { status: "claimed", turn: turn.id, restated: free && todo.restated });
   if (todo && role === "work") todo.attempts = turn.attempt;
   if (lessee.host !== null) goal.hasBranch = true;
   if (role === "repair") goal.repairUsed = true;

@@ -1,9 +1,7 @@
 import type { GateOption } from "../gate.ts";
-import { branchOf } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { Denial } from "../host-report.ts";
 import { PATIENCE } from "../limits.ts";
-import { signOffSubject } from "../proof.ts";
 import { quoted, some } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { raise } from "./gates.ts";
@@ -57,48 +55,6 @@ export function raisePermissionGate(state: GoalState, todo: Todo, denied: Denial
   const choices = options({ approve: "Allow it in this goal", reject: "Go on without it" });
   const asking = { title, detail, options: choices, kind: "write_access", grants };
   raise(state, grants.join("\n"), { cause: "permission", ...asking }, [todo]);
-}
-
-export function raiseProposalGate(state: GoalState): void {
-  const { contract, quota } = state.goal;
-  const terms = {
-    Objective: [contract.objective],
-    Checks: contract.criteria.map((criterion) => criterion.check),
-    Setup: contract.setup === null ? [] : [contract.setup],
-    Scope: contract.scope.length > 0 ? contract.scope : ["the whole project"],
-    Probe: contract.probe === null ? [] : [contract.probe],
-    Protects: contract.protect,
-    "Does not protect": contract.unprotect,
-    "Hosts may use": contract.allow,
-    "Files to copy": contract.copy,
-    Guards: contract.guards,
-    "Authority sources": contract.authoritySources,
-    "Only for": contract.agents,
-    "Self-repair": contract.selfRepair ? ["on"] : [],
-    Limits: [`compute ${quota.compute}`, `${quota.maxTurns ?? "any number of"} turns in ${quota.windowHours}h`],
-  };
-  const lines = Object.entries(terms).flatMap(([name, values]) =>
-    values.map((value) => `- ${name}: ${value.replaceAll("\n", "\n  ")}`),
-  );
-  const title = `An agent proposes the goal ${quoted(contract.objective)}. Start it?`;
-  const choices = options({ approve: "Confirm the contract and its commands", reject: "Cancel the goal" });
-  raise(state, "", { cause: "proposal", title, detail: lines.join("\n"), options: choices, kind: "scope" }, "goal");
-}
-
-export function raiseSignOff(state: GoalState): void {
-  const { goal } = state;
-  const title = `Is ${quoted(goal.contract.objective)} done?`;
-  const where = goal.hasBranch ? `on ${branchOf(goal.id)}` : "in your checkout";
-  const detail =
-    "Every check passes, but none failed before the work, so they show only that nothing broke. " +
-    `The work is ${where}: pawl goal diff ${goal.id}`;
-  const choices = options({ approve: "It is done. Otherwise say what is missing, and that becomes a todo" });
-  raise(
-    state,
-    signOffSubject(goal),
-    { cause: "sign_off", title, detail, options: choices, kind: "acceptance" },
-    "goal",
-  );
 }
 
 /** Hands work that gets nowhere to the owner: the todo if there is one, or else the goal. */

@@ -1,9 +1,9 @@
 import type { GoalState } from "../goal-state.ts";
 import type { ProposedTodo } from "../host-report.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { globFault } from "../paths.ts";
 import { firstOfQueue } from "../queues.ts";
-import { clip, oneLine, quoted } from "../text.ts";
+import { planErrors } from "../spec-errors.ts";
+import { clip, oneLine } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { park } from "./own-gates.ts";
 import { addTodo, dependOn, waitsFor } from "./todos.ts";
@@ -22,28 +22,20 @@ export function requestPlan(state: GoalState, todo: Todo, why: string): void {
   else park(state, todo, `${why} The last ${PATIENCE.idlePlans} plans finished nothing.`);
 }
 
-/** Why these todos cannot join the plan, or nothing. They can only come after earlier ones, so no cycle can form. */
+/** Why these todos cannot join the plan, or nothing. Among themselves they go by their titles. */
 export function planFault(state: GoalState, proposals: readonly ProposedTodo[]): string | undefined {
   const { criteria } = state.goal.contract;
-  const known = new Set(
-    state
-      .rows(
-        "todo",
-        proposals.flatMap(({ after }) => after),
-      )
-      .map(({ id }) => id),
-  );
-  for (const { title, after, covers, paths } of proposals) {
-    const dependency = after.find((name) => !known.has(name));
-    const criterion = covers.find((name) => !criteria.some(({ id, text }) => id === name || text === name));
-    const path = paths.find(globFault);
-    const subject = `The new todo ${quoted(title)}`;
-    if (dependency !== undefined) return `${subject} comes after ${quoted(dependency)}, which is no earlier todo.`;
-    if (criterion !== undefined) return `${subject} covers ${quoted(criterion)}, which is no criterion.`;
-    if (path !== undefined) return `${subject} has the path ${quoted(path)}, which ${globFault(path)}.`;
-    known.add(title);
-  }
-  return undefined;
+  const existing = state
+    .rows(
+      "todo",
+      proposals.flatMap(({ after }) => after),
+    )
+    .map(({ id }) => id);
+  const steps = newProposals(proposals, null).map(({ title, after, covers, paths }) => ({
+    ...{ id: title, dependsOn: after, paths },
+    covers: covers.map((name) => criteria.find(({ text }) => text === name)?.id ?? name),
+  }));
+  return planErrors(steps, criteria, new Set(existing))[0]?.message;
 }
 
 /** The proposals that `source` has not made before, each once. */
@@ -54,9 +46,17 @@ export function newProposals(proposals: readonly ProposedTodo[], source: Todo | 
 
 export function addProposals(state: GoalState, proposals: readonly ProposedTodo[], source: Todo | null): Todo[] {
   const added = new Map<string, Todo>();
-  for (const proposal of newProposals(proposals, source)) {
-    const after = proposal.after.map((name) => added.get(name)?.id ?? name);
-    added.set(proposal.title, addTodo(state, { ...proposal, after, priority: source?.priority }, "agent"));
+  const fresh = newProposals(proposals, source);
+  for (const proposal of fresh)
+    added.set(proposal.title, addTodo(state, { ...proposal, after: [], priority: source?.priority }, "agent"));
+  for (const { title, after } of fresh) {
+    const todo = added.get(title);
+    if (todo)
+      dependOn(
+        state,
+        todo,
+        after.map((name) => added.get(name)?.id ?? name),
+      );
   }
   if (source) source.proposed = [...source.proposed, ...added.keys()].slice(-SIZE.todosPerResult);
   return [...added.values()];

@@ -1,3 +1,4 @@
+import { isUnconfirmed } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
 import type { Monitor } from "../monitor.ts";
@@ -9,10 +10,10 @@ function probeOf(state: GoalState): Monitor | undefined {
 
 /** Makes the goal's probe the one that its confirmed contract names. */
 export function syncProbe(state: GoalState): void {
-  const { contract, status } = state.goal;
+  const { contract } = state.goal;
   const { probe: command, probeEveryMs: everyMs } = contract;
   const old = probeOf(state);
-  if (status === "ready" || (old?.command === command && old.everyMs === everyMs)) return;
+  if (isUnconfirmed(state.goal) || (old?.command === command && old.everyMs === everyMs)) return;
   if (old) endMonitor(state, old, "removed");
   if (command === null) return;
   newMonitor(state, {

@@ -1,9 +1,10 @@
 import { isOpenEnded, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
-import { criteriaDue, isAllProven, needsSignOff, signOffSubject } from "../proof.ts";
+import { criteriaDue, isAllProven, isPreviewDue, needsSignOff, reviewDue, signOffSubject, unproven } from "../proof.ts";
 import { openGates, withdraw } from "./gates.ts";
-import { raiseSignOff, raiseStalledGate } from "./own-gates.ts";
+import { raiseStalledGate } from "./own-gates.ts";
+import { raiseSignOff } from "./sign-off.ts";
 
 /** Ends the owner's focus, if it is on this goal. */
 export function unfocus(state: GoalState): void {
@@ -17,8 +18,10 @@ export function settle(state: GoalState): void {
   const { goal } = state;
   if (goal.status !== "active" && goal.status !== "done") return;
   const isWorking = goal.seq.todo === 0 || todosLeft(state.tally()) > 0 || goal.liveTurns.length > 0;
-  const isProven = !isOpenEnded(goal) && !isWorking && goal.fault === null && isAllProven(goal);
-  const isSignOffDue = isProven && needsSignOff(goal);
+  const isAllButSigned =
+    !isOpenEnded(goal) && !isWorking && goal.fault === null && unproven(goal, "check", "review").length === 0;
+  const isProven = isAllButSigned && isAllProven(goal);
+  const isSignOffDue = isAllButSigned && needsSignOff(goal) && !isPreviewDue(goal);
 
   if (goal.status === "done") {
     if ((isOpenEnded(goal) ? goal.closed : isProven) && state.tally().blockingGates === 0) return;
@@ -26,7 +29,7 @@ export function settle(state: GoalState): void {
     state.emit("goal.reopened");
   }
   for (const gate of goal.heldBy.length > 0 ? openGates(state, ["sign_off", "stalled"]) : []) {
-    if (gate.cause === "stalled" && isProven) withdraw(state, [gate], "Every criterion passes now.");
+    if (gate.cause === "stalled" && isAllButSigned) withdraw(state, [gate], "Every criterion passes now.");
     if (gate.cause === "sign_off" && !(isSignOffDue && gate.subject === signOffSubject(goal)))
       withdraw(state, [gate], "The work or the contract has changed since.");
   }
@@ -37,7 +40,12 @@ export function settle(state: GoalState): void {
     goal.status = "done";
     unfocus(state);
     state.emit("goal.done", { commit: goal.head?.commit });
-  } else if (goal.idlePlans >= PATIENCE.idlePlans && criteriaDue(goal, true).length === 0) {
+  } else if (
+    goal.idlePlans >= PATIENCE.idlePlans &&
+    !isAllButSigned &&
+    criteriaDue(goal, true).length === 0 &&
+    !reviewDue(goal)
+  ) {
     raiseStalledGate(state, `A criterion still fails, and the last ${goal.idlePlans} plans finished nothing.`);
   }
 }

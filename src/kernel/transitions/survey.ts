@@ -1,9 +1,10 @@
 import type { Approval, TestChange } from "../approval.ts";
+import { checkedOf } from "../contract.ts";
 import { couldNotStart, type Evidence, howItEnded, passed, type Snapshot } from "../evidence.ts";
 import { type Fault, type Goal, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { baseFault, basisOf } from "../judge.ts";
-import { criteriaDue, standingOf } from "../proof.ts";
+import { criteriaDue, isPreviewDue, standingOf } from "../proof.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { quoted } from "../text.ts";
 import type { Todo } from "../todo.ts";
@@ -20,6 +21,7 @@ export interface SurveyPlan {
   onHead: string[];
   /** After a fault, remembered passes say nothing. */
   afresh: boolean;
+  wantsPreview: boolean;
 }
 
 export interface Survey extends SurveyPlan {
@@ -31,6 +33,7 @@ export interface Survey extends SurveyPlan {
   isMergesFault?: boolean;
   /** A check passes on the newest tree only because turns changed protected files. */
   testChange: TestChange | null;
+  preview?: Goal["preview"];
   /** Every run that led here. */
   runs: Evidence[];
 }
@@ -42,14 +45,15 @@ export function isCheckable(fault: Fault | null): boolean {
 
 /** Nothing when all is known. */
 export function planSurvey(goal: Goal, todo: Todo | null): SurveyPlan | undefined {
-  const { criteria } = goal.contract;
+  const criteria = checkedOf(goal.contract);
   const afresh = isCheckable(goal.fault);
   const untried = criteria.filter((criterion) => standingOf(goal, criterion).redAtStart === null);
   const own = todo?.check && todo.redAtStart === null ? [todo.check] : [];
   const onStart = [...new Set([...untried.map(({ check }) => check), ...own])];
   const onHead = (afresh ? criteria : criteriaDue(goal, todosLeft(goal.tally) === 0)).map(({ check }) => check);
-  if (onStart.length + onHead.length === 0 && !afresh) return undefined;
-  return { basis: basisOf(goal, todo), todo: todo?.id ?? null, onStart, onHead, afresh };
+  const wantsPreview = todosLeft(goal.tally) === 0 && isPreviewDue(goal);
+  if (onStart.length + onHead.length === 0 && !afresh && !wantsPreview) return undefined;
+  return { basis: basisOf(goal, todo), todo: todo?.id ?? null, onStart, onHead, afresh, wantsPreview };
 }
 
 export function setupFault(goal: Goal, evidence: Evidence): Fault {
@@ -106,7 +110,8 @@ export function recordSurvey(state: GoalState, survey: Survey, byHand: boolean):
   // A check that could not be tried on the start, because setup failed there, was not seen red.
   const wasRed = (check: string): boolean => survey.startRuns.some((run) => run.command === check && !passed(run));
   if (todo?.check && survey.onStart.includes(todo.check)) todo.redAtStart = wasRed(todo.check);
-  for (const criterion of goal.contract.criteria) {
+  goal.preview = survey.preview ?? goal.preview;
+  for (const criterion of checkedOf(goal.contract)) {
     const standing = standingOf(goal, criterion);
     goal.standings[criterion.id] = { ...standing, redAtStart: standing.redAtStart ?? wasRed(criterion.check) };
     const run = survey.headRuns.find(({ command }) => command === criterion.check);

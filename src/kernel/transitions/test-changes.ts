@@ -1,4 +1,5 @@
 import type { TestChange } from "../approval.ts";
+import { checkedOf } from "../contract.ts";
 import type { Gate, Question } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { HostResult } from "../host-report.ts";
@@ -87,7 +88,7 @@ export function escalates(todo: Todo): boolean {
 function release({ goal }: GoalState, todo: Todo | undefined, { change, holds }: Gate): void {
   if (todo) Object.assign(todo, { lastFailure: null, failures: 0 });
   if (todo?.kept && change?.result) todo.kept.unjudged = change.result;
-  for (const criterion of holds === "goal" ? goal.contract.criteria : []) {
+  for (const criterion of holds === "goal" ? checkedOf(goal.contract) : []) {
     if (proofOf(goal, criterion) === "failing")
       goal.standings[criterion.id] = { ...standingOf(goal, criterion), last: null };
   }

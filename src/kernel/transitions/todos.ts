@@ -11,7 +11,9 @@ import { endTurn } from "./turn-end.ts";
 
 type Editable = "title" | "expectedOutput" | "for" | "priority" | "paths" | "after" | "check";
 export type TodoEdit = Partial<Pick<Todo, Editable>>;
-export type NewTodo = TodoEdit & Pick<Todo, "title"> & Partial<Pick<Todo, "covers" | "carriesGoalChecks" | "recurs">>;
+export type NewTodo = TodoEdit &
+  Pick<Todo, "title"> &
+  Partial<Pick<Todo, "step" | "covers" | "carriesGoalChecks" | "recurs">>;
 
 /** `by` decides whether the todo's check needs the owner's approval, and whether it ends a stall. */
 export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role): Todo {
@@ -22,6 +24,8 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     goalId: goal.id,
     seq: ++goal.seq.todo,
     title: wanted.title,
+    step: wanted.step ?? null,
+    restated: false,
     expectedOutput: wanted.expectedOutput ?? null,
     for: wanted.for ?? "agent",
     status: "open",
@@ -82,7 +86,7 @@ function criterionId(state: GoalState, name: string): string {
   throw badInput("unknown_criterion", `The goal has no criterion ${quoted(name)}.`, hint);
 }
 
-function setCheck(state: GoalState, todo: Todo, check: string | null, by: "owner" | "agent"): void {
+export function setCheck(state: GoalState, todo: Todo, check: string | null, by: "owner" | "agent"): void {
   leaveGates(state, todo, (gate) => gate.cause === "command", "The todo was edited.");
   Object.assign(todo, { check, carriesGoalChecks: false, redAtStart: null });
   if (check === null) return;

@@ -4,12 +4,14 @@ import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { signOffSubject } from "../proof.ts";
 import { reopen } from "./gates.ts";
+import { takeBackSignOff } from "./sign-off.ts";
 import { cancelTodos } from "./todos.ts";
 
 /** Where an answer to one of Pawl's own gates is put right instead. */
 const MENDED_BY: Partial<Record<GateCause, string>> = {
   permission: "pawl goal edit --allow",
-  proposal: "pawl goal cancel",
+  proposal: "pawl goal amend",
+  clarify: "pawl goal clarify",
   monitor: "pawl monitor list",
   expiry: "pawl monitor list",
   test_change: "pawl steer",
@@ -47,7 +49,7 @@ export function undoGate(state: GoalState, id: string): Gate {
   }
   if (isAsked(gate)) takeBack(state, gate);
   else if (gate.cause === "sign_off" && goal.signedOff === gate.subject && gate.subject === signOffSubject(goal)) {
-    goal.signedOff = null;
+    takeBackSignOff(state, gate);
     reopen(state, gate);
   } else {
     const hint = `Change what it led to instead, starting from: ${MENDED_BY[gate.cause] ?? "pawl todo list"} --goal ${goal.id}`;

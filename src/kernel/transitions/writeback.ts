@@ -5,7 +5,7 @@ import { type HostEnd, type HostReport, type HostResult, isHostTrouble } from ".
 import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
 import { quoted } from "../text.ts";
 import type { KeptEdits, Todo } from "../todo.ts";
-import { isAccepted, isFailure, type Role, type Turn } from "../turn.ts";
+import { isAccepted, isFailure, mayEdit, type Role, type Turn } from "../turn.ts";
 import { accept, noteWork, recordVerification } from "./accept.ts";
 import { noteFailure } from "./attempts.ts";
 import { askOwner, followUp } from "./follow-up.ts";
@@ -14,6 +14,7 @@ import { noteHostWorks } from "./hosts.ts";
 import { raisePermissionGate } from "./own-gates.ts";
 import { addProposals, newProposals, planFault, split } from "./plans.ts";
 import { wakeProbe } from "./probe.ts";
+import { judgeReview } from "./reviews.ts";
 import { askingFor, escalates, isAskedFor, raiseTestChangeGate } from "./test-changes.ts";
 import { endTurn } from "./turn-end.ts";
 
@@ -27,11 +28,13 @@ export interface Writeback {
   /** When the host stopped. A writeback that is retried later is not charged for the delay. */
   hostEndedAt: number;
   seen: Verification | null;
+  /** The tree that the turn was given. */
+  baseTree: string;
 }
 
 /** The claim that calls for a verification, if the turn makes one. */
 export function claimOf(role: Role, end: HostEnd): Claim | undefined {
-  const outcome = role !== "plan" && end.kind === "result" ? end.result.outcome : undefined;
+  const outcome = mayEdit(role) && end.kind === "result" ? end.result.outcome : undefined;
   return outcome === "done" || outcome === "progress" ? outcome : undefined;
 }
 
@@ -69,7 +72,7 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
 
   if (result) recordMemory(state, turn, todo, result);
   if (result && !isFailure(outcome.kind)) recordTodos(state, turn, todo, result);
-  if (isAccepted(outcome.kind) && turn.role !== "plan") accept(state, turn, seen);
+  if (isAccepted(outcome.kind) && mayEdit(turn.role)) accept(state, turn, seen);
   if (todo && isFailure(outcome.kind) && !isHostTrouble(report.end)) noteFailure(todo, outcome);
   const questions = result?.questions ?? [];
   const quotedThere = new Set(held ? askingFor(held, questions) : []);
@@ -78,7 +81,7 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
     turn,
     questions.filter((question) => !quotedThere.has(question)),
   );
-  if (result && !turn.free) noteHostWorks(state, turn);
+  if ((result || report.end.kind === "answer") && !turn.free) noteHostWorks(state, turn);
   if (turn.role === "repair") wakeProbe(state);
   // The fault is not the work's, which is judged again once the world is mended.
   if (outcome.fault && todo?.kept && result) todo.kept.unjudged = { ...result, questions: [], notes: [] };
@@ -108,12 +111,18 @@ function editsToKeep(turn: Turn, todo: Todo, { edits, report: { end } }: Writeba
   return isCutOff && "result" in end ? { ...edits, unjudged: end.result } : edits;
 }
 
-function verdictOn(state: GoalState, turn: Turn, todo: Todo | null, { report: { end }, seen }: Writeback): Verdict {
+function verdictOn(
+  state: GoalState,
+  turn: Turn,
+  todo: Todo | null,
+  { report: { end }, seen, baseTree }: Writeback,
+): Verdict {
   if (end.kind === "interrupted") return verdict("host_failure", end.reason);
   if (end.kind === "failed") return verdict("host_failure", end.reason, end.output);
   if (end.kind === "rate_limited") return verdict("wait", `The ${turn.host} host hit a rate limit.`);
   if (end.kind === "malformed") return verdict("validation_failed", `The result is malformed: ${end.reason}`);
   if (end.kind === "unreadable") return verdict("validation_failed", `Its files cannot be committed: ${end.reason}`);
+  if (end.kind === "answer") return judgeReview(state, turn, baseTree, end.value);
 
   const { outcome, summary, todos, questions } = end.result;
   const fault = planFault(state, todos);

@@ -29,7 +29,8 @@ export function contractChanges(input: Parsed<typeof contractFields>, old: Contr
   const kept = (at: "turn" | "end", moved: string[] = []): string[] =>
     checksAt(old, at).filter((check) => !moved.includes(check));
   return given({
-    criteria: criteriaFor(checks ?? kept("turn", endChecks), endChecks ?? kept("end"), old.criteria),
+    criteria:
+      (checks ?? endChecks) && criteriaFor(checks ?? kept("turn", endChecks), endChecks ?? kept("end"), old.criteria),
     scope: listOrNone(input.scope),
     protect: listOrNone(input.protect),
     unprotect: listOrNone(input.unprotect),

@@ -3,10 +3,10 @@ import { loadHost } from "../hosts/load-host.ts";
 import { AGENT_CLIS, HOST_NAMES, type HostName, INSTALL_HINT, notInstalled } from "../hosts/names.ts";
 import { badInput, refusal } from "../kernel/errors.ts";
 import type { Goal, HostChoice } from "../kernel/goal.ts";
-import { readSettings, type Settings } from "../operations/config/settings.ts";
-import type { Context } from "../operations/context.ts";
-import { type HostInput, hostsNamed } from "../operations/runner-fields.ts";
 import { findProgram } from "../providers/files.ts";
+import { readSettings, type Settings } from "./config/settings.ts";
+import type { Context } from "./context.ts";
+import { type HostInput, hostsNamed } from "./runner-fields.ts";
 
 export interface ChosenHost {
   choice: HostChoice;

@@ -1,0 +1,132 @@
+import type { Draft, Drafting, Source, Suggestion } from "../draft.ts";
+import { refusal } from "../errors.ts";
+import { isUnconfirmed, nextRevision, requireNotCancelled } from "../goal.ts";
+import type { GoalState } from "../goal-state.ts";
+import { SIZE } from "../limits.ts";
+import type { Spec } from "../spec.ts";
+import { isAboutIntent, specErrors } from "../spec-errors.ts";
+import { type Change, changesBetween } from "../terms.ts";
+import { NO_USAGE, type Usage } from "../turn.ts";
+import { raiseClarifyGates } from "./clarify-gates.ts";
+import { openGates, withdraw } from "./gates.ts";
+import { cancelGoal, replaceContract } from "./goals.ts";
+import { raiseProposalGate } from "./proposal-gate.ts";
+import { applySteps, currentSpec } from "./steps.ts";
+
+/** A spec that is put forward, by a model, a file or flags. */
+export interface Proposed {
+  spec: Spec;
+  sources: Record<string, Source>;
+  suggestions?: Suggestion[];
+  /** How many of the owner's words it was made from. By default all. */
+  heard?: number;
+  /** Faults of the plan alone go back to the model, and are not put to the owner yet. */
+  mayRepair?: boolean;
+  model?: { host: string; responseId: string | null; usage: Usage };
+}
+
+export function draftingOf({ goal }: GoalState): Drafting {
+  goal.drafting ??= { words: [], heard: 0, drafter: null, draft: null };
+  return goal.drafting;
+}
+
+/** The latest draft, unless the contract that it would amend has changed since. */
+export function pendingDraft(state: GoalState): Draft | undefined {
+  const { drafting, contract } = state.goal;
+  const [draft] = state.rows("draft", drafting?.draft ? [drafting.draft] : []);
+  return draft && (draft.amends ?? contract.revision) === contract.revision ? draft : undefined;
+}
+
+export function changesOf(state: GoalState, { amends, spec }: Draft): Change[] | null {
+  return amends === null ? null : changesBetween(currentSpec(state), spec);
+}
+
+/** Keeps the owner's words before any model is asked, so that no failure can lose them. */
+export function hear(state: GoalState, text: string): void {
+  requireNotCancelled(state.goal);
+  const { words } = draftingOf(state);
+  if (words.at(-1)?.text === text) return;
+  if (words.length >= SIZE.list) {
+    const hint = `Write it down instead, starting from: pawl goal export ${state.goal.id}`;
+    throw refusal("too_many_revisions", `The draft has been clarified ${SIZE.list} times, which is the most.`, hint);
+  }
+  words.push({ question: null, text });
+  state.emit("goal.clarified", { text });
+}
+
+export function needsRepair({ errors }: Draft): boolean {
+  return errors.length > 0 && !errors.some(isAboutIntent);
+}
+
+/** Makes the next revision. The validators alone say whether it is ready, and it grants nothing until it is confirmed. */
+export function recordDraft(state: GoalState, proposed: Proposed): Draft {
+  const { goal } = state;
+  requireNotCancelled(goal);
+  const drafting = draftingOf(state);
+  const { sources, suggestions = [], heard = drafting.words.length, model } = proposed;
+  const [revision, isNew] = [nextRevision(goal), isUnconfirmed(goal)];
+  const spec = { ...proposed.spec, contract: { ...proposed.spec.contract, revision } };
+  const draft = state.add("draft", {
+    ...{ id: state.newId("draft"), goalId: goal.id, seq: revision, amends: isNew ? null : goal.contract.revision },
+    ...{ spec, errors: specErrors(spec), sources, words: drafting.words.slice(0, heard) },
+  });
+  const status = draft.errors.length > 0 ? "needs_clarification" : "ready";
+  Object.assign(drafting, { draft: draft.id, heard });
+  goal.seq.draft = revision;
+  if (isNew) Object.assign(goal, { status, contract: spec.contract });
+  state.emit(revision === 1 ? "contract.extracted" : "contract.revised", {
+    ...{ revision, status, errors: draft.errors.slice(0, SIZE.list), draft: draft.id },
+    ...(model ?? { host: null, responseId: null, usage: NO_USAGE }),
+  });
+
+  withdraw(state, openGates(state, ["clarify", "proposal"]), "There is a newer draft.");
+  if (status === "ready") raiseProposalGate(state, draft, changesOf(state, draft));
+  else if (!(proposed.mayRepair && needsRepair(draft))) raiseClarifyGates(state, draft, suggestions);
+  return draft;
+}
+
+/** The draft that confirming would put in force. Null for an agent's goal from flags, which has only its contract. */
+export function confirmable(state: GoalState, revision?: number): Draft | null {
+  const { goal } = state;
+  requireNotCancelled(goal);
+  const draft = pendingDraft(state) ?? null;
+  const clarify = `Answer its cards in pawl inbox, or say more with: pawl goal clarify ${goal.id} TEXT`;
+  if (!draft && !isUnconfirmed(goal)) {
+    throw refusal(
+      "nothing_to_confirm",
+      `No change to the goal ${goal.id} waits to be confirmed.`,
+      `Propose one with: pawl goal amend ${goal.id} TEXT`,
+    );
+  }
+  if (draft ? draft.errors.length > 0 : goal.status !== "ready")
+    throw refusal("needs_clarification", `The goal ${goal.id} still needs clarifying.`, clarify, {
+      errors: draft?.errors ?? [],
+    });
+  const latest = draft?.seq ?? goal.contract.revision;
+  if (revision !== undefined && revision !== latest)
+    throw refusal(
+      "stale_revision",
+      `The latest revision is ${latest}, not ${revision}.`,
+      `Read it with: pawl goal show ${goal.id}`,
+    );
+  return draft;
+}
+
+/** The owner's word on one revision: it becomes the contract, its steps become todos, and its commands may run. */
+export function confirm(state: GoalState, revision?: number): void {
+  const { goal } = state;
+  const draft = confirmable(state, revision);
+  const before = currentSpec(state);
+  withdraw(state, openGates(state, ["proposal", "clarify"]), "The contract was confirmed.");
+  if (isUnconfirmed(goal)) goal.status = "active";
+  replaceContract(state, draft?.spec.contract ?? goal.contract);
+  if (draft) applySteps(state, before, draft.spec.steps);
+  goal.drafting = null;
+  state.emit("contract.confirmed", { revision: goal.contract.revision });
+}
+
+export function answerProposal(state: GoalState, answer: string): void {
+  if (answer === "approve") confirm(state);
+  else if (isUnconfirmed(state.goal)) cancelGoal(state);
+  else state.goal.drafting = null;
+}

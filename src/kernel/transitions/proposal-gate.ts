@@ -1,0 +1,51 @@
+import type { Draft } from "../draft.ts";
+import type { GoalState } from "../goal-state.ts";
+import { SIZE } from "../limits.ts";
+import { type Change, changeLines, commandsOf, termLine, termsOf } from "../terms.ts";
+import { quoted } from "../text.ts";
+import { raise } from "./gates.ts";
+import { options } from "./own-gates.ts";
+
+export function assumptionsOf({ sources }: Draft): string[] {
+  return Object.keys(sources).filter((key) => sources[key] === "assumed");
+}
+
+/** A long plan is cut short, but no command is left out. */
+export function confirmationLines(state: GoalState, draft: Draft | null, changes: readonly Change[] | null): string[] {
+  const { contract, quota } = state.goal;
+  const spec = draft?.spec ?? { contract, steps: [] };
+  const shown = { ...spec, steps: spec.steps.slice(0, SIZE.page) };
+  const line = (name: string, text: string): string => termLine({ name, id: null, text }, changes ? "!" : "-");
+  const assumed = draft ? assumptionsOf(draft) : [];
+  return [
+    changes ? changeLines(changes) : termsOf(shown).map((term) => termLine(term)),
+    !changes && spec.steps.length > SIZE.page ? line("More steps", String(spec.steps.length - SIZE.page)) : [],
+    assumed.length > 0 ? line("The model assumed", assumed.join(", ")) : [],
+    changes ? [] : commandsOf(spec).map((command) => line("Pawl will run", command)),
+    changes ? [] : line("Limits", `compute ${quota.compute}`),
+    changes ? [] : line("Limits", `${quota.maxTurns ?? "any number of"} turns in ${quota.windowHours}h`),
+  ].flat();
+}
+
+/** Asks the owner to confirm a contract: an agent's, a draft, or the `changes` of an amendment, which holds no work. */
+export function raiseProposalGate(
+  state: GoalState,
+  draft: Draft | null = null,
+  changes: readonly Change[] | null = null,
+): void {
+  const objective = quoted(state.goal.contract.objective);
+  const isAgents = draft === null || state.caller.role === "agent";
+  const asNew = isAgents
+    ? `An agent proposes the goal ${objective}. Start it?`
+    : `Start ${objective} as it is drafted?`;
+  const title = changes ? `Amend ${objective} in this way?` : asNew;
+  const reject = changes ? "Keep the contract as it is" : "Cancel the goal";
+  const choices = options({ approve: "Confirm the contract and its commands", reject });
+  const asking = {
+    title,
+    detail: confirmationLines(state, draft, changes).join("\n"),
+    options: choices,
+    kind: "scope",
+  };
+  raise(state, draft?.id ?? "", { cause: "proposal", ...asking }, changes ? "nothing" : "goal");
+}
