@@ -3,6 +3,7 @@ import type { Denial, HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip, oneLine } from "../kernel/text.ts";
 import { addUsage, NO_USAGE, type Usage } from "../kernel/turn.ts";
+import { type Asked, CUT_OFF, parseAnswer, REFUSED } from "./answer.ts";
 import { type EventReader, eventOf, failed, outage } from "./launch.ts";
 import { malformed, parseResult, readResult, usageOf } from "./result.ts";
 import { Retries } from "./retries.ts";
@@ -26,6 +27,7 @@ interface ClaudeEvent {
   rate_limit_info?: { status?: string; resetsAt?: number };
   is_error?: boolean;
   terminal_reason?: string;
+  stop_reason?: string;
   result?: string;
   errors?: string[];
   structured_output?: unknown;
@@ -63,7 +65,7 @@ export class ClaudeEvents implements EventReader {
   private error: string | undefined;
   private status: number | null | undefined;
   private resetsAt: number | null = null;
-  private lastMessage: string | undefined;
+  lastMessage: string | undefined;
   isHopeless = false;
   usage: Usage = NO_USAGE;
 
@@ -94,11 +96,14 @@ export class ClaudeEvents implements EventReader {
   }
 
   /** Nothing when the events do not say how the turn ended. */
-  end(): HostEnd | undefined {
+  end({ role, schema }: Asked = { role: "work" }): HostEnd | undefined {
     const { final, error = "" } = this;
     const said = clip(oneLine(String(final?.result ?? final?.errors?.[0] ?? "")), SIZE.title);
+    if (schema && final?.stop_reason === "refusal") return REFUSED;
+    if (schema && error === "max_output_tokens") return CUT_OFF;
     // A failed call to the API has the subtype `success`, so only `is_error` tells.
     if (final && !final.is_error) {
+      if (schema) return parseAnswer(JSON.stringify(final.structured_output) ?? String(final.result ?? ""), role);
       if (final.structured_output !== undefined) return readResult(final.structured_output);
       return said.includes("{")
         ? parseResult(String(final.result)).end

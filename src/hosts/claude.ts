@@ -1,4 +1,5 @@
 import type { HostReport } from "../kernel/host-report.ts";
+import { bareSchema, isReadOnly } from "./answer.ts";
 import { ClaudeEvents } from "./claude-events.ts";
 import { claudeSettings, claudeTools } from "./claude-permissions.ts";
 import type { Host, HostJob } from "./host.ts";
@@ -12,11 +13,12 @@ function claudeArguments(job: HostJob): string[] {
   return [
     ["-p", "--output-format", "stream-json", "--verbose"],
     // `acceptEdits` lets the agent change and delete files, in its worktree only.
-    ["--permission-mode", job.role === "plan" ? "dontAsk" : "acceptEdits"],
+    ["--permission-mode", isReadOnly(job.role) ? "dontAsk" : "acceptEdits"],
     ["--tools", claudeTools(job).join(",")],
+    // Safe mode drops hooks, plugins and instructions. Unlike `--bare` and `--setting-sources`, it keeps every way to log in.
     // As JSON, a rule stays one rule whatever its command holds; `--allowedTools` splits at commas and parentheses.
-    ["--settings", JSON.stringify(claudeSettings(job))],
-    ["--strict-mcp-config", "--json-schema", answerSchema(false)],
+    job.role === "draft" ? ["--safe-mode"] : ["--settings", JSON.stringify(claudeSettings(job))],
+    ["--strict-mcp-config", "--json-schema", job.schema ? bareSchema(job.schema) : answerSchema(false)],
     job.settings.model === null ? [] : ["--model", job.settings.model],
     job.budgetUsd === null ? [] : ["--max-budget-usd", String(job.budgetUsd)],
     job.settings.args,
@@ -27,6 +29,7 @@ function claudeArguments(job: HostJob): string[] {
 export const claude: Host = {
   reportsCost: true,
   answersInFile: false,
+  hasTools: true,
   async run(job: HostJob): Promise<HostReport> {
     const events = new ClaudeEvents(Date.now(), job.budgetUsd !== null);
     const launched = await launch(job, {
@@ -40,7 +43,7 @@ export const claude: Host = {
       },
       events,
     });
-    const end = stoppedEnd(job, launched) ?? events.end() ?? crashedEnd(launched, notInstalled("claude"));
-    return { end, usage: events.usage, denied: events.denied() };
+    const end = stoppedEnd(job, launched) ?? events.end(job) ?? crashedEnd(launched, notInstalled("claude"));
+    return { end, usage: events.usage, denied: events.denied(), responseId: events.lastMessage ?? null };
   },
 };

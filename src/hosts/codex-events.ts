@@ -3,6 +3,7 @@ import type { HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip, oneLine } from "../kernel/text.ts";
 import type { Usage } from "../kernel/turn.ts";
+import { type Asked, CUT_OFF, parseAnswer, REFUSED } from "./answer.ts";
 import { CodexTrace } from "./codex-trace.ts";
 import { type EventReader, eventOf, failed, outage } from "./launch.ts";
 import { malformed, parseResult, usageOf } from "./result.ts";
@@ -11,6 +12,7 @@ import { Retries } from "./retries.ts";
 /** The fields of `codex exec --json` events that Pawl reads. */
 interface CodexEvent {
   type?: string;
+  thread_id?: string;
   message?: string;
   error?: { message?: string };
   usage?: unknown;
@@ -55,6 +57,8 @@ export class CodexEvents implements EventReader {
   private isRefused = false;
   private hasFailed = false;
   private finalUsage: Usage | undefined;
+  /** Codex tells no id of a response. */
+  threadId: string | null = null;
 
   constructor(now: number, ownersSilenceMs: number | undefined) {
     this.retries = new Retries(now);
@@ -78,7 +82,8 @@ export class CodexEvents implements EventReader {
   }
 
   take(line: string, now: number): string[] {
-    const { type, item, message, error, usage } = eventOf<CodexEvent>(line) ?? {};
+    const { type, item, message, error, usage, thread_id } = eventOf<CodexEvent>(line) ?? {};
+    if (type === "thread.started") this.threadId = thread_id ?? null;
     if (type === "turn.completed") this.finalUsage = usageOf(usage);
     if (this.isHopeless) return [];
     if (type === "error" || type === "turn.failed") {
@@ -100,8 +105,11 @@ export class CodexEvents implements EventReader {
   }
 
   /** Nothing when the events do not say how the turn ended. */
-  end(silentMs: number | null): HostEnd | undefined {
+  end(silentMs: number | null, { role, schema }: Asked = { role: "work" }): HostEnd | undefined {
     const { error = "", answer } = this;
+    if (schema && this.finalUsage && answer !== undefined) return parseAnswer(answer, role);
+    if (schema && /reason: max_output_tokens/.test(error)) return CUT_OFF;
+    if (schema && /reason: content_filter/.test(error)) return REFUSED;
     // Codex does not hold the answer to the schema itself.
     if (this.finalUsage) return answer === undefined ? malformed("Codex gave no answer.") : parseResult(answer).end;
     if (silentMs !== null && !RATE_LIMIT.test(error))

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
 import { modelKeyNames } from "../providers/environment.ts";
+import { bareSchema, isReadOnly } from "./answer.ts";
 import { CodexEvents } from "./codex-events.ts";
 import { TRACE_TARGETS } from "./codex-trace.ts";
 import type { Host, HostJob } from "./host.ts";
@@ -14,6 +15,15 @@ import { ownersSilenceMs } from "./retries.ts";
 
 /** Its sandbox makes these to mount over, and leaves them when it is stopped. It then warns of them in every turn. */
 const MOUNT_POINTS = [".codex", ".agents", ".aws"];
+
+/** Codex has no one switch for its tools. */
+const TOOL_FEATURES =
+  "shell_tool unified_exec view_image image_generation multi_agent apps plugins hooks goals sleep_tool browser_use computer_use tool_suggest";
+
+const NO_TOOLS = {
+  ...Object.fromEntries(TOOL_FEATURES.split(" ").map((name) => [`features.${name}`, false])),
+  web_search: "disabled",
+};
 
 function logLevel({ env }: HostJob): string {
   return env.RUST_LOG || "error";
@@ -32,10 +42,12 @@ function codexArguments(job: HostJob, schemaFile: string): string[] {
     "shell_environment_policy.set.RUST_LOG": logLevel(job),
     // Otherwise a refused connection is retried until the turn times out.
     "features.unbounded_connection_retries": false,
+    ...(job.role === "draft" ? NO_TOOLS : {}),
   };
   return [
-    ["exec", "--json", "-s", job.role === "plan" ? "read-only" : "workspace-write", "-C", job.worktree],
+    ["exec", "--json", "-s", isReadOnly(job.role) ? "read-only" : "workspace-write", "-C", job.worktree],
     Object.entries(settings).flatMap(([name, value]) => ["-c", `${name}=${JSON.stringify(value)}`]),
+    job.role === "draft" ? ["--skip-git-repo-check"] : [],
     ["--output-schema", schemaFile],
     job.settings.model === null ? [] : ["-m", job.settings.model],
     job.settings.args,
@@ -47,9 +59,10 @@ function codexArguments(job: HostJob, schemaFile: string): string[] {
 export const codex: Host = {
   reportsCost: false,
   answersInFile: false,
+  hasTools: true,
   async run(job: HostJob): Promise<HostReport> {
     const schemaFile = join(job.folder, "schema.json");
-    writeFileSync(schemaFile, answerSchema(true));
+    writeFileSync(schemaFile, job.schema ? bareSchema(job.schema) : answerSchema(true));
     const events = new CodexEvents(Date.now(), ownersSilenceMs(job.env));
     const scratch = mkdtempSync(join(tmpdir(), "pawl-"));
     const launched = await launch(job, {
@@ -64,9 +77,11 @@ export const codex: Host = {
       ]),
     );
     return {
-      end: stoppedEnd(job, launched) ?? events.end(launched.silentMs) ?? crashedEnd(launched, notInstalled("codex")),
+      end:
+        stoppedEnd(job, launched) ?? events.end(launched.silentMs, job) ?? crashedEnd(launched, notInstalled("codex")),
       usage: events.usage,
       denied: [],
+      responseId: events.threadId,
     };
   },
 };

@@ -6,19 +6,20 @@ import type { Host, HostJob } from "./host.ts";
 import { crashedEnd, launch, stoppedEnd } from "./launch.ts";
 import { RESULT_FILE, takeResultFile } from "./result-file.ts";
 
-/** Any program as an agent. Exit 0 with no result file claims that the todo is done. */
+/** Any program as an agent. Exit 0 with no result file claims that the todo is done, and answers no schema. */
 export const shellHost: Host = {
   reportsCost: true,
   answersInFile: true,
+  hasTools: true,
   async run(job: HostJob): Promise<HostReport> {
     const { program, model, args } = job.settings;
     const launched = await launch(job, {
       argv: shell([program, ...args.map(shellWord)].join(" ")),
       env: { PAWL_RESULT: join(job.folder, RESULT_FILE), ...(model === null ? {} : { PAWL_MODEL: model }) },
     });
-    const { end, usage } = await takeResultFile(job.folder, job.env);
+    const { end, ...told } = await takeResultFile(job.folder, job.env, job);
     const ifMissing = "It runs in a fresh worktree, so a script that is not committed needs an absolute path.";
     const exited = launched.exitCode === 0 ? end : crashedEnd(launched, ifMissing);
-    return { end: stoppedEnd(job, launched) ?? exited, usage, denied: [] };
+    return { end: stoppedEnd(job, launched) ?? exited, ...told, denied: [] };
   },
 };

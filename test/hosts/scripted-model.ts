@@ -11,8 +11,8 @@ export const TOKENS = { input: 1_000, cached: 500, output: 100 };
 export type Step =
   | { run: string }
   | { tool: string; input: unknown }
-  | { answer: object; thinkMs?: number }
-  | { prose: string }
+  | { answer: unknown; thinkMs?: number }
+  | { prose: string; stop?: "refusal" | "max_tokens" }
   | { silence: true }
   | { status: number; error: object; headers?: Record<string, string> };
 
@@ -33,7 +33,7 @@ function anthropicEvents(step, id, model) {
         { type: "text_delta", text: step.prose },
       ];
   const usage = { input_tokens: TOKENS.input, cache_read_input_tokens: TOKENS.cached, output_tokens: 0 };
-  const stop = { stop_reason: name ? "tool_use" : "end_turn" };
+  const stop = { stop_reason: step.stop ?? (name ? "tool_use" : "end_turn") };
   return [
     {
       type: "message_start",
@@ -59,6 +59,7 @@ function openAiItem(step, id) {
 }
 
 function openAiEvents(step, id) {
+  const reason = step.stop === "refusal" ? "content_filter" : "max_output_tokens";
   const usage = {
     input_tokens: TOKENS.input + TOKENS.cached,
     input_tokens_details: { cached_tokens: TOKENS.cached },
@@ -68,7 +69,9 @@ function openAiEvents(step, id) {
   return [
     { type: "response.created", response: { id: `resp_${id}` } },
     { type: "response.output_item.done", item: openAiItem(step, id) },
-    { type: "response.completed", response: { id: `resp_${id}`, usage } },
+    step.stop
+      ? { type: "response.incomplete", response: { id: `resp_${id}`, usage, incomplete_details: { reason } } }
+      : { type: "response.completed", response: { id: `resp_${id}`, usage } },
   ];
 }
 
@@ -109,6 +112,13 @@ export class ScriptedModel {
 
   plays(...steps: (Step | ((request) => Step))[]) {
     this.#steps = steps;
+  }
+
+  /** The tools that the latest request offered. Codex may put them in its input, and in namespaces. */
+  toolNames(): string[] {
+    const { tools = [], input = [] } = this.requests.at(-1);
+    const names = (tool) => tool.tools?.flatMap(names) ?? [tool.name ?? tool.type];
+    return [...tools, ...input.filter(({ type }) => type === "additional_tools")].flatMap(names);
   }
 
   /** What the host told the model of each tool call in the latest turn. */
