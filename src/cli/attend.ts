@@ -1,6 +1,11 @@
 import { refusal } from "../kernel/errors.ts";
+import type { Translator } from "../kernel/language.ts";
 import type { CallOptions } from "../operations/session.ts";
+import type { Card } from "../views/gate-json.ts";
+import { cardBody } from "../views/inbox-text.ts";
+import { lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
+import { readLine } from "./keyboard.ts";
 import { printText } from "./print.ts";
 import { ProgressDisplay } from "./progress-display.ts";
 
@@ -35,12 +40,22 @@ export async function attend<T>(json: boolean, call: (options: CallOptions) => P
     display.clear();
     return confirm(question);
   };
+  const choose = (card: Card, t: Translator): Promise<string | undefined> => {
+    display.clear();
+    printText("stderr", lines("", cardBody(card, t)));
+    const prompt =
+      card.cause === "proposal"
+        ? t`1 confirms. Or say what to change; Enter leaves it: `
+        : t`A number or your own words; Enter leaves it: `;
+    return readLine(prompt, process.stderr);
+  };
   for (const signal of SIGNALS) process.on(signal, onSignal);
   try {
     return await call({
       signal: stop.signal,
       report: (progress) => display.show(progress),
       confirm: process.stdin.isTTY ? ask : undefined,
+      choose: process.stdin.isTTY ? choose : undefined,
     });
   } finally {
     display.clear();

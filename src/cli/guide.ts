@@ -5,11 +5,12 @@ import { type Answered, answeredText, inboxAnswer } from "../operations/inbox/an
 import { inbox } from "../operations/inbox/list.ts";
 import { groundsText, inboxShow } from "../operations/inbox/show.ts";
 import { inboxSnooze } from "../operations/inbox/snooze.ts";
-import type { Session } from "../operations/session.ts";
+import type { CallOptions, Session } from "../operations/session.ts";
 import type { Card } from "../views/gate-json.ts";
 import { cardBody, type Inbox, restOfInbox } from "../views/inbox-text.ts";
 import { type Lines, lines, quotation } from "../views/layout.ts";
-import { Keyboard } from "./keyboard.ts";
+import { attend } from "./attend.ts";
+import { Keyboard, readLine } from "./keyboard.ts";
 import { printError, printText } from "./print.ts";
 
 const [DETAIL_LINES, GROUNDS_LINES] = [16, 300];
@@ -113,16 +114,21 @@ export class Guide {
       return undefined;
     }
     if (key === "z") {
-      const time = await keyboard.line(t`Snooze for (Enter for 1d): `);
+      const time = await keyboard.aside(() => readLine(t`Snooze for (Enter for 1d): `));
       if (time === undefined) return undefined;
       const snoozed = await session.call("inbox snooze", inboxSnooze, { gate, for: time || undefined });
       say(inboxSnooze.text(snoozed, t));
       return "passed";
     }
     const value =
-      key === "t" ? await keyboard.line(t`Your answer, or an option's number: `) : card.options[Number(key) - 1]?.value;
+      key === "t"
+        ? await keyboard.aside(() => readLine(t`Your answer, or an option's number: `))
+        : card.options[Number(key) - 1]?.value;
     if (!value) return undefined;
-    const answered = await session.call("inbox answer", inboxAnswer, { gate, value });
+    const answer = (options?: CallOptions): Promise<Answered> =>
+      session.call("inbox answer", inboxAnswer, { gate, value }, options);
+    // The last answer about a draft has a model make the next one.
+    const answered = await (card.cause === "clarify" ? keyboard.aside(() => attend(false, answer)) : answer());
     say(`✓ ${answeredText(answered, t)}`);
     return answered;
   }

@@ -57,14 +57,25 @@ export class Keyboard {
     }
   }
 
-  /** A line, with the usual editing. Nothing for Ctrl-C or Ctrl-D. */
-  async line(prompt: string): Promise<string | undefined> {
+  /** Gives the terminal back for a while, to an editor or to work that Ctrl-C must be able to stop. */
+  async aside<T>(work: () => Promise<T>): Promise<T> {
     this.close();
-    const editor = createInterface({ input: process.stdin, output: process.stdout, prompt, terminal: true });
-    editor.on("SIGINT", () => editor.close()).prompt();
-    const [text] = await Promise.race([once(editor, "line"), once(editor, "close")]);
-    editor.close();
-    this.open();
-    return text?.trim();
+    try {
+      return await work();
+    } finally {
+      this.open();
+    }
   }
+}
+
+/** A line, with the usual editing. Nothing for Ctrl-C or Ctrl-D. */
+export async function readLine(
+  prompt: string,
+  output: NodeJS.WriteStream = process.stdout,
+): Promise<string | undefined> {
+  const editor = createInterface({ input: process.stdin, output, prompt, terminal: true });
+  editor.on("SIGINT", () => editor.close()).prompt();
+  const [text] = await Promise.race([once(editor, "line"), once(editor, "close")]);
+  editor.close();
+  return text?.trim();
 }

@@ -21,6 +21,8 @@ export const SIZE = {
   channels: 20,
   monitorOutputBytes: 2_000,
   diffBytes: 12_000,
+  previewBytes: 2_500,
+  reviewBytes: 200_000,
   page: 50,
   deferred: 1_000,
 } as const;
@@ -30,6 +32,7 @@ export const PATIENCE = {
   failuresPerTodo: 3,
   turnsPerTodo: 10,
   idlePlans: 2,
+  planRepairs: 2,
   turnMs: 30 * MINUTE,
   checkMs: 10 * MINUTE,
   waitMs: 15 * MINUTE,

@@ -82,3 +82,11 @@ export function needsSignOff(goal: Goal): boolean {
   if (goal.contract.criteria.some(({ verify }) => verify !== "check")) return unproven(goal, "owner").length > 0;
   return !isProvenByChecks(goal) && goal.signedOff !== signOffSubject(goal);
 }
+
+/** What a goal that is done rests on: someone's word, if any of it does. */
+export function weakestProof(goal: Goal): "owner" | "review" | "checks" {
+  const kinds = goal.contract.criteria.map(({ verify }) => verify);
+  if (kinds.includes("owner")) return "owner";
+  if (kinds.includes("review")) return "review";
+  return isProvenByChecks(goal) ? "checks" : "owner";
+}

@@ -1,3 +1,4 @@
+import { apiFault } from "../hosts/api-target.ts";
 import type { Host, HostSettings } from "../hosts/host.ts";
 import { loadHost } from "../hosts/load-host.ts";
 import { AGENT_CLIS, HOST_NAMES, type HostName, INSTALL_HINT, notInstalled } from "../hosts/names.ts";
@@ -6,7 +7,7 @@ import type { Goal, HostChoice } from "../kernel/goal.ts";
 import { findProgram } from "../providers/files.ts";
 import { readSettings, type Settings } from "./config/settings.ts";
 import type { Context } from "./context.ts";
-import { type HostInput, hostsNamed } from "./runner-fields.ts";
+import { type DrafterInput, type HostInput, hostsNamed } from "./runner-fields.ts";
 
 export interface ChosenHost {
   choice: HostChoice;
@@ -33,6 +34,19 @@ async function load(
   typed: string | null,
   model?: string,
 ): Promise<ChosenHost> {
+  if (name === "api") {
+    const settings = {
+      program: set["hosts.api.base_url"] ?? "",
+      model: model ?? set["hosts.api.model"] ?? null,
+      args: [],
+    };
+    return {
+      choice: { name, command: null },
+      host: await loadHost(name),
+      settings,
+      missing: apiFault(settings, context.env),
+    };
+  }
   const command = name === "shell" ? typed : null;
   const program =
     name === "shell"
@@ -54,6 +68,20 @@ async function load(
   return { choice: { name, command }, host: await loadHost(name), settings, missing };
 }
 
+function known(choice: HostChoice | null | undefined): HostName | undefined {
+  return HOST_NAMES.find((name) => name === choice?.name);
+}
+
+function installed({ env }: Context, set: Settings): HostName[] {
+  return AGENT_CLIS.filter((cli) => findProgram(set[`hosts.${cli}.path`] ?? cli, env.PATH));
+}
+
+function withTools(chosen: ChosenHost): ChosenHost {
+  if (chosen.host.hasTools) return chosen;
+  const hint = "Name another to do the work. This one can draft, and judge with: --reviewer api";
+  throw badInput("bad_value", `The ${chosen.choice.name} host has no tools, so it cannot take a turn of work.`, hint);
+}
+
 /** By the flags, then the goal's last hosts, then the owner's settings, then what is installed. */
 export async function chooseHosts(
   context: Context,
@@ -63,16 +91,14 @@ export async function chooseHosts(
 ): Promise<ChosenHosts> {
   const [flagged, flaggedFallback] = hostsNamed(input);
   const set = await readSettings(context);
-  const known = (choice: HostChoice | null | undefined): HostName | undefined =>
-    HOST_NAMES.find((name) => name === choice?.name);
-  const isInstalled = (cli: (typeof AGENT_CLIS)[number]): unknown =>
-    findProgram(set[`hosts.${cli}.path`] ?? cli, context.env.PATH);
-  const name = flagged ?? known(last?.host) ?? set.host ?? AGENT_CLIS.find(isInstalled);
+  const name = flagged ?? known(last?.host) ?? set.host ?? installed(context, set)[0];
   if (name === undefined) {
     const hint = `Install one (${Object.values(INSTALL_HINT).join(", or ")}), or give any program with --host-command CMD.`;
     throw refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
   }
-  const first = await load(context, set, name, input.host_command ?? last?.host?.command ?? null, input.model);
+  const first = withTools(
+    await load(context, set, name, input.host_command ?? last?.host?.command ?? null, input.model),
+  );
   underCap([first], maxCostUsd);
 
   const other = flaggedFallback ?? known(last?.fallback) ?? set.fallback_host ?? "none";
@@ -85,9 +111,60 @@ export async function chooseHosts(
     );
   }
   if (other === "none" || other === name) return [first];
-  const fallback = await load(context, set, other, input.fallback_command ?? last?.fallback?.command ?? null);
+  const fallback = withTools(
+    await load(context, set, other, input.fallback_command ?? last?.fallback?.command ?? null),
+  );
   if (flaggedFallback) underCap([fallback], maxCostUsd);
   if (underCap([first, fallback], maxCostUsd).length > 1) return [first, fallback];
   context.report({ type: "warning", text: `${other} reports no cost, so it is no fallback under a cost cap.` });
   return [first];
+}
+
+/** By the flags, then the host that drafted last, the owner's settings, the goal's own host, what is installed, or a key. */
+export async function chooseDrafter(
+  context: Context,
+  input: DrafterInput,
+  goal: Goal | undefined,
+): Promise<ChosenHost> {
+  const [set, last] = [await readSettings(context), goal?.drafting?.drafter];
+  const name =
+    hostsNamed(input)[0] ??
+    known(last) ??
+    set.draft_host ??
+    known(goal?.host) ??
+    set.host ??
+    installed(context, set)[0];
+  const command = input.host_command ?? last?.command ?? goal?.host?.command ?? null;
+  const chosen = await load(
+    context,
+    set,
+    name ?? "api",
+    command,
+    input.model ?? (name === last?.name ? (last?.model ?? undefined) : undefined),
+  );
+  if (chosen.missing === null) return chosen;
+  if (name) throw refusal("no_host", chosen.missing, "Or name another host with --host or --host-command.");
+  const hint = "Install one, set ANTHROPIC_API_KEY or OPENAI_API_KEY, or give any program with --host-command CMD.";
+  throw refusal("no_host", "Neither Claude Code nor Codex is on PATH, and there is no key for a model.", hint);
+}
+
+/** Who may judge a review criterion, the best first: the one named, or else another host than the one that works. */
+export async function reviewersFor(
+  context: Context,
+  goal: Goal,
+  [first, fallback]: ChosenHosts,
+): Promise<ChosenHost[]> {
+  const set = await readSettings(context);
+  // An owner who chose a script of their own is not billed by a host that merely happens to be installed.
+  const others =
+    first.choice.name === "shell" ? [] : installed(context, set).filter((name) => name !== first.choice.name);
+  const name =
+    known(goal.reviewer) ??
+    set.reviewer ??
+    known(fallback?.choice) ??
+    others[0] ??
+    (set["hosts.api.model"] ? "api" : undefined);
+  const command = goal.reviewer?.command ?? fallback?.choice.command ?? first.choice.command;
+  const all = [name && (await load(context, set, name, command)), first, fallback].flatMap((each) => each || []);
+  return all.filter(({ host }) => goal.quota.maxCostUsd === null || host.reportsCost);
 }

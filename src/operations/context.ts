@@ -4,6 +4,7 @@ import type { Caller } from "../kernel/slice.ts";
 import type { Env } from "../providers/environment.ts";
 import type { Key } from "../store/keys.ts";
 import type { Store } from "../store/store.ts";
+import type { Card } from "../views/gate-json.ts";
 import type { Progress } from "../views/progress.ts";
 
 /** One call of one operation. */
@@ -26,6 +27,8 @@ export interface Context {
   report: (progress: Progress) => void;
   /** Asks the person yes or no. A question of several lines is shown whole, and defaults to no. Absent when nobody can be asked. */
   confirm: ((question: string) => Promise<boolean>) | undefined;
+  /** Shows the person a card, and takes a line. Nothing comes back when they leave it. Absent with `confirm`. */
+  choose: ((card: Card) => Promise<string | undefined>) | undefined;
 }
 
 /** What a `storeless` operation is given. */

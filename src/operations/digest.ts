@@ -1,7 +1,7 @@
 import { DAY, HOUR, iso } from "../kernel/duration.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { isProvenByChecks, proofOf, standingOf } from "../kernel/proof.ts";
+import { proofOf, standingOf, weakestProof } from "../kernel/proof.ts";
 import { costOf } from "../kernel/spent.ts";
 import { quoted } from "../kernel/text.ts";
 import { channels, interruptionsSince } from "../store/outbox.ts";
@@ -62,7 +62,7 @@ async function provenIn(
     done: some(
       done.map((goal) => ({
         ...{ goal: goal.id, objective: goal.contract.objective },
-        ...{ by: isProvenByChecks(goal) ? ("checks" as const) : ("owner" as const), next: landOrShow(goal) },
+        ...{ by: weakestProof(goal), next: landOrShow(goal) },
       })),
     ),
     proven: some(proven.sort((a, b) => b.at - a.at).map(({ at: _at, ...row }) => row)),

@@ -1,9 +1,11 @@
 import { type Goal, todosLeft } from "../kernel/goal.ts";
+import { isPreviewDue } from "../kernel/proof.ts";
 import { isCheckable, planSurvey, recordSurvey, type SurveyPlan, setStart } from "../kernel/transitions/survey.ts";
 import { runSurvey } from "../verify/run-survey.ts";
 import type { Site } from "../verify/site.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
 import type { Context } from "./context.ts";
+import { findGoal } from "./find.ts";
 import { findSite } from "./site.ts";
 import { snapshotCheckout } from "./snapshot-checkout.ts";
 import { write } from "./write.ts";
@@ -34,6 +36,14 @@ export async function proveIfDue(context: Context, goalId: string): Promise<void
   const site = await findSite(context, goalId);
   if (site?.goal.status !== "active" || (todosLeft(site.goal.tally) > 0 && !isCheckable(site.goal.fault))) return;
   const plan = planSurvey(site.goal, null);
-  if (plan && site.goal.head)
-    await withWorkplace(site, (workplace) => survey(context, site, workplace, plan, !site.goal.hasBranch));
+  if (!plan || !site.goal.head) return;
+  await withWorkplace(site, (workplace) => survey(context, site, workplace, plan, !site.goal.hasBranch));
+  // The deliverable is read only once the checks have passed.
+  if (
+    plan.onHead.length > 0 &&
+    !plan.afresh &&
+    !plan.wantsPreview &&
+    isPreviewDue(await findGoal({ ...context, goal: goalId }))
+  )
+    await proveIfDue(context, goalId);
 }

@@ -13,13 +13,16 @@ import { whilePresent } from "../providers/presence.ts";
 import { openStore } from "../store/open-store.ts";
 import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
+import type { Card } from "../views/gate-json.ts";
 import type { BareContext, Context } from "./context.ts";
 import { agentFromEnv, parseInput } from "./input.ts";
 import { peekTranslator, translatedError, translatorFor } from "./language.ts";
 import type { Fields, Operation } from "./operation.ts";
 import { write } from "./write.ts";
 
-export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">>;
+export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">> & {
+  choose?: ((card: Card, t: Translator) => Promise<string | undefined>) | undefined;
+};
 
 /** The one way from a surface to an operation: check the input, find out who calls, honour the key, run. */
 export class Session {
@@ -73,6 +76,7 @@ export class Session {
       throw refusal("owner_only", message, "Put it to the owner instead: pawl ask TITLE");
     }
     if (options.signal?.aborted) throw refusal("interrupted", "Stopped before anything changed.", "Run it again.");
+    const { choose } = options;
     const bare: BareContext = {
       ...{ home: prepareDataFolder(dataFolderOf(this.env)), caller, turn, goal, env: this.env, cwd: this.cwd },
       key: undefined,
@@ -81,6 +85,8 @@ export class Session {
       consumer,
       t: this.t,
       confirm: consumer === "ai" ? undefined : options.confirm,
+      choose:
+        consumer === "ai" ? undefined : choose && ((card: Card): Promise<string | undefined> => choose(card, this.t)),
     };
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 

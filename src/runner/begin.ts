@@ -56,6 +56,7 @@ export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts,
   await write(context, id, (state) => {
     const isAsFound = (key: "host" | "start"): boolean => !found || isDeepStrictEqual(found[key], state.goal[key]);
     if (isAsFound("host")) useHosts(state, host.choice, fallback?.choice ?? null);
+    state.goal.reviewer = run.reviewer ?? state.goal.reviewer;
     wakeProbe(state);
     if (start && isAsFound("start")) setStart(state, start);
     addFirstTodo(state);

@@ -53,7 +53,7 @@ export async function proposeCheck({ context, offer }: Run, project: string): Pr
   const check = guessCheck(checkoutOf(context, project)?.root ?? project);
   if (check !== undefined && (await offer(`No --check was given. Is the goal done when "${check}" passes?`)))
     return check;
-  const without = "For work that no command can check, add --check none.";
+  const without = "For work that no command can check, add --check none, or have it drafted: pawl goal draft WORDS";
   const hint = check
     ? `This project's tests seem to run with ${check}. Add --check ${shellWord(check)}, or --yes.`
     : "Add --check COMMAND.";

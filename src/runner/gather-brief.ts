@@ -23,7 +23,11 @@ async function failureOf(reader: Reader, goal: Goal, turn: Turn, todo: Todo | nu
       ? `\nThe last plan was refused: ${previous.reason}`
       : "";
   return run && red
-    ? { title: "What fails now", reason: `${red.id}: ${quoted(run.command, SIZE.title)}${refused}`, output: run.output }
+    ? {
+        title: "What fails now",
+        reason: `${red.id}: ${quoted(run.command, SIZE.title)}${red.verify === "review" ? ". A reviewer gave these reasons." : ""}${refused}`,
+        output: run.output,
+      }
     : null;
 }
 

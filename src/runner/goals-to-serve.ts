@@ -1,6 +1,6 @@
 import type { Contract } from "../kernel/contract.ts";
 import { badInput } from "../kernel/errors.ts";
-import { type Goal, hasUnlandedWork, isFinished } from "../kernel/goal.ts";
+import { type Goal, hasUnlandedWork, isFinished, isUnconfirmed } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { amend, setQuota } from "../kernel/transitions/goals.ts";
 import type { Context } from "../operations/context.ts";
@@ -8,6 +8,9 @@ import { findGoal, projectOf } from "../operations/find.ts";
 import { addGoal, contractOf, type NewGoal, vetGoal } from "../operations/goal/add.ts";
 import { contractChanges } from "../operations/goal/contract-fields.ts";
 import { quotaChanges } from "../operations/quota/fields.ts";
+import type { DrafterInput } from "../operations/runner-fields.ts";
+import { checkoutOf } from "../operations/site.ts";
+import { guessCheck } from "../providers/project-guess.ts";
 import { line } from "../views/plain.ts";
 import { proposeCheck, requireCommit } from "./first-hour.ts";
 import type { Run } from "./run-state.ts";
@@ -43,6 +46,10 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
   );
 }
 
+function isCurrent(goal: Goal): boolean {
+  return !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
+}
+
 /**
  * Running a command again should go on, not pay twice: with a goal of the same words and terms that is unfinished or
  * not landed, or with one that a fault stopped before its first turn, whose terms the command then corrects.
@@ -50,8 +57,7 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
 function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   const wanted = contractOf(context, goal.project, input);
   const isNamed = (input.id ?? context.goal ?? goal.id) === goal.id;
-  const isCurrent = !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
-  if (!isNamed || !isCurrent || wanted.objective !== goal.contract.objective) return false;
+  if (!isNamed || !isCurrent(goal) || wanted.objective !== goal.contract.objective) return false;
   if (goal.fault !== null && goal.seq.turn === 0) return true;
   // Unless the command names them, these come from Pawl's own guesses, offers, gates and hints.
   const free = (["setup", "copy", "allow", "protect", "unprotect"] as const).filter(
@@ -68,15 +74,27 @@ function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   return terms(wanted) === terms(goal.contract);
 }
 
-/** The goal that an objective stands for. `vet` may refuse the run before anything is made. */
+/** The goal that an objective stands for. Words for which Pawl can propose no check are drafted. `vet` may refuse the run before anything is made. */
 export async function goalForObjective(
   run: Run,
-  given: NewGoal,
+  given: NewGoal & DrafterInput,
   vet: (same: Goal | undefined) => Promise<void>,
 ): Promise<Goal> {
   const { context } = run;
   const { project, goals } = await projectGoals(context);
-  const input = given.check || given.end_check ? given : { ...given, check: [await proposeCheck(run, project)] };
+  const hasCheck = given.check || given.end_check;
+  const isNamed = ({ id }: Goal): boolean => (given.id ?? context.goal ?? id) === id;
+  const drafted = hasCheck
+    ? undefined
+    : goals.findLast((goal) => goal.firstWords === given.objective && isNamed(goal) && isCurrent(goal));
+  if (drafted && !isUnconfirmed(drafted)) return drafted;
+  if (drafted || (!hasCheck && guessCheck(checkoutOf(context, project)?.root ?? project) === undefined)) {
+    await vet(drafted);
+    await requireCommit(run, project);
+    const { goal } = await (await import("../operations/goal/draft.ts")).draftGoal(context, given, given);
+    return findGoal({ ...context, goal: goal.id });
+  }
+  const input = hasCheck ? given : { ...given, check: [await proposeCheck(run, project)] };
   const same = goals.findLast((goal) => isSameGoal(context, goal, input));
   await vet(same);
   if (!same) await vetGoal(context, input);

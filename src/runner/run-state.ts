@@ -1,4 +1,5 @@
 import type { Policy } from "../kernel/attention.ts";
+import type { HostChoice } from "../kernel/goal.ts";
 import { PATIENCE } from "../kernel/limits.ts";
 import { addUsage, type Turn, type Usage } from "../kernel/turn.ts";
 import type { ChosenHosts } from "../operations/choose-host.ts";
@@ -23,6 +24,8 @@ export interface Run {
   parallel: number;
   watch: boolean;
   policy: Policy;
+  /** From the flags. */
+  reviewer: HostChoice | null;
   withUncommitted: boolean;
   /** Puts one of the first hour's offers to the owner. False when nobody is there to ask. */
   offer: (question: string) => Promise<boolean>;

@@ -152,6 +152,7 @@ export const run = defineOperation({
       throw badInput("bad_usage", message, "Add --consumer ai, or leave it out.");
     }
     const began = { at: Date.now(), inStore: await context.store.read(async ({ now }) => now) };
+    const [, , reviewer] = hostsNamed(input);
     const run: Run = {
       context: { ...context, report: warningOnce(context.report) },
       ledger: {
@@ -164,11 +165,11 @@ export const run = defineOperation({
       parallel: input.parallel ?? 1,
       watch: input.watch ?? false,
       policy: input.policy ?? "safe_only",
+      reviewer: reviewer ? { name: reviewer, command: input.reviewer_command ?? null } : null,
       turnTimeoutMs: input.turn_timeout ?? PATIENCE.turnMs,
       withUncommitted: input.with_uncommitted ?? false,
       offer: async (question) => input.yes === true || ((await context.confirm?.(question)) ?? false),
     };
-    hostsNamed(input);
     const roster = await rosterOf(run, input);
     return summarize(run, roster, await new Scheduler(run, roster, input).serve(), began);
   },

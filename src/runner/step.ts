@@ -1,13 +1,14 @@
 import type { Eligibility } from "../kernel/eligibility.ts";
 import { type Goal, todosLeft } from "../kernel/goal.ts";
 import { readyHost } from "../kernel/no-turn-now.ts";
+import { reviewDue } from "../kernel/proof.ts";
 import { isOnlyToJudge } from "../kernel/todo.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
 import { raiseHostGate } from "../kernel/transitions/hosts.ts";
 import { takeDefaults } from "../kernel/transitions/questions.ts";
 import { isCheckable, planSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
 import { syncBranch } from "../operations/branch.ts";
-import { type ChosenHost, type ChosenHosts, underCap } from "../operations/choose-host.ts";
+import { type ChosenHost, type ChosenHosts, reviewersFor, underCap } from "../operations/choose-host.ts";
 import { followBase } from "../operations/follow-base.ts";
 import { mayRun } from "../operations/present.ts";
 import { survey } from "../operations/prove.ts";
@@ -33,10 +34,20 @@ interface Standing {
   host: ChosenHost;
 }
 
-function standing({ context, policy }: Run, id: string, chosen: ChosenHosts): Promise<Standing> {
+function isReviewNext(goal: Goal): boolean {
+  return goal.fault === null && todosLeft(goal.tally) === 0 && reviewDue(goal) !== undefined;
+}
+
+function standing(
+  { context, policy }: Run,
+  id: string,
+  chosen: ChosenHosts,
+  reviewers: ChosenHost[],
+): Promise<Standing> {
   return write(context, id, (state) => {
     if (policy === "any_default") takeDefaults(state, policy);
-    const usable = state.goal.status === "active" ? underCap(chosen, state.goal.quota.maxCostUsd) : [chosen[0]];
+    const workers = state.goal.status === "active" ? underCap(chosen, state.goal.quota.maxCostUsd) : [chosen[0]];
+    const usable = reviewers.length > 0 && isReviewNext(state.countedGoal()) ? reviewers : workers;
     const [agent, hosts] = [chosen[0].choice.name, usable.map(({ choice }) => choice.name)];
     const ready = readyHost(state, { agent, hosts });
     const host = usable.find(({ choice }) => choice.name === ready) ?? chosen[0];
@@ -68,7 +79,9 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
   if (abandoned) return { isTurn: false, start: (run) => recover(run, found, abandoned) };
   if (found && !(await syncBranch(context, found))) putOffRecheck(run, served);
 
-  const now = await standing(run, id, hosts);
+  const reviewers = found && isReviewNext(found.goal) ? await reviewersFor(context, found.goal, hosts) : [];
+  const now = await standing(run, id, hosts, reviewers);
+  if (found && reviewers.length === 0 && now.allowed.role === "verify" && !isReviewNext(found.goal)) return "moved";
   const { goal, allowed, host } = now;
   const isStopped = goal.status !== "active" || allowed.state === "paused" || allowed.route === "contract_error";
   if (isStopped || !isFolder(goal.project)) return allowed;

@@ -26,7 +26,12 @@ export function conditionsOf({ goal, wrapper }: CommandSite): string {
 export async function runCommand(site: CommandSite, { folder, stage, ...what }: Command): Promise<Evidence> {
   const output = new OutputBuffer(SIZE.checkOutputBytes);
   const at = Date.now();
-  site.report({ type: "command_started", purpose: what.purpose, command: what.command, stage });
+  site.report({
+    type: "command_started",
+    purpose: what.purpose === "setup" ? "setup" : "check",
+    command: what.command,
+    stage,
+  });
   const end = await runProcess({
     argv: [...site.wrapper, ...shell(what.command)],
     cwd: folder,

@@ -1,9 +1,11 @@
 import { couldNotStart, type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import { hasMergedBase } from "../kernel/goal.ts";
 import { criteriaToLand } from "../kernel/landing.ts";
+import { SIZE } from "../kernel/limits.ts";
 import type { Survey, SurveyPlan } from "../kernel/transitions/survey.ts";
 import type { Stage } from "../views/progress.ts";
 import { Checker } from "./checker.ts";
+import { showWork } from "./show-work.ts";
 import type { Site } from "./site.ts";
 import { weakenedIn } from "./test-change.ts";
 import type { Workplace } from "./workplace.ts";
@@ -57,6 +59,7 @@ export async function runSurvey(
     failedSetup: failedSetup ?? null,
     isMergesFault: failedSetup !== undefined && hasMergedBase(goal) && !(await checker.prepare(start, "start")),
     testChange: failedSetup ? null : await weakenedIn(site, checker, head, onHead.filter(passed)),
+    preview: plan.wantsPreview ? { tree: head.tree, text: await showWork(site, head.tree, SIZE.previewBytes) } : null,
     runs: checker.runs,
   };
 }

@@ -1,3 +1,4 @@
+import type { Contract } from "../kernel/contract.ts";
 import type { Gate } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -5,7 +6,7 @@ import { proofOf, standingOf } from "../kernel/proof.ts";
 import type { Note } from "../kernel/slice.ts";
 import { byteLength, clipBytes } from "../kernel/text.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
-import type { Turn } from "../kernel/turn.ts";
+import type { Role, Turn } from "../kernel/turn.ts";
 import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
 import { plain } from "./plain.ts";
@@ -40,7 +41,7 @@ interface Section {
 }
 
 /** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
-function quote(text: string): string {
+export function quote(text: string): string {
   return text.trim() === "" ? "" : plain(text).trimEnd().replace(/^/gm, "> ");
 }
 
@@ -50,7 +51,7 @@ function item(text: string): string {
 
 const JSON_PROSE_BYTES = 1_500;
 
-const TASKS = {
+const TASKS: Partial<Record<Role, string>> = {
   work: "Do the todo below, in the current folder. Pawl then runs the checks itself on a clean copy of your files, and keeps the work only if they agree.",
   plan: "Plan; do not edit, since edits in this turn are thrown away. Read what you need, then return `todos`: small steps, each of which fits one turn.",
   repair:
@@ -75,13 +76,29 @@ function howToAnswer({ answersInFile, turn }: BriefFacts): string {
   );
 }
 
+export function researchLines({ research }: Contract): Lines {
+  if (!research) return [];
+  return [
+    `Targets: ${research.targets.join("; ")}`,
+    `Dimensions: ${research.dimensions.join("; ")}`,
+    `As of: ${research.asOf}`,
+    `Sources: ${research.sourceRequirements.join("; ")}`,
+    `Format: ${research.deliverableFormat}`,
+    `Audience: ${research.audience}`,
+  ];
+}
+
 function goalLines({ goal }: BriefFacts): Lines {
   const { contract } = goal;
   const criteria = contract.criteria.map((criterion) => {
     const state = standingOf(goal, criterion).proven ? "passes, and must keep passing" : proofOf(goal, criterion);
-    return item(`${criterion.id}: \`${criterion.check}\` (${state})`);
+    const { id, text, check, verify } = criterion;
+    if (check === null)
+      return item(`${id}: ${text} (${verify === "review" ? "a reviewer" : "the owner"} judges it at the end)`);
+    return item(`${id}: ${text === `${check} passes` ? "" : `${text}: `}\`${check}\` (${state})`);
   });
   return [
+    researchLines(contract),
     criteria.length > 0 && ["The goal is done when these pass:", criteria],
     contract.scope.length > 0 && `Change only files in: ${contract.scope.join(", ")}`,
     contract.protect.length > 0 && `Protected, like the tests: ${contract.protect.join(", ")}`,
@@ -158,7 +175,7 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
   const sections = sectionsOf(facts);
   const render = (parts: Section[], footnote: string | false): string =>
     `${lines(
-      `# Pawl ${facts.turn.role} turn\n\n${TASKS[facts.turn.role]}`,
+      `# Pawl ${facts.turn.role} turn\n\n${TASKS[facts.turn.role] ?? ""}`,
       parts.map(({ title, body }) => `\n## ${title}\n\n${body}`),
       `\n## How to answer\n\n${howToAnswer(facts)}`,
       footnote,
@@ -185,9 +202,18 @@ export function briefJson({ goal, turn, todo, failure, corrections }: BriefFacts
       id: goal.id,
       objective: contract.objective,
       scope: contract.scope,
+      guards: contract.guards,
+      authority_sources: contract.authoritySources,
       criteria: contract.criteria.map((c) => ({ id: c.id, text: c.text, check: c.check, proof: proofOf(goal, c) })),
     },
-    todo: todo && { id: todo.id, title: todo.title, paths: todo.paths, checks: checksOf(todo, contract) },
+    todo: todo && {
+      id: todo.id,
+      title: todo.title,
+      paths: todo.paths,
+      checks: checksOf(todo, contract),
+      expected_output: todo.expectedOutput,
+      covers: todo.covers,
+    },
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },

@@ -14,8 +14,8 @@ export interface Some<Row> {
 
 export interface Digest {
   since: string;
-  /** Goals that became done. `by` is `owner` where no check that had failed shows it. */
-  done: Some<{ goal: string; objective: string; by: "checks" | "owner"; next: string }>;
+  /** Goals that became done. `by` is the weakest proof that it rests on. */
+  done: Some<{ goal: string; objective: string; by: "checks" | "review" | "owner"; next: string }>;
   /** In the other goals, criteria that failed at the start and have passed since. Then todos whose check Pawl saw pass. */
   proven: Some<{ goal: string; id: string; title: string }>;
   /** How many todos are done on someone's word alone. */
@@ -49,7 +49,11 @@ export function digestText(digest: Digest, t: Translator): string {
   const provenRows = [
     ...done.rows.map(({ goal, objective, by }) => [
       `✓ ${goal}`,
-      by === "checks" ? t`done: ${line(objective)}` : t`done, on your word: ${line(objective)}`,
+      {
+        checks: t`done: ${line(objective)}`,
+        review: t`done, on a reviewer's word: ${line(objective)}`,
+        owner: t`done, on your word: ${line(objective)}`,
+      }[by],
     ]),
     ...proven.rows.map(({ goal, title }) => [`✓ ${goal}`, line(title)]),
   ];

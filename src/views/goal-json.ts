@@ -1,19 +1,21 @@
+import type { Criterion } from "../kernel/contract.ts";
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
-import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isIdle } from "../kernel/goal.ts";
+import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isIdle, isUnconfirmed } from "../kernel/goal.ts";
 import { type Proof, proofOf, signOffSubject, standingOf } from "../kernel/proof.ts";
 import { QUEUES_OF_STATUS, TODO_STATUSES, type TodoStatus } from "../kernel/todo.ts";
 
 export interface CriterionJson {
   id: string;
   text: string;
-  verify: "check";
-  check: string;
+  /** Who says that it holds: a command, a reviewing model or the owner. */
+  verify: Criterion["verify"];
+  check: string | null;
   at: "turn" | "end";
   proof: Proof;
   /** Null until the check has been tried on the goal's start. */
   red_at_start: boolean | null;
-  /** The id of its latest run. */
+  /** The id of its latest run or review. */
   evidence: string | null;
 }
 
@@ -22,6 +24,8 @@ export interface GoalJson {
   objective: string;
   status: GoalStatus;
   revision: number;
+  /** An amendment is being drafted, or waits to be confirmed. */
+  amending: boolean;
   project: string;
   branch: string;
   /** The newest accepted commit. */
@@ -74,6 +78,7 @@ function goalJson(goal: Goal): GoalJson {
     objective: contract.objective,
     status: goal.status,
     revision: contract.revision,
+    amending: goal.drafting !== null && !isUnconfirmed(goal),
     project: goal.project,
     branch: branchOf(goal.id),
     commit: goal.head?.commit ?? null,
@@ -87,7 +92,7 @@ function goalJson(goal: Goal): GoalJson {
       at: criterion.at,
       proof: proofOf(goal, criterion),
       red_at_start: standingOf(goal, criterion).redAtStart,
-      evidence: standingOf(goal, criterion).last?.evidence ?? null,
+      evidence: (criterion.verify !== "owner" && standingOf(goal, criterion).last?.evidence) || null,
     })),
     flaky: goal.flaky,
     scope: contract.scope,

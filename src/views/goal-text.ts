@@ -5,7 +5,17 @@ import { line } from "./plain.ts";
 
 const FAULT_LINES = 15;
 
-export function proofInWords({ proof, red_at_start }: CriterionJson): string {
+export function proofInWords({ proof, red_at_start, verify }: CriterionJson): string {
+  if (verify !== "check") {
+    const judge = verify === "review" ? "a reviewer" : "you";
+    const words = {
+      fresh: "accepted by",
+      stale: "accepted on an older tree by",
+      failing: "refused by",
+      none: "still to be judged by",
+    };
+    return `${words[proof]} ${judge}`;
+  }
   if (proof === "fresh")
     return red_at_start ? "failed before the work, passes now" : "passes, as it did before the work";
   return { stale: "passed on an older tree", failing: "fails", none: "not tried yet" }[proof];
@@ -14,7 +24,7 @@ export function proofInWords({ proof, red_at_start }: CriterionJson): string {
 export function criteriaRows(criteria: readonly CriterionJson[]): string[] {
   const marks = { fresh: "✓", stale: "~", failing: "✗", none: "·" };
   return columns(
-    criteria.map((c) => [`${marks[c.proof]} ${c.id}`, line(c.check, 60), `${c.proof}: ${proofInWords(c)}`]),
+    criteria.map((c) => [`${marks[c.proof]} ${c.id}`, line(c.check ?? c.text, 60), `${c.proof}: ${proofInWords(c)}`]),
     "  ",
   );
 }
@@ -37,6 +47,7 @@ function listed(items: readonly string[]): string {
 export function goalText(goal: GoalStateJson): string {
   const about = facts({
     Status: goal.state === "done" ? goal.status : `${goal.status}, ${goal.state}: ${line(goal.reason, 400)}`,
+    Amendment: goal.amending && `waits for you: pawl inbox --goal ${goal.id}`,
     Project: line(goal.project, 400),
     Work: goal.unlanded && `on ${goal.branch} (${goal.commit?.slice(0, 7)}), not landed`,
     Todos: todoCounts(goal),
@@ -59,7 +70,7 @@ export function goalText(goal: GoalStateJson): string {
   const criteria =
     goal.criteria.length > 0
       ? ["Criteria", criteriaRows(goal.criteria)]
-      : "No criteria: only the owner closes this goal.";
+      : goal.status !== "needs_clarification" && "No criteria: only the owner closes this goal.";
   return lines(
     `${goal.id}: ${line(goal.objective, 400)}`,
     "",
@@ -72,7 +83,8 @@ export function goalText(goal: GoalStateJson): string {
   );
 }
 
-export function proofCount({ criteria }: GoalJson, t = ENGLISH): string {
+export function proofCount({ criteria, status }: GoalJson, t = ENGLISH): string {
+  if (status === "needs_clarification") return t`a draft`;
   return criteria.length === 0
     ? t`open-ended`
     : t`${criteria.filter(({ proof }) => proof === "fresh").length}/${criteria.length} pass`;
@@ -108,7 +120,9 @@ export function goalChanged(what: string, goal: GoalStateJson, t = ENGLISH): str
 export function goalAdded(goal: GoalStateJson): string {
   const terms = facts(
     {
-      Checks: listed(goal.criteria.map(({ check }) => check)),
+      Checks: listed(goal.criteria.flatMap(({ check }) => check ?? [])),
+      Judged: listed(goal.criteria.flatMap(({ check, text }) => (check === null ? text : []))),
+      Allows: listed(goal.allow),
       Setup: goal.setup && line(goal.setup),
       Scope: listed(goal.scope),
     },
@@ -118,7 +132,9 @@ export function goalAdded(goal: GoalStateJson): string {
   const next =
     goal.status === "ready"
       ? "the owner confirms it in pawl inbox"
-      : `pawl run --goal ${goal.id}, or first add steps with: ${split}`;
+      : goal.todos.open > 0
+        ? `pawl run --goal ${goal.id}`
+        : `pawl run --goal ${goal.id}, or first add steps with: ${split}`;
   return lines(
     `Added the goal ${goal.id}: ${line(goal.objective)}`,
     terms,

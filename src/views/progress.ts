@@ -39,7 +39,7 @@ export function commandEnded(evidence: Evidence, stage: Stage, remembered: boole
   const outcome = passed(evidence) ? "passed" : howItEnded(evidence);
   return {
     type: "command_ended",
-    purpose,
+    purpose: purpose === "setup" ? "setup" : "check",
     command,
     stage,
     passed: passed(evidence),

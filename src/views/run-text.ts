@@ -54,8 +54,8 @@ function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
   const own = todos.filter((todo) => todo.goal === goal.id && todo.status !== "cancelled");
   const row = (todo: TodoJson): string =>
     `  ${todo.verified ? "✓" : "·"} ${line(todo.title, 80)} (${statusInWords(todo)})`;
-  const isProof = ({ proof, red_at_start }: GoalStateJson["criteria"][number]): boolean =>
-    proof === "fresh" && (red_at_start === true || goal.status === "done");
+  const isProof = ({ proof, red_at_start, verify }: GoalStateJson["criteria"][number]): boolean =>
+    proof === "fresh" && (red_at_start === true || verify !== "check" || goal.status === "done");
   const isNews = (todo: TodoJson): boolean => todo.title !== line(goal.objective, 500);
   const proven = [
     criteriaRows(goal.criteria.filter(isProof)),

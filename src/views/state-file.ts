@@ -41,7 +41,7 @@ export function stateFile({ goal, quota, todos, cards, turns }: StateFile): stri
     }),
     section(
       "Criteria",
-      goal.criteria.map((c) => `- ${c.id} (${c.proof}): ${inline(c.check)}: ${proofInWords(c)}`),
+      goal.criteria.map((c) => `- ${c.id} (${c.proof}): ${inline(c.check ?? c.text)}: ${proofInWords(c)}`),
     ),
     section("Contract", contract),
     section(

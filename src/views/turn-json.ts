@@ -37,7 +37,7 @@ export interface TurnJson {
 
 export interface EvidenceJson {
   id: string;
-  purpose: "check" | "setup";
+  purpose: Evidence["purpose"];
   command: string;
   tree: string | null;
   passed: boolean;

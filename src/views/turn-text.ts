@@ -32,6 +32,7 @@ export function turnRows(turns: readonly TurnJson[], indent = ""): string[] {
 }
 
 export function evidenceInWords(run: EvidenceJson): string {
+  if (run.purpose === "review") return `${run.passed ? "accepted" : "refused"} on tree ${run.tree?.slice(0, 7)}`;
   const failure = run.timed_out ? "timed out" : run.exit_code === null ? "was killed" : `exited ${run.exit_code}`;
   const outcome = run.flaky ? "passed on a second try (flaky)" : run.passed ? "passed" : failure;
   return `${outcome} in ${formatDuration(run.duration_ms)}${run.tree ? ` on tree ${run.tree.slice(0, 7)}` : ""}`;
@@ -54,7 +55,7 @@ export function turnFacts(turn: TurnJson): Record<string, string | false | null>
 export function evidenceLines(evidence: readonly EvidenceJson[]): Lines {
   return evidence.map((run) => [
     `${run.passed ? "✓" : "✗"} ${run.purpose} ${line(run.command)}: ${evidenceInWords(run)}`,
-    !run.passed && quotation(run.output, "  ", OUTPUT_LINES),
+    (!run.passed || run.purpose === "review") && quotation(run.output, "  ", OUTPUT_LINES),
   ]);
 }
 

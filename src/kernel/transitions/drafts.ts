@@ -1,6 +1,7 @@
+import type { Contract } from "../contract.ts";
 import type { Draft, Drafting, Source, Suggestion } from "../draft.ts";
 import { refusal } from "../errors.ts";
-import { isUnconfirmed, nextRevision, requireNotCancelled } from "../goal.ts";
+import { type HostChoice, isUnconfirmed, nextRevision, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import type { Spec } from "../spec.ts";
@@ -9,7 +10,7 @@ import { type Change, changesBetween } from "../terms.ts";
 import { NO_USAGE, type Usage } from "../turn.ts";
 import { raiseClarifyGates } from "./clarify-gates.ts";
 import { openGates, withdraw } from "./gates.ts";
-import { cancelGoal, replaceContract } from "./goals.ts";
+import { amend, cancelGoal, replaceContract } from "./goals.ts";
 import { raiseProposalGate } from "./proposal-gate.ts";
 import { applySteps, currentSpec } from "./steps.ts";
 
@@ -18,16 +19,36 @@ export interface Proposed {
   spec: Spec;
   sources: Record<string, Source>;
   suggestions?: Suggestion[];
-  /** How many of the owner's words it was made from. By default all. */
-  heard?: number;
+  /** The revision that it was to be, and how many of the owner's words it was made from. */
+  basis?: { revision: number; heard: number };
   /** Faults of the plan alone go back to the model, and are not put to the owner yet. */
   mayRepair?: boolean;
+  /** It is confirmed in the same breath, so nobody need be asked. */
+  isConfirmed?: boolean;
   model?: { host: string; responseId: string | null; usage: Usage };
 }
 
 export function draftingOf({ goal }: GoalState): Drafting {
   goal.drafting ??= { words: [], heard: 0, drafter: null, draft: null };
   return goal.drafting;
+}
+
+/** A goal begins as its owner's words, at revision 0. The host that drafts is also its first choice for the work. */
+export function openDraft(state: GoalState, host: HostChoice | null): string {
+  const { goal } = state;
+  Object.assign(goal, { status: "needs_clarification", firstWords: goal.contract.objective, host });
+  goal.contract.revision = 0;
+  state.emit("goal.added", { contract: goal.contract, quota: goal.quota });
+  draftingOf(state).words.push({ question: null, text: goal.contract.objective });
+  return goal.id;
+}
+
+/** The owner's file is confirmed by being given. An agent's waits for the owner. */
+export function openFromFile(state: GoalState, proposed: Proposed): void {
+  openDraft(state, null);
+  Object.assign(state.goal, { firstWords: null, drafting: null });
+  recordDraft(state, { ...proposed, isConfirmed: state.caller.role === "owner" });
+  if (state.caller.role === "owner") confirm(state);
 }
 
 /** The latest draft, unless the contract that it would amend has changed since. */
@@ -54,6 +75,12 @@ export function hear(state: GoalState, text: string): void {
   state.emit("goal.clarified", { text });
 }
 
+/** The owner has said more than the latest draft was made from, and no card is left to wait for. */
+export function isDraftDue(state: GoalState): boolean {
+  const { drafting } = state.goal;
+  return drafting !== null && drafting.words.length > drafting.heard && openGates(state, ["clarify"]).length === 0;
+}
+
 export function needsRepair({ errors }: Draft): boolean {
   return errors.length > 0 && !errors.some(isAboutIntent);
 }
@@ -63,8 +90,12 @@ export function recordDraft(state: GoalState, proposed: Proposed): Draft {
   const { goal } = state;
   requireNotCancelled(goal);
   const drafting = draftingOf(state);
-  const { sources, suggestions = [], heard = drafting.words.length, model } = proposed;
-  const [revision, isNew] = [nextRevision(goal), isUnconfirmed(goal)];
+  const { sources, suggestions = [], basis, model } = proposed;
+  const [revision, isNew, heard] = [nextRevision(goal), isUnconfirmed(goal), basis?.heard ?? drafting.words.length];
+  if (basis && (basis.revision !== revision || heard > drafting.words.length)) {
+    const message = `The goal ${goal.id} changed while the model was drafting, so its draft is not used.`;
+    throw refusal("stale_revision", message, `See where it stands with: pawl goal show ${goal.id}`);
+  }
   const spec = { ...proposed.spec, contract: { ...proposed.spec.contract, revision } };
   const draft = state.add("draft", {
     ...{ id: state.newId("draft"), goalId: goal.id, seq: revision, amends: isNew ? null : goal.contract.revision },
@@ -80,9 +111,23 @@ export function recordDraft(state: GoalState, proposed: Proposed): Draft {
   });
 
   withdraw(state, openGates(state, ["clarify", "proposal"]), "There is a newer draft.");
+  if (proposed.isConfirmed) return draft;
   if (status === "ready") raiseProposalGate(state, draft, changesOf(state, draft));
   else if (!(proposed.mayRepair && needsRepair(draft))) raiseClarifyGates(state, draft, suggestions);
   return draft;
+}
+
+/** The owner's direct change. To a goal that is still a draft it makes the next draft, which is validated as any is. */
+export function edit(state: GoalState, changes: Partial<Contract>): void {
+  const { goal } = state;
+  const draft = isUnconfirmed(goal) ? pendingDraft(state) : undefined;
+  const contract = { ...goal.contract, ...changes };
+  if (!draft && goal.contract.revision === 0) goal.contract = contract;
+  else if (!draft) amend(state, changes);
+  else if (JSON.stringify(contract) !== JSON.stringify(goal.contract)) {
+    const basis = { revision: nextRevision(goal), heard: goal.drafting?.heard ?? 0 };
+    recordDraft(state, { spec: { contract, steps: draft.spec.steps }, sources: draft.sources, basis });
+  }
 }
 
 /** The draft that confirming would put in force. Null for an agent's goal from flags, which has only its contract. */
@@ -107,7 +152,7 @@ export function confirmable(state: GoalState, revision?: number): Draft | null {
     throw refusal(
       "stale_revision",
       `The latest revision is ${latest}, not ${revision}.`,
-      `Read it with: pawl goal show ${goal.id}`,
+      `Read it with: pawl inbox --goal ${goal.id}`,
     );
   return draft;
 }

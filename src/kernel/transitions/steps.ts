@@ -15,7 +15,7 @@ const DELIVERABLES = 10;
 const nameOf = ({ step, id }: Todo): string => step ?? id;
 
 /** The plan as it stands: its steps, and other work that is unfinished. What comes back or merges is no part of it. */
-function todosOfPlan(state: GoalState): Todo[] {
+export function todosOfPlan(state: GoalState): Todo[] {
   const steps = state.where(
     "todo",
     state.stored("planned", null),

@@ -54,12 +54,19 @@ function leakSetting(name: keyof Settings, typed: string): string[] {
 }
 
 export function settingValue(name: keyof Settings, typed: string, cwd: string): string | string[] {
-  if ((name === "host" || name === "fallback_host") && !HOST_NAMES.some((host) => host === typed)) {
+  if (
+    ["host", "fallback_host", "draft_host", "reviewer"].includes(name) &&
+    !HOST_NAMES.some((host) => host === typed)
+  ) {
     throw badInput(
       "bad_value",
       `${quoted(typed)} is not a host.`,
       `${didYouMean(typed, HOST_NAMES)}Use one of ${HOST_NAMES.join(", ")}.`,
     );
+  }
+  if (name === "hosts.api.base_url" && !(/^https?:\/\/[^@\s]+$/.test(typed) && URL.canParse(typed))) {
+    const hint = "Give one such as http://localhost:11434/v1. Its key goes in PAWL_API_KEY.";
+    throw badInput("bad_value", "The base URL must be an http or https URL with no login in it.", hint);
   }
   if (name === "language") {
     const language = languageNamed(typed);

@@ -6,13 +6,17 @@ import { Patterns } from "../../providers/patterns.ts";
 import type { LeakSettings } from "../../verify/leak-scan.ts";
 import type { Context } from "../context.ts";
 
-type PerHost<Name extends string, Value> = { [Host in HostName as `hosts.${Host}.${Name}`]?: Value };
+type PerHost<Name extends string, Value> = { [Host in Exclude<HostName, "api"> as `hosts.${Host}.${Name}`]?: Value };
 
 /** The owner's settings, which hold for every goal of the store. */
 export interface Settings extends LeakSettings, PerHost<"model", string>, PerHost<"args", string[]> {
   language?: Language;
   host?: HostName;
   fallback_host?: HostName;
+  draft_host?: HostName;
+  reviewer?: HostName;
+  "hosts.api.base_url"?: string;
+  "hosts.api.model"?: string;
   check_wrapper?: string[];
   "notify.per_day"?: string;
   "notify.quiet_hours"?: string;
@@ -25,6 +29,8 @@ export const SETTING_HELP: Record<keyof Settings, string> = {
   language: "en or zh, for cards, digest, status and errors (default: the locale's)",
   host: "The host of a run that names none",
   fallback_host: "The host that takes over while that one rests, for a run that names none",
+  draft_host: "The host that drafts contracts (default: as for a run, or else api)",
+  reviewer: "The host that judges review criteria (default: another than the one that works)",
   check_wrapper: "Words put before each check and setup, such as a sandbox",
   "notify.per_day": `How many notifications may be sent in any 24 hours (default ${INTERRUPTIONS_PER_DAY})`,
   "notify.quiet_hours": "When none is sent, in local time, such as 22:00-08:00",
@@ -40,6 +46,8 @@ export const SETTING_HELP: Record<keyof Settings, string> = {
   "hosts.shell.command": "The shell host's command, without --host-command",
   "hosts.shell.model": "Given to it as PAWL_MODEL",
   "hosts.shell.args": "More arguments for it",
+  "hosts.api.model": "The api host's model: anthropic/NAME, openai/NAME, or a name at its base URL",
+  "hosts.api.base_url": "An OpenAI-compatible service, such as DeepSeek's, Qwen's or Ollama",
 };
 
 export function storedSettings({ store }: Pick<Context, "store">): Promise<Settings> {

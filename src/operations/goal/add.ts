@@ -6,6 +6,7 @@ import { SIZE } from "../../kernel/limits.ts";
 import { isWithin } from "../../kernel/paths.ts";
 import { DEFAULT_QUOTA } from "../../kernel/quota.ts";
 import { quoted } from "../../kernel/text.ts";
+import { openFromFile } from "../../kernel/transitions/drafts.ts";
 import { openGoal, requireValid } from "../../kernel/transitions/goals.ts";
 import { guessSetup } from "../../providers/project-guess.ts";
 import { Repository } from "../../providers/repository.ts";
@@ -21,6 +22,7 @@ import { limitFields, quotaChanges } from "../quota/fields.ts";
 import { checkoutOf } from "../site.ts";
 import { withViews } from "../write.ts";
 import { contractChanges, contractFields } from "./contract-fields.ts";
+import { fileField, proposedIn } from "./from-file.ts";
 
 export const newGoalFields = {
   objective: text("OBJECTIVE", "What is to be achieved, in words", SIZE.objective),
@@ -58,7 +60,7 @@ function projectFor(context: Context): Promise<string> {
 }
 
 /** How to make the goal inside a transaction. It throws, there or here, for anything that rules the goal out. */
-async function maker(context: Context, given: NewGoal): Promise<(reader: Reader) => Promise<Goal>> {
+export async function maker(context: Context, given: NewGoal): Promise<(reader: Reader) => Promise<Goal>> {
   const input = { ...given, id: given.id ?? context.goal ?? undefined };
   if (input.id !== undefined && !isGoalId(input.id)) {
     const message = `${quoted(input.id)} is not a valid id. It must be letters and digits, with - _ or . between them.`;
@@ -86,13 +88,56 @@ export async function addGoal(context: Context, input: NewGoal): Promise<{ goal:
   return withViews(context, await context.store.create(make, context.caller, open, context.key));
 }
 
+const addFields = {
+  ...newGoalFields,
+  objective: optional(text("OBJECTIVE", "What is to be achieved, in words, or else --file", SIZE.objective)),
+  file: fileField,
+};
+
+/** Flags override what the file says. */
+async function addFromFile(
+  context: Context,
+  file: string,
+  input: Omit<NewGoal, "objective">,
+): Promise<{ goal: GoalStateJson }> {
+  const base = contractOf(context, await projectFor(context), { objective: "" });
+  const { id, proposed } = await proposedIn(context, file, base, (contract) => contractChanges(input, contract));
+  const wanted = {
+    ...input,
+    id: input.id ?? context.goal ?? id ?? undefined,
+    objective: proposed.spec.contract.objective,
+  };
+  const open = (state: GoalState): { goal: GoalStateJson } => {
+    openFromFile(state, proposed);
+    return presentGoal(state);
+  };
+  const { research, allow } = proposed.spec.contract;
+  const added = await context.store.create(await maker(context, wanted), context.caller, open, context.key);
+  if (research && !allow.includes("web"))
+    context.report({
+      type: "warning",
+      text: `Its hosts have no web. To let them: pawl goal edit ${added.answer.goal.id} --allow web`,
+    });
+  return withViews(context, added);
+}
+
 export const goalAdd = defineOperation({
   summary: "Add a goal without running it. An agent's waits for the owner",
   who: "anyone",
   writes: true,
-  fields: newGoalFields,
+  fields: addFields,
   positional: ["objective"],
   example: 'pawl goal add "Move to the new API" --id api --check "npm test" --scope "src/**"',
-  run: addGoal,
+  run(context: Context, { file, objective, ...input }: Parsed<typeof addFields>): Promise<{ goal: GoalStateJson }> {
+    if (file === undefined && objective !== undefined) return addGoal(context, { ...input, objective });
+    if (file !== undefined && objective === undefined) return addFromFile(context, file, input);
+    if (file !== undefined)
+      throw badInput("bad_usage", "The file has the objective.", "Give OBJECTIVE or --file, not both.");
+    throw badInput(
+      "missing_value",
+      "OBJECTIVE is missing.",
+      "Give it in words, or give --file FILE. See: pawl goal add --help",
+    );
+  },
   text: ({ goal }: { goal: GoalStateJson }): string => goalAdded(goal),
 });

@@ -1,6 +1,7 @@
 import { badInput } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { amend, setQuota } from "../../kernel/transitions/goals.ts";
+import { edit } from "../../kernel/transitions/drafts.ts";
+import { setQuota } from "../../kernel/transitions/goals.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { goalText } from "../../views/goal-text.ts";
 import type { Context } from "../context.ts";
@@ -30,8 +31,8 @@ export const goalEdit = defineOperation({
     if (Object.keys(given(input)).length === 0)
       throw badInput("missing_value", "No change is named.", "See: pawl goal edit --help");
     return commit(context, (await findGoal(context, id)).id, (state) => {
-      amend(state, { ...contractChanges(input, state.goal.contract), ...given({ objective: input.objective }) });
       setQuota(state, quotaChanges(input));
+      edit(state, { ...contractChanges(input, state.goal.contract), ...given({ objective: input.objective }) });
       return presentGoal(state);
     });
   },

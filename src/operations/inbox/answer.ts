@@ -1,3 +1,4 @@
+import { PawlError } from "../../kernel/errors.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
@@ -14,7 +15,7 @@ import { text, toggle } from "../fields.ts";
 import { findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentGoal, presentTodo } from "../present.ts";
-import { commit, write } from "../write.ts";
+import { commit, look, write } from "../write.ts";
 import { gateField } from "./fields.ts";
 
 const fields = {
@@ -44,6 +45,16 @@ async function spread(context: Context, { id, subject }: Gate, project: string):
   }
 }
 
+/** The answer is in, so a draft that fails is no failure of the command. */
+async function draftOn(context: Context, id: string): Promise<{ goal: GoalStateJson }> {
+  const { redraftIfDue } = await import("../goal/converse.ts");
+  await redraftIfDue(context, id).catch((error: unknown) => {
+    if (!(error instanceof PawlError)) throw error;
+    for (const text of [error.message, error.hint]) context.report({ type: "warning", text: context.t.known(text) });
+  });
+  return look(context, id, presentGoal);
+}
+
 export function answeredText({ gate, todos }: Answered, t: Translator): string {
   return lines(
     t`Answered ${gate.id}: ${line(gate.answer ?? "")}`,
@@ -56,6 +67,7 @@ export const inboxAnswer = defineOperation({
   summary: "Answer a gate, or overrule what was decided for you",
   who: "owner",
   writes: true,
+  stoppable: true,
   fields,
   positional: ["gate", "value"],
   async run(context: Context, { gate, value, always }: Parsed<typeof fields>): Promise<Answered> {
@@ -65,7 +77,7 @@ export const inboxAnswer = defineOperation({
       return { gate: gateJson(state.gate(found.id), context.t), ...presentGoal(state), todos };
     });
     if (always) await spread(context, found, answered.goal.project);
-    return answered;
+    return found.cause === "clarify" ? { ...answered, ...(await draftOn(context, found.goalId)) } : answered;
   },
   // An answer that a key kept may be from before `todos` existed.
   text: (answered: Answered, t: Translator): string =>

@@ -1,0 +1,109 @@
+import { type Candidate, filledKeys, type Grounds, readCandidate } from "../../formats/candidate.ts";
+import { goalFileOf } from "../../formats/goal-file.ts";
+import { contractErrors } from "../../kernel/contract.ts";
+import type { Draft, Source } from "../../kernel/draft.ts";
+import { iso } from "../../kernel/duration.ts";
+import { type PawlError, refusal } from "../../kernel/errors.ts";
+import { type Goal, isUnconfirmed, nextRevision } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
+import type { HostEnd } from "../../kernel/host-report.ts";
+import { PATIENCE } from "../../kernel/limits.ts";
+import type { Spec } from "../../kernel/spec.ts";
+import { draftingOf, needsRepair, type Proposed, pendingDraft, recordDraft } from "../../kernel/transitions/drafts.ts";
+import { currentSpec } from "../../kernel/transitions/steps.ts";
+import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
+import { projectSummary } from "../../providers/project-summary.ts";
+import { Repository } from "../../providers/repository.ts";
+import type { DraftFacts } from "../../views/draft-prompt.ts";
+import type { ChosenHost } from "../choose-host.ts";
+import type { Context } from "../context.ts";
+import { checkoutOf } from "../site.ts";
+import { write } from "../write.ts";
+import { askDrafter } from "./ask-drafter.ts";
+
+/** What the next draft starts from: the latest one, the confirmed goal, or what a new goal's flags gave. */
+export function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources"> {
+  const { goal } = state;
+  const draft = pendingDraft(state);
+  if (draft) return draft;
+  const spec: Spec = isUnconfirmed(goal) ? { contract: goal.contract, steps: [] } : currentSpec(state);
+  const sourceOf = (key: string): Source => (key === "setup" ? "project" : "owner");
+  return { spec, sources: Object.fromEntries(filledKeys(spec).map((key) => [key, sourceOf(key)])) };
+}
+
+function failure({ id }: Goal, end: HostEnd, why: string): PawlError {
+  const hint = `Your words and the last good revision are kept. Try again, perhaps with another --host or --model: pawl goal clarify ${id}`;
+  const fields = { goal: { id }, output: end.kind === "failed" ? end.output : "" };
+  if (end.kind === "interrupted") return refusal("interrupted", "The draft was stopped.", hint, fields);
+  if (end.kind === "rate_limited") return refusal("host_failure", "The host hit a rate limit.", hint, fields);
+  if (end.kind === "failed") return refusal("host_failure", why, hint, fields);
+  return refusal("bad_draft", `The model's answer could not be read, twice: ${why}`, hint, fields);
+}
+
+/** An answer that cannot be read, or a crash, gets one more try. What both cost is counted. */
+async function candidateFrom(
+  context: Context,
+  drafter: ChosenHost,
+  goal: Goal,
+  ask: (unread: string | null) => ReturnType<typeof askDrafter>,
+  grounds: Grounds,
+): Promise<Candidate & Pick<Proposed, "model">> {
+  let [usage, unread]: [typeof NO_USAGE, string | null] = [NO_USAGE, null];
+  for (;;) {
+    const { end, responseId = null, ...report } = await ask(unread);
+    usage = addUsage(usage, report.usage);
+    const model = { host: drafter.choice.name, responseId, usage };
+    const read =
+      end.kind === "answer" ? readCandidate(end.value, grounds) : { fault: "reason" in end ? end.reason : "" };
+    if (!("fault" in read)) return { ...read, model };
+    const mayPass = end.kind === "answer" || end.kind === "malformed" || (end.kind === "failed" && !end.permanent);
+    if (unread !== null || !mayPass) {
+      await write(context, goal.id, (state) => state.emit("draft.failed", { ...model, reason: read.fault }));
+      throw failure(goal, end, read.fault);
+    }
+    unread = read.fault;
+    context.report({ type: "warning", text: `Asking once more: ${unread}` });
+  }
+}
+
+/** Makes the next revision from all that the owner has said. Faults of the plan alone go back to the model. */
+export async function redraft(context: Context, id: string, drafter: ChosenHost): Promise<void> {
+  const { env, home, report } = context;
+  let repairs: Draft["errors"] = [];
+  for (let round = 0; ; round++) {
+    const { goal, words, start, now } = await write(context, id, (state) => {
+      const drafting = Object.assign(draftingOf(state), {
+        drafter: { ...drafter.choice, model: drafter.settings.model },
+      });
+      return { goal: state.goal, words: drafting.words, start: startingPoint(state), now: state.now };
+    });
+    const checkout = checkoutOf(context, goal.project);
+    const repo = checkout && new Repository(checkout, env, home);
+    const tracked = repo ? await repo.git.list(["ls-files", "-z"]) : null;
+    const project = projectSummary(checkout?.root ?? goal.project, tracked, start.spec.contract.setup);
+
+    const isFirst = goal.contract.revision === 0;
+    // Mending a plan must not drop the criterion that it failed to cover, and a first draft keeps the owner's flags.
+    const isOnlyPlan = repairs.length > 0 && contractErrors(start.spec.contract).length === 0;
+    const isFixed = (key: string): boolean =>
+      isOnlyPlan ? key !== "plan_steps" : isFirst && key !== "goal" && start.sources[key] === "owner";
+    const said = words.map(({ text }) => text ?? "").join("\n");
+    const facts: Omit<DraftFacts, "schema" | "unread"> = {
+      ...{ words, project, repairs, today: iso(now).slice(0, 10), isConfirmed: !isUnconfirmed(goal) },
+      previous: isFirst ? null : goalFileOf(id, start.spec),
+    };
+    report({
+      type: "note",
+      text: `${repairs.length > 0 ? "Mending the plan" : "Drafting"} with ${drafter.choice.name}…`,
+    });
+    const ask = (unread: string | null): ReturnType<typeof askDrafter> =>
+      askDrafter(context, drafter, goal, repo, { ...facts, unread });
+    const grounds = { previous: start.spec, sources: start.sources, isFixed, said, project };
+    const mayRepair = round < PATIENCE.planRepairs;
+    const candidate = await candidateFrom(context, drafter, goal, ask, grounds);
+    const basis = { revision: nextRevision(goal), heard: words.length };
+    const draft = await write(context, id, (state) => recordDraft(state, { ...candidate, basis, mayRepair }));
+    if (!mayRepair || !needsRepair(draft)) return;
+    repairs = draft.errors;
+  }
+}
