@@ -3,7 +3,7 @@ import { rm, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
-import { modelKeyNames } from "../providers/environment.ts";
+import { codexSettings, modelKeyNames } from "../providers/environment.ts";
 import { bareSchema, isReadOnly } from "./answer.ts";
 import { CodexEvents } from "./codex-events.ts";
 import { TRACE_TARGETS } from "./codex-trace.ts";
@@ -17,13 +17,32 @@ import { ownersSilenceMs } from "./retries.ts";
 const MOUNT_POINTS = [".codex", ".agents", ".aws"];
 
 /** Codex has no one switch for its tools. */
-const TOOL_FEATURES =
-  "shell_tool unified_exec view_image image_generation multi_agent apps plugins hooks goals sleep_tool browser_use computer_use tool_suggest";
+const TOOL_FEATURES = [
+  "shell_tool",
+  "unified_exec",
+  "view_image",
+  "image_generation",
+  "multi_agent",
+  "apps",
+  "plugins",
+  "hooks",
+  "goals",
+  "sleep_tool",
+  "browser_use",
+  "computer_use",
+  "tool_suggest",
+];
 
-const NO_TOOLS = {
-  ...Object.fromEntries(TOOL_FEATURES.split(" ").map((name) => [`features.${name}`, false])),
-  web_search: "disabled",
-};
+function noTools({ env }: HostJob): object {
+  const servers = codexSettings(env).matchAll(/^\[mcp_servers\.["']?([\w-]+)["']?\]/gm);
+  const switches = [
+    ...TOOL_FEATURES.map((name) => `features.${name}`),
+    ...Array.from(servers, ([, name]) => `mcp_servers.${name}.enabled`),
+    "agents.enabled",
+    "tools.experimental_request_user_input.enabled",
+  ];
+  return { ...Object.fromEntries(switches.map((name) => [name, false])), web_search: "disabled" };
+}
 
 function logLevel({ env }: HostJob): string {
   return env.RUST_LOG || "error";
@@ -42,7 +61,7 @@ function codexArguments(job: HostJob, schemaFile: string): string[] {
     "shell_environment_policy.set.RUST_LOG": logLevel(job),
     // Otherwise a refused connection is retried until the turn times out.
     "features.unbounded_connection_retries": false,
-    ...(job.role === "draft" ? NO_TOOLS : {}),
+    ...(job.role === "draft" ? noTools(job) : {}),
   };
   return [
     ["exec", "--json", "-s", isReadOnly(job.role) ? "read-only" : "workspace-write", "-C", job.worktree],

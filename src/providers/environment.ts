@@ -15,7 +15,7 @@ const VENDORS =
   "MINIMAX|OPENROUTER|MISTRAL|GROQ|XAI|COHERE|TOGETHER|FIREWORKS|PERPLEXITY|CURSOR|OLLAMA";
 
 const MODEL_KEY = new RegExp(
-  `(^|_)(${VENDORS})_(\\w+_)?(KEY|TOKEN|SECRET|HEADERS)$|^(GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`,
+  `(^|_)(${VENDORS})_(\\w+_)?(KEY|TOKEN|SECRET|HEADERS)$|^(PAWL_API_KEY|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`,
 );
 
 function without(env: Env, isDropped: (name: string) => boolean): Env {
@@ -27,10 +27,13 @@ export function childEnv(env: Env): Env {
   return without(env, (name) => NEVER_PASSED.some((pattern) => pattern.test(name)));
 }
 
+export function codexSettings(env: Env): string {
+  return readText(join(env.CODEX_HOME || join(env.HOME ?? "", ".codex"), "config.toml")) ?? "";
+}
+
 /** The variables that hold a model's key: the well-known ones, and any that Codex's settings name. */
 export function modelKeyNames(env: Env): string[] {
-  const settings = readText(join(env.CODEX_HOME || join(env.HOME ?? "", ".codex"), "config.toml")) ?? "";
-  const named = Array.from(settings.matchAll(/\benv_key\s*=\s*["'](\w+)["']/g), (match) => match[1]);
+  const named = Array.from(codexSettings(env).matchAll(/\benv_key\s*=\s*["'](\w+)["']/g), (match) => match[1]);
   return Object.keys(env).filter((name) => MODEL_KEY.test(name) || named.includes(name));
 }
 

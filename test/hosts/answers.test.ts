@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SIZE } from "../../src/kernel/limits.ts";
@@ -17,6 +17,12 @@ const value = { goal: "写一份报告" };
 const FENCED = `\`\`\`json\n${JSON.stringify(value)}\n\`\`\``;
 const malformed = (reason) => ({ kind: "malformed", reason: expect.stringContaining(reason) });
 
+/** None of these reaches a file or the network. Codex's `exec` is bare JavaScript, whose patches the sandbox stops. */
+const TOOLS_LEFT = {
+  claude: () => ["DeferredToolPlaceholder", "StructuredOutput"],
+  codex: (model) => (model ? [] : ["exec", "wait", "send_message_to_user_async"]),
+};
+
 function draftOf(cli, box, job = {}) {
   const worktree = join(box.root, "empty");
   mkdirSync(worktree, { recursive: true });
@@ -31,17 +37,27 @@ describe.each(CLIS)("%s", (cli) => {
     model.plays({ answer: value });
     const report = await draftOf(cli, box, { model: name, web: true });
     expect(report.end).toEqual({ kind: "answer", value });
+    expect(model.toolNames()).toEqual(TOOLS_LEFT[cli](name));
     expect(report.usage).toMatchObject({ inputTokens: TOKENS.input + TOKENS.cached, outputTokens: TOKENS.output });
     expect(report.responseId).toMatch(cli === "claude" ? /^msg_1$/ : /^[\da-f-]{36}$/);
     expect(JSON.stringify(model.requests[0])).toContain('"required":["goal"]');
   });
 
-  test("a draft runs no command, and none of the owner's hooks", async () => {
+  test("a draft runs no command, writes no file, and starts none of the owner's hooks or MCP servers", async () => {
     const { box, model } = await realHost(cli);
     const marker = join(box.root, "empty/ran");
     const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `touch ${marker}` }] }] };
     box.write("../home/.claude/settings.json", JSON.stringify({ hooks }));
-    model.plays({ run: `touch ${marker}` }, { answer: value });
+    const server = { command: "/usr/bin/touch", args: [marker] };
+    box.write("../home/.claude.json", JSON.stringify({ mcpServers: { own: server } }));
+    const toml = `[mcp_servers.own]\ncommand = "${server.command}"\nargs = ["${marker}"]\nrequired = true\n`;
+    appendFileSync(join(box.root, "home/.codex/config.toml"), toml);
+    const patch = "*** Begin Patch\n*** Add File: ran\n+x\n*** End Patch\n";
+    const write =
+      cli === "codex"
+        ? { tool: "apply_patch", input: patch }
+        : { tool: "Write", input: { file_path: marker, content: "x" } };
+    model.plays({ run: `touch ${marker}` }, write, { answer: value });
     expect((await draftOf(cli, box)).end).toEqual({ kind: "answer", value });
     expect(model.toolOutputs()[0]).toMatch(/no such tool|unsupported/i);
     expect(existsSync(marker)).toBe(false);
