@@ -5,7 +5,7 @@ const LAYERS = [
   ["runner/"],
   ["operations/"],
   ["verify/"],
-  ["store/", "views/", "hosts/", "channels/"],
+  ["store/", "views/", "hosts/", "channels/", "formats/"],
   ["providers/"],
   ["kernel/"],
 ];

@@ -6,8 +6,16 @@ import { memory } from "./bench/memory.ts";
 import { type Figure, Rig } from "./bench/rig.ts";
 import { startUp } from "./bench/start-up.ts";
 import { turn } from "./bench/turn.ts";
+import { validate } from "./bench/validate.ts";
 
-const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = { "start-up": startUp, inbox, turn, memory, idle };
+const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
+  "start-up": startUp,
+  inbox,
+  turn,
+  memory,
+  idle,
+  validate,
+};
 
 function rowOf({ name, value, limit }: Figure): string[] {
   return [name, value, limit ? `${limit.isMet ? "within" : "OVER"} ${limit.text}` : ""];

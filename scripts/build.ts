@@ -33,7 +33,7 @@ async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
     // Few commands need these, and every command would pay for reading them.
-    external: ["pg", "@clack/prompts", "./secretlint.cjs", "ai", "@ai-sdk/*"],
+    external: ["pg", "@clack/prompts", "js-yaml", "./secretlint.cjs", "ai", "@ai-sdk/*"],
     alias: { [SECRETLINT]: "./secretlint.cjs" },
     minifySyntax: true,
     minifyWhitespace: true,

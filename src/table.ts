@@ -43,6 +43,9 @@ export const OPERATIONS = {
   goalTrace: entry("goal trace", () => import("./operations/goal/trace.ts").then((module) => module.goalTrace)),
   goalExport: entry("goal export", () => import("./operations/goal/export.ts").then((module) => module.goalExport)),
   goalGraph: entry("goal graph", () => import("./operations/goal/graph.ts").then((module) => module.goalGraph)),
+  goalValidate: entry("goal validate", () =>
+    import("./operations/goal/validate.ts").then((module) => module.goalValidate),
+  ),
   goalShow: entry("goal show", () => import("./operations/goal/show.ts").then((module) => module.goalShow)),
   goalList: entry("goal list", () => import("./operations/goal/list.ts").then((module) => module.goalList)),
   goalEdit: entry("goal edit", () => import("./operations/goal/edit.ts").then((module) => module.goalEdit)),

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { checkedOf } from "../kernel/contract.ts";
 import type { Source, Suggestion } from "../kernel/draft.ts";
 import { sourceOf } from "../kernel/sources.ts";
 import type { Spec } from "../kernel/spec.ts";
@@ -100,6 +101,17 @@ function merged(given: File, { previous, isFixed }: Grounds): File {
   return Object.fromEntries([...open, ...kept]);
 }
 
+/** A model is not asked for a step's priority or doer, or when a check runs, so its silence changes none of them. */
+function keepUnasked({ contract, steps }: Spec, previous: Spec): void {
+  const olds = new Map(previous.steps.map((step) => [step.id, step]));
+  for (const step of steps) {
+    const old = olds.get(step.id);
+    if (old) Object.assign(step, { priority: old.priority, for: old.for });
+  }
+  for (const criterion of checkedOf(contract))
+    criterion.at = previous.contract.criteria.find(({ check }) => check === criterion.check)?.at ?? criterion.at;
+}
+
 /** A model's answer as a spec, or why it has not the shape of one. Its own view of what is missing is not read. */
 export function readCandidate(value: unknown, grounds: Grounds): Candidate | { fault: string } {
   const { previous, said, project } = grounds;
@@ -114,6 +126,7 @@ export function readCandidate(value: unknown, grounds: Grounds): Candidate | { f
   if (!read || read.faults.length > 0) return { fault: read ? faultIn(read) : alone };
 
   const { spec } = read;
+  keepUnasked(spec, previous);
   const { allow, research } = spec.contract;
   if (research && !previous.contract.research && !allow.includes("web")) spec.contract.allow = [...allow, "web"];
   const [before, after] = [previous, spec].map((each) => goalFileOf("", each) as File);

@@ -1,26 +1,33 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { addAbortSignal } from "node:stream";
-import { badInput, messageOf, refusal } from "../kernel/errors.ts";
+import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
 import { decodeText } from "./files.ts";
 
-/** A user's file or pipe as text, or standard input for `-`. Reading stops at the limit, since a pipe may never end. */
-export async function readInput(path: string, maxMiB: number, signal?: AbortSignal): Promise<string> {
-  const stream = path === "-" ? process.stdin : createReadStream(path);
+function unreadable(path: string, reason: string): PawlError {
+  return badInput("bad_value", `${path} cannot be read: ${reason}.`, "Give a file, or - for standard input.");
+}
+
+/** A user's file or pipe, or standard input for `-`. Nothing if it is over the limit, since a pipe may never end. */
+export async function readBytes(path: string, maxMiB: number, signal?: AbortSignal): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let room = maxMiB * 2 ** 20;
   try {
+    if (path !== "-" && statSync(path).size > room) return undefined;
+    const stream = path === "-" ? process.stdin : createReadStream(path);
     for await (const chunk of signal ? addAbortSignal(signal, stream) : stream) {
       room -= chunk.length;
-      if (room < 0) throw new Error(`it is larger than ${maxMiB} MiB`);
+      if (room < 0) return undefined;
       chunks.push(chunk);
     }
   } catch (error) {
     if (signal?.aborted) throw refusal("interrupted", "Stopped before anything changed.", "Run it again.");
-    throw badInput(
-      "bad_value",
-      `${path} cannot be read: ${messageOf(error)}.`,
-      "Give a file, or - for standard input.",
-    );
+    throw unreadable(path, messageOf(error));
   }
-  return decodeText(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+export async function readInput(path: string, maxMiB: number, signal?: AbortSignal): Promise<string> {
+  const bytes = await readBytes(path, maxMiB, signal);
+  if (!bytes) throw unreadable(path, `it is larger than ${maxMiB} MiB`);
+  return decodeText(bytes);
 }
