@@ -20,7 +20,7 @@ function criterionTerm({ id, text, verify, check, at }: Criterion): Term {
   const name = { check: at === "end" ? "By a slow check" : "By a check", review: "By a reviewer", owner: "By you" }[
     verify
   ];
-  return { name, id, text: check === null ? text : `${text} ($ ${check})` };
+  return { name, id, text: check === null ? text : text === `${check} passes` ? `$ ${check}` : `${text} ($ ${check})` };
 }
 
 function stepTerm({ id, title, dependsOn, expectedOutput, covers, paths, check, priority, for: doer }: Step): Term {

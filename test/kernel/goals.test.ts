@@ -8,7 +8,7 @@ test.each([
   ["reject", "cancelled"],
 ])("the answer %s makes an agent's goal %s", (answer, status) => {
   const bench = new Bench({ by: agent(), checks: ["unit"], setup: "make deps" });
-  expect(bench.openGates()[0].detail).toMatch(/Checks: unit\n- Setup: make deps/);
+  expect(bench.openGates()[0].detail).toMatch(/Pawl will run: make deps\n- Pawl will run: unit/);
   bench.answer(answer);
   expect(bench.goal.status).toBe(status);
 });

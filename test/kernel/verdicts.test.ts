@@ -25,7 +25,7 @@ test.each([
   ["a change that breaks setup", says("done"), { seen: { failedSetup: evidence("ci", "t", 1) } }, /Setup exited 1/],
   ["a claim whose checks were not run", says("done"), { seen: { checks: [] } }, /was not run/],
   ["a malformed result", { kind: "malformed", reason: "no outcome" }, {}, /malformed/],
-  ["a faulty plan", says("done", { todos: [proposal("X", { after: ["Y"] })] }), {}, /no earlier todo/],
+  ["a faulty plan", says("done", { todos: [proposal("X", { after: ["Y"] })] }), {}, /which is no step/],
 ])("%s fails validation, and nothing of it lands", (_, end, world, words) => {
   const reason = expect.stringMatching(words);
   const bench = fresh();

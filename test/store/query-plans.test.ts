@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { CHECK } from "../support/sandbox.ts";
-import { SQLITE, withGoal } from "./engines.ts";
+import { library, SQLITE } from "./engines.ts";
 
 const prepared = vi.hoisted(() => new Set<string>());
 
@@ -24,7 +24,11 @@ function growsWithHistory(sql, step) {
 }
 
 test("no everyday command reads a goal's history or all of its todos", async () => {
-  const { box, pawl } = await withGoal(SQLITE, { max_turns: 2 });
+  const box = await SQLITE.sandbox();
+  const pawl = await library(box);
+  // Migrating reads everything, once.
+  prepared.clear();
+  await pawl.goalAdd({ objective: "Keep going", id: "g", max_turns: 2 });
   const { todo } = await pawl.todoAdd({ title: "first", check: CHECK, key: "k" });
   await pawl.todoAdd({ title: "second", after: [todo.id], check: CHECK, agent: "a" });
   const { gate } = await pawl.ask({ title: "May I?", agent: "a" });
@@ -44,6 +48,7 @@ test("no everyday command reads a goal's history or all of its todos", async () 
   await pawl.todoShow({ todo: todo.id });
   await pawl.todoList();
   await pawl.history({ events: true });
+  await pawl.goalTrace();
   await pawl.goalCancel();
 
   const queries = [...prepared].filter((sql) => /^(select|update|delete)/.test(sql) && GROWING.test(sql));
