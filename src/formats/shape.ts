@@ -72,7 +72,12 @@ export class Value {
       if (found.has(key)) value.fault("duplicate_key", "A key is given twice. Keep one.");
       else if (keys.includes(key)) found.set(key, value);
       else if (!this.reading.isCandidate && this.reading.faults.length < MOST_FAULTS && folded(written) !== "missing") {
-        const advice = didYouMean(written, keys) || 'Text that has ": " or a comma may need quotes. ';
+        // Any short word is within two slips of `id` and `at`.
+        const advice =
+          didYouMean(
+            written,
+            keys.filter((each) => each.length > 2),
+          ) || 'Text that has ": " or a comma may need quotes. ';
         value.fault("unknown_key", `${quoted(written)} is not a key here. ${advice}The keys are: ${keys.join(", ")}.`);
       }
     }
@@ -117,10 +122,10 @@ export class Value {
     return ms >= SECOND && ms <= 365 * DAY ? ms : this.mustBe("a duration such as 90s, 30m, 2h or 7d, from 1s to 365d");
   }
 
-  /** A single value is a list of one, unless it is a list in full-width brackets. */
+  /** A single value is a list of one, unless it is `none` or a list in full-width brackets. */
   items(most: number): Value[] {
     const { raw } = this;
-    if (raw === undefined || raw === null || raw === "") return [];
+    if (raw === undefined || raw === null || raw === "" || raw === "none") return [];
     const wide = typeof raw === "string" && WIDE_LIST.exec(raw.trim());
     const list = wide ? (wide[1] ?? wide[2] ?? "").split(/[,，]/).map((item) => item.trim()) : raw;
     if (!Array.isArray(list)) return [this];

@@ -39,13 +39,14 @@ function decoded(bytes: Uint8Array): string {
   throw new SyntaxFault(lineAt(text, text.indexOf("\0")), "It holds a NUL byte. Save the file as plain UTF-8 text.");
 }
 
-/** YAML takes `check：make` and `check:make` for prose. */
-function colonSlip(text: string): string | undefined {
-  const key = /^([^:：\n]{2,24})(?:：|:(?=\S))/.exec(text)?.[1];
+/** YAML takes `check：make`, `check:make` and `// a note` for prose. */
+function markSlip(text: string): string | undefined {
+  if (/^(```|\/[/*] )/.test(text)) return "A Markdown fence or a // comment is not YAML or JSON. Remove it.";
+  const key = /^([^:：\n]{2,24})(?:：|:(?=[^ \t\n]))/.exec(text)?.[1];
   return (
     key &&
     keyNamed(key) &&
-    `${key.trim()} needs an ASCII colon and a space after it, not a full-width colon or none. Put prose that starts so in quotes.`
+    `${key.trim()} needs an ASCII colon and a plain space after it, not full-width ones. Put prose that starts so in quotes.`
   );
 }
 
@@ -62,7 +63,7 @@ function explained(text: string, line: number, reason: string): SyntaxFault {
   if (/maxDepth/.test(reason)) return new SyntaxFault(line, "Lists or mappings are nested too deeply for a goal file.");
   for (let at = Math.max(0, rows.length - 10); at < rows.length; at++) {
     const row = rows[at] ?? "";
-    const slip = colonSlip(row.replace(/^[\s-]*/, "").replace(/^"(\w+)"(?=：)/, "$1")) || (!isJson && indentSlip(row));
+    const slip = markSlip(row.replace(/^[\s-]*/, "").replace(/^"(\w+)"(?=：)/, "$1")) || (!isJson && indentSlip(row));
     if (slip) return new SyntaxFault(at + 1, slip);
   }
   const message = `It is not valid YAML or JSON (${reason}). Check the indentation, use ASCII punctuation between values, and quote text that has ": " or starts with a symbol.`;
@@ -96,7 +97,7 @@ function vet({ EVENT_ID, SCALAR_STYLE }: Library, text: string, events: readonly
       if (event.type !== EVENT_ID.SCALAR) open.push({ anchor, from: weight });
       else if (event.style === SCALAR_STYLE.PLAIN) {
         const scalar = text.slice(start, end);
-        refuse(start, colonSlip(scalar) || (text[start - 1] === "\n" && indentSlip(scalar)));
+        refuse(start, markSlip(scalar) || (text[start - 1] === "\n" && indentSlip(scalar)));
       }
       weight += VALUE_WEIGHT + end - start;
       // Until it closes, a collection that names itself is endless.
@@ -161,7 +162,7 @@ export async function readYaml(bytes: Uint8Array): Promise<{ value: unknown; sou
 export async function yamlText(value: object): Promise<string> {
   const yaml = await import("js-yaml");
   const quoteSlips = (layout: ScalarLayout): void => {
-    if (colonSlip(layout.node.value)) layout.style = yaml.SCALAR_STYLE.DOUBLE_QUOTED;
+    if (markSlip(layout.node.value)) layout.style = yaml.SCALAR_STYLE.DOUBLE_QUOTED;
   };
   const scalarStyleRules = [quoteSlips, ...Object.values(yaml.DEFAULT_SCALAR_STYLE_RULES)];
   return yaml.dump(value, { noRefs: true, lineWidth: -1, quoteStyle: "double", scalarStyleRules });

@@ -11,7 +11,7 @@ export function isPlaceholder(text: string): boolean {
 
 /** Quotations, and tokens that are addresses, file names, flags or identifiers. */
 const QUOTED = /`[^`]*`|"[^"]*"|“[^“”]*”|‘[^‘’]*’|「[^「」]*」|《[^《》]*》|(?<!\w)'[^']*'(?!\w)/g;
-const NAME = /^-{1,2}[a-z]|[a-z_][./:@=]+[a-z_*]|_|[a-z][A-Z]|^[a-zA-Z]+-?\d|\d\.\d+\.\d/;
+const NAME = /^-{1,2}[a-z]|[a-z][./:@=]+[a-z*]|_|[a-z][A-Z]|^[a-zA-Z]+-?\d|\d\.\d+\.\d/;
 
 const DATE =
   /\b(?:19|20)\d\d(?:[-/.]\d\d?){1,2}|\b(?:in|of|by|for|since) 20\d\d\b|\d{4} ?年|\d\d? ?(?:月|[日号](?!内))/g;
@@ -50,21 +50,21 @@ const VERDICT =
   efficient(?:ly)? reliable stable secure smooth readable understandable usable useful helpful concise detailed accurate
   perfect solid tidy improved optimi[sz]ed optimal acceptable appropriate lightweight responsive friendly`);
 const BROAD = anyOf(`code(?:base)? design ui ux interface report docs documentation performance quality results? output
-  analysis writing experience architecture api app implementation solution coverage tests responses? look summary`);
+  analysis writing experience architecture api app implementation solution (?:test_)?coverage tests responses? look summary
+  error_(?:messages|handling) user_(?:experience|interface)`);
 const PLAIN_SENSE = new RegExp(
   String.raw`\b${anyOf(`fail(?:s|ing)?_fast known_good (?:on|latest|rust)_stable marked_[a-z]+
     (?:tree|checkout|status|directory|lint|linter|build|scan|audit|tsc|eslint|clippy)_(?:is|are|stays|runs)_clean
     (?:sort|order|ids?|keys?)_(?:is|are|stays?)_stable (?:is|are)_readable_(?:by|only) (?:machine|world)_readable
-    (?:to|can|and)_clear(?=_[a-z]) professional_(?:plan|tier|edition|licen[cs]e|account)`)}\b`,
+    (?:to|can)_clear professional_(?:plan|tier|edition|licen[cs]e|account)`)}\b`,
   "gi",
 );
-const ENGLISH = String.raw`(?<![\w-])(?:${OPINION}(?![\w-])|${VERDICT}(?= ?(?:$|[^\w -])| ${anyOf(
-  `and or but enough on in for to than with when under at across overall ${BROAD}`,
-)}\b))`;
+const LINK = anyOf("and or but enough on in for to than with when under at across overall");
+const ENGLISH = String.raw`(?<![\w-])(?:${OPINION}(?![\w-])|${VERDICT}(?= ?(?:$|[^\w -])| (?:${LINK}|${BROAD})\b))`;
 
 const OPINION_ZH =
   anyOf(`(?<!所学|所属|每个|[各按])专业(?!术语|名[词称]|词汇|版|课|代码|字段|列表|目录) 美观 好看 漂亮 优雅 精美 高大上
-  高质量 高品质 高性能 优质 优秀 出色 良好 易用 好用 易[读懂] 易于(?:维护|使用|理解|扩展) 可维护 友好 健壮 高效 流畅 合理 有深度 有说服力
+  高质量 高品质 高性能 优质 优秀 出色 良好 易用 好用 易[读懂] 易于(?:维护|使用|理解|扩展) 可维护 友好 健壮 高效 流畅 合理(?!化) 專業(?!術語) 美觀 高品質 有深度 有说服力
   有价值 差不多 尽量 尽可能 尽快 满意(?!度) 最佳实践 (?:性能|体验|效果|质量|可读性|效率)(?:要|很|更|较|足?够)?[好高佳强]`);
 const VERDICT_ZH =
   anyOf(`快速? (?<=[要很更较够越])好 清晰 (?<![写说列标])清楚 简洁 简单 整洁 全面 深入 详[细实尽] 稳定 可靠

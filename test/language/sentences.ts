@@ -10,7 +10,7 @@ const ENGLISH_FILES = [
   /^cli\/(help|launcher|progress-display)\./,
   /^views\/(?!gate-json)/,
   /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
-  /^kernel\/(item|receipt|secrets|protection\/reach)\./,
+  /^kernel\/(item|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|worktree)\./,
   /^runner\/gather-brief\./,
   /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,

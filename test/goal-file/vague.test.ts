@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { isVague } from "../../src/kernel/vague.ts";
+
+const rows = (table: string) => table.trim().split(/\s*[|\n]\s*/);
+
+test.each(
+  rows(`
+  Looks professional | Fast on Node 20 | works well | high quality | High-quality output | The UI is user-friendly.
+  The code is clean and simple | Clean code | Good performance | It is fast enough | Easy to use | Well documented
+  Everything works as expected | Follows best practices | Production-ready by 2026-12-01 | Robust in v2.1 | Stable on Python 3.12
+  The 2026 report is comprehensive | As small as possible | The page loads quickly | LOOKS GOOD | Ｆａｓｔ | README.md is clear
+  One professional report | Reasonable memory use | Better error messages | The search is faster than before | Good test coverage
+  Fast and clear on Windows 11 | The docs are simple and clear to read | Make it fast.
+  报告要专业 | 内容要足够专业 | 一个专业的报告 | 界面美观 | 性能要好 | 响应要快 | 代码简洁、易读 | 分析要全面深入 | 用户体验良好
+  系统稳定可靠 | 在 Node 20 上要快 | 2026年12月1日前交付高质量报告 | 写一份详细的报告 | 尽量减少内存占用 | 再快一点 | 结构清晰。 | 報告要專業
+  报告十分专业 | 第三章要专业 | 一篇有深度的文章
+  TBD | todo | ? | ？？？ | 待定 | N/A | ... | <TBD> | 【待补充】 | TODO: decide later | xxx | -`),
+)("vague: %s", (text) => expect(isVague(text)).toBe(true));
+
+test.each(
+  rows(`
+  fast: p95 under 200 ms | Fast: 200ms at most | Fast on Node 20: starts within 50 ms | Good coverage: at least 90%
+  The README shows how quotes are escaped | The package is ready to publish as 1.0.0 | builds from a clean checkout
+  fast-forward merges only | The working tree is clean | Rolls back to the last known good commit | The sort is stable
+  Fails fast on a missing key | The Clear button empties the form | Users can clear the cache | Cookies have the Secure flag
+  Prints "looks good" when nothing differs | \`make clean\` removes build/ | docs/professional.md exists | isFast returns a boolean
+  The --fast flag skips the index | fast_mode is off by default | Quotes are escaped correctly | Covers Linux as well as macOS
+  The fast path is taken for ASCII | Output is machine-readable | TODO comments are gone from src/ | Unknown keys are refused
+  The Professional plan is on the pricing page | A concise summary of at most three pages | Professional: scores 4/5 on the rubric
+  The file is readable by its owner only | The quick start installs with one command | Builds on Rust stable | make clean removes it
+  The slow query log is on | Pretty-printed JSON has sorted keys | Uses fast-check for property tests
+  每个数字都附有来源链接 | 每个数据库都有三项指标的数据 | 专业术语附英文原文 | 响应要快：低于２００毫秒 | 报告要简洁，不超过三页
+  快照每天保存 | 支持快捷键撤销 | 发布包已准备好 | 按专业统计人数 | 列出安全漏洞的编号 | 使用稳定版内核 | 计数器是线程安全的
+  README 写清楚安装步骤 | 点击“美观”按钮后切换主题 | 好友列表按拼音排序 | 准确率达到 95% | 《高性能MySQL》列入参考文献 | 待定订单显示为灰色
+  文档包含快速入门一节 | 按优先级排序 | 合理化建议表单可以提交`),
+)("concrete: %s", (text) => expect(isVague(text)).toBe(false));
