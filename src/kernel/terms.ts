@@ -51,7 +51,7 @@ export function commandsOf({ contract, steps }: Spec): string[] {
 function boundsOf(contract: Contract): Term[] {
   return named({
     Setup: [contract.setup],
-    Scope: contract.scope.length > 0 ? contract.scope : ["**"],
+    Scope: contract.scope.length > 0 ? contract.scope : ["the whole project"],
     Probe: [contract.probe && `${contract.probe} (${formatDuration(contract.probeEveryMs)})`],
     Protects: contract.protect,
     "Does not protect": contract.unprotect,

@@ -1,6 +1,9 @@
 import { ENGLISH, type Language, type Translator } from "../kernel/language.ts";
 import { filled, type Pattern, patternsOf, recognise } from "./recognise.ts";
 
+/** A row of a contract's terms. Its mark says whether it comes or goes, and is no part of its entry. */
+const TERM = /^[-+!] /;
+
 /** English templates with numbered holes, and their translations. */
 export interface Catalogue {
   /** For t`…` and `t.count` alone, so a loose template here is never mistaken for a part of stored text. */
@@ -20,7 +23,10 @@ export function translatorOf(language: Language, { exact, known }: Catalogue): T
     language,
     known(english: string): string {
       patterns ??= patternsOf(known);
-      return recognise(patterns, t` or `, english);
+      const read = (text: string): string => recognise(patterns, t` or `, text);
+      if (!TERM.test(english)) return read(english);
+      const term = (row: string): string => (TERM.test(row) ? row[0] + read(`-${row.slice(1)}`).slice(1) : row);
+      return english.split("\n").map(term).join("\n");
     },
     count(amount: number, noun: string, plural = `${noun}s`): string {
       const translation = find(`{0} ${plural}`);

@@ -9,7 +9,8 @@ const source = sentences();
 const keys = new Set(source.map(({ key }) => key));
 const excused = Object.values(noEntry).flat();
 /** Those of a proposal's terms that are names in the source, and not literals. */
-const LABELS = ["Objective", "Checks", "Setup", "Scope", "Probe", "Protects", "Guards", "Limits"];
+const LABELS = ["Objective", "Checks", "Setup", "Scope", "Probe", "Protects", "Guards", "Targets", "Dimensions"];
+LABELS.push("Sources", "Format", "Audience");
 const piecesOf = (key: string) => key.split(/\{\d+\}/).filter(Boolean);
 const holesOf = (text: string) => [...text.matchAll(HOLE)].map(([, hole]) => Number(hole));
 

@@ -67,6 +67,10 @@ test.each([
     "- Objective: x\n- Checks: a\n  - Scope: b\n- Scope: the whole project\n- Limits: 100 turns in 24h",
     "- 目标描述：x\n- 检查：a\n  - Scope: b\n- 范围：整个项目\n- 限额：每 24 小时 100 个回合",
   ],
+  [
+    "- Setup: a\n+ Setup: b\n  + Setup: c\n! The model assumed: guards",
+    "- 准备命令：a\n+ 准备命令：b\n  + Setup: c\n! 模型自行假定的内容：guards",
+  ],
   ["The claude host hit a rate limit and rests until T.", "宿主 claude 触发了速率限制，暂歇，直到 T。"],
   ["The window's quota is used up: 3 of 3 turns. It frees at T.", "本窗口的配额已用完：3/3 个回合。将于 T 恢复。"],
   ["A gate holds the goal: The goal is paused.", "目标受阻于待决事项：The goal is paused."],
@@ -115,7 +119,9 @@ test("text that looks like Pawl's survives in every hole for quoted or free text
   const open = entries.filter(([, chinese]) => marksOf(chinese).some((mark) => mark === "quoted"));
   const free = entries.filter(([english]) => /^\D.*: \{0\}$/.test(english) && !english.startsWith("{"));
   fc.assert(
-    fc.property(fc.constantFrom(...open, ...free), lookalike, ([english, chinese], text) => {
+    fc.property(fc.constantFrom(...open, ...free), lookalike, ([english, chinese], given) => {
+      // As `termLine` does it.
+      const text = english.startsWith("- ") ? given.replaceAll("\n", "\n  ") : given;
       const marks = marksOf(chinese);
       const values = marks.map((mark) =>
         mark === "quoted" ? quoted(text, 2_000) : mark === undefined && marks.length === 1 ? `x${text}` : "done",

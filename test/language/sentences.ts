@@ -11,7 +11,8 @@ const ENGLISH_FILES = [
   /^views\/(?!gate-json)/,
   /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
   /^kernel\/(item|receipt|secrets|vague|protection\/reach)\./,
-  /^providers\/(project-guess|worktree)\./,
+  /^providers\/(project-guess|project-summary|worktree)\./,
+  /^formats\/candidate\./,
   /^runner\/gather-brief\./,
   /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,
 ];

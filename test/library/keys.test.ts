@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { ENTRIES } from "../../src/table.ts";
+import { answering, PLAN } from "../contract/candidates.ts";
 import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
 import { claimNew, codeOf, eventsOf, open } from "./open.ts";
 
@@ -56,6 +57,11 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("goalClose");
   await twice("goalAdd", { objective: "Another" });
   await twice("goalCancel");
+  const drafts = (goal) => answering(box, { ...PLAN, goal }).flags[1];
+  await twice("goalDraft", { words: "Explain", id: "drafted", host_command: drafts("First") });
+  await twice("goalClarify", { id: "drafted", text: "Briefly" });
+  await twice("goalConfirm", { id: "drafted" });
+  await twice("goalAmend", { id: "drafted", text: "At length", host_command: drafts("Second") });
 
   const writes: string[] = [];
   for (const [name, { load }] of ENTRIES) if ((await load()).writes) writes.push(name);

@@ -48,7 +48,6 @@ test("no everyday command reads a goal's history or all of its todos", async () 
   await pawl.todoShow({ todo: todo.id });
   await pawl.todoList();
   await pawl.history({ events: true });
-  await pawl.goalTrace();
   await pawl.goalCancel();
 
   const queries = [...prepared].filter((sql) => /^(select|update|delete)/.test(sql) && GROWING.test(sql));

@@ -55,11 +55,10 @@ function together(topics: readonly Topic[]): Omit<Topic, "field"> {
 }
 
 function choicesOf(answers: readonly string[]): GateOption[] {
-  const values = new Map(
-    answers.map((answer) => clip(oneLine(answer), SIZE.title)).map((value) => [folded(value), value]),
-  );
-  values.delete("assume");
-  return [...[...values.values()].slice(0, MOST_SUGGESTIONS).map((value) => ({ value, label: value })), ...LEAVE_IT];
+  const values = answers.map((answer) => clip(oneLine(answer), SIZE.title));
+  const keys = values.map(folded);
+  const distinct = values.filter((value, i) => keys.indexOf(folded(value)) === i && keys[i] !== "assume");
+  return [...distinct.slice(0, MOST_SUGGESTIONS).map((value) => ({ value, label: value })), ...LEAVE_IT];
 }
 
 /** A draft's faults as at most one batch of cards. Those of its plan are asked about only when no other is left. */
