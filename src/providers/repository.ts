@@ -115,7 +115,7 @@ export class Repository {
     return links;
   }
 
-  async diff(from: string, to: string, form: "--patch" | "--stat"): Promise<string> {
+  async diff(from: string, to: string, form: "--patch" | "--stat", without: readonly string[] = []): Promise<string> {
     const patch = await this.git.run([
       "diff-tree",
       "-r",
@@ -125,6 +125,8 @@ export class Repository {
       form,
       from,
       to,
+      "--",
+      ...without.map((path) => `:(top,exclude,literal)${path}`),
     ]);
     return patch && `${patch}\n`;
   }

@@ -72,6 +72,7 @@ test("the owner's card shows the deliverable, and their word is tied to its tree
   const agent = box.agent(WORKS);
   const [card] = (await box.exits(3, "run", ...agent.flags)).cards;
   expect(card.must_know).toMatch(/C2: notes\.md is ready to send[\s\S]*==> notes\.md <==\nBecause of turn 2/);
+  expect(card.must_know).not.toContain("+Because of turn 2");
   await box.ok("inbox", "answer", card.id, "Say it again");
   const [next] = (await box.exits(3, "run")).cards;
   expect([next.id === card.id, next.must_know]).toEqual([false, expect.stringContaining("Because of turn 3")]);

@@ -24,6 +24,7 @@ const QUESTIONS: Record<string, string> = {
 };
 
 const LEAVE_IT = options({ assume: "Let the model choose. You see its choice before you confirm" });
+const WHY = "The goal cannot be confirmed without this. Your own words answer it too.";
 const MOST_SUGGESTIONS = 3;
 
 interface Topic {
@@ -70,16 +71,13 @@ export function raiseClarifyGates(state: GoalState, { id, errors }: Draft, sugge
   for (const [i, { title, detail, answers }] of asked.entries()) {
     const asking = {
       title,
-      detail: ["The goal cannot be confirmed without this.", ...detail].join("\n"),
+      detail: [WHY, ...detail].join("\n"),
       options: choicesOf(answers),
     };
     raise(state, `${id} ${i}`, { cause: "clarify", ...asking }, holds);
   }
   if (asked.length > 0) return;
-  const detail = [
-    "The goal cannot be confirmed without this.",
-    ...errors.slice(0, SIZE.questionsPerTurn).map(({ message }) => message),
-  ].join("\n");
+  const detail = [WHY, ...errors.slice(0, SIZE.questionsPerTurn).map(({ message }) => message)].join("\n");
   raise(
     state,
     id,
