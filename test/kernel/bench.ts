@@ -34,6 +34,8 @@ const afterExpiry = (transition) => (state) => {
 export class Bench {
   now = Date.UTC(2030, 0, 1);
   trees = 0;
+  /** The tree that each turn began on. */
+  given = {};
 
   /** `red` lists the checks that fail at the start. */
   constructor({
@@ -130,7 +132,8 @@ export class Bench {
     const startRuns = plan.onStart.map((command) => this.check(command, goal.start.tree));
     const headRuns = plan.onHead.map((command) => this.check(command, goal.head.tree));
     const survey = { ...plan, startRuns, headRuns, failedSetup: null, testChange: null, runs: [], ...found };
-    this.write((state) => recordSurvey(state, survey, false));
+    const preview = plan.wantsPreview ? { tree: goal.head.tree, text: "The work" } : null;
+    this.write((state) => recordSurvey(state, { preview, ...survey }, false));
   }
 
   /** What Pawl would see of a change: a new tree on which `red` fail, unless `tree` names a known one. */
@@ -160,19 +163,22 @@ export class Bench {
   begin() {
     if (!this.goal.host) this.use("shell");
     if (!this.goal.fault) this.survey(this.mayRun().todo?.id);
-    return this.write((state) => {
+    const turn = this.write((state) => {
       const allowed = eligibility(state, { projectExists: true, agent: null });
       if (allowed.role === null) throw new Error(`No turn may run. ${allowed.reason}`);
       const host = readyHost(state, { agent: null }) ?? "shell";
       return startTurn(state, allowed, { agent: host, host, leaseMs: LEASE_MS });
     });
+    this.given[turn.id] = this.goal.head.tree;
+    return turn;
   }
 
   observe(turn, end, world = {}) {
     const claim = world.seen && isAsking(turn.role, end) ? "done" : claimOf(turn.role, end);
     const seen = claim ? this.verify(turn.todo, claim, world) : null;
     const { edits = null, edited = true } = world;
-    return { report: report(end, world), edits, edited, hostEndedAt: this.now, seen, baseTree: this.goal.head.tree };
+    const baseTree = this.given[turn.id] ?? this.goal.head.tree;
+    return { report: report(end, world), edits, edited, hostEndedAt: this.now, seen, baseTree };
   }
 
   writeBack = (turn, writeback) => this.write((state) => writeBack(state, turn.id, writeback));

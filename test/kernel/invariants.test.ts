@@ -66,7 +66,7 @@ function doneIsProven(bench) {
   if (goal.status !== "done") return;
   for (const { id, check } of goal.contract.criteria) {
     assert.equal(goal.standings[id].last.tree, goal.head.tree);
-    assert.equal(bench.check(check, goal.head.tree).exitCode, 0);
+    assert.ok(check === null ? goal.standings[id].last.passed : bench.check(check, goal.head.tree).exitCode === 0);
   }
 }
 
@@ -121,6 +121,7 @@ test("no sequence of moves breaks an invariant", () => {
       for (const holds of INVARIANTS) holds(bench);
     }
     for (const { type, data } of bench.store.events) reached.add(data.cause ?? type);
+    if (bench.goal.status === "done" && bench.goal.standings.review) reached.add("reviewed");
   });
   fc.assert(property, { seed: 1, numRuns: 120 });
   const depths = [
@@ -138,6 +139,8 @@ test("no sequence of moves breaks an invariant", () => {
     "host.rested",
     "gate.reopened",
     "standing.added",
+    "todo.reopened",
+    "reviewed",
   ];
   expect(depths.filter((depth) => !reached.has(depth))).toEqual([]);
 });

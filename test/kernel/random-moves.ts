@@ -4,6 +4,7 @@ import { DAY, MINUTE, SECOND } from "../../src/kernel/duration.ts";
 import { optionsOf } from "../../src/kernel/gate.ts";
 import { requireNotCancelled } from "../../src/kernel/goal.ts";
 import { answerGate } from "../../src/kernel/transitions/answers.ts";
+import { confirm, recordDraft } from "../../src/kernel/transitions/drafts.ts";
 import { amend, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
 import { releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { completeByOwner } from "../../src/kernel/transitions/owner-todos.ts";
@@ -26,7 +27,31 @@ const turns = (bench, host) =>
     .slice(-2);
 const someTodo = (bench, pick) => pick([[], ...todos(bench).map((id) => [id])]);
 
-function anyEnd(bench, pick) {
+const JUDGED = ["review", "owner"].map((verify) => ({
+  id: verify,
+  text: "It lists 3",
+  verify,
+  check: null,
+  at: "end",
+}));
+
+function anySpec({ goal }, pick) {
+  const checked = criteriaFor(pick([[], ["unit"], ["lint", "unit"]]), [], []);
+  const criteria = [...checked, ...pick([[], [JUDGED[0]], [JUDGED[1]], JUDGED])];
+  const ids = pick([["P1"], ["P1", "P2"], ["P2", "P1"], ["P3", "P2"]]);
+  const steps = ids.map((id, i) => ({
+    ...{ id, title: pick(["Work", "Work", "Other work"]), expectedOutput: "a.ts", dependsOn: ids.slice(0, i) },
+    ...{ covers: criteria.map(({ id }) => id), paths: pick(PATHS), check: pick([null, "unit"]), priority: 2 },
+    for: pick(["agent", "agent", "agent", "owner"]),
+  }));
+  return { contract: { ...goal.contract, criteria }, steps };
+}
+
+function anyEnd(bench, { role }, pick) {
+  if (role === "verify") {
+    const answers = [true, true, false, "yes"].map((pass) => ({ kind: "answer", value: { pass, reason: "Seen" } }));
+    return pick([...answers, CRASH]);
+  }
   const part = proposal(pick(["A", "B", "C"]), { after: someTodo(bench, pick), check: pick(CHECKS) });
   const more = pick([{}, {}, { todos: [part] }, { questions: [pick(QUESTIONS)] }]);
   const results = ["done", "done", "done", "progress", "ask", "wait", "replan", "repair"].map((it) => says(it, more));
@@ -66,12 +91,12 @@ const MOVES = {
   },
   run(bench, pick) {
     const turn = begin(bench);
-    if (turn) bench.end(turn, anyEnd(bench, pick), anyWorld(pick));
+    if (turn) bench.end(turn, anyEnd(bench, turn, pick), anyWorld(pick));
   },
   begin,
   end: withOne(
     (bench) => turns(bench, "shell"),
-    (bench, turn, pick) => bench.end(turn, anyEnd(bench, pick), anyWorld(pick)),
+    (bench, turn, pick) => bench.end(turn, anyEnd(bench, turn, pick), anyWorld(pick)),
   ),
   claim: (bench, pick) => bench.claim(pick(["ann", "bob"]), pick([null, null, ...todos(bench)])),
   update: onHandTurn((bench, turn) => bench.holding(turn, (state, lease) => updateByHand(state, lease, "Going"))),
@@ -119,6 +144,10 @@ const MOVES = {
       { unprotect: ["test"] },
     ]);
     bench.write((state) => amend(state, change));
+  },
+  draft(bench, pick) {
+    bench.write((state) => recordDraft(state, { spec: anySpec(bench, pick), sources: {} }));
+    if (pick([true, false])) bench.write((state) => confirm(state));
   },
   adopt(bench, pick) {
     const tree = `owners-${++bench.trees}`;
