@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
 import { checkedOf } from "../kernel/contract.ts";
-import type { Source, Suggestion } from "../kernel/draft.ts";
-import { sourceOf } from "../kernel/sources.ts";
+import type { Said, Source, Suggestion } from "../kernel/draft.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { keptOfOwners, sourceOf, textOf } from "../kernel/sources.ts";
 import type { Spec } from "../kernel/spec.ts";
 import { goalFileOf, specFrom } from "./goal-file.ts";
+import { RESEARCH_KEYS } from "./goal-keys.ts";
 
 const said = <Schema extends z.ZodMiniType>(schema: Schema, text: string): Schema => schema.check(z.describe(text));
 const text = (description: string): z.ZodMiniString => said(z.string(), description);
@@ -50,7 +52,7 @@ const CANDIDATE = z.object({
   missing: texts("Fields that only the owner can fill"),
   questions: said(QUESTIONS, "For each of those, what to ask"),
   quotes: said(QUOTES, "For each field that you filled from the owner's words or the project's summary, the passage"),
-  removed: texts("Fields of the last draft that the owner has since asked to have empty"),
+  removed: texts("Fields of the last draft from which the owner has since taken something out"),
 });
 
 export function candidateSchema(): object {
@@ -63,8 +65,10 @@ export interface Grounds {
   sources: Record<string, Source>;
   /** The keys that the candidate may not change. */
   isFixed: (key: string) => boolean;
-  /** All of the owner's words, and the project's summary. */
-  said: string;
+  /** All of the owner's words, of which `previous` was made from the first `heard`. */
+  words: readonly Said[];
+  heard: number;
+  /** The project's summary. */
   project: string;
 }
 
@@ -73,6 +77,12 @@ export interface Candidate {
   sources: Record<string, Source>;
   suggestions: Suggestion[];
 }
+
+/** What grants something is the owner's only if they spelt it out. */
+const GRANTS = ["allow", "setup", "probe", "unprotect", "copy"];
+
+/** Fields that hold the owner's words as they are. One that the model leaves empty takes the answer to its card. */
+const TOLD = [...RESEARCH_KEYS, "guards", "authority_sources"];
 
 type File = Record<string, unknown>;
 
@@ -91,14 +101,25 @@ export function filledKeys(spec: Spec): string[] {
   );
 }
 
+function quoteFor(given: File, key: string): string | undefined {
+  return z.safeParse(QUOTES, given.quotes).data?.find(({ field }) => field === key)?.quote;
+}
+
 /** What was settled stays settled: a field that the model leaves empty keeps its value, unless the owner took it back. */
-function merged(given: File, { previous, isFixed }: Grounds): File {
+function merged(given: File, { previous, isFixed, words, heard }: Grounds): File {
   const removed = [given.removed].flat();
-  const kept = Object.entries(goalFileOf("", previous)).filter(
+  const old = goalFileOf("", previous) as File;
+  const kept = Object.entries(old).filter(
     ([key]) => key !== "id" && (isFixed(key) || (isEmpty(given[key]) && !removed.includes(key))),
   );
   const open = Object.entries(given).filter(([key]) => key !== "id" && !isFixed(key));
-  return Object.fromEntries([...open, ...kept]);
+  const file = Object.fromEntries([...open, ...kept]);
+  for (const key of TOLD.filter((key) => !isFixed(key) && !removed.includes(key))) {
+    const answer = words.findLast(({ field }) => field === key)?.text ?? "";
+    if (!isEmpty(file[key])) file[key] = keptOfOwners(key, old[key], file[key], quoteFor(given, key), words, heard);
+    else if (answer !== "" && answer.length <= SIZE.title) file[key] = answer;
+  }
+  return file;
 }
 
 /** A model is not asked for a step's priority or doer, or when a check runs, so its silence changes none of them. */
@@ -114,7 +135,7 @@ function keepUnasked({ contract, steps }: Spec, previous: Spec): void {
 
 /** A model's answer as a spec, or why it has not the shape of one. Its own view of what is missing is not read. */
 export function readCandidate(value: unknown, grounds: Grounds): Candidate | { fault: string } {
-  const { previous, said, project } = grounds;
+  const { previous, words, project } = grounds;
   const faultIn = ({ faults }: ReturnType<typeof specFrom>): string =>
     faults
       .slice(0, 3)
@@ -122,7 +143,9 @@ export function readCandidate(value: unknown, grounds: Grounds): Candidate | { f
       .join(" ");
   const given = value as File;
   const alone = faultIn(specFrom(value, previous.contract, "candidate"));
-  const read = alone ? undefined : specFrom(merged(given, grounds), previous.contract, "candidate");
+  const read = alone
+    ? undefined
+    : specFrom(merged(given, grounds), previous.contract, "candidate", undefined, previous.steps);
   if (!read || read.faults.length > 0) return { fault: read ? faultIn(read) : alone };
 
   const { spec } = read;
@@ -130,11 +153,10 @@ export function readCandidate(value: unknown, grounds: Grounds): Candidate | { f
   const { allow, research } = spec.contract;
   if (research && !previous.contract.research && !allow.includes("web")) spec.contract.allow = [...allow, "web"];
   const [before, after] = [previous, spec].map((each) => goalFileOf("", each) as File);
-  const quotes = z.safeParse(QUOTES, given.quotes).data ?? [];
   const sources = filledKeys(spec).map((key) => {
     const earlier = JSON.stringify(before?.[key]) === JSON.stringify(after?.[key]) ? grounds.sources[key] : undefined;
-    const quote = quotes.find(({ field }) => field === key)?.quote;
-    return [key, earlier && earlier !== "assumed" ? earlier : sourceOf(after?.[key], quote, said, project)];
+    const quote = GRANTS.includes(key) ? undefined : quoteFor(given, key);
+    return [key, earlier && earlier !== "assumed" ? earlier : sourceOf(after?.[key], quote, textOf(words), project)];
   });
   return {
     spec,

@@ -1,4 +1,5 @@
 import type { Criterion } from "../kernel/contract.ts";
+import { researchFields } from "../kernel/contract.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../kernel/duration.ts";
 import { PATIENCE } from "../kernel/limits.ts";
 import type { Spec, Step } from "../kernel/spec.ts";
@@ -43,14 +44,7 @@ export function goalFileOf(id: string, { contract, steps }: Spec): object {
   return {
     id,
     goal: contract.objective,
-    ...(research && {
-      targets: research.targets,
-      dimensions: research.dimensions,
-      as_of: research.asOf,
-      source_requirements: research.sourceRequirements,
-      deliverable_format: research.deliverableFormat,
-      audience: research.audience,
-    }),
+    ...(research && researchFields(research)),
     ...withoutDefaults({
       scope: contract.scope,
       setup: contract.setup ?? "none",

@@ -1,6 +1,7 @@
 import type { Contract, ContractError } from "../kernel/contract.ts";
 import { type PawlError, refusal } from "../kernel/errors.ts";
-import type { Spec } from "../kernel/spec.ts";
+import type { Spec, Step } from "../kernel/spec.ts";
+import { specErrors } from "../kernel/spec-errors.ts";
 import { goalFileOf } from "./goal-file-of.ts";
 import { MOST } from "./goal-keys.ts";
 import { specFrom } from "./spec-from.ts";
@@ -35,15 +36,18 @@ export async function parseGoalFile(
   bytes: Uint8Array,
   name: string,
   base: Contract,
+  oldSteps: readonly Step[] = [],
 ): Promise<{ id: string | null; spec: Spec }> {
   if (isTooLarge(bytes)) throw tooLarge(name);
   const { value, source } = await readYaml(bytes).catch((error: unknown) => {
     if (!(error instanceof SyntaxFault)) throw error;
     throw badFile(name, [{ code: "bad_syntax", message: `Line ${error.line}: ${error.message}` }]);
   });
-  const { id, spec, faults } = specFrom(value, base, "file", source);
-  if (faults.length > 0) throw badFile(name, faults);
-  return { id, spec };
+  const { id, spec, faults } = specFrom(value, base, "file", source, oldSteps);
+  if (faults.length === 0) return { id, spec };
+  // Where a misspelt key has left a field empty, the validators would only tell of that again.
+  const more = faults.every(({ code }) => code === "unknown_key") ? specErrors(spec) : [];
+  throw badFile(name, [...faults, ...(more.some(({ code }) => code === "missing_field") ? [] : more)]);
 }
 
 export function goalFileText(id: string, spec: Spec): Promise<string> {

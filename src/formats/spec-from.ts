@@ -3,6 +3,7 @@ import { isGoalId } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Spec, Step } from "../kernel/spec.ts";
 import { quoted } from "../kernel/text.ts";
+import { vagueWord } from "../kernel/vague.ts";
 import {
   CRITERION_KEYS,
   DEFAULT_PRIORITY,
@@ -43,7 +44,19 @@ function name<Item extends { id: string }>(
   }
 }
 
+/** YAML reads `- fast: p95 under 200 ms` as a mapping. It is text, unless its one key could be a key. */
+function sentenceIn({ raw }: Value): string | undefined {
+  const [[key = "", rest] = [], ...more] = Object.entries(isMapping(raw) ? raw : {});
+  const isKey = /^[\w-]*$/.test(key) && vagueWord(key) === undefined;
+  const text = `${key}: ${rest}`;
+  return more.length === 0 && typeof rest === "string" && !isKey && text.length <= SIZE.title && !text.includes("\0")
+    ? text
+    : undefined;
+}
+
 function criterionFrom(item: Value, isCandidate: boolean): Criterion {
+  const sentence = isCandidate ? undefined : sentenceIn(item);
+  if (sentence) return { id: "", text: sentence, verify: "owner", check: null, at: "end" };
   const field = entryOf(item, CRITERION_KEYS, "text");
   const [id, check] = [field("id").id() ?? "", field("check").command()];
   const [verify, at] = [field("verify").choice(["check", "review", "owner"]), field("at").choice(["turn", "end"])];
@@ -137,6 +150,7 @@ export function specFrom(
   base: Contract,
   mode: "file" | "candidate",
   source?: Source,
+  oldSteps: readonly Step[] = [],
 ): { id: string | null; spec: Spec; faults: ContractError[] } {
   const [isCandidate, faults]: [boolean, ContractError[]] = [mode === "candidate", []];
   const root = new Value({ isCandidate, faults, source }, value);
@@ -168,7 +182,8 @@ export function specFrom(
   const oldIds = new Map(base.criteria.map(({ id, text }) => [text, id]));
   const kept = contract.criteria.flatMap(({ text }) => oldIds.get(text) ?? []);
   name(contract.criteria, "C", ({ text }) => oldIds.get(text), kept);
-  name(steps, "P", () => undefined, []);
+  const oldStepIds = new Map(oldSteps.map(({ id, title }) => [title, id]));
+  name(steps, "P", ({ title }) => oldStepIds.get(title), [...oldStepIds.values()]);
   const [stepIds, criterionIds] = [resolver(steps), resolver(contract.criteria)];
   for (const step of steps) [step.dependsOn, step.covers] = [stepIds(step.dependsOn), criterionIds(step.covers)];
   return { id, spec: { contract, steps }, faults };

@@ -65,8 +65,8 @@ function endOf(error: APICallError | undefined, said: string, { keyName, model, 
   if (status === 401 || status === 403) return failed(`The api host was refused access. Check ${keyName}.`, said, true);
   if (status === 429) return { kind: "rate_limited", retryAt: retryAtOf(error.responseHeaders?.["retry-after"]) };
   if (status >= 500 || status === 408) return outage(`The api host's service is failing (status ${status}).`, said);
-  if (status < 400 || status === 404)
-    return failed(`The api host found no model ${model} at ${url}. See: pawl config`, said, true);
+  if (status < 400) return failed(`${url} answered, but not as a model's API does. See: pawl config`, said, true);
+  if (status === 404) return failed(`The api host found no model ${model} at ${url}. See: pawl config`, said, true);
   return failed(`The api host's request was refused (status ${status}).`, said, true);
 }
 

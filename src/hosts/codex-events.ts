@@ -91,6 +91,8 @@ export class CodexEvents implements EventReader {
       this.resetsAt = resetTimeIn(this.error, now);
       this.hasFailed = type === "turn.failed";
       this.isRefused = permanentReason(this.error) !== undefined && !MAY_PASS.test(this.error);
+      // Codex takes a model's refusal for a broken stream, and would ask five more times.
+      this.isRefused ||= /reason: content_filter/.test(this.error);
       return this.hasFailed ? [] : [this.error];
     }
     if (item && item.type !== "error" && !this.hasFailed) this.error = undefined;

@@ -133,3 +133,16 @@ export function newContract(objective: string, setup: string | null): Contract {
     selfRepair: false,
   };
 }
+
+/** Under the keys that a goal file has for them. */
+export function researchFields(research: Research): Record<string, string | string[]> {
+  const { targets, dimensions, asOf, sourceRequirements, deliverableFormat, audience } = research;
+  return {
+    targets,
+    dimensions,
+    as_of: asOf,
+    source_requirements: sourceRequirements,
+    deliverable_format: deliverableFormat,
+    audience,
+  };
+}

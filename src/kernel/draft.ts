@@ -8,6 +8,8 @@ export type Source = "owner" | "project" | "assumed";
 /** Something that the owner said, unasked or to a card. No text leaves the answer to the model. */
 export interface Said {
   question: string | null;
+  /** The goal file's key that the card asked for, if it was one. */
+  field?: string | undefined;
   text: string | null;
 }
 
@@ -26,8 +28,8 @@ export interface Draft {
   goalId: string;
   /** Its revision. */
   seq: number;
-  /** The confirmed revision that it would replace. Null for a new goal. */
-  amends: number | null;
+  /** The confirmed goal as it stood for whoever made this amendment. Null for a new goal. */
+  base: Spec | null;
   spec: Spec;
   errors: ContractError[];
   /** By the goal file's keys. */

@@ -15,6 +15,8 @@ export interface Standing {
   /** The ratchet: while this is set, no turn that makes it fail is accepted. */
   proven: boolean;
   last: { tree: string; passed: boolean; evidence: string } | null;
+  /** How many reviews in a row it has failed. */
+  refusals?: number;
 }
 
 /** Something outside the work that stops all of it. */

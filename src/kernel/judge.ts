@@ -196,6 +196,8 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
   if (todo?.restated)
     return weakened ?? verdict("validated_progress", "The step was changed during the turn, so it stays open.");
   const reason =
-    own.length > 0 ? "Its check passes, and nothing proven broke." : "It has no check; nothing proven broke.";
+    own.length > 0
+      ? "Its check passes, and nothing proven broke."
+      : "It has no check of its own; nothing proven broke.";
   return weakened ?? verdict("validated_completion", reason);
 }

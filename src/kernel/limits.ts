@@ -32,6 +32,7 @@ export const PATIENCE = {
   failuresPerTodo: 3,
   turnsPerTodo: 10,
   idlePlans: 2,
+  reviews: 3,
   planRepairs: 2,
   turnMs: 30 * MINUTE,
   checkMs: 10 * MINUTE,

@@ -1,4 +1,11 @@
-import { type Contract, type ContractError, type Criterion, contractErrors, newContract } from "./contract.ts";
+import {
+  type Contract,
+  type ContractError,
+  type Criterion,
+  contractErrors,
+  newContract,
+  researchFields,
+} from "./contract.ts";
 import type { Spec, Step } from "./spec.ts";
 import { didYouMean, quoted } from "./text.ts";
 import { isPlaceholder, isVague, vagueWord } from "./vague.ts";
@@ -20,6 +27,12 @@ function missing(values: Record<string, string | readonly string[]>, prefix = ""
     .filter(([, value]) => (typeof value === "string" ? isPlaceholder(value) : value.every(isPlaceholder)))
     .map(([key]) => prefix + key)
     .map((field) => ({ code: "missing_field", field, message: `${field} is empty or a placeholder. Fill it in.` }));
+}
+
+/** Any words may say when. Only what is written as a day must be one. */
+function dateErrors(asOf: string): ContractError[] {
+  if (!/^\d{4}-\d\d-\d\d$/.test(asOf) || new Date(asOf).toJSON()?.startsWith(asOf)) return [];
+  return [{ code: "missing_field", field: "as_of", message: `as_of is ${quoted(asOf)}, and there is no such day.` }];
 }
 
 /** Ids are read in any case, so two that differ only in case are the same. */
@@ -123,16 +136,7 @@ export function specErrors(spec: Spec): ContractError[] {
   const { objective, criteria, research } = contract;
   return [
     missing({ goal: objective }),
-    research
-      ? missing({
-          targets: research.targets,
-          dimensions: research.dimensions,
-          as_of: research.asOf,
-          source_requirements: research.sourceRequirements,
-          deliverable_format: research.deliverableFormat,
-          audience: research.audience,
-        })
-      : [],
+    research ? [...missing(researchFields(research)), ...dateErrors(research.asOf)] : [],
     criteria.length > 0 ? criteria.flatMap(wordingErrors) : missing({ acceptance_criteria: [] }),
     duplicates(criteria, "acceptance_criteria"),
     (["scope", "protect", "unprotect", "copy"] as const).flatMap((key) => badPaths({ [key]: contract[key] }, key)),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { badInput, refusal } from "../kernel/errors.ts";
 import { count, shellWord, some } from "../kernel/text.ts";
-import { amend } from "../kernel/transitions/goals.ts";
+import { amend } from "../kernel/transitions/amend.ts";
 import { checkoutOf } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
 import { Git } from "../providers/git.ts";

@@ -2,12 +2,10 @@ import type { Contract } from "../kernel/contract.ts";
 import { badInput } from "../kernel/errors.ts";
 import { type Goal, hasUnlandedWork, isFinished, isUnconfirmed } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { amend, setQuota } from "../kernel/transitions/goals.ts";
 import type { Context } from "../operations/context.ts";
 import { findGoal, projectOf } from "../operations/find.ts";
 import { addGoal, contractOf, type NewGoal, vetGoal } from "../operations/goal/add.ts";
-import { contractChanges } from "../operations/goal/contract-fields.ts";
-import { quotaChanges } from "../operations/quota/fields.ts";
+import { applyFlags } from "../operations/goal/edit.ts";
 import type { DrafterInput } from "../operations/runner-fields.ts";
 import { checkoutOf } from "../operations/site.ts";
 import { guessCheck } from "../providers/project-guess.ts";
@@ -57,7 +55,13 @@ function isCurrent(goal: Goal): boolean {
 function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   const wanted = contractOf(context, goal.project, input);
   const isNamed = (input.id ?? context.goal ?? goal.id) === goal.id;
-  if (!isNamed || !isCurrent(goal) || wanted.objective !== goal.contract.objective) return false;
+  if (
+    !isNamed ||
+    !isCurrent(goal) ||
+    (goal.drafting && isUnconfirmed(goal)) ||
+    wanted.objective !== goal.contract.objective
+  )
+    return false;
   if (goal.fault !== null && goal.seq.turn === 0) return true;
   // Unless the command names them, these come from Pawl's own guesses, offers, gates and hints.
   const free = (["setup", "copy", "allow", "protect", "unprotect"] as const).filter(
@@ -87,7 +91,10 @@ export async function goalForObjective(
   const drafted = hasCheck
     ? undefined
     : goals.findLast((goal) => goal.firstWords === given.objective && isNamed(goal) && isCurrent(goal));
-  if (drafted && !isUnconfirmed(drafted)) return drafted;
+  if (drafted && !isUnconfirmed(drafted)) {
+    await vet(drafted);
+    return applyFlags(context, drafted.id, given);
+  }
   if (drafted || (!hasCheck && guessCheck(checkoutOf(context, project)?.root ?? project) === undefined)) {
     await vet(drafted);
     await requireCommit(run, project);
@@ -101,12 +108,7 @@ export async function goalForObjective(
   await requireCommit(run, project);
   if (same) {
     context.report({ type: "note", text: `Going on with ${same.id}, which has the same objective.` });
-    const { answer } = await context.store.write(same.id, context.caller, (state) => {
-      amend(state, contractChanges(input, state.goal.contract));
-      setQuota(state, quotaChanges(input));
-      return state.goal;
-    });
-    return answer;
+    return applyFlags(context, same.id, input);
   }
   const { goal } = await addGoal({ ...context, key: undefined }, input);
   const where = project === context.cwd ? "" : `, in ${project}`;

@@ -52,7 +52,7 @@ async function reviewBriefing(
   const site = await siteOf(context, turn.goalId);
   const { id, contract, deliverables } = site.goal;
   const facts = { contract, deliverables, criterion: turn.title, answersInFile: host.answersInFile };
-  const work = await showWork(site, tree, SIZE.reviewBytes);
+  const work = await showWork(site, tree, SIZE.reviewBytes, host.hasTools ? [] : contract.authoritySources);
   const full = reviewPrompt({ ...facts, work, workFile: null });
   const short = reviewPrompt({ ...facts, work: clipBytes(work, SIZE.briefBytes / 2), workFile: fullFile });
   const criterion = { id: contract.criteria.find(({ text }) => text === turn.title)?.id ?? null, text: turn.title };

@@ -148,7 +148,7 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
   const events = changes.events.map((event) => ({
     goal_id,
     seq: event.seq,
-    revision: event.type.startsWith("contract.") ? Number(event.data.revision) : null,
+    revision: /^(contract|draft)\./.test(event.type) ? Number(event.data.revision) : null,
     data: JSON.stringify(event),
   }));
   for (const batch of inBatches(events)) await db.insertInto("events").values(batch).execute();

@@ -6,15 +6,21 @@ import type { Site } from "./site.ts";
 const LARGEST_FILE = 5_000_000;
 
 /**
- * A goal's work on one tree, for someone who must judge it: what changed, the files that its steps were to deliver, and
- * then the patch, without those of them that are new. Each file gets an equal share of `bytes`.
+ * A goal's work on one tree, for someone who must judge it: what changed, the files that its steps were to deliver, any
+ * `more`, and then the patch, without those of them that are new. Each file gets an equal share of `bytes`.
  */
-export async function showWork({ repo, goal, env }: Site, tree: string, bytes: number): Promise<string> {
+export async function showWork(
+  { repo, goal, env }: Site,
+  tree: string,
+  bytes: number,
+  more: readonly string[] = [],
+): Promise<string> {
   const origin = originOf(goal) ?? tree;
   const changed = await repo.changedFiles(origin, tree);
   const named = [
     ...goal.deliverables,
     ...changed.filter((path) => goal.deliverables.some((output) => output.includes(path))),
+    ...more,
   ];
   const files: string[] = [];
   const added: string[] = [];

@@ -1,4 +1,4 @@
-import type { Criterion } from "../kernel/contract.ts";
+import { type Criterion, researchFields } from "../kernel/contract.ts";
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
 import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isIdle, isUnconfirmed } from "../kernel/goal.ts";
@@ -48,6 +48,8 @@ export interface GoalJson {
   allow: string[];
   guards: string[];
   authority_sources: string[];
+  /** For a research goal, its six fields under their keys in a goal file. */
+  research: Record<string, string | string[]> | null;
   agents: string[];
   check_timeout_ms: number;
   self_repair: boolean;
@@ -78,6 +80,7 @@ function goalJson(goal: Goal): GoalJson {
     objective: contract.objective,
     status: goal.status,
     revision: contract.revision,
+    research: goal.contract.research && researchFields(goal.contract.research),
     amending: goal.drafting !== null && !isUnconfirmed(goal),
     project: goal.project,
     branch: branchOf(goal.id),

@@ -52,6 +52,9 @@ export function goalText(goal: GoalStateJson): string {
     Work: goal.unlanded && `on ${goal.branch} (${goal.commit?.slice(0, 7)}), not landed`,
     Todos: todoCounts(goal),
     Gates: goal.open_gates > 0 && `${goal.open_gates} open`,
+    Research: Object.entries(goal.research ?? {})
+      .map(([key, value]) => `${key}: ${listed([value].flat())}`)
+      .join("; "),
     Scope: listed(goal.scope),
     Setup: goal.setup && line(goal.setup),
     Protects: listed(goal.protect),

@@ -22,8 +22,10 @@ export function translatorOf(language: Language, { exact, known }: Catalogue): T
   return Object.assign(t, {
     language,
     known(english: string): string {
-      patterns ??= patternsOf(known);
-      const read = (text: string): string => recognise(patterns, t` or `, text);
+      const read = (text: string): string => {
+        patterns ??= patternsOf(known);
+        return recognise(patterns, t` or `, text);
+      };
       if (!TERM.test(english)) return read(english);
       const term = (row: string): string => (TERM.test(row) ? row[0] + read(`-${row.slice(1)}`).slice(1) : row);
       return english.split("\n").map(term).join("\n");

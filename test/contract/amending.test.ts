@@ -92,7 +92,7 @@ test("by words, the model gets the goal as it stands, and what it is not asked a
     true,
   ]);
   await box.ok("goal", "edit", "--allow", "curl");
-  expect((await box.exits(1, "goal", "confirm")).error.code).toBe("nothing_to_confirm");
+  expect((await box.exits(1, "goal", "confirm", "--revision", "2")).error.code).toBe("stale_revision");
   await box.ok("goal", "clarify", "g");
   expect((await box.ok("goal", "confirm")).goal).toMatchObject({
     allow: ["curl"],

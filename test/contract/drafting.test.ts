@@ -56,7 +56,7 @@ describe.each(ENGINES)("on $name", (engine) => {
       allow: ["web"],
       sources: { targets: "owner", audience: "owner", as_of: "assumed", allow: "assumed" },
     });
-    expect(confirmed.terms).toMatch(/- Hosts may use: web[\s\S]*- The model assumed: as_of, /);
+    expect(confirmed.terms).toMatch(/- Hosts may use: web[\s\S]*- Assumed, not said: as_of, /);
     const { events } = await box.ok("goal", "trace");
     expect(events).toMatchObject([
       { response_id: "first", usage, errors },

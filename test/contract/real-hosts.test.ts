@@ -53,16 +53,13 @@ async function onlyAKey() {
   return { box: new Sandbox(undefined, { env }), model };
 }
 
-/** Codex takes a refusal for a broken stream, and would wait and reconnect several times within each try. */
-const NO_RECONNECTING = { provider: "stream_max_retries = 0," };
-
 const DRAFTERS = [
   ...CLIS.map((cli) => ({
     name: cli,
     host: cli,
     it: testWith(cli),
     tokens: TOKENS,
-    start: () => realHost(cli, NO_RECONNECTING),
+    start: () => realHost(cli),
   })),
   ...Object.entries({
     "api, Anthropic": () => configuredApi("anthropic/some-model"),

@@ -14,13 +14,20 @@ test.each(
   报告要专业 | 内容要足够专业 | 一个专业的报告 | 界面美观 | 性能要好 | 响应要快 | 代码简洁、易读 | 分析要全面深入 | 用户体验良好
   系统稳定可靠 | 在 Node 20 上要快 | 2026年12月1日前交付高质量报告 | 写一份详细的报告 | 尽量减少内存占用 | 再快一点 | 结构清晰。 | 報告要專業
   报告十分专业 | 第三章要专业 | 一篇有深度的文章
-  TBD | todo | ? | ？？？ | 待定 | N/A | ... | <TBD> | 【待补充】 | TODO: decide later | xxx | -`),
+  Looks professional on all 3 pages | The 10 page report looks professional | 报告要专业，覆盖3个框架 | All 5 pages look nice
+It works | Everything works. | Done | Errors are handled gracefully | Documentation is sufficient | No major bugs | <fill in>
+Minimal downtime | Memory usage is low | Handles large files | The UI feels right | Users are happy with it
+性能显著提升 | 功能正常 | 基本可用 | 效果不错 | 分析要透彻 | 分析到位 | 质量过关 | 内存占用低 | 没有明显的bug | 能用就行
+TBD | todo | ? | ？？？ | 待定 | N/A | ... | <TBD> | 【待补充】 | TODO: decide later | xxx | -`),
 )("vague: %s", (text) => expect(isVague(text)).toBe(true));
 
 test.each(
   rows(`
   fast: p95 under 200 ms | Fast: 200ms at most | Fast on Node 20: starts within 50 ms | Good coverage: at least 90%
-  The README shows how quotes are escaped | The package is ready to publish as 1.0.0 | builds from a clean checkout
+  Professional: cites 3 sources | 专业：引用3个来源 | A concise summary of 200 words | It works offline | 内存占用低于 100 MB
+列出每所大学的计算机专业 | 高性能模式默认关闭 | The report lists each vendor's professional services price
+The survey asks whether users find it easy | The report explains why DuckDB is faster than Doris | 断网后导出功能正常返回错误码
+The README shows how quotes are escaped | The package is ready to publish as 1.0.0 | builds from a clean checkout
   fast-forward merges only | The working tree is clean | Rolls back to the last known good commit | The sort is stable
   Fails fast on a missing key | The Clear button empties the form | Users can clear the cache | Cookies have the Secure flag
   Prints "looks good" when nothing differs | \`make clean\` removes build/ | docs/professional.md exists | isFast returns a boolean

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { amend } from "../../src/kernel/transitions/goals.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
 import { editTodo, retryTodo } from "../../src/kernel/transitions/todos.ts";
 import { Bench, benchWithTodo } from "./bench.ts";
 import { agent, proposal, question, refusalOf, says } from "./facts.ts";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { amend, cancelGoal, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
+import { cancelGoal, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
 import { Bench, benchWithTodo } from "./bench.ts";
 import { agent, question, refusalOf, says } from "./facts.ts";
 

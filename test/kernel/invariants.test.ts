@@ -5,9 +5,10 @@ import { isFinished } from "../../src/kernel/goal.ts";
 import { isLive } from "../../src/kernel/monitor.ts";
 import { overlaps } from "../../src/kernel/paths.ts";
 import { isClosed, queueOf } from "../../src/kernel/todo.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
 import { planSurvey } from "../../src/kernel/transitions/survey.ts";
 import { benchWithTodo } from "./bench.ts";
-import { anyMove, play } from "./random-moves.ts";
+import { anyMove, JUDGED, play } from "./random-moves.ts";
 
 const ids = (rows) => rows.map(({ id }) => id).sort();
 const liveTurns = ({ store }) => store.all("turn").filter(({ endedAt }) => endedAt === null);
@@ -109,21 +110,27 @@ const anyTerms = fc.record({
   endChecks: fc.subarray(["slow"]),
   red: fc.subarray(["unit"]),
   selfRepair: fc.boolean(),
+  isReviewed: fc.constantFrom(false, false, true),
   quota: fc.constantFrom({}, { maxTurns: 4 }),
 });
 
 test("no sequence of moves breaks an invariant", () => {
   const reached = new Set();
-  const property = fc.property(anyTerms, fc.array(anyMove, { maxLength: 80, size: "max" }), (terms, moves) => {
-    const bench = benchWithTodo(terms).use("claude");
-    for (const move of moves) {
-      play(bench, move);
-      for (const holds of INVARIANTS) holds(bench);
-    }
-    for (const { type, data } of bench.store.events) reached.add(data.cause ?? type);
-    if (bench.goal.status === "done" && bench.goal.standings.review) reached.add("reviewed");
-  });
-  fc.assert(property, { seed: 1, numRuns: 120 });
+  const property = fc.property(
+    anyTerms,
+    fc.array(anyMove, { maxLength: 80, size: "max" }),
+    ({ isReviewed, ...terms }, moves) => {
+      const bench = benchWithTodo(terms).use("claude");
+      if (isReviewed) bench.write((state) => amend(state, { criteria: [...bench.goal.contract.criteria, JUDGED[0]] }));
+      for (const move of moves) {
+        play(bench, move);
+        for (const holds of INVARIANTS) holds(bench);
+      }
+      for (const { type, data } of bench.store.events) reached.add(data.cause ?? type);
+      if (bench.goal.status === "done" && bench.goal.standings.review) reached.add("reviewed");
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 200 });
   const depths = [
     "goal.done",
     "goal.reopened",

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/kernel/duration.ts";
-import { amend, pause } from "../../src/kernel/transitions/goals.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
+import { pause } from "../../src/kernel/transitions/goals.ts";
 import { removeMonitor } from "../../src/kernel/transitions/monitors.ts";
 import { takeDuePolls } from "../../src/kernel/transitions/polls.ts";
 import { cancelTodos } from "../../src/kernel/transitions/todos.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { criteriaFor } from "../../src/kernel/contract.ts";
 import { proofOf } from "../../src/kernel/proof.ts";
-import { amend } from "../../src/kernel/transitions/goals.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
 import { adoptHead } from "../../src/kernel/transitions/survey.ts";
 import { benchWithTodo } from "./bench.ts";
 import { evidence, refusalOf, says, snapshot } from "./facts.ts";

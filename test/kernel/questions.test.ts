@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { criteriaFor } from "../../src/kernel/contract.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
 import { answerGate, setStanding } from "../../src/kernel/transitions/answers.ts";
-import { amend } from "../../src/kernel/transitions/goals.ts";
 import { raiseHostGate } from "../../src/kernel/transitions/hosts.ts";
 import { askInTurn, takeDefaults } from "../../src/kernel/transitions/questions.ts";
 import { cancelTodos } from "../../src/kernel/transitions/todos.ts";

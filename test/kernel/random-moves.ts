@@ -3,9 +3,10 @@ import { criteriaFor } from "../../src/kernel/contract.ts";
 import { DAY, MINUTE, SECOND } from "../../src/kernel/duration.ts";
 import { optionsOf } from "../../src/kernel/gate.ts";
 import { requireNotCancelled } from "../../src/kernel/goal.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
 import { answerGate } from "../../src/kernel/transitions/answers.ts";
 import { confirm, recordDraft } from "../../src/kernel/transitions/drafts.ts";
-import { amend, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
+import { closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
 import { releaseTodo, spendSlot, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { completeByOwner } from "../../src/kernel/transitions/owner-todos.ts";
 import { takeDefaults } from "../../src/kernel/transitions/questions.ts";
@@ -27,7 +28,7 @@ const turns = (bench, host) =>
     .slice(-2);
 const someTodo = (bench, pick) => pick([[], ...todos(bench).map((id) => [id])]);
 
-const JUDGED = ["review", "owner"].map((verify) => ({
+export const JUDGED = ["review", "owner"].map((verify) => ({
   id: verify,
   text: "It lists 3",
   verify,
@@ -163,7 +164,15 @@ const MOVES = {
 };
 
 /** Turns and answers come more often, or few goals would get far. */
-const NAMES = [...Object.keys(MOVES), ...Array(6).fill("run"), ...Array(4).fill("answer"), "complete", "poll", "sleep"];
+const NAMES = [
+  ...Object.keys(MOVES),
+  ...Array(6).fill("run"),
+
+  ...Array(4).fill("answer"),
+  "complete",
+  "poll",
+  "sleep",
+];
 
 const dice = fc.noBias(fc.array(fc.nat(9_999), { minLength: 12, maxLength: 12 }));
 export const anyMove = fc.tuple(fc.noBias(fc.constantFrom(...NAMES)), dice);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { amend } from "../../src/kernel/transitions/goals.ts";
+import { amend } from "../../src/kernel/transitions/amend.ts";
 import { benchWithTodo } from "./bench.ts";
 import { question, refusalOf, says, weakened } from "./facts.ts";
 

@@ -68,8 +68,8 @@ test.each([
     "- 目标描述：x\n- 检查：a\n  - Scope: b\n- 范围：整个项目\n- 限额：每 24 小时 100 个回合",
   ],
   [
-    "- Setup: a\n+ Setup: b\n  + Setup: c\n! The model assumed: guards",
-    "- 准备命令：a\n+ 准备命令：b\n  + Setup: c\n! 模型自行假定的内容：guards",
+    "- Setup: a\n+ Setup: b\n  + Setup: c\n! Assumed, not said: guards",
+    "- 准备命令：a\n+ 准备命令：b\n  + Setup: c\n! 未经你说明而假定的内容：guards",
   ],
   ["The claude host hit a rate limit and rests until T.", "宿主 claude 触发了速率限制，暂歇，直到 T。"],
   ["The window's quota is used up: 3 of 3 turns. It frees at T.", "本窗口的配额已用完：3/3 个回合。将于 T 恢复。"],

@@ -8,7 +8,7 @@ import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import { isAboutIntent } from "../spec-errors.ts";
 import { clip, oneLine, quoted } from "../text.ts";
-import { raise } from "./gates.ts";
+import { openGates, raise, withdraw } from "./gates.ts";
 import { options } from "./own-gates.ts";
 
 /** In the order in which they are asked. */
@@ -51,20 +51,25 @@ function topicsOf(errors: readonly ContractError[], suggestions: readonly Sugges
 
 function together(topics: readonly Topic[]): Omit<Topic, "field"> {
   const suggested = topics.flatMap(({ field, answers: [first] }) => (first ? `${field}: ${first}` : []));
+  // A suggestion that settles only some of it would cost another round.
+  const answers = suggested.length === topics.length ? [suggested.join("; ")] : [];
   const detail = topics.flatMap(({ title, detail }) => [title, ...detail]);
-  return { title: "What else should be settled?", detail, answers: suggested.length > 0 ? [suggested.join("; ")] : [] };
+  return { title: "What else should be settled?", detail, answers };
 }
 
-function choicesOf(answers: readonly string[]): GateOption[] {
+function choicesOf(answers: readonly string[], fixed: GateOption[]): GateOption[] {
   const values = answers.map((answer) => clip(oneLine(answer), SIZE.title));
   const keys = values.map(folded);
-  const distinct = values.filter((value, i) => keys.indexOf(folded(value)) === i && keys[i] !== "assume");
-  return [...distinct.slice(0, MOST_SUGGESTIONS).map((value) => ({ value, label: value })), ...LEAVE_IT];
+  const distinct = values.filter(
+    (value, i) => keys.indexOf(folded(value)) === i && !fixed.some(({ value }) => value === keys[i]),
+  );
+  return [...distinct.slice(0, MOST_SUGGESTIONS).map((value) => ({ value, label: value })), ...fixed];
 }
 
 /** A draft's faults as at most one batch of cards. Those of its plan are asked about only when no other is left. */
 export function raiseClarifyGates(state: GoalState, { id, errors }: Draft, suggestions: readonly Suggestion[]): void {
   const holds = isUnconfirmed(state.goal) ? "goal" : "nothing";
+  const fixed = holds === "goal" ? LEAVE_IT : [...LEAVE_IT, ...options({ reject: "Keep the contract as it is" })];
   const topics = topicsOf(errors.filter(isAboutIntent), suggestions, state.now);
   const asked =
     topics.length > BATCH_SIZE ? [...topics.slice(0, BATCH_SIZE - 1), together(topics.slice(BATCH_SIZE - 1))] : topics;
@@ -72,7 +77,7 @@ export function raiseClarifyGates(state: GoalState, { id, errors }: Draft, sugge
     const asking = {
       title,
       detail: [WHY, ...detail].join("\n"),
-      options: choicesOf(answers),
+      options: choicesOf(answers, fixed),
     };
     raise(state, `${id} ${i}`, { cause: "clarify", ...asking }, holds);
   }
@@ -81,13 +86,19 @@ export function raiseClarifyGates(state: GoalState, { id, errors }: Draft, sugge
   raise(
     state,
     id,
-    { cause: "clarify", title: "The plan has faults. How should they be mended?", detail, options: LEAVE_IT },
+    { cause: "clarify", title: "The plan has faults. How should they be mended?", detail, options: fixed },
     holds,
   );
 }
 
 /** An answer is one more thing that the owner has said. The next draft is made from it. */
-export function answerClarify({ goal }: GoalState, answer: string, _todos: unknown, { title, detail }: Gate): void {
+export function answerClarify(state: GoalState, answer: string, _todos: unknown, { title, detail }: Gate): void {
+  const { goal } = state;
+  if (answer === "reject" && !isUnconfirmed(goal)) {
+    goal.drafting = null;
+    withdraw(state, openGates(state, ["clarify"]), "The contract stays as it is.");
+  }
   const question = [title, ...detail.split("\n").slice(1)].join(" ");
-  goal.drafting?.words.push({ question, text: answer === "assume" ? null : answer });
+  const field = Object.keys(QUESTIONS).find((key) => QUESTIONS[key] === title);
+  goal.drafting?.words.push({ question, field, text: answer === "assume" ? null : answer });
 }

@@ -1,24 +1,26 @@
-import type { Contract } from "../contract.ts";
 import type { Draft, Drafting, Source, Suggestion } from "../draft.ts";
 import { refusal } from "../errors.ts";
 import { type HostChoice, isUnconfirmed, nextRevision, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
+import { rebased } from "../rebase.ts";
 import type { Spec } from "../spec.ts";
 import { isAboutIntent, specErrors } from "../spec-errors.ts";
 import { type Change, changesBetween } from "../terms.ts";
 import { NO_USAGE, type Usage } from "../turn.ts";
 import { raiseClarifyGates } from "./clarify-gates.ts";
 import { openGates, withdraw } from "./gates.ts";
-import { amend, cancelGoal, replaceContract } from "./goals.ts";
+import { cancelGoal, replaceContract } from "./goals.ts";
 import { raiseProposalGate } from "./proposal-gate.ts";
-import { applySteps, currentSpec } from "./steps.ts";
+import { applySteps, currentSpec, specBehind } from "./steps.ts";
 
 /** A spec that is put forward, by a model, a file or flags. */
 export interface Proposed {
   spec: Spec;
   sources: Record<string, Source>;
   suggestions?: Suggestion[];
+  /** What an amendment was made from, where that is known. */
+  base?: Spec | null;
   /** The revision that it was to be, and how many of the owner's words it was made from. */
   basis?: { revision: number; heard: number };
   /** Faults of the plan alone go back to the model, and are not put to the owner yet. */
@@ -51,15 +53,13 @@ export function openFromFile(state: GoalState, proposed: Proposed): void {
   if (state.caller.role === "owner") confirm(state);
 }
 
-/** The latest draft, unless the contract that it would amend has changed since. */
 export function pendingDraft(state: GoalState): Draft | undefined {
-  const { drafting, contract } = state.goal;
-  const [draft] = state.rows("draft", drafting?.draft ? [drafting.draft] : []);
-  return draft && (draft.amends ?? contract.revision) === contract.revision ? draft : undefined;
+  const id = state.goal.drafting?.draft;
+  return id ? state.rows("draft", [id])[0] : undefined;
 }
 
-export function changesOf(state: GoalState, { amends, spec }: Draft): Change[] | null {
-  return amends === null ? null : changesBetween(currentSpec(state), spec);
+export function changesOf({ base, spec }: Draft): Change[] | null {
+  return base && changesBetween(base, spec);
 }
 
 /** Keeps the owner's words before any model is asked, so that no failure can lose them. */
@@ -97,8 +97,9 @@ export function recordDraft(state: GoalState, proposed: Proposed): Draft {
     throw refusal("stale_revision", message, `See where it stands with: pawl goal show ${goal.id}`);
   }
   const spec = { ...proposed.spec, contract: { ...proposed.spec.contract, revision } };
+  const base = isNew ? null : (proposed.base ?? specBehind(state, spec));
   const draft = state.add("draft", {
-    ...{ id: state.newId("draft"), goalId: goal.id, seq: revision, amends: isNew ? null : goal.contract.revision },
+    ...{ id: state.newId("draft"), goalId: goal.id, seq: revision, base },
     ...{ spec, errors: specErrors(spec), sources, words: drafting.words.slice(0, heard) },
   });
   const status = draft.errors.length > 0 ? "needs_clarification" : "ready";
@@ -112,22 +113,9 @@ export function recordDraft(state: GoalState, proposed: Proposed): Draft {
 
   withdraw(state, openGates(state, ["clarify", "proposal"]), "There is a newer draft.");
   if (proposed.isConfirmed) return draft;
-  if (status === "ready") raiseProposalGate(state, draft, changesOf(state, draft));
+  if (status === "ready") raiseProposalGate(state, draft, changesOf(draft));
   else if (!(proposed.mayRepair && needsRepair(draft))) raiseClarifyGates(state, draft, suggestions);
   return draft;
-}
-
-/** The owner's direct change. To a goal that is still a draft it makes the next draft, which is validated as any is. */
-export function edit(state: GoalState, changes: Partial<Contract>): void {
-  const { goal } = state;
-  const draft = isUnconfirmed(goal) ? pendingDraft(state) : undefined;
-  const contract = { ...goal.contract, ...changes };
-  if (!draft && goal.contract.revision === 0) goal.contract = contract;
-  else if (!draft) amend(state, changes);
-  else if (JSON.stringify(contract) !== JSON.stringify(goal.contract)) {
-    const basis = { revision: nextRevision(goal), heard: goal.drafting?.heard ?? 0 };
-    recordDraft(state, { spec: { contract, steps: draft.spec.steps }, sources: draft.sources, basis });
-  }
 }
 
 /** The draft that confirming would put in force. Null for an agent's goal from flags, which has only its contract. */
@@ -161,11 +149,14 @@ export function confirmable(state: GoalState, revision?: number): Draft | null {
 export function confirm(state: GoalState, revision?: number): void {
   const { goal } = state;
   const draft = confirmable(state, revision);
-  const before = currentSpec(state);
+  const blank = { contract: goal.contract, steps: [] };
+  const { base, spec } = draft?.base
+    ? rebased(draft.base, draft.spec, currentSpec(state))
+    : { base: blank, spec: draft?.spec ?? blank };
   withdraw(state, openGates(state, ["proposal", "clarify"]), "The contract was confirmed.");
   if (isUnconfirmed(goal)) goal.status = "active";
-  replaceContract(state, draft?.spec.contract ?? goal.contract);
-  if (draft) applySteps(state, before, draft.spec.steps);
+  replaceContract(state, spec.contract);
+  if (draft) applySteps(state, base, spec.steps);
   goal.drafting = null;
   state.emit("contract.confirmed", { revision: goal.contract.revision });
 }

@@ -1,14 +1,6 @@
 import { type Contract, checkedOf, contractErrors, isSameCriterion } from "../contract.ts";
 import { badInput, refusal } from "../errors.ts";
-import {
-  type Anchor,
-  isFinished,
-  isOpenEnded,
-  isUnconfirmed,
-  nextRevision,
-  requireNotCancelled,
-  todosLeft,
-} from "../goal.ts";
+import { type Anchor, isFinished, isOpenEnded, isUnconfirmed, requireNotCancelled, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
@@ -20,6 +12,7 @@ import { wakeHosts } from "./hosts.ts";
 import { endMonitor } from "./monitor-life.ts";
 import { syncProbe } from "./probe.ts";
 import { raiseProposalGate } from "./proposal-gate.ts";
+import { forgetJudged } from "./reviews.ts";
 import { unfocus } from "./settle.ts";
 import { rejudgeHeldWork } from "./test-changes.ts";
 import { closeTodo } from "./todos.ts";
@@ -56,6 +49,11 @@ function withdrawSettled(state: GoalState): void {
   withdraw(state, allowed, "The contract allows it now.");
 }
 
+/** What a reviewer is told beside its criterion. */
+function briefOf({ objective, research, guards, authoritySources }: Contract): string {
+  return JSON.stringify([objective, research, guards, authoritySources]);
+}
+
 /** A criterion that stays keeps its ratchet, and its proof if it is judged on the same ground. */
 export function replaceContract(state: GoalState, contract: Contract): void {
   const { goal } = state;
@@ -63,30 +61,19 @@ export function replaceContract(state: GoalState, contract: Contract): void {
   requireValid(contract);
   goal.contract = contract;
   const isSameGround = old.setup === contract.setup && String(old.copy) === String(contract.copy);
-  const isSameBrief =
-    JSON.stringify([old.objective, old.research]) === JSON.stringify([contract.objective, contract.research]);
   if (String([old.protect, old.unprotect]) !== String([contract.protect, contract.unprotect])) rejudgeHeldWork(state);
   const staying = contract.criteria.flatMap((criterion) => {
     const same = old.criteria.find((other) => isSameCriterion(criterion, other));
     const standing = same && standingOf(goal, same);
-    const holds = criterion.verify === "check" ? isSameGround : isSameBrief;
+    const holds = criterion.verify !== "check" || isSameGround;
     return standing ? [[criterion.id, holds ? standing : { ...UNTRIED, proven: standing.proven }] as const] : [];
   });
   goal.standings = Object.fromEntries(staying);
+  if (briefOf(old) !== briefOf(contract)) forgetJudged(state);
   if (goal.fault?.kind !== "base" || !isSameGround || staying.length === 0) clearFault(state);
   syncProbe(state);
   withdraw(state, openGates(state, ["proposal"]), "The work or the contract has changed since.");
   if (!isUnconfirmed(goal)) withdrawSettled(state);
-}
-
-/** Makes the next revision at once, on the owner's word. */
-export function amend(state: GoalState, changes: Partial<Contract>): void {
-  const { goal } = state;
-  requireNotCancelled(goal);
-  if (JSON.stringify({ ...goal.contract, ...changes }) === JSON.stringify(goal.contract)) return;
-  replaceContract(state, { ...goal.contract, ...changes, revision: nextRevision(goal) });
-  state.emit("contract.revised", { revision: goal.contract.revision, contract: goal.contract });
-  if (goal.status === "ready") raiseProposalGate(state);
 }
 
 export function setQuota(state: GoalState, changes: Partial<Quota>): void {

@@ -17,10 +17,12 @@ export function confirmationLines(state: GoalState, draft: Draft | null, changes
   const shown = { ...spec, steps: spec.steps.slice(0, SIZE.page) };
   const line = (name: string, text: string): string => termLine({ name, id: null, text }, changes ? "!" : "-");
   const assumed = draft ? assumptionsOf(draft) : [];
+  const unheard = draft ? (state.goal.drafting?.words.slice(draft.words.length) ?? []) : [];
   return [
     changes ? changeLines(changes) : termsOf(shown).map((term) => termLine(term)),
     !changes && spec.steps.length > SIZE.page ? line("More steps", String(spec.steps.length - SIZE.page)) : [],
-    assumed.length > 0 ? line("The model assumed", assumed.join(", ")) : [],
+    assumed.length > 0 ? line("Assumed, not said", assumed.join(", ")) : [],
+    unheard.flatMap(({ text }) => (text === null ? [] : line("Said since, and not in it", text))),
     changes ? [] : commandsOf(spec).map((command) => line("Pawl will run", command)),
     changes ? [] : line("Limits", `compute ${quota.compute}`),
     changes ? [] : line("Limits", `${quota.maxTurns ?? "any number of"} turns in ${quota.windowHours}h`),

@@ -1,9 +1,22 @@
 import type { GoalState } from "../goal-state.ts";
 import { type Verdict, verdict } from "../judge.ts";
-import { SIZE } from "../limits.ts";
-import { UNTRIED } from "../proof.ts";
+import { PATIENCE, SIZE } from "../limits.ts";
+import { standingOf, UNTRIED } from "../proof.ts";
+import { liveTurns } from "../queues.ts";
 import { clip, quoted } from "../text.ts";
 import type { Turn } from "../turn.ts";
+import { raiseStalledGate } from "./own-gates.ts";
+import { endTurn } from "./turn-end.ts";
+
+/** What was asked has changed, so no reviewer's or owner's word on the work holds, nor one that is yet to come. */
+export function forgetJudged(state: GoalState): void {
+  const { goal } = state;
+  for (const { id, verify } of goal.contract.criteria) if (verify !== "check") delete goal.standings[id];
+  // Without git, a sign-off has no tree to go stale with.
+  if (goal.head === null) goal.signedOff = null;
+  for (const turn of liveTurns(state).filter(({ role }) => role === "verify"))
+    endTurn(state, turn, "wait", "The work or the contract has changed since.");
+}
 
 /** A reviewer's word on the tree that it was shown. One that gives no reason has judged nothing. */
 export function judgeReview(state: GoalState, turn: Turn, tree: string, answer: unknown): Verdict {
@@ -20,8 +33,15 @@ export function judgeReview(state: GoalState, turn: Turn, tree: string, answer: 
   turn.evidence.push(id);
   // An amendment may have taken the criterion away meanwhile.
   for (const criterion of state.goal.contract.criteria) {
-    if (criterion.verify === "review" && criterion.text === turn.title)
-      state.goal.standings[criterion.id] = { ...UNTRIED, last: { tree, passed: pass, evidence: id } };
+    if (criterion.verify !== "review" || criterion.text !== turn.title) continue;
+    const refusals = pass ? 0 : (standingOf(state.goal, criterion).refusals ?? 0) + 1;
+    state.goal.standings[criterion.id] = { ...UNTRIED, refusals, last: { tree, passed: pass, evidence: id } };
+    // Each plan for it may well finish todos, so nothing else would end the loop.
+    if (refusals > 0 && refusals % PATIENCE.reviews === 0)
+      raiseStalledGate(
+        state,
+        `${criterion.id} has failed ${refusals} reviews in a row. The last: ${quoted(reasons, 1_000)}`,
+      );
   }
   return pass
     ? verdict("validated_completion", `The reviewer accepts it: ${quoted(reasons, 300)}`)

@@ -2,12 +2,14 @@ import { badInput } from "../errors.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import { firstOfQueue, unfinishedTodos } from "../queues.ts";
+import { within } from "../rebase.ts";
 import type { Spec, Step } from "../spec.ts";
 import { planErrors } from "../spec-errors.ts";
 import { clip, oneLine } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { leaveGates, openGates } from "./gates.ts";
 import { raiseDependencyGate } from "./own-gates.ts";
+import { forgetJudged } from "./reviews.ts";
 import { addTodo, closeTodo, retryTodo, setCheck } from "./todos.ts";
 
 const DELIVERABLES = 10;
@@ -54,6 +56,27 @@ export function currentSpec(state: GoalState): Spec {
   return { contract, steps };
 }
 
+/**
+ * What a file is taken to have been written against. A todo that is no step counts only if the file names it, or the goal
+ * has no steps. One that it names may have ended since the export.
+ */
+export function specBehind(state: GoalState, file: Spec): Spec {
+  const named = new Set([...file.steps.map(({ id }) => id), ...todosOfPlan(state).map(({ step }) => step)]);
+  const hasSteps = todosOfPlan(state).some(({ step }) => step !== null);
+  const { contract, steps } = within(currentSpec(state), (id) => !hasSteps || named.has(id));
+  const live = new Set(steps.map(({ id }) => id));
+  const others = file.steps.filter(({ id }) => id.startsWith("todo_") && !live.has(id));
+  const titles = new Map(
+    state
+      .rows(
+        "todo",
+        others.map(({ id }) => id),
+      )
+      .map(({ id, title }) => [id, title]),
+  );
+  return { contract, steps: [...steps, ...others.filter(({ id, title }) => titles.get(id) === title)] };
+}
+
 /** Whether work that was done for one is work done for the other. */
 function asksTheSame(old: Step, step: Step): boolean {
   return old.title === step.title && old.expectedOutput === step.expectedOutput;
@@ -66,9 +89,12 @@ function restate(state: GoalState, todo: Todo, old: Step, step: Step): void {
   if (todo.status !== "claimed") todo.for = step.for;
   if (old.check !== step.check) setCheck(state, todo, step.check, "owner");
   if (!isReworded && old.check === step.check) return;
+  // A claim that was cut off from its verdict answered the old words.
+  if (isReworded) delete todo.kept?.unjudged;
   if (todo.status === "claimed") todo.restated ||= isReworded;
   else if (todo.status === "done") {
     Object.assign(todo, { status: "open", closedAt: null, verified: false, baseline: null });
+    forgetJudged(state);
     state.emit("todo.reopened", { todo: todo.id });
   } else retryTodo(state, todo);
 }
@@ -99,18 +125,19 @@ export function applySteps(state: GoalState, before: Spec, steps: readonly Step[
     if (todo && old) restate(state, todo, old, step);
     todos.set(step.id, todo ?? addTodo(state, { ...step, step: step.id }, "owner"));
   }
-  const ofPlan = new Set([...given, ...todos.values()].map(({ id }) => id));
+  const replaced = given.filter((todo) => (todos.get(nameOf(todo)) ?? todo) !== todo);
+  const dropped = [...replaced, ...before.steps.flatMap(({ id }) => (todos.has(id) ? [] : (known.get(id) ?? [])))];
+  const ofPlan = new Set([...dropped, ...todos.values()].map(({ id }) => id));
   for (const step of steps) {
     const [todo, after] = [todos.get(step.id), step.dependsOn.flatMap((id) => todos.get(id)?.id ?? [])];
     if (todo) link(state, todo, [...new Set(after)], (id) => ofPlan.has(id));
   }
 
-  const dropped = given.filter((todo) => todos.get(nameOf(todo)) !== todo);
   for (const todo of dropped) todo.step = null;
   const cancelled = dropped.filter((todo) => !isClosed(todo));
   for (const todo of cancelled) closeTodo(state, todo, "cancelled");
   const left = unfinishedTodos(state);
-  const outsiders = left.filter(({ step }) => step === null);
+  const outsiders = left.filter(({ id }) => !ofPlan.has(id));
   for (const todo of cancelled) {
     const dependents = outsiders.filter(({ waitsOn }) => waitsOn.includes(todo.id));
     if (dependents.length > 0) raiseDependencyGate(state, todo, dependents);

@@ -84,7 +84,8 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if ((result || report.end.kind === "answer") && !turn.free) noteHostWorks(state, turn);
   if (turn.role === "repair") wakeProbe(state);
   // The fault is not the work's, which is judged again once the world is mended.
-  if (outcome.fault && todo?.kept && result) todo.kept.unjudged = { ...result, questions: [], notes: [] };
+  if (outcome.fault && todo?.kept && !todo.restated && result)
+    todo.kept.unjudged = { ...result, questions: [], notes: [] };
 
   if (held) raiseTestChangeGate(state, todo, held, result);
   else if (isDenied) {
@@ -108,7 +109,7 @@ function editsToKeep(turn: Turn, todo: Todo, { edits, report: { end } }: Writeba
     return end.kind === "unreadable" || todo.merges ? todo.kept && { ...todo.kept, unjudged: undefined } : null;
   const hasLapsed = turn.endedAt !== null && turn.resultKind === "host_failure";
   const isCutOff = hasLapsed || (turn.endedAt === null && end.kind === "interrupted");
-  return isCutOff && "result" in end ? { ...edits, unjudged: end.result } : edits;
+  return isCutOff && !todo.restated && "result" in end ? { ...edits, unjudged: end.result } : edits;
 }
 
 function verdictOn(

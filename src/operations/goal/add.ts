@@ -100,7 +100,7 @@ async function addFromFile(
   file: string,
   input: Omit<NewGoal, "objective">,
 ): Promise<{ goal: GoalStateJson }> {
-  const base = contractOf(context, await projectFor(context), { objective: "" });
+  const base = { contract: contractOf(context, await projectFor(context), { objective: "" }), steps: [] };
   const { id, proposed } = await proposedIn(context, file, base, (contract) => contractChanges(input, contract));
   const wanted = {
     ...input,

@@ -1,3 +1,4 @@
+import { newContract } from "../../kernel/contract.ts";
 import { badInput, refusal } from "../../kernel/errors.ts";
 import { isUnconfirmed } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
@@ -8,10 +9,11 @@ import { optional, text } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { drafterFields } from "../runner-fields.ts";
-import { write } from "../write.ts";
+import { look, write } from "../write.ts";
 import { goalIdField } from "./contract-fields.ts";
 import { converse } from "./converse.ts";
 import { needsClarifying, revise } from "./draft.ts";
+import { specOf } from "./export.ts";
 import { fileField, proposedIn } from "./from-file.ts";
 
 const fields = {
@@ -33,14 +35,17 @@ export const goalAmend = defineOperation({
     if ((input.text === undefined) === (input.file === undefined))
       throw badInput(
         "bad_usage",
-        "An amendment is either words or a file.",
+        "An amendment needs the goal's id, and then words or a file.",
         "Give pawl goal amend ID TEXT, or pawl goal amend ID --file FILE.",
       );
     const goal = await findGoal(context, input.id);
     if (input.file === undefined) return revise(context, goal, input.text, input);
-    const { proposed } = await proposedIn(context, input.file, goal.contract);
+    // A file says all there is to say, so a key that it lacks is taken out. Only setup may have been a guess.
+    const { contract, steps } = await look(context, goal.id, specOf);
+    const base = { ...newContract("", contract.setup), criteria: contract.criteria };
+    const { proposed } = await proposedIn(context, input.file, { contract: base, steps });
     await write(context, goal.id, (state) => {
-      if (changesOf(state, recordDraft(state, proposed))?.length === 0 && !isUnconfirmed(goal))
+      if (changesOf(recordDraft(state, proposed))?.length === 0 && !isUnconfirmed(goal))
         throw refusal("no_change", `The file says what the goal ${goal.id} says already.`, "Change it and try again.");
     });
     return converse(context, goal.id, input);

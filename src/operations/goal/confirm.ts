@@ -42,7 +42,7 @@ function toConfirm(
   wanted: number | undefined,
 ): Omit<Confirmed, "goal"> & { revision: number } {
   const draft = confirmable(state, wanted);
-  const terms = t.known(spelledOut(confirmationLines(state, draft, draft && changesOf(state, draft)).join("\n")));
+  const terms = t.known(spelledOut(confirmationLines(state, draft, draft && changesOf(draft)).join("\n")));
   return { revision: draft?.seq ?? state.goal.contract.revision, draft: draft && draftJson(state, draft), terms };
 }
 

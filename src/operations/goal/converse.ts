@@ -22,7 +22,7 @@ export function draftJson(state: GoalState, draft: Draft): DraftJson {
   const { seq: revision, spec, sources } = draft;
   return {
     ...{ revision, file: goalFileOf(state.goal.id, spec), sources, assumptions: assumptionsOf(draft) },
-    ...{ commands: commandsOf(spec), allow: spec.contract.allow, changes: changesOf(state, draft) },
+    ...{ commands: commandsOf(spec), allow: spec.contract.allow, changes: changesOf(draft) },
   };
 }
 

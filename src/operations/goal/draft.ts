@@ -14,6 +14,7 @@ import { type DrafterInput, drafterFields } from "../runner-fields.ts";
 import { withViews, write } from "../write.ts";
 import { maker, type NewGoal, newGoalFields } from "./add.ts";
 import { converse, redraftIfDue } from "./converse.ts";
+import { applyFlags } from "./edit.ts";
 import { redraft } from "./redraft.ts";
 
 const draftFields = {
@@ -46,6 +47,7 @@ function begunBy(context: Context, { id, objective }: NewGoal): Promise<Goal | u
 export async function draftGoal(context: Context, wanted: NewGoal, input: DrafterInput): Promise<Drafted> {
   const begun = await begunBy(context, wanted);
   if (begun) {
+    await applyFlags(context, begun.id, wanted);
     await redraftIfDue(context, begun.id, input);
     return converse(context, begun.id, input);
   }

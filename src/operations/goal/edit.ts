@@ -1,6 +1,7 @@
 import { badInput } from "../../kernel/errors.ts";
+import type { Goal } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { edit } from "../../kernel/transitions/drafts.ts";
+import { amend } from "../../kernel/transitions/amend.ts";
 import { setQuota } from "../../kernel/transitions/goals.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { goalText } from "../../views/goal-text.ts";
@@ -10,7 +11,8 @@ import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentGoal } from "../present.ts";
 import { limitFields, quotaChanges } from "../quota/fields.ts";
-import { commit } from "../write.ts";
+import { commit, write } from "../write.ts";
+import type { NewGoal } from "./add.ts";
 import { contractChanges, contractFields, goalIdField } from "./contract-fields.ts";
 
 const fields = {
@@ -19,6 +21,15 @@ const fields = {
   ...contractFields,
   ...limitFields,
 };
+
+/** For a command that is given again, and goes on with the goal that it made. */
+export function applyFlags(context: Context, id: string, input: NewGoal): Promise<Goal> {
+  return write(context, id, (state) => {
+    setQuota(state, quotaChanges(input));
+    amend(state, contractChanges(input, state.goal.contract));
+    return state.goal;
+  });
+}
 
 export const goalEdit = defineOperation({
   summary: "Change a goal's contract. A repeated flag replaces its whole list, and none empties it",
@@ -32,7 +43,7 @@ export const goalEdit = defineOperation({
       throw badInput("missing_value", "No change is named.", "See: pawl goal edit --help");
     return commit(context, (await findGoal(context, id)).id, (state) => {
       setQuota(state, quotaChanges(input));
-      edit(state, { ...contractChanges(input, state.goal.contract), ...given({ objective: input.objective }) });
+      amend(state, { ...contractChanges(input, state.goal.contract), ...given({ objective: input.objective }) });
       return presentGoal(state);
     });
   },

@@ -45,6 +45,12 @@ export const goalExport = defineOperation({
   positional: ["id"],
   example: "pawl goal export queues --output queues.yaml",
   async run(context: Context, input: Parsed<typeof fields>): Promise<Exported> {
+    if (input.output !== undefined && context.caller.role !== "owner")
+      throw refusal(
+        "owner_only",
+        "Only the owner may have Pawl write a file.",
+        "Leave out --output, and save the output.",
+      );
     const { id } = await findGoal(context, input.id);
     const spec = await look(context, id, specOf);
     const [fault] = specErrors(spec);

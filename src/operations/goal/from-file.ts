@@ -1,5 +1,6 @@
 import type { Contract } from "../../kernel/contract.ts";
 import { SIZE } from "../../kernel/limits.ts";
+import type { Spec } from "../../kernel/spec.ts";
 import type { Proposed } from "../../kernel/transitions/drafts.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
@@ -10,12 +11,12 @@ export const fileField = optional(text("FILE", "A goal file, in YAML or JSON, or
 export async function proposedIn(
   context: Context,
   file: string,
-  base: Contract,
+  base: Spec,
   change: (contract: Contract) => Partial<Contract> = (): object => ({}),
 ): Promise<{ id: string | null; proposed: Proposed }> {
   const { readGoalFile, requireValidSpec } = await import("./validate.ts");
   const { filledKeys } = await import("../../formats/candidate.ts");
-  const read = await readGoalFile(context, file, base);
+  const read = await readGoalFile(context, file, base.contract, base.steps);
   const spec = { ...read.spec, contract: { ...read.spec.contract, ...change(read.spec.contract) } };
   requireValidSpec(spec, context.t);
   const source = context.caller.role === "owner" ? "owner" : "assumed";

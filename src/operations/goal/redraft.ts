@@ -22,13 +22,17 @@ import { write } from "../write.ts";
 import { askDrafter } from "./ask-drafter.ts";
 
 /** What the next draft starts from: the latest one, the confirmed goal, or what a new goal's flags gave. */
-export function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources"> {
+export function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources" | "base"> {
   const { goal } = state;
   const draft = pendingDraft(state);
   if (draft) return draft;
   const spec: Spec = isUnconfirmed(goal) ? { contract: goal.contract, steps: [] } : currentSpec(state);
   const sourceOf = (key: string): Source => (key === "setup" ? "project" : "owner");
-  return { spec, sources: Object.fromEntries(filledKeys(spec).map((key) => [key, sourceOf(key)])) };
+  return {
+    spec,
+    base: isUnconfirmed(goal) ? null : spec,
+    sources: Object.fromEntries(filledKeys(spec).map((key) => [key, sourceOf(key)])),
+  };
 }
 
 function failure({ id }: Goal, end: HostEnd, why: string): PawlError {
@@ -58,7 +62,9 @@ async function candidateFrom(
     if (!("fault" in read)) return { ...read, model };
     const mayPass = end.kind === "answer" || end.kind === "malformed" || (end.kind === "failed" && !end.permanent);
     if (unread !== null || !mayPass) {
-      await write(context, goal.id, (state) => state.emit("draft.failed", { ...model, reason: read.fault }));
+      await write(context, goal.id, (state) =>
+        state.emit("draft.failed", { ...model, revision: nextRevision(goal), reason: read.fault }),
+      );
       throw failure(goal, end, read.fault);
     }
     unread = read.fault;
@@ -71,11 +77,17 @@ export async function redraft(context: Context, id: string, drafter: ChosenHost)
   const { env, home, report } = context;
   let repairs: Draft["errors"] = [];
   for (let round = 0; ; round++) {
-    const { goal, words, start, now } = await write(context, id, (state) => {
+    const { goal, words, heard, start, now } = await write(context, id, (state) => {
       const drafting = Object.assign(draftingOf(state), {
         drafter: { ...drafter.choice, model: drafter.settings.model },
       });
-      return { goal: state.goal, words: drafting.words, start: startingPoint(state), now: state.now };
+      return {
+        goal: state.goal,
+        words: drafting.words,
+        heard: drafting.heard,
+        start: startingPoint(state),
+        now: state.now,
+      };
     });
     const checkout = checkoutOf(context, goal.project);
     const repo = checkout && new Repository(checkout, env, home);
@@ -87,7 +99,6 @@ export async function redraft(context: Context, id: string, drafter: ChosenHost)
     const isOnlyPlan = repairs.length > 0 && contractErrors(start.spec.contract).length === 0;
     const isFixed = (key: string): boolean =>
       isOnlyPlan ? key !== "plan_steps" : isFirst && key !== "goal" && start.sources[key] === "owner";
-    const said = words.map(({ text }) => text ?? "").join("\n");
     const facts: Omit<DraftFacts, "schema" | "unread"> = {
       ...{ words, project, repairs, today: iso(now).slice(0, 10), isConfirmed: !isUnconfirmed(goal) },
       previous: isFirst ? null : goalFileOf(id, start.spec),
@@ -98,11 +109,13 @@ export async function redraft(context: Context, id: string, drafter: ChosenHost)
     });
     const ask = (unread: string | null): ReturnType<typeof askDrafter> =>
       askDrafter(context, drafter, goal, repo, { ...facts, unread });
-    const grounds = { previous: start.spec, sources: start.sources, isFixed, said, project };
+    const grounds = { previous: start.spec, sources: start.sources, isFixed, words, heard, project };
     const mayRepair = round < PATIENCE.planRepairs;
     const candidate = await candidateFrom(context, drafter, goal, ask, grounds);
     const basis = { revision: nextRevision(goal), heard: words.length };
-    const draft = await write(context, id, (state) => recordDraft(state, { ...candidate, basis, mayRepair }));
+    const draft = await write(context, id, (state) =>
+      recordDraft(state, { ...candidate, base: start.base, basis, mayRepair }),
+    );
     if (!mayRepair || !needsRepair(draft)) return;
     repairs = draft.errors;
   }

@@ -24,6 +24,12 @@ export interface TraceEvent {
   usage: UsageJson;
 }
 
+export interface Trace {
+  events: TraceEvent[];
+  /** Times that a model was asked for a revision and gave none. */
+  failures: TraceEvent[];
+}
+
 type Data = Partial<Pick<TraceEvent, "status" | "errors" | "host"> & { responseId: string | null; usage: Usage }>;
 
 function rowOf({ at, event, revision, status, errors, host, response_id, usage }: TraceEvent): string[] {
@@ -39,23 +45,27 @@ export const goalTrace = defineOperation({
   writes: false,
   fields: { id: goalIdField },
   positional: ["id"],
-  async run(context: Context, input: { id?: string | undefined }): Promise<{ events: TraceEvent[] }> {
+  async run(context: Context, input: { id?: string | undefined }): Promise<Trace> {
     const { id } = await findGoal(context, input.id);
-    const events = (await context.store.read((reader) => reader.contractEvents(id))).map(({ revision, event }) => {
-      const { status = "ready", errors = [], host = null, responseId = null, usage = NO_USAGE }: Data = event.data;
-      return {
-        event: event.type,
-        at: iso(event.at),
-        revision,
-        status,
-        errors,
-        host,
-        response_id: responseId,
-        usage: usageJson(usage),
-      };
-    });
-    return { events };
+    const all = (await context.store.read((reader) => reader.contractEvents(id))).map(
+      ({ revision, event }): TraceEvent => {
+        const { status = "ready", errors = [], host = null, responseId = null, usage = NO_USAGE }: Data = event.data;
+        return {
+          event: event.type,
+          at: iso(event.at),
+          revision,
+          status: event.type === "draft.failed" ? "needs_clarification" : status,
+          errors: event.type === "draft.failed" ? [{ code: "bad_draft", message: String(event.data.reason) }] : errors,
+          host,
+          response_id: responseId,
+          usage: usageJson(usage),
+        };
+      },
+    );
+    const isFailure = ({ event }: TraceEvent): boolean => event === "draft.failed";
+    return { events: all.filter((each) => !isFailure(each)), failures: all.filter(isFailure) };
   },
-  text: ({ events }: { events: TraceEvent[] }): string =>
-    lines(columns(events.map(rowOf))) || "The goal was given by flags, and has not been revised.",
+  text: ({ events, failures }: Trace): string =>
+    lines(columns([...events, ...failures].sort((a, b) => a.at.localeCompare(b.at)).map(rowOf))) ||
+    "The contract has had no draft and no revision.",
 });

@@ -5,7 +5,7 @@ import { type Contract, type ContractError, newContract } from "../../kernel/con
 import { PawlError, refusal } from "../../kernel/errors.ts";
 import { ENGLISH, type Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Spec } from "../../kernel/spec.ts";
+import type { Spec, Step } from "../../kernel/spec.ts";
 import { specErrors } from "../../kernel/spec-errors.ts";
 import { count } from "../../kernel/text.ts";
 import { readBytes } from "../../providers/read-input.ts";
@@ -29,12 +29,13 @@ export async function readGoalFile(
   context: BareContext,
   file: string,
   base: Contract,
+  oldSteps: readonly Step[] = [],
 ): Promise<{ id: string | null; spec: Spec }> {
   const bytes = await readBytes(file === "-" ? file : resolve(context.cwd, file), MOST.fileMiB, context.signal);
   const name = file === "-" ? "stdin" : file;
   try {
     if (!bytes) throw tooLarge(name);
-    return await parseGoalFile(bytes, name, base);
+    return await parseGoalFile(bytes, name, base, oldSteps);
   } catch (error) {
     // The error's own message has the first fault.
     if (error instanceof PawlError)

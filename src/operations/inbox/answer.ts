@@ -55,10 +55,13 @@ async function draftOn(context: Context, id: string): Promise<{ goal: GoalStateJ
   return look(context, id, presentGoal);
 }
 
-export function answeredText({ gate, todos }: Answered, t: Translator): string {
+export function answeredText({ gate, goal, todos }: Answered, t: Translator): string {
   return lines(
     t`Answered ${gate.id}: ${line(gate.answer ?? "")}`,
     gate.standing && t`This answer stands until you run: pawl inbox revoke ${gate.id}`,
+    gate.cause === "clarify" &&
+      goal.status === "ready" &&
+      t`Revision ${goal.revision} of ${goal.id} is ready. Nothing of it runs until you confirm it.`,
     todos.map(({ id, title }) => t`Added ${id}: ${line(title)}`),
   );
 }
