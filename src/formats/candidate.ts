@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { checkedOf } from "../kernel/contract.ts";
 import type { Said, Source, Suggestion } from "../kernel/draft.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { keptOfOwners, sourceOf, textOf } from "../kernel/sources.ts";
+import { sourceOf, textOf, wronglyDropped } from "../kernel/sources.ts";
 import type { Spec } from "../kernel/spec.ts";
 import { goalFileOf, specFrom } from "./goal-file.ts";
 import { RESEARCH_KEYS } from "./goal-keys.ts";
@@ -116,8 +116,9 @@ function merged(given: File, { previous, isFixed, words, heard }: Grounds): File
   const file = Object.fromEntries([...open, ...kept]);
   for (const key of TOLD.filter((key) => !isFixed(key) && !removed.includes(key))) {
     const answer = words.findLast(({ field }) => field === key)?.text ?? "";
-    if (!isEmpty(file[key])) file[key] = keptOfOwners(key, old[key], file[key], quoteFor(given, key), words, heard);
-    else if (answer !== "" && answer.length <= SIZE.title) file[key] = answer;
+    const [was, items] = [old[key], [given[key]].flat().filter((item) => !isEmpty(item))];
+    if (Array.isArray(was)) file[key] = [...wronglyDropped(key, was, items.map(String), words, heard), ...items];
+    if (isEmpty(file[key]) && answer !== "" && answer.length <= SIZE.title) file[key] = answer;
   }
   return file;
 }

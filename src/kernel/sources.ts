@@ -32,28 +32,29 @@ export function textOf(words: readonly Said[]): string {
   return words.map(({ text }) => text ?? "").join("\n");
 }
 
+const TAKES_BACK =
+  /\b(only|just|instead|rather|replace|swap|drop|remove|forget|skip|except|without|no longer|not|don['’]t|leave out)\b|只|仅|改|换|删|去掉|取消|不[要用必再]|别/i;
+
 /**
- * A field's new value, with what the owner gave word for word put back, unless their newer words speak of the field. A
- * guard goes only if they speak of that very guard. `old` was made from the first `heard` words.
+ * The items that the owner gave word for word, and that a model has dropped from a list though the owner's newer words
+ * take nothing back. To take back a guard, or a whole list, those must name it. `old` was made from `heard` words.
  */
-export function keptOfOwners(
+export function wronglyDropped(
   key: string,
-  old: unknown,
-  value: unknown,
-  quote: string | undefined,
+  old: readonly string[],
+  given: readonly string[],
   words: readonly Said[],
   heard: number,
-): unknown {
+): string[] {
   const [earlier, newer] = [words.slice(0, heard), words.slice(heard)];
-  const isIn = (part: readonly Said[], text: string): boolean =>
-    sourceOf(text, undefined, textOf(part), "") === "owner";
-  const [olds, news] = [textsIn(old), textsIn(value)];
-  const isSpokenOf =
-    newer.some(({ field }) => field === key) || [...olds, ...news, quote ?? ""].some((text) => isIn(newer, text));
-  if (isSpokenOf && key !== "guards") return value;
-  const lost = olds.filter(
-    (text) => isIn(earlier, text) && !isIn(newer, text) && !isIn([{ question: null, text: news.join("\n") }], text),
-  );
-  if (lost.length === 0) return value;
-  return Array.isArray(old) ? [...lost, ...news] : old;
+  const isIn = (whole: string, item: string): boolean => folded(whole).includes(folded(item));
+  const mayGo = (item: string): boolean =>
+    newer.some(
+      ({ field, text }) =>
+        field === key ||
+        (TAKES_BACK.test(text ?? "") && (isIn(text ?? "", item) || (key !== "guards" && given.length > 0))),
+    );
+  // A list that is left empty is kept whoever gave it.
+  const isKept = (item: string): boolean => given.length === 0 || isIn(textOf(earlier), item);
+  return old.filter((item) => isKept(item) && !isIn(given.join("\n"), item) && !mayGo(item));
 }

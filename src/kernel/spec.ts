@@ -19,3 +19,6 @@ export interface Spec {
   contract: Contract;
   steps: Step[];
 }
+
+/** A goal with no plan has its objective as this step, both before and after that becomes a todo. */
+export const FIRST_STEP = "P1";

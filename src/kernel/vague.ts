@@ -54,8 +54,10 @@ const OPINION = anyOf(`professional(?:ly)? polished elegant(?:ly)? beautiful(?:l
   satisfactory reasonabl[ey] adequate(?:ly)? sufficiently comprehensive thorough(?:ly)? in_depth best_practices
   well_(?:written|documented|tested|structured|organi[sz]ed|designed|researched) easy_to_[a-z]+ as_[a-z]+_as_possible
   (?:works?|working|performs?|runs?|reads?|scales?)_(?:well|fine|properly|correctly|smoothly|as_expected)
-  gracefully properly smoothly significantly (?:is|are)_sufficient feels?_(?:right|natural) (?:is|are)_(?:happy|satisfied)
-  no_(?:major|serious|obvious|significant)_[a-z]+ minimal_(?:downtime|overhead|impact|latency|memory)
+  painless ergonomic idiomatic meaningful actionable sensible appealing attractive interesting pleasant convincing rigorous
+  ready_for_production makes?_sense looks?_right up_to_standard not_laggy highly_available
+  (?:handled|handles?_[a-z]+)_(?:gracefully|properly) smoothly significantly (?:is|are)_sufficient feels?_(?:right|natural) (?:is|are)_(?:happy|satisfied)
+  no_(?:major|obvious|significant)_[a-z]+ minimal_(?:downtime|overhead|impact|latency|memory)
   (?:usage|size|latency|overhead|footprint|memory|cost|coverage|throughput)_(?:is|are|stays?)_(?:low|small|high|minimal)
   (?:low|small|high)_(?:memory|latency|overhead|footprint|throughput) handles?_(?:large|big|huge|heavy)
   ^(?:(?:it|everything|all)_)?(?:works|(?:is_)?(?:done|finished|complete|ok|fine))(?=[.!]?$)`);
@@ -68,8 +70,9 @@ const BROAD = anyOf(`code(?:base)? design ui ux interface report docs documentat
   analysis writing experience architecture api app implementation solution (?:test_)?coverage tests responses? look summary
   error_(?:messages|handling) user_(?:experience|interface)`);
 const PLAIN_SENSE = new RegExp(
-  String.raw`\b${anyOf(`fail(?:s|ing)?_fast known_good (?:on|latest|rust)_stable marked_[a-z]+
-    (?:tree|checkout|status|directory|lint|linter|build|scan|audit|tsc|eslint|clippy)_(?:is|are|stays|runs)_clean
+  String.raw`\b${anyOf(`fail(?:s|ing)?_fast known_good (?:on|latest|rust)_stable (?:marked|tagged|named)_[a-z]+ it_and_secure
+    (?:offers|are_shown_as|one_of|has|includes|as)_[a-z]+(?:,_[a-z]+)*,?_(?:and|or)_[a-z]+(?=[.]?$)
+    (?:tree|repo|repository|checkout|status|directory|lint|linter|build|scan|audit|tsc|eslint|clippy)_(?:is|are|stays|runs)_clean
     (?:sort|order|ids?|keys?)_(?:is|are|stays?)_stable (?:is|are)_readable_(?:by|only) (?:machine|world)_readable
     (?:to|can)_clear (?:why|whether|which)_[^.;:]* professional_(?:services|plan|tier|edition|licen[cs]e|account)`)}\b`,
   "gi",
@@ -78,15 +81,18 @@ const LINK = anyOf("and or but enough on in for to than with when under at acros
 const ENGLISH = String.raw`(?<![\w-])(?:${OPINION}(?![\w-])|${VERDICT}(?= ?(?:$|[^\w -])| (?:${LINK}|${BROAD})\b))`;
 
 const OPINION_ZH =
-  anyOf(`(?<!所学|所属|每个|计算机|[各按])专业(?!术语|名[词称]|词汇|版|课|代码|字段|列表|目录) 美观 好看 漂亮 优雅 精美 高大上
-  高质量 高品质 高性能(?!模式|计算) 优质 优秀 出色 良好 易用 好用 易[读懂] 易于(?:维护|使用|理解|扩展) 可维护 友好 健壮 高效 流畅 合理(?!化) 專業(?!術語) 美觀 高品質 有深度 有说服力
+  anyOf(`(?<!所学|所属|每个|计算机|[各按])专业(?!术语|名[词称]|词汇|版|课|代码|字段|列表|目录) 美观 好看 漂亮 优雅(?!退出|停机|关闭) 精美 高大上
+  高质量 高品质 高性能(?!模式|计算) 优质 优秀 出色 良好 易用 好用 易[读懂] 易于(?:维护|使用|理解|扩展) 可维护 友好(?!链接) 健壮 高效 流畅 合理(?!化) 專業(?!術語) 美觀 高品質 有深度 有说服力
   有价值 差不多 尽量 尽可能 尽快 满意(?!度) 最佳实践 (?:性能|体验|效果|质量|可读性|效率)(?:要|很|更|较|足?够)?[好高佳强]
   (?:显著|大幅|明显|有所)(?:提[升高]|改[善进]|降低|下降|优化) (?:占用|延迟|开销|成本|体积)(?:要|很|更|较|足?够)?[低小少](?!于)
-  ^(?:功能|运行|一切|系统)(?:都|要)?正常。?$ 基本可用 不错 透彻 (?:分析|讲解|考虑)要?到位 过关 大方 丝滑 就[行好]。?$ 参考价值 [没无]有?(?:明显|重大|严重)`);
+  [一-龥]{2}性(?:要|很|更|较)?[好高强] 舒服 靠谱 (?:处理|措辞)得当 顺手 (?<![产发学])生动 精炼 顺畅 地道 严密 不卡顿 切实可行 (?<=要)(?:充分|自然) 内容充实
+  ^(?:功能|运行|一切|系统)(?:都|要)?正常。?$ 基本可用 不错(?![过误位]) 透彻 (?:分析|讲解|考虑)要?到位 (?<![通超经跳])过关 大方(?![案面向法式]) 丝滑 就[行好]。?$ 参考价值 [没无]有?(?:明显|重大)`);
 const VERDICT_ZH =
   anyOf(`快速? (?<=[要很更较够越])好 清晰 (?<![写说列标])清楚 简洁 简单 整洁 全面 深入 详[细实尽] 稳定 可靠
   (?<!线程|类型|内存)安全 准确 完善 严谨 直观 完美 丰富`);
-const CHINESE = `${OPINION_ZH}|${VERDICT_ZH}(?=$|[\\s,.;:!。、且又和]|一[点些]|的?(?:报告|代码|界面|文档|分析|设计|方案|体验))`;
+const CHINESE = `${OPINION_ZH}|${VERDICT_ZH}(?=$|[\\s,.;:!。、且又和]|一[点些]|的?(?:报告|代码|界面|文档|分析|设计(?!文档)|方案|体验))`;
+/** Words that are listed as choices or topics, or asked about, pass no verdict. */
+const NAMED_ZH = /(?:包括|包含|分为|选项为)[^,.;。、]*、[^,.;。]*|(?:哪[个些一]|是否|为什么)[^,.;。]*/g;
 const VAGUE = new RegExp(`${ENGLISH}|${CHINESE}`, "i");
 
 /** The word that makes a criterion a matter of opinion, or nothing if it has none or gives a measure. */
@@ -97,7 +103,7 @@ export function vagueWord(text: string): string | undefined {
     .trim()
     .replace(QUOTED, " it ")
     .replace(/[\w./:@=*-]+/g, (token) => (NAME.test(token) && !/^\d[\d.]*[a-z]/i.test(token) ? "it" : token));
-  const word = VAGUE.exec(prose.replace(PLAIN_SENSE, "it"))?.[0];
+  const word = VAGUE.exec(prose.replace(PLAIN_SENSE, "it").replace(NAMED_ZH, " it "))?.[0];
   if (!word) return undefined;
   const rest = prose.replace(DATE, " it ").replace(VERSION, " it ");
   return MEASURE.test(rest) || (TASTE.test(word) ? MEANING : ANY_COUNT).test(rest) ? undefined : word;

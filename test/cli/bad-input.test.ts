@@ -16,7 +16,7 @@ test.each([
   ["list", "unknown_command", "list", '"goal list" or "todo list"'],
   ["inbox list", "unknown_command", "list", '"inbox"?'],
   ["version", "unknown_command", "version", "--version"],
-  ["goal", "bad_usage", "add, show", "pawl goal --help"],
+  ["goal", "bad_usage", "add, draft", "pawl goal --help"],
   ["--limit 3 todo list", "unknown_flag", "--limit", "go after it"],
   ["--gaol parser status", "unknown_flag", "--gaol", "--goal"],
   ["todo add x --chek y", "unknown_flag", "--chek", "--check?"],

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHECK, eventually, Sandbox } from "../support/sandbox.ts";
+import { CHECK, eventually, MEND, Sandbox } from "../support/sandbox.ts";
 import { answering, PLAN, WORKS, withFile, withSteps } from "./candidates.ts";
 
 const GUARDED = { ...PLAN, guards: ["Be kind"] };
@@ -47,10 +47,23 @@ test("a todo that is shown as removed is cancelled, and one that is left alone i
 test("an edit of the contract is taken into an amendment that waits, which is put to the owner again", async () => {
   const { box, file } = await withFile();
   await box.ok("goal", "amend", "g", "--file", file(GUARDED));
-  await box.ok("goal", "edit", "--scope", "*.txt");
+  await box.ok("goal", "edit", "--scope", "*.txt", "--guard", "Be quick");
   expect((await box.exits(1, "goal", "confirm", "--revision", "2")).error.code).toBe("stale_revision");
   expect((await box.ok("inbox")).cards.map(({ must_know }) => must_know)).toEqual(["+ Guards: Be kind"]);
-  expect((await box.ok("goal", "confirm")).goal).toMatchObject({ revision: 4, scope: ["*.txt"], guards: ["Be kind"] });
+  expect((await box.ok("goal", "confirm")).goal).toMatchObject({
+    revision: 4,
+    scope: ["*.txt"],
+    guards: ["Be quick", "Be kind"],
+  });
+});
+
+test("a goal from flags that was exported before it ran is amended without doing its work again", async () => {
+  const box = new Sandbox();
+  await box.ok("goal", "add", "Mend it", "--id", "g", "--check", CHECK);
+  const file = box.write("../goal.json", JSON.stringify({ ...(await exported(box)), guards: ["Be kind"] }));
+  await box.ok("run", ...box.agent(MEND).flags);
+  await box.ok("goal", "amend", "g", "--file", file);
+  expect(await box.ok("goal", "confirm")).toMatchObject({ terms: "+ Guards: Be kind", goal: { status: "done" } });
 });
 
 test("an amendment that needs clarifying can be dropped", async () => {

@@ -18,16 +18,26 @@ async function clarified(words, change) {
 test.for([
   [
     "Be brief",
-    { targets: ["Kafka"], dimensions: ["speed"], audience: "anyone", guards: ["Be brief"] },
+    { targets: ["Kafka"], dimensions: ["speed"], audience: "", guards: ["Be brief"] },
     {
       ...{ targets: ["NATS", "Redis", "Kafka"], dimensions: ["price", "speed"], audience: "the CTO" },
       guards: ["Never touch prod", "Be brief"],
     },
   ],
   ["Only Kafka, for the board", { targets: ["Kafka"], audience: "the board" }, null],
+  ["Also add Pulsar", { targets: ["Pulsar"] }, { targets: ["Kafka", "NATS", "Redis", "Pulsar"] }],
+  ["Drop the last one, and make it a PDF", { targets: ["Kafka"], deliverable_format: "A PDF document" }, null],
+  [
+    "最后一个不用比了",
+    { targets: ["Kafka"], guards: ["Be brief"] },
+    { targets: ["Kafka"], guards: ["Never touch prod", "Be brief"] },
+  ],
+  ["Remove the guard never touch prod", { guards: [] }, expect.not.objectContaining({ guards: expect.anything() })],
   ["Forget my rules", { guards: ["Use tabs"], removed: ["guards"] }, { guards: ["Use tabs"] }],
 ])("what the owner gave word for word goes only when they speak of it: %s", async ([words, change, kept]) => {
-  expect((await clarified(words, change)).file).toMatchObject(kept ?? change);
+  expect((await clarified(words, change)).file).toEqual(
+    kept?.asymmetricMatch ? kept : expect.objectContaining(kept ?? change),
+  );
 });
 
 test("a scrap of a quote vouches for nothing, and no quote for a grant", async () => {

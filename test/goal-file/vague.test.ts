@@ -18,6 +18,7 @@ test.each(
 It works | Everything works. | Done | Errors are handled gracefully | Documentation is sufficient | No major bugs | <fill in>
 Minimal downtime | Memory usage is low | Handles large files | The UI feels right | Users are happy with it
 性能显著提升 | 功能正常 | 基本可用 | 效果不错 | 分析要透彻 | 分析到位 | 质量过关 | 内存占用低 | 没有明显的bug | 能用就行
+Code is idiomatic | The feature is ready for production | 兼容性好 | 安全性高 | 测试要充分
 TBD | todo | ? | ？？？ | 待定 | N/A | ... | <TBD> | 【待补充】 | TODO: decide later | xxx | -`),
 )("vague: %s", (text) => expect(isVague(text)).toBe(true));
 
@@ -27,6 +28,9 @@ test.each(
   Professional: cites 3 sources | 专业：引用3个来源 | A concise summary of 200 words | It works offline | 内存占用低于 100 MB
 列出每所大学的计算机专业 | 高性能模式默认关闭 | The report lists each vendor's professional services price
 The survey asks whether users find it easy | The report explains why DuckDB is faster than Doris | 断网后导出功能正常返回错误码
+The cookie is HttpOnly and Secure | The script exits 0 when the repo is clean | The filter offers easy, medium and hard
+对比维度包括价格、安全和生态 | 报告指出哪个队列最快 | 详细设计文档包含时序图 | 收到 SIGTERM 时优雅退出并返回0
+Quotes are properly escaped | 报告比较三大方案 | 可以通过关键词搜索 | 接口能获得当前用户 | 点击后产生动画
 The README shows how quotes are escaped | The package is ready to publish as 1.0.0 | builds from a clean checkout
   fast-forward merges only | The working tree is clean | Rolls back to the last known good commit | The sort is stable
   Fails fast on a missing key | The Clear button empties the form | Users can clear the cache | Cookies have the Secure flag

@@ -10,7 +10,7 @@ const keys = new Set(source.map(({ key }) => key));
 const excused = Object.values(noEntry).flat();
 /** Those of a proposal's terms that are names in the source, and not literals. */
 const LABELS = ["Objective", "Checks", "Setup", "Scope", "Probe", "Protects", "Guards", "Targets", "Dimensions"];
-LABELS.push("Sources", "Format", "Audience");
+LABELS.push("Sources", "Format", "Audience", "Changes");
 const piecesOf = (key: string) => key.split(/\{\d+\}/).filter(Boolean);
 const holesOf = (text: string) => [...text.matchAll(HOLE)].map(([, hole]) => Number(hole));
 

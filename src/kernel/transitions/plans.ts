@@ -2,6 +2,7 @@ import type { GoalState } from "../goal-state.ts";
 import type { ProposedTodo } from "../host-report.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import { firstOfQueue } from "../queues.ts";
+import { FIRST_STEP } from "../spec.ts";
 import { planErrors } from "../spec-errors.ts";
 import { clip, oneLine } from "../text.ts";
 import type { Todo } from "../todo.ts";
@@ -13,7 +14,7 @@ export function addFirstTodo(state: GoalState): void {
   const { contract, seq, status } = state.goal;
   if (seq.todo > 0 || status !== "active") return;
   const title = clip(oneLine(contract.objective), SIZE.title);
-  addTodo(state, { title, carriesGoalChecks: true, covers: contract.criteria.map(({ id }) => id) });
+  addTodo(state, { title, carriesGoalChecks: true, step: FIRST_STEP, covers: contract.criteria.map(({ id }) => id) });
 }
 
 /** Asks for a plan turn to split a todo, unless planning has already been tried to no effect. */

@@ -20,6 +20,7 @@ export function confirmationLines(state: GoalState, draft: Draft | null, changes
   const unheard = draft ? (state.goal.drafting?.words.slice(draft.words.length) ?? []) : [];
   return [
     changes ? changeLines(changes) : termsOf(shown).map((term) => termLine(term)),
+    changes?.length === 0 ? line("Changes", "none") : [],
     !changes && spec.steps.length > SIZE.page ? line("More steps", String(spec.steps.length - SIZE.page)) : [],
     assumed.length > 0 ? line("Assumed, not said", assumed.join(", ")) : [],
     unheard.flatMap(({ text }) => (text === null ? [] : line("Said since, and not in it", text))),

@@ -3,7 +3,7 @@ import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import { firstOfQueue, unfinishedTodos } from "../queues.ts";
 import { within } from "../rebase.ts";
-import type { Spec, Step } from "../spec.ts";
+import { FIRST_STEP, type Spec, type Step } from "../spec.ts";
 import { planErrors } from "../spec-errors.ts";
 import { clip, oneLine } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
@@ -49,7 +49,7 @@ export function currentSpec(state: GoalState): Spec {
   );
   const title = clip(oneLine(contract.objective), SIZE.title);
   const blank = { dependsOn: [], covers: [], paths: [], check: null, priority: 2 };
-  if (steps.length === 0) steps.push({ id: "P1", title, expectedOutput: title, ...blank, for: "agent" });
+  if (steps.length === 0) steps.push({ id: FIRST_STEP, title, expectedOutput: title, ...blank, for: "agent" });
   // A goal that was made from flags never said which todo serves which criterion. Whatever is left falls to the last.
   const covered = new Set(steps.flatMap(({ covers }) => covers));
   steps.at(-1)?.covers.push(...ids.filter((id) => !covered.has(id)));
@@ -66,15 +66,18 @@ export function specBehind(state: GoalState, file: Spec): Spec {
   const { contract, steps } = within(currentSpec(state), (id) => !hasSteps || named.has(id));
   const live = new Set(steps.map(({ id }) => id));
   const others = file.steps.filter(({ id }) => id.startsWith("todo_") && !live.has(id));
-  const titles = new Map(
+  const asked = new Map(
     state
       .rows(
         "todo",
         others.map(({ id }) => id),
       )
-      .map(({ id, title }) => [id, title]),
+      .map(({ id, title, check }) => [id, `${title} ${check}`]),
   );
-  return { contract, steps: [...steps, ...others.filter(({ id, title }) => titles.get(id) === title)] };
+  return {
+    contract,
+    steps: [...steps, ...others.filter(({ id, title, check }) => asked.get(id) === `${title} ${check}`)],
+  };
 }
 
 /** Whether work that was done for one is work done for the other. */
@@ -123,6 +126,8 @@ export function applySteps(state: GoalState, before: Spec, steps: readonly Step[
   for (const step of steps) {
     const [todo, old] = [known.get(step.id), olds.get(step.id)];
     if (todo && old) restate(state, todo, old, step);
+    // The goal's checks may need later steps now.
+    if (todo && !isClosed(todo) && steps.length > 1) todo.carriesGoalChecks = false;
     todos.set(step.id, todo ?? addTodo(state, { ...step, step: step.id }, "owner"));
   }
   const replaced = given.filter((todo) => (todos.get(nameOf(todo)) ?? todo) !== todo);
