@@ -1,5 +1,4 @@
 import stringWidth from "fast-string-width";
-import { wrapAnsi as wrap } from "fast-wrap-ansi";
 import { ENGLISH } from "../kernel/language.ts";
 import { plain } from "./plain.ts";
 
@@ -34,20 +33,6 @@ export function facts(entries: Record<string, string | false | null | undefined>
 export function quotation(text: string, indent = "  ", lastLines = Number.POSITIVE_INFINITY): string[] {
   const all = plain(text).trimEnd().split("\n");
   return text.trim() === "" ? [] : all.slice(-lastLines).map((each) => `${indent}│ ${each}`.trimEnd());
-}
-
-/** A quotation, a card's headline, or one of its options or todos. */
-const SOMEONES_ROW = /^(?:( *│ )|\? | +(?:\d+\.|·) )/;
-
-/** A terminal that wrapped someone's long row by itself would start the rest at the margin, where it could pose as Pawl's. */
-export function wrapped(text: string, width: number): string {
-  return text.replace(/^.+$/gm, (row) => {
-    const [mark, gutter = "  │ "] = SOMEONES_ROW.exec(row) ?? [];
-    if (mark === undefined || stringWidth(row) <= width) return row;
-    const room = Math.max(2, width - Math.max(mark.length, gutter.length));
-    const parts = wrap(row.slice(mark.length).replaceAll("\t", "    "), room, { hard: true, trim: false });
-    return mark + parts.replaceAll("\n", `\n${gutter}`);
-  });
 }
 
 export function moreRows(shown: number, total: number, t = ENGLISH): string | false {
