@@ -61,7 +61,7 @@ export async function writeViews(context: Context, goalId: string, turns: readon
     }));
     if (!isFolder(row.project)) return;
     prepareViews(row.project);
-    const lists = await store.read(async (reader) => ({
+    const { todos, ...lists } = await store.read(async (reader) => ({
       todos: (await reader.todos(row, [...UNFINISHED_QUEUES, "done"], SIZE.page)).map((todo) =>
         todoJson(todo, row.contract, reader.now),
       ),
@@ -71,7 +71,10 @@ export async function writeViews(context: Context, goalId: string, turns: readon
           : (await firstCards(reader, ENGLISH, { goals: [goalId], withSnoozed: true }, SIZE.page)).cards,
       turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(turnJson),
     }));
-    writeWhole(stateFileOf(row.project, goalId), stateFile(quicklyMasked({ ...shown, ...lists }, env)));
+    // Of a todo the page shows only its title, and masking all the rest would slow every write.
+    const { titles, ...page } = quicklyMasked({ ...shown, ...lists, titles: todos.map(({ title }) => title) }, env);
+    const listed = todos.map((todo, i) => ({ ...todo, title: titles[i] ?? "" }));
+    writeWhole(stateFileOf(row.project, goalId), stateFile({ ...page, todos: listed }));
 
     for (const turn of turns.filter(({ endedAt }) => endedAt !== null)) {
       const evidence = (await store.read((reader) => reader.evidence(turn.evidence))).map(evidenceJson);

@@ -125,3 +125,13 @@ test("a cancelled goal is never shown to a person as done", async () => {
     expect(text).not.toContain("done");
   }
 });
+
+test("an ordinary command loads none of Intl's data, which is slow", async () => {
+  const box = new Sandbox();
+  await box.ok("goal", "add", "Ship it");
+  const trap = `for (const name of ["Segmenter", "Collator", "DateTimeFormat", "NumberFormat"])
+    Intl[name] = function () { process.exit(9); };`;
+  const env = { NODE_OPTIONS: `--require ${box.write("../trap.cjs", trap)}` };
+  for (const line of ["status", "quota should-run", "todo add More", "inbox"])
+    expect([line, (await box.start(line.split(" "), { env }).ended).code]).toEqual([line, 0]);
+});
