@@ -132,6 +132,6 @@ test("an ordinary command loads none of Intl's data, which is slow", async () =>
   const trap = `for (const name of ["Segmenter", "Collator", "DateTimeFormat", "NumberFormat"])
     Intl[name] = function () { process.exit(9); };`;
   const env = { NODE_OPTIONS: `--require ${box.write("../trap.cjs", trap)}` };
-  for (const line of ["status", "quota should-run", "todo add More", "inbox"])
+  for (const line of ["status", "todo add More", "quota should-run", "inbox"])
     expect([line, (await box.start(line.split(" "), { env }).ended).code]).toEqual([line, 0]);
 });
