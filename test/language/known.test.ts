@@ -71,6 +71,8 @@ test.each([
     "- Setup: a\n+ Setup: b\n  + Setup: c\n! Assumed, not said: guards",
     "- 准备命令：a\n+ 准备命令：b\n  + Setup: c\n! 未经你说明而假定的内容：guards",
   ],
+  ['The model asks "Which?"', '模型问："Which?"'],
+  ['The reviewer accepts it: "Yes."', '评审者认可："Yes."'],
   ["The claude host hit a rate limit and rests until T.", "宿主 claude 触发了速率限制，暂歇，直到 T。"],
   ["The window's quota is used up: 3 of 3 turns. It frees at T.", "本窗口的配额已用完：3/3 个回合。将于 T 恢复。"],
   ["A gate holds the goal: The goal is paused.", "目标受阻于待决事项：The goal is paused."],

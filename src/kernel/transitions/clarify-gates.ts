@@ -43,7 +43,7 @@ function topicsOf(errors: readonly ContractError[], suggestions: readonly Sugges
     const vague = faults.filter(({ code }) => code === "vague_criterion").map(({ message }) => message);
     const detail = [
       ...vague.slice(0, SIZE.questionsPerTurn),
-      ...(question ? [`The model asks: ${quoted(question, 300)}`] : []),
+      ...(question ? [`The model asks ${quoted(question, 300)}`] : []),
     ];
     return faults.length > 0 ? [{ field, title, detail, answers: [...answers, ...(usual[field] ?? [])] }] : [];
   });
