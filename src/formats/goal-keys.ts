@@ -15,7 +15,6 @@ export const CRITERION_KEYS = ["id", "text", "check", "verify", "at"];
 export const STEP_KEYS = ["id", "goal", "depends_on", "expected_output", "covers", "paths", "check", "priority", "for"];
 
 export const MOST = { fileMiB: 8, steps: 20_000, criteria: 1_000 } as const;
-export const DEFAULT_PRIORITY = 2;
 
 /** An id or a keyword, whatever its case and width. */
 export function folded(word: string): string {

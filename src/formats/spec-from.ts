@@ -1,19 +1,10 @@
 import type { Contract, ContractError, Criterion, Research } from "../kernel/contract.ts";
 import { isGoalId } from "../kernel/goal.ts";
-import { SIZE } from "../kernel/limits.ts";
+import { DEFAULT_PRIORITY, SIZE } from "../kernel/limits.ts";
 import type { Spec, Step } from "../kernel/spec.ts";
 import { quoted } from "../kernel/text.ts";
 import { vagueWord } from "../kernel/vague.ts";
-import {
-  CRITERION_KEYS,
-  DEFAULT_PRIORITY,
-  folded,
-  GOAL_KEYS,
-  keyNamed,
-  MOST,
-  RESEARCH_KEYS,
-  STEP_KEYS,
-} from "./goal-keys.ts";
+import { CRITERION_KEYS, folded, GOAL_KEYS, keyNamed, MOST, RESEARCH_KEYS, STEP_KEYS } from "./goal-keys.ts";
 import { isMapping, type Source, Value } from "./shape.ts";
 
 type Fields = (key: string) => Value;

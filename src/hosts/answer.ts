@@ -11,10 +11,6 @@ export type Asked = Pick<HostJob, "role" | "schema">;
 export const CUT_OFF = malformed("its JSON is cut off before the end.");
 export const REFUSED = malformed("the model refused to answer.");
 
-export function isReadOnly(role: HostJob["role"]): boolean {
-  return role !== "work" && role !== "repair";
-}
-
 /** Claude Code's validator refuses a schema that names a dialect other than its own. */
 export function bareSchema(schema: object): string {
   return JSON.stringify({ ...schema, $schema: undefined });

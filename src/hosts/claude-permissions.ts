@@ -1,5 +1,5 @@
 import { shellWord } from "../kernel/text.ts";
-import { isReadOnly } from "./answer.ts";
+import { mayEdit } from "../kernel/turn.ts";
 import type { HostJob } from "./host.ts";
 
 const WEB_TOOLS = ["WebFetch", "WebSearch"];
@@ -34,12 +34,12 @@ if (${JSON.stringify(commands.map((command) => command.trim()))}.includes(comman
 
 export function claudeTools({ role, web }: HostJob): string[] {
   if (role === "draft") return [];
-  return ["Read", "Grep", "Glob", "Bash", ...(isReadOnly(role) ? [] : ["Edit", "Write"]), ...(web ? WEB_TOOLS : [])];
+  return ["Read", "Grep", "Glob", "Bash", ...(mayEdit(role) ? ["Edit", "Write"] : []), ...(web ? WEB_TOOLS : [])];
 }
 
 /** Edits inside the worktree, the brief, and the contract's commands, which may be given more arguments. */
 export function claudeSettings({ role, web, commands, folder }: HostJob): object {
-  const prefixes = new Set([...commands.flatMap(partsOf), ...(isReadOnly(role) ? [] : FILE_COMMANDS)]);
+  const prefixes = new Set([...commands.flatMap(partsOf), ...(mayEdit(role) ? FILE_COMMANDS : [])]);
   const allow = [
     `Read(/${literal(folder, /[\\*?[\]]/g)}/**)`,
     ...Array.from(prefixes, (prefix) => `Bash(${literal(prefix, /[\\*]/g)} *)`),

@@ -1,5 +1,6 @@
 import type { HostReport } from "../kernel/host-report.ts";
-import { bareSchema, isReadOnly } from "./answer.ts";
+import { mayEdit } from "../kernel/turn.ts";
+import { bareSchema } from "./answer.ts";
 import { ClaudeEvents } from "./claude-events.ts";
 import { claudeSettings, claudeTools } from "./claude-permissions.ts";
 import type { Host, HostJob } from "./host.ts";
@@ -13,7 +14,7 @@ function claudeArguments(job: HostJob): string[] {
   return [
     ["-p", "--output-format", "stream-json", "--verbose"],
     // `acceptEdits` lets the agent change and delete files, in its worktree only.
-    ["--permission-mode", isReadOnly(job.role) ? "dontAsk" : "acceptEdits"],
+    ["--permission-mode", mayEdit(job.role) ? "acceptEdits" : "dontAsk"],
     ["--tools", claudeTools(job).join(",")],
     // Safe mode drops hooks, plugins and instructions. Unlike `--bare` and `--setting-sources`, it keeps every way to log in.
     // As JSON, a rule stays one rule whatever its command holds; `--allowedTools` splits at commas and parentheses.

@@ -3,8 +3,9 @@ import { rm, rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
+import { mayEdit } from "../kernel/turn.ts";
 import { codexSettings, modelKeyNames } from "../providers/environment.ts";
-import { bareSchema, isReadOnly } from "./answer.ts";
+import { bareSchema } from "./answer.ts";
 import { CodexEvents } from "./codex-events.ts";
 import { TRACE_TARGETS } from "./codex-trace.ts";
 import type { Host, HostJob } from "./host.ts";
@@ -64,7 +65,7 @@ function codexArguments(job: HostJob, schemaFile: string): string[] {
     ...(job.role === "draft" ? noTools(job) : {}),
   };
   return [
-    ["exec", "--json", "-s", isReadOnly(job.role) ? "read-only" : "workspace-write", "-C", job.worktree],
+    ["exec", "--json", "-s", mayEdit(job.role) ? "workspace-write" : "read-only", "-C", job.worktree],
     Object.entries(settings).flatMap(([name, value]) => ["-c", `${name}=${JSON.stringify(value)}`]),
     job.role === "draft" ? ["--skip-git-repo-check"] : [],
     ["--output-schema", schemaFile],

@@ -146,3 +146,7 @@ export function researchFields(research: Research): Record<string, string | stri
     audience,
   };
 }
+
+export function allChecks(contract: Contract): string[] {
+  return checkedOf(contract).map(({ check }) => check);
+}

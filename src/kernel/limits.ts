@@ -47,3 +47,5 @@ export const PATIENCE = {
   longestBackOffMs: HOUR,
   monitorMs: 7 * DAY,
 } as const;
+
+export const DEFAULT_PRIORITY = 2;

@@ -73,7 +73,7 @@ export function signOffSubject(goal: Goal): string {
 }
 
 /** Green before is not proof: if nothing was red, the checks show only that nothing broke. */
-export function isProvenByChecks(goal: Goal): boolean {
+function isProvenByChecks(goal: Goal): boolean {
   return goal.contract.criteria.length > 0 && (goal.todoWentGreen || wasRed(goal, goal.contract.criteria));
 }
 

@@ -1,6 +1,7 @@
 import { type Contract, type Criterion, checkedOf } from "./contract.ts";
+import type { Draft } from "./draft.ts";
 import { formatDuration } from "./duration.ts";
-import { PATIENCE } from "./limits.ts";
+import { DEFAULT_PRIORITY, PATIENCE } from "./limits.ts";
 import type { Spec, Step } from "./spec.ts";
 
 /** One line of what the owner is asked to confirm. `id` is that of a criterion or a step. */
@@ -24,7 +25,12 @@ function criterionTerm({ id, text, verify, check, at }: Criterion): Term {
 }
 
 function stepTerm({ id, title, dependsOn, expectedOutput, covers, paths, check, priority, for: doer }: Step): Term {
-  const lists = Object.entries({ depends_on: dependsOn, covers, paths, priority: priority === 2 ? [] : [priority] });
+  const lists = Object.entries({
+    depends_on: dependsOn,
+    covers,
+    paths,
+    priority: priority === DEFAULT_PRIORITY ? [] : [priority],
+  });
   const more = [
     ...lists.flatMap(([key, list]) => (list.length > 0 ? `${key}: ${list.join(", ")}` : [])),
     check === null ? [] : `$ ${check}`,
@@ -84,7 +90,7 @@ export function termsOf({ contract, steps }: Spec): Term[] {
   ];
 }
 
-export function changesBetween(old: Spec, spec: Spec): Change[] {
+function changesBetween(old: Spec, spec: Spec): Change[] {
   const keyOf = ({ name, id, text }: Term): string => JSON.stringify(id === null ? [name, text] : [name, id]);
   const [before, after] = [old, spec].map((each) => new Map(termsOf(each).map((term) => [keyOf(term), term])));
   const removed = [...(before ?? [])].filter(([key]) => !after?.has(key));
@@ -107,4 +113,9 @@ export function changeLines(changes: readonly Change[]): string[] {
     ...(each.change === "added" ? [] : [termLine({ ...each, text: each.was ?? each.text }, "-")]),
     ...(each.change === "removed" ? [] : [termLine(each, "+")]),
   ]);
+}
+
+/** Null for a new goal. */
+export function changesOf({ base, spec }: Draft): Change[] | null {
+  return base && changesBetween(base, spec);
 }

@@ -66,3 +66,8 @@ export function didYouMean(typed: string, candidates: readonly string[]): string
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./\u4e00-\u9fff-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+/** More likely an option, perhaps mistyped, than a sentence. */
+export function isOneWord(text: string): boolean {
+  return /^([\w-]+|[\u4e00-\u9fff]{1,2})$/.test(text);
+}

@@ -13,7 +13,7 @@ export type ResultKind =
 export type Role = "work" | "plan" | "repair" | "verify";
 
 /** What any other turn changes is thrown away. */
-export function mayEdit(role: Role): boolean {
+export function mayEdit(role: Role | "draft"): boolean {
   return role === "work" || role === "repair";
 }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../hosts/host.ts";
-import { checkedOf } from "../kernel/contract.ts";
+import { allChecks } from "../kernel/contract.ts";
 import type { HostReport } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { roundUsd } from "../kernel/quota.ts";
@@ -99,7 +99,7 @@ export async function runHost(
   writeFileSync(fullFile, full);
 
   const { contract, quota } = goal;
-  const checks = [...checkedOf(contract).map(({ check }) => check), ...(todo ? checksOf(todo, contract) : [])];
+  const checks = [...allChecks(contract), ...(todo ? checksOf(todo, contract) : [])];
   const report = await host.run({
     ...{ turn: turn.id, role: turn.role, worktree, folder, prompt, briefFile, settings, signal, home: context.home },
     commands: [

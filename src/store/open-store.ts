@@ -4,7 +4,7 @@ import { badInput } from "../kernel/errors.ts";
 import type { Engine } from "./engine.ts";
 import { explain } from "./faults.ts";
 import { migrate } from "./migrate.ts";
-import { openSqlite } from "./sqlite.ts";
+import { openSqlite, SMALLEST_PAGE } from "./sqlite.ts";
 import { openSqliteFile } from "./sqlite-driver.ts";
 import { Store } from "./store.ts";
 
@@ -42,12 +42,11 @@ export async function openStore(home: string, databaseUrl: string | undefined): 
 }
 
 const PEEK_WAIT_MS = 500;
-const SMALLEST_STORE = 512;
 const PEEK = "select value from settings where name =";
 
 function peekSqlite(path: string, name: string): unknown[] {
   // SQLite would create a missing file, and delete the log of an empty one.
-  if (statSync(path).size < SMALLEST_STORE) return [];
+  if (statSync(path).size < SMALLEST_PAGE) return [];
   const file = openSqliteFile(path);
   try {
     file.exec(`pragma busy_timeout = ${PEEK_WAIT_MS}`);

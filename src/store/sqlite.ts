@@ -11,7 +11,7 @@ import { inTransaction } from "./transaction.ts";
 const CACHED_STATEMENTS = 200;
 
 /** SQLite takes a shorter file for a new database, and writes over it. */
-const SMALLEST_PAGE = 512;
+export const SMALLEST_PAGE = 512;
 
 /** A store this small is scanned for damage at each opening, in about a millisecond. `doctor` scans any store. */
 const SCANNED_BYTES = 1_048_576;

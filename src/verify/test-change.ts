@@ -1,5 +1,5 @@
 import type { TestChange } from "../kernel/approval.ts";
-import { checkedOf } from "../kernel/contract.ts";
+import { allChecks } from "../kernel/contract.ts";
 import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { languageOf } from "../kernel/protection/names.ts";
@@ -89,7 +89,7 @@ export async function testChangeOf(
 /** How the goal's accepted work differs from the approved files. */
 export async function editsIn(site: Site, { tree }: Snapshot): Promise<Inspected | null> {
   const approved = await approvedTree(site);
-  const checks = checkedOf(site.goal.contract).map(({ check }) => check);
+  const checks = allChecks(site.goal.contract);
   const edits = await inspectProtected(site, { approved, before: tree, candidate: tree }, checks);
   return edits && { ...edits, approved };
 }
@@ -101,7 +101,7 @@ export async function weakenedIn(
   head: Snapshot,
   passes: Evidence[],
 ): Promise<TestChange | null> {
-  const checks = checkedOf(site.goal.contract).map(({ check }) => check);
+  const checks = allChecks(site.goal.contract);
   const own = passes.filter(({ command }) => checks.includes(command));
   if (own.length === 0 || site.goal.seq.turn === 0) return null;
   const edits = await editsIn(site, head);

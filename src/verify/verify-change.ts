@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, resolve } from "node:path";
-import { checkedOf } from "../kernel/contract.ts";
+import { allChecks } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
 import {
   basisOf,
@@ -48,10 +48,7 @@ async function inspect(site: Site, todo: Todo | null, work: Work): Promise<Inspe
   const approved = await withApprovals(repo, await approvedTree(site), [...incoming, ...accepted]);
   let { before } = work;
   for (const { to, files } of accepted) before = await withFilesOf(repo, before, to, files ?? []);
-  const checks = [
-    ...checkedOf(goal.contract).map(({ check }) => check),
-    ...(todo ? checksOf(todo, goal.contract) : []),
-  ];
+  const checks = [...allChecks(goal.contract), ...(todo ? checksOf(todo, goal.contract) : [])];
   const edits = await inspectProtected(site, { approved, before, candidate: work.candidate.tree }, [
     ...new Set(checks),
   ]);

@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { listenOnLoopback } from "./loopback.ts";
 
 export const API_TOKENS = { input: 120, output: 30 };
 
@@ -87,10 +86,8 @@ export class ApiServer {
   }
 
   /** Returns its address, without `/v1`. */
-  async listen() {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => this.close());
-    return `http://127.0.0.1:${(this.#server.address() as { port: number }).port}`;
+  listen() {
+    return listenOnLoopback(this.#server);
   }
 
   close() {

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { onTestFinished } from "vitest";
+import { listenOnLoopback } from "./loopback.ts";
 
 /** What every reply reports. `input` leaves out the cached tokens. */
 export const TOKENS = { input: 1_000, cached: 500, output: 100 };
@@ -100,10 +99,8 @@ export class ScriptedModel {
   });
 
   /** Returns the base URL. */
-  async listen() {
-    await once(this.#server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => this.close());
-    return `http://127.0.0.1:${(this.#server.address() as { port: number }).port}`;
+  listen() {
+    return listenOnLoopback(this.#server);
   }
 
   close() {

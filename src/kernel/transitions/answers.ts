@@ -3,7 +3,7 @@ import { badInput, type PawlError, refusal } from "../errors.ts";
 import { type Gate, type GateCause, isAsked, optionsOf, takesWords } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
-import { clip, didYouMean, nearest, oneLine, quoted } from "../text.ts";
+import { clip, didYouMean, isOneWord, nearest, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { amend } from "./amend.ts";
 import { answerClarify } from "./clarify-gates.ts";
@@ -33,7 +33,7 @@ function readAnswer(gate: Gate, typed: string): string {
   if (option) return option.value;
 
   // A lone word is more likely a slip than guidance, and a slip must not release work or become a todo.
-  const isWord = /^([\w-]+|[\u4e00-\u9fff]{1,2})$/.test(text);
+  const isWord = isOneWord(text);
   const isRefusal = gate.options.length === 0 && gate.named.length > 0 && NO.test(key);
   const isSlip =
     gate.options.length === 0

@@ -6,7 +6,6 @@ import { SIZE } from "../limits.ts";
 import { rebased } from "../rebase.ts";
 import type { Spec } from "../spec.ts";
 import { isAboutIntent, specErrors } from "../spec-errors.ts";
-import { type Change, changesBetween } from "../terms.ts";
 import { NO_USAGE, type Usage } from "../turn.ts";
 import { raiseClarifyGates } from "./clarify-gates.ts";
 import { openGates, withdraw } from "./gates.ts";
@@ -56,10 +55,6 @@ export function openFromFile(state: GoalState, proposed: Proposed): void {
 export function pendingDraft(state: GoalState): Draft | undefined {
   const id = state.goal.drafting?.draft;
   return id ? state.rows("draft", [id])[0] : undefined;
-}
-
-export function changesOf({ base, spec }: Draft): Change[] | null {
-  return base && changesBetween(base, spec);
 }
 
 /** Keeps the owner's words before any model is asked, so that no failure can lose them. */
@@ -113,7 +108,7 @@ export function recordDraft(state: GoalState, proposed: Proposed): Draft {
 
   withdraw(state, openGates(state, ["clarify", "proposal"]), "There is a newer draft.");
   if (proposed.isConfirmed) return draft;
-  if (status === "ready") raiseProposalGate(state, draft, changesOf(draft));
+  if (status === "ready") raiseProposalGate(state, draft);
   else if (!(proposed.mayRepair && needsRepair(draft))) raiseClarifyGates(state, draft, suggestions);
   return draft;
 }

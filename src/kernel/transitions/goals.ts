@@ -1,4 +1,4 @@
-import { type Contract, checkedOf, contractErrors, isSameCriterion } from "../contract.ts";
+import { allChecks, type Contract, contractErrors, isSameCriterion } from "../contract.ts";
 import { badInput, refusal } from "../errors.ts";
 import { type Anchor, isFinished, isOpenEnded, isUnconfirmed, requireNotCancelled, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
@@ -36,10 +36,7 @@ export function openGoal(state: GoalState): void {
 /** A confirmed contract approves its checks and what it allows, for the gates that ask about them too. */
 function withdrawSettled(state: GoalState): void {
   const { allow } = state.goal.contract;
-  withdrawCommandGates(
-    state,
-    checkedOf(state.goal.contract).map(({ check }) => check),
-  );
+  withdrawCommandGates(state, allChecks(state.goal.contract));
   const allowed = openGates(state, ["permission"]).filter(({ grants }) => grants.every((each) => allow.includes(each)));
   for (const todo of state.rows(
     "todo",

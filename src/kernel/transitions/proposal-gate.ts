@@ -1,7 +1,7 @@
 import type { Draft } from "../draft.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
-import { type Change, changeLines, commandsOf, termLine, termsOf } from "../terms.ts";
+import { changeLines, changesOf, commandsOf, termLine, termsOf } from "../terms.ts";
 import { quoted } from "../text.ts";
 import { raise } from "./gates.ts";
 import { options } from "./own-gates.ts";
@@ -11,7 +11,8 @@ export function assumptionsOf({ sources }: Draft): string[] {
 }
 
 /** A long plan is cut short, but no command is left out. */
-export function confirmationLines(state: GoalState, draft: Draft | null, changes: readonly Change[] | null): string[] {
+export function confirmationLines(state: GoalState, draft: Draft | null): string[] {
+  const changes = draft && changesOf(draft);
   const { contract, quota } = state.goal;
   const spec = draft?.spec ?? { contract, steps: [] };
   const shown = { ...spec, steps: spec.steps.slice(0, SIZE.page) };
@@ -30,25 +31,22 @@ export function confirmationLines(state: GoalState, draft: Draft | null, changes
   ].flat();
 }
 
-/** Asks the owner to confirm a contract: an agent's, a draft, or the `changes` of an amendment, which holds no work. */
-export function raiseProposalGate(
-  state: GoalState,
-  draft: Draft | null = null,
-  changes: readonly Change[] | null = null,
-): void {
+/** Asks the owner to confirm a contract: an agent's, a draft, or an amendment, which holds no work. */
+export function raiseProposalGate(state: GoalState, draft: Draft | null = null): void {
   const objective = quoted(state.goal.contract.objective);
   const isAgents = draft === null || state.caller.role === "agent";
   const asNew = isAgents
     ? `An agent proposes the goal ${objective}. Start it?`
     : `Start ${objective} as it is drafted?`;
-  const title = changes ? `Amend ${objective} in this way?` : asNew;
-  const reject = changes ? "Keep the contract as it is" : "Cancel the goal";
+  const isAmendment = Boolean(draft?.base);
+  const title = isAmendment ? `Amend ${objective} in this way?` : asNew;
+  const reject = isAmendment ? "Keep the contract as it is" : "Cancel the goal";
   const choices = options({ approve: "Confirm the contract and its commands", reject });
   const asking = {
     title,
-    detail: confirmationLines(state, draft, changes).join("\n"),
+    detail: confirmationLines(state, draft).join("\n"),
     options: choices,
     kind: "scope",
   };
-  raise(state, draft?.id ?? "", { cause: "proposal", ...asking }, changes ? "nothing" : "goal");
+  raise(state, draft?.id ?? "", { cause: "proposal", ...asking }, isAmendment ? "nothing" : "goal");
 }

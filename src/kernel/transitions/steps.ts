@@ -1,6 +1,6 @@
 import { badInput } from "../errors.ts";
 import type { GoalState } from "../goal-state.ts";
-import { SIZE } from "../limits.ts";
+import { DEFAULT_PRIORITY, SIZE } from "../limits.ts";
 import { planErrors } from "../plan-errors.ts";
 import { firstOfQueue, unfinishedTodos } from "../queues.ts";
 import { within } from "../rebase.ts";
@@ -48,7 +48,7 @@ export function currentSpec(state: GoalState): Spec {
     }),
   );
   const title = clip(oneLine(contract.objective), SIZE.title);
-  const blank = { dependsOn: [], covers: [], paths: [], check: null, priority: 2 };
+  const blank = { dependsOn: [], covers: [], paths: [], check: null, priority: DEFAULT_PRIORITY };
   if (steps.length === 0) steps.push({ id: FIRST_STEP, title, expectedOutput: title, ...blank, for: "agent" });
   // A goal that was made from flags never said which todo serves which criterion. Whatever is left falls to the last.
   const covered = new Set(steps.flatMap(({ covers }) => covers));
@@ -61,9 +61,9 @@ export function currentSpec(state: GoalState): Spec {
  * has no steps. One that it names may have ended since the export.
  */
 export function specBehind(state: GoalState, file: Spec): Spec {
-  const named = new Set([...file.steps.map(({ id }) => id), ...todosOfPlan(state).map(({ step }) => step)]);
-  const hasSteps = todosOfPlan(state).some(({ step }) => step !== null);
-  const { contract, steps } = within(currentSpec(state), (id) => !hasSteps || named.has(id));
+  const own = todosOfPlan(state).flatMap(({ step }) => step ?? []);
+  const named = new Set([...file.steps.map(({ id }) => id), ...own]);
+  const { contract, steps } = within(currentSpec(state), (id) => own.length === 0 || named.has(id));
   const live = new Set(steps.map(({ id }) => id));
   const others = file.steps.filter(({ id }) => id.startsWith("todo_") && !live.has(id));
   const asked = new Map(

@@ -1,6 +1,7 @@
 import { badInput, refusal } from "../errors.ts";
 import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
+import { DEFAULT_PRIORITY } from "../limits.ts";
 import { firstOccurrence } from "../recurrence.ts";
 import { didYouMean, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
@@ -29,7 +30,7 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     expectedOutput: wanted.expectedOutput ?? null,
     for: wanted.for ?? "agent",
     status: "open",
-    priority: wanted.priority ?? 2,
+    priority: wanted.priority ?? DEFAULT_PRIORITY,
     paths: wanted.paths ?? [],
     covers: (wanted.covers ?? []).map((name) => criterionId(state, name)),
     check: null,

@@ -2,7 +2,7 @@ import { refusal } from "../../kernel/errors.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { spelledOut } from "../../kernel/text.ts";
-import { changesOf, confirm, confirmable } from "../../kernel/transitions/drafts.ts";
+import { confirm, confirmable } from "../../kernel/transitions/drafts.ts";
 import { confirmationLines } from "../../kernel/transitions/proposal-gate.ts";
 import type { DraftJson } from "../../views/draft-json.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
@@ -42,7 +42,7 @@ function toConfirm(
   wanted: number | undefined,
 ): Omit<Confirmed, "goal"> & { revision: number } {
   const draft = confirmable(state, wanted);
-  const terms = t.known(spelledOut(confirmationLines(state, draft, draft && changesOf(draft)).join("\n")));
+  const terms = t.known(spelledOut(confirmationLines(state, draft).join("\n")));
   return { revision: draft?.seq ?? state.goal.contract.revision, draft: draft && draftJson(state, draft), terms };
 }
 

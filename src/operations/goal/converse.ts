@@ -3,9 +3,10 @@ import { folded } from "../../kernel/attention.ts";
 import type { Draft } from "../../kernel/draft.ts";
 import { codeOf } from "../../kernel/errors.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
-import { commandsOf } from "../../kernel/terms.ts";
+import { changesOf, commandsOf } from "../../kernel/terms.ts";
+import { isOneWord } from "../../kernel/text.ts";
 import { answerGate } from "../../kernel/transitions/answers.ts";
-import { changesOf, hear, isDraftDue, pendingDraft } from "../../kernel/transitions/drafts.ts";
+import { hear, isDraftDue, pendingDraft } from "../../kernel/transitions/drafts.ts";
 import { openGates } from "../../kernel/transitions/gates.ts";
 import { assumptionsOf } from "../../kernel/transitions/proposal-gate.ts";
 import type { Drafted, DraftJson } from "../../views/draft-json.ts";
@@ -26,7 +27,7 @@ export function draftJson(state: GoalState, draft: Draft): DraftJson {
   };
 }
 
-export async function presentDraft(context: Context, id: string): Promise<Drafted> {
+async function presentDraft(context: Context, id: string): Promise<Drafted> {
   const { t, store } = context;
   const { gates, ...shown } = await look(context, id, (state) => {
     const draft = pendingDraft(state);
@@ -53,7 +54,7 @@ async function put(context: Context, id: string, card: Card): Promise<boolean> {
     const word = folded(typed ?? "");
     const isConfirming = card.cause === "proposal";
     if (!typed || (isConfirming && /^(n|no|q|否)$/.test(word))) return false;
-    if (isConfirming && !/^([\w-]+|[\u4e00-\u9fff]{1,2})$/.test(word)) {
+    if (isConfirming && !isOneWord(word)) {
       await write(context, id, (state) => hear(state, typed));
       return true;
     }

@@ -22,7 +22,7 @@ import { write } from "../write.ts";
 import { askDrafter } from "./ask-drafter.ts";
 
 /** What the next draft starts from: the latest one, the confirmed goal, or what a new goal's flags gave. */
-export function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources" | "base"> {
+function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources" | "base"> {
   const { goal } = state;
   const draft = pendingDraft(state);
   if (draft) return draft;
