@@ -5,7 +5,7 @@ const LAYERS = [
   ["runner/"],
   ["operations/"],
   ["verify/"],
-  ["store/", "views/", "hosts/", "channels/", "formats/"],
+  ["store/", "views/", "hosts/", "channels/", "formats/", "capabilities/"],
   ["providers/"],
   ["kernel/"],
 ];
@@ -33,7 +33,7 @@ module.exports = {
       to: {
         pathNot: [
           inAny(["kernel/", "views/"]),
-          "^node_modules/(picomatch|croner|fastest-levenshtein|fast-string-(truncated-)?width|fast-wrap-ansi)/",
+          "^node_modules/(picomatch|croner|stemmer|fastest-levenshtein|fast-string-(truncated-)?width|fast-wrap-ansi)/",
         ],
       },
     },
