@@ -14,6 +14,17 @@ function entry<Loaded>(verb: string, load: () => Promise<Loaded>): Entry<Loaded>
 /** Every operation, by its name in the library. The library and the command line are both made from this. */
 export const OPERATIONS = {
   run: entry("run", () => import("./runner/run.ts").then((module) => module.run)),
+  evolve: entry("evolve", () => import("./runner/evolve.ts").then((module) => module.evolve)),
+  review: entry("review", () => import("./operations/evolve/review.ts").then((module) => module.review)),
+  findingsList: entry("findings list", () =>
+    import("./operations/evolve/findings.ts").then((module) => module.findingsList),
+  ),
+  findingsShow: entry("findings show", () =>
+    import("./operations/evolve/findings.ts").then((module) => module.findingsShow),
+  ),
+  findingsMark: entry("findings mark", () =>
+    import("./operations/evolve/findings.ts").then((module) => module.findingsMark),
+  ),
   status: entry("status", () => import("./operations/status.ts").then((module) => module.status)),
   inbox: entry("inbox", () => import("./operations/inbox/list.ts").then((module) => module.inbox)),
   inboxAnswer: entry("inbox answer", () => import("./operations/inbox/answer.ts").then((module) => module.inboxAnswer)),

@@ -65,7 +65,7 @@ export function buildCommand(verb: string, operation: Operation, values: Record<
   }
   for (const [name, schema] of Object.entries(COMMON)) add(flagOf(name), name, infoOf(schema), "Global flags:");
   for (const [flags, flag] of Object.entries(SURFACE_FLAGS)) add(flags, flags, flag, "Global flags:");
-  add("--format", "--format", { value: "FORMAT", help: "" }, null);
+  if (!operation.fields.format) add("--format", "--format", { value: "FORMAT", help: "" }, null);
   add("--execute", "--execute", { value: null, help: "" }, null);
   for (const [alias, names] of Object.entries(ALIASES)) {
     const name = names.find((name) => name in fields);

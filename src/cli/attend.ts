@@ -26,8 +26,8 @@ async function confirm(question: string): Promise<boolean> {
 }
 
 /** Stays with an operation that may take long: shows its progress, asks its questions, and lets a signal stop it cleanly. */
-export async function attend<T>(json: boolean, call: (options: CallOptions) => Promise<T>): Promise<T> {
-  const display = new ProgressDisplay(json ? "stderr" : "stdout");
+export async function attend<T>(isForProgram: boolean, call: (options: CallOptions) => Promise<T>): Promise<T> {
+  const display = new ProgressDisplay(isForProgram ? "stderr" : "stdout");
   const stop = new AbortController();
   let signals = 0;
   const onSignal = (): void => {

@@ -5,7 +5,7 @@ import { columns, lines } from "../views/layout.ts";
 import { buildCommand } from "./arguments.ts";
 import { verbsOf } from "./find-verb.ts";
 
-const FIRST = ["run", "status", "inbox", "digest", "goal diff", "goal land"];
+const FIRST = ["run", "evolve", "status", "inbox", "digest", "goal diff", "goal land"];
 
 async function summaries(entries: readonly Entry[]): Promise<string[]> {
   return columns(await Promise.all(entries.map(async ({ verb, load }) => [verb, (await load()).summary])), "  ");

@@ -41,7 +41,7 @@ async function runVerb(
   const call = (options: CallOptions): Promise<object> => session.call(verb, operation, input, options);
   try {
     const output = await (operation.stoppable
-      ? (await import("./attend.ts")).attend(json, call)
+      ? (await import("./attend.ts")).attend(json || (input.format ?? "text") !== "text", call)
       : call({ report: warn }));
     const isGuided =
       verb === "inbox" && !json && !input.all && !input.limit && isAtTerminal() && session.isOwnersOwn(input);

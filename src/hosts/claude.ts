@@ -19,7 +19,7 @@ function claudeArguments(job: HostJob): string[] {
     // Safe mode drops hooks, plugins and instructions. Unlike `--bare` and `--setting-sources`, it keeps every way to log in.
     // As JSON, a rule stays one rule whatever its command holds; `--allowedTools` splits at commas and parentheses.
     job.role === "draft" ? ["--safe-mode"] : ["--settings", JSON.stringify(claudeSettings(job))],
-    ["--strict-mcp-config", "--json-schema", job.schema ? bareSchema(job.schema) : answerSchema(false)],
+    ["--strict-mcp-config", "--json-schema", job.schema ? bareSchema(job.schema) : answerSchema(false, job.moreKeys)],
     job.settings.model === null ? [] : ["--model", job.settings.model],
     job.budgetUsd === null ? [] : ["--max-budget-usd", String(job.budgetUsd)],
     job.settings.args,

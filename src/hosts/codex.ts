@@ -82,7 +82,7 @@ export const codex: Host = {
   hasTools: true,
   async run(job: HostJob): Promise<HostReport> {
     const schemaFile = join(job.folder, "schema.json");
-    writeFileSync(schemaFile, job.schema ? bareSchema(job.schema) : answerSchema(true));
+    writeFileSync(schemaFile, job.schema ? bareSchema(job.schema) : answerSchema(true, job.moreKeys));
     const events = new CodexEvents(Date.now(), ownersSilenceMs(job.env));
     const scratch = mkdtempSync(join(tmpdir(), "pawl-"));
     const launched = await launch(job, {

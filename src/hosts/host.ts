@@ -13,8 +13,10 @@ export interface HostSettings {
 export interface HostJob {
   turn: string;
   role: Role | "draft";
-  /** For a draft or a verification, the JSON Schema of its answer. Every key is required, and absence is null. */
-  schema?: object;
+  /** For a draft, a review or a verification, the JSON Schema of its answer. Every key is required, and absence is null. */
+  schema?: object | undefined;
+  /** For work, more keys of its result, each with its JSON Schema. */
+  moreKeys?: Record<string, object> | undefined;
   worktree: string;
   /** The turn's own folder, outside the worktree. It holds the brief, and takes the log and the result. */
   folder: string;

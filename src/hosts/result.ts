@@ -55,13 +55,14 @@ const RESULT = z.extend(ANSWER, {
 });
 
 /** The answer's JSON Schema. OpenAI's strict mode wants every key required, so that absence is said with null. */
-export function answerSchema(strict: boolean): string {
+export function answerSchema(strict: boolean, moreKeys: Record<string, object> = {}): string {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(ANSWER, {
     override({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
       if (strict && jsonSchema.properties) jsonSchema.required = Object.keys(jsonSchema.properties);
     },
   });
-  return JSON.stringify(schema);
+  const required = [...(schema.required ?? []), ...(strict ? Object.keys(moreKeys) : [])];
+  return JSON.stringify({ ...schema, properties: { ...schema.properties, ...moreKeys }, required });
 }
 
 function prose(text: string | null | undefined, max: number = SIZE.note): string | null {
@@ -172,7 +173,12 @@ export function readResult(value: unknown): HostEnd {
   const parsed = z.safeParse(RESULT, value);
   if (!parsed.success) return malformed(describe(parsed.error.issues[0], value));
   const fault = limitFault(parsed.data);
-  return fault ? malformed(fault) : { kind: "result", result: resultOf(parsed.data) };
+  if (fault) return malformed(fault);
+  const more = Object.entries(value as object).filter(([key]) => !Object.hasOwn(RESULT.shape, key));
+  return {
+    kind: "result",
+    result: { ...resultOf(parsed.data), ...(more.length > 0 && { more: Object.fromEntries(more) }) },
+  };
 }
 
 /** Reads a result that a host gave as text, which models like to put in a code fence. */

@@ -1,8 +1,10 @@
+import { hasTheFloor, isStepDue } from "./capability.ts";
 import { contractErrors } from "./contract.ts";
 import { iso } from "./duration.ts";
 import { answer, command, forOwner, waitsUntil } from "./eligibility-answers.ts";
 import { type Fault, isFinished, isOpenEnded, mayRepair, todosLeft } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
+import { SIZE } from "./limits.ts";
 import type { Monitor } from "./monitor.ts";
 import { hostsFor, noTurnNow } from "./no-turn-now.ts";
 import { criteriaDue, isPreviewDue, reviewDue } from "./proof.ts";
@@ -58,8 +60,34 @@ export function eligibility(state: GoalState, circumstances: Circumstances): Eli
   if (stop) return stop;
   const todo = chosen ?? nextOfQueue(state, "plan") ?? nextOfQueue(state, "ready");
   const held = chosen ? heldTodo(state, chosen) : todo ? undefined : noWork(state);
-  const isFree = isOnlyToJudge(todo) && hostsFor(state, circumstances).length > 0;
-  return held ?? (isFree ? undefined : noTurnNow(state, circumstances)) ?? eligible(state, todo, circumstances);
+  if (!chosen && isStepDue(state.countedGoal())) return forCapability(state, circumstances);
+  const own = todo?.errand?.host;
+  const asker = own ? { ...circumstances, own: own.name } : circumstances;
+  const isFree = isOnlyToJudge(todo) && hostsFor(state, asker).length > 0;
+  return (
+    held ??
+    (todo?.errand ? heldErrand(state, circumstances) : undefined) ??
+    (isFree ? undefined : noTurnNow(state, asker)) ??
+    eligible(state, todo, circumstances)
+  );
+}
+
+function isByHand({ agent, hosts }: Circumstances): boolean {
+  return agent !== null && hosts === undefined;
+}
+
+function forCapability(state: GoalState, circumstances: Circumstances): Eligibility {
+  const [reason, run] = [
+    `The next step is ${state.goal.capability?.name}'s, which a run takes.`,
+    command(state, "run"),
+  ];
+  return isByHand(circumstances) ? forOwner(reason, run) : answer("eligible", "ready_for_host", reason, run);
+}
+
+function heldErrand(state: GoalState, circumstances: Circumstances): Eligibility | undefined {
+  if (isByHand(circumstances)) return forCapability(state, circumstances);
+  const isFull = state.goal.liveTurns.length >= SIZE.liveErrands;
+  return isFull ? busy("The work that is left is leased, or waits for leased work.") : undefined;
 }
 
 /** The work waits for monitors, the first of which is due at `wakeAt`. */
@@ -166,22 +194,24 @@ function noWork(state: GoalState): Eligibility | undefined {
   if (awaiting) return { ...awaiting, wakeAt: waiting?.wakeAt ?? null };
   if (waiting) return waiting;
   if (left > 0 || goal.liveTurns.length > 0) return busy("The work that is left is leased, or waits for leased work.");
+  if (goal.capability?.waits && hasTheFloor(state.countedGoal())) return forOwner(goal.capability.waits);
   if (!isOpenEnded(goal)) return undefined;
   return answer("waiting", "wait", "The goal is open-ended and has no work.", command(state, "todo add TITLE"));
 }
 
-function eligible(state: GoalState, todo: Todo | undefined, { agent, hosts }: Circumstances): Eligibility {
+function eligible(state: GoalState, todo: Todo | undefined, circumstances: Circumstances): Eligibility {
   const run = command(state, "run");
   const plan = (reason: string): Eligibility =>
     answer("eligible", "replan_required", reason, run, { role: "plan", todo: todo ?? null });
   if (todo?.planDue) return plan(todo.planDue);
-  if (todo) return answer("eligible", "ready_for_host", "A todo is ready.", run, { role: "work", todo });
+  const role = todo?.errand?.role ?? "work";
+  if (todo) return answer("eligible", "ready_for_host", "A todo is ready.", run, { role, todo });
   if (state.goal.seq.todo === 0) return plan("The goal has no todo yet.");
   const criterion = reviewDue(state.goal)?.text;
   if (criterion !== undefined) {
     const reason = `No todo is left, and a reviewer has yet to judge ${quoted(criterion)}.`;
     // An agent that works by hand cannot be its own reviewer, nor start one.
-    if (agent !== null && hosts === undefined) return forOwner(reason, run);
+    if (isByHand(circumstances)) return forOwner(reason, run);
     return answer("eligible", "ready_for_host", reason, run, { role: "verify", criterion });
   }
   if (criteriaDue(state.goal, true).length === 0 && !isPreviewDue(state.goal))

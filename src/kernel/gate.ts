@@ -20,7 +20,8 @@ export type GateCause =
   | "stalled"
   | "test_change"
   | "monitor"
-  | "expiry";
+  | "expiry"
+  | "capability";
 
 export type GateOption = Option<string>;
 
@@ -89,9 +90,14 @@ export function isAsked({ cause }: Pick<Gate, "cause">): boolean {
   return cause === "question" || cause === "excess";
 }
 
+/** Its answer grants nothing and sets nothing off that a later one could not put right. */
+export function isUndoable(gate: Pick<Gate, "cause" | "holds">): boolean {
+  return isAsked(gate) || (gate.cause === "capability" && gate.holds !== "goal");
+}
+
 /** Whether the owner's own words answer it, as well as an option. They never answer a grant. */
-export function takesWords(gate: Pick<Gate, "cause">): boolean {
-  return isAsked(gate) || ["stuck", "sign_off", "stalled", "clarify"].includes(gate.cause);
+export function takesWords(gate: Pick<Gate, "cause" | "holds">): boolean {
+  return isUndoable(gate) || ["stuck", "sign_off", "stalled", "clarify"].includes(gate.cause);
 }
 
 /** The owner put another answer in place of one that was given for them, or of their own. */

@@ -1,3 +1,4 @@
+import type { Entry } from "./capability.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
 import type { Goal, Tally } from "./goal.ts";
@@ -24,7 +25,7 @@ import type { Turn } from "./turn.ts";
 export interface Occasion {
   now: number;
   caller: Caller;
-  newId: (kind: RowKind) => string;
+  newId: (kind: RowKind | "evidence") => string;
 }
 
 /** Thrown when a transition reaches past its slice. `decide` turns it into a request for more. */
@@ -43,6 +44,7 @@ export class GoalState {
   readonly caller: Caller;
   readonly newId: Occasion["newId"];
   readonly evidence: Evidence[] = [];
+  readonly entries: Entry[] = [];
   private readonly notes: Note[] = [];
   private readonly approvedCommands: ApprovedCommand[] = [];
   private readonly sharedChanges: Shared = {};
@@ -169,6 +171,7 @@ export class GoalState {
       monitors: changed("monitor").map(([monitor]) => monitor),
       drafts: changed("draft").map(([draft]) => draft),
       evidence: this.evidence,
+      entries: this.entries,
       notes: this.notes,
       approvedCommands: this.approvedCommands,
       shared: this.sharedChanges,

@@ -1,4 +1,5 @@
 import type { Approved } from "./approval.ts";
+import type { Mandate } from "./capability.ts";
 import type { Contract } from "./contract.ts";
 import type { Drafting } from "./draft.ts";
 import { refusal } from "./errors.ts";
@@ -83,6 +84,7 @@ export interface Goal {
   firstWords: string | null;
   /** Set while a contract, or an amendment to it, waits to be confirmed. */
   drafting: Drafting | null;
+  capability: Mandate | null;
 
   start: Snapshot | null;
   /** The newest accepted work. The branch follows this, never the other way round. */
@@ -154,6 +156,7 @@ export function newGoal(id: string, project: string, contract: Contract, quota: 
     preview: null,
     firstWords: null,
     drafting: null,
+    capability: null,
     start: null,
     head: null,
     headCheckout: null,

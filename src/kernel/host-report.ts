@@ -22,6 +22,8 @@ export interface HostResult {
   questions: Question[];
   notes: string[];
   retryAt: number | null;
+  /** Its other keys, which a capability may have asked for. */
+  more?: Record<string, unknown>;
 }
 
 export type HostEnd =

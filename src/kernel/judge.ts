@@ -30,6 +30,8 @@ export interface Change {
   /** Changed links that lead into Pawl's worktrees or the owner's checkout, and so to files that the commit lacks. */
   strayLinks?: string[];
   leaks?: Leak[];
+  /** Why the capability whose errand it is will not have it. */
+  objection?: string | undefined;
   /** Set when the candidate also merges the base branch. What that brings is not among `changed`. */
   merge?: BaseMerge & { conflicts: string[] };
 }
@@ -111,7 +113,8 @@ export function unfit(state: GoalState, turn: Turn, claim: Claim, change: Change
     return `It adds a secret or something private: ${some(places)}. Take it out, or read it from the environment. If it is harmless, the owner can allow it: pawl config set leaks.allow_paths GLOB`;
   }
   const own = change.changed.filter((path) => !change.merge?.conflicts.includes(path));
-  return outOfBounds(state, turn, own) ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;
+  const fault = outOfBounds(state, turn, own) ?? change.objection;
+  return fault ?? emptyClaim(state, turn, claim, change.candidate.tree) ?? null;
 }
 
 /** Why a change to protected files cannot be accepted without the owner, or nothing. */

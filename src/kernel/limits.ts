@@ -25,6 +25,8 @@ export const SIZE = {
   reviewBytes: 200_000,
   page: 50,
   deferred: 1_000,
+  liveErrands: 8,
+  entries: 1_000,
 } as const;
 
 /** How long Pawl lets work go on before it changes course or asks. */
@@ -33,6 +35,8 @@ export const PATIENCE = {
   turnsPerTodo: 10,
   idlePlans: 2,
   reviews: 3,
+  answerTries: 2,
+  errandPauses: 3,
   planRepairs: 2,
   turnMs: 30 * MINUTE,
   checkMs: 10 * MINUTE,

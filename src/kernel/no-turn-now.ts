@@ -7,14 +7,18 @@ import { usedUp } from "./quota.ts";
 import { quotaWindow, setAside } from "./quota-window.ts";
 import { troubleOf } from "./shared.ts";
 
-type Asker = Pick<Circumstances, "agent" | "hosts">;
+interface Asker extends Pick<Circumstances, "agent" | "hosts"> {
+  /** The host that the todo names for itself. */
+  own?: string;
+}
 
 /** What keeps a paid turn from starting, though there is work for it. */
-export function noTurnNow(state: GoalState, circumstances: Circumstances): Eligibility | undefined {
+export function noTurnNow(state: GoalState, circumstances: Asker): Eligibility | undefined {
   return noHost(state, circumstances) ?? resting(state) ?? unfocused(state) ?? throttled(state);
 }
 
-export function hostsFor({ goal }: GoalState, { hosts, agent }: Asker): string[] {
+export function hostsFor({ goal }: GoalState, { hosts, agent, own }: Asker): string[] {
+  if (own !== undefined) return [own];
   const { agents } = goal.contract;
   return (hosts ?? (agent === null ? hostsOf(goal) : [])).filter(
     (name) => agents.length === 0 || agents.includes(name),
@@ -29,7 +33,7 @@ export function readyHost(state: GoalState, circumstances: Asker): string | unde
   });
 }
 
-function noHost(state: GoalState, circumstances: Circumstances): Eligibility | undefined {
+function noHost(state: GoalState, circumstances: Asker): Eligibility | undefined {
   const hosts = hostsFor(state, circumstances).map((name) => ({ name, ...troubleOf(state.shared(), name) }));
   if (hosts.length === 0 || readyHost(state, circumstances) !== undefined) return undefined;
   const [first] = hosts.filter(({ gate }) => gate === null).sort((a, b) => a.restUntil - b.restUntil);

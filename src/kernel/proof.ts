@@ -41,8 +41,11 @@ export function criteriaDue(goal: Goal, isEnd: boolean): CheckedCriterion[] {
 
 /** The next criterion for a reviewer, once no todo is left. A review is paid for, so it waits until every check passes. */
 export function reviewDue(goal: Goal): Criterion | undefined {
-  if (unproven(goal, "check").length > 0) return undefined;
-  return unproven(goal, "review").find((criterion) => standingOf(goal, criterion).last?.tree !== treeOf(goal));
+  const open = unproven(goal, "review");
+  // A capability's work would move the tree under the others' reviews.
+  if (unproven(goal, "check").length > 0 || open.some(({ text }) => text === goal.capability?.criterion))
+    return undefined;
+  return open.find((criterion) => standingOf(goal, criterion).last?.tree !== treeOf(goal));
 }
 
 /** The owner is about to be asked, and the deliverable has yet to be read for their card. */

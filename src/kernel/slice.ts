@@ -1,3 +1,4 @@
+import type { Entry } from "./capability.ts";
 import type { Draft } from "./draft.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Gate, GateCause } from "./gate.ts";
@@ -87,7 +88,9 @@ export interface GoalEvent {
 export interface Note {
   seq: number;
   /** A lesson is an agent's, news is a monitor's, and a correction is the owner's. */
-  kind: "lesson" | "news" | "correction";
+  kind: "lesson" | "news" | "correction" | "dismissal";
+  paths?: readonly string[];
+  source?: string;
   text: string;
   agent: string | null;
   turn: string | null;
@@ -103,6 +106,7 @@ export interface Changes {
   monitors: Monitor[];
   drafts: Draft[];
   evidence: Evidence[];
+  entries: Entry[];
   notes: Note[];
   approvedCommands: ApprovedCommand[];
   shared: Shared;

@@ -1,4 +1,5 @@
 import type { Approval } from "./approval.ts";
+import type { Errand } from "./capability.ts";
 import { type Contract, checksAt } from "./contract.ts";
 import type { Snapshot } from "./evidence.ts";
 import type { HostResult } from "./host-report.ts";
@@ -38,6 +39,7 @@ export interface Todo {
   /** Its step was put in other words while its turn ran, so that turn cannot finish it. */
   restated: boolean;
   expectedOutput: string | null;
+  errand: Errand | null;
   for: "agent" | "owner";
   status: TodoStatus;
   priority: number;

@@ -10,7 +10,7 @@ export type ResultKind =
   | "writeback_failed"
   | "quota_spend_failed";
 
-export type Role = "work" | "plan" | "repair" | "verify";
+export type Role = "work" | "plan" | "repair" | "verify" | "review";
 
 /** What any other turn changes is thrown away. */
 export function mayEdit(role: Role | "draft"): boolean {

@@ -168,3 +168,37 @@ export async function reviewersFor(
   const all = [name && (await load(context, set, name, command)), first, fallback].flatMap((each) => each || []);
   return all.filter(({ host }) => goal.quota.maxCostUsd === null || host.reportsCost);
 }
+
+/** A host that was chosen earlier, with the owner's settings as they are now. */
+export async function hostFor(context: Context, choice: HostChoice): Promise<ChosenHost> {
+  return load(context, await readSettings(context), known(choice) ?? "shell", choice.command);
+}
+
+/**
+ * The hosts that review side by side: those named, or else the owner's reviewer and all that are installed. `worker`
+ * is the host that fixes, which comes last. Each must be able to start, and to keep to the cost cap.
+ */
+export async function choosePanel(
+  context: Context,
+  named: readonly HostChoice[],
+  worker: HostChoice | null,
+  maxCostUsd: number | null,
+): Promise<HostChoice[]> {
+  const set = await readSettings(context);
+  const own = worker?.name ?? set.host;
+  // As with one reviewer, an owner who chose a script is not billed by a host that merely happens to be installed.
+  const others = own === "shell" ? [] : installed(context, set).filter((name) => name !== own);
+  const names = [...new Set([set.reviewer ?? [], others, own ?? []].flat())];
+  const choices =
+    named.length > 0 ? named : names.map((name) => (name === worker?.name ? worker : { name, command: null }));
+  const all = await Promise.all(choices.map((choice) => hostFor(context, choice)));
+  const panel = named.length > 0 ? all : all.filter(({ host }) => maxCostUsd === null || host.reportsCost);
+  for (const chosen of panel) {
+    underCap([chosen], maxCostUsd);
+    if (chosen.missing !== null)
+      throw refusal("no_host", chosen.missing, "Or name another with --reviewer or --reviewer-command.");
+  }
+  if (panel.length > 0) return panel.map(({ choice }) => choice);
+  const hint = `Install one (${Object.values(INSTALL_HINT).join(", or ")}), or give any program with --reviewer-command CMD.`;
+  throw refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
+}

@@ -48,6 +48,16 @@ export function repeated<Output, Input>(
   return optional(field(z.array(item).check(z.maxLength(most)), { ...infoOf(item), repeats: true, most }));
 }
 
+/** A flag that may be given many times, and that programs may also give as one value. */
+export function oneOrMore<Output, Input>(
+  item: Field<Output, Input>,
+  most: number,
+): z.ZodMiniOptional<Field<Output[], Input | Input[]>> {
+  const listed = z.transform((given: Input | Input[]) => (Array.isArray(given) ? given : [given]));
+  const schema = z.pipe(listed, z.array(item).check(z.maxLength(most))) as Field<Output[], Input | Input[]>;
+  return optional(field(schema, { ...infoOf(item), repeats: true, most }));
+}
+
 export function text(
   value: string,
   help: string,

@@ -36,7 +36,7 @@ function explain(
   if (info.repeats && index === undefined) {
     return badInput("bad_value", `${label} must be a list of at most ${info.most} values.`, help);
   }
-  const value = index === undefined ? whole : (whole as unknown[])[Number(index)];
+  const value = index === undefined ? whole : [whole].flat()[Number(index)];
   const size = typeof value === "string" && value.length > 80 ? ` (${value.length} characters)` : "";
   const meant = info.suggest?.(value);
   const hint = `${meant === undefined ? "" : `Did you mean ${meant}? `}${help}`;

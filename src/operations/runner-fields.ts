@@ -1,6 +1,8 @@
 import { HOST_NAMES, type HostName } from "../hosts/names.ts";
 import { badInput } from "../kernel/errors.ts";
-import { choice, command, duration, number, optional, text } from "./fields.ts";
+import type { HostChoice } from "../kernel/goal.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { choice, command, duration, number, oneOrMore, optional, text } from "./fields.ts";
 import type { Parsed } from "./operation.ts";
 
 export const drafterFields = {
@@ -12,6 +14,12 @@ export type DrafterInput = Parsed<typeof drafterFields>;
 
 const WORKERS = HOST_NAMES.filter((name) => name !== "api");
 
+export const reviewerFields = {
+  reviewer: oneOrMore(choice("Who reviews (default: another host, where there is one)", HOST_NAMES), SIZE.liveErrands),
+  reviewer_command: oneOrMore(command("Any program as a reviewer"), SIZE.liveErrands),
+};
+export type ReviewerInput = Parsed<typeof reviewerFields>;
+
 const hostFields = {
   host: optional(
     choice("Who does the turns (default: the goal's last, your setting, or the first installed)", WORKERS),
@@ -20,8 +28,7 @@ const hostFields = {
   model: optional(text("NAME", "The model for this run", 200)),
   fallback_host: optional(choice("Who takes the turns while that host rests or cannot run", [...WORKERS, "none"])),
   fallback_command: optional(command("Any program as the fallback")),
-  reviewer: optional(choice("Who judges review criteria (default: another host, where there is one)", HOST_NAMES)),
-  reviewer_command: optional(command("Any program as the reviewer")),
+  ...reviewerFields,
 };
 export type HostInput = Parsed<typeof hostFields>;
 
@@ -49,10 +56,18 @@ function named<Name extends string>(
 /** Refuses flags that contradict each other, whatever the goal. */
 export function hostsNamed(
   input: DrafterInput & Omit<HostInput, "host">,
-): [first?: HostName, fallback?: HostName | "none", reviewer?: HostName] {
+): [first?: HostName, fallback?: HostName | "none"] {
   return [
     named("--host", input.host, input.host_command),
     named("--fallback-host", input.fallback_host, input.fallback_command),
-    named("--reviewer", input.reviewer, input.reviewer_command),
+  ];
+}
+
+/** Beside a command, `--reviewer shell` only says what that is. */
+export function reviewersNamed({ reviewer = [], reviewer_command = [] }: ReviewerInput): HostChoice[] {
+  const names = reviewer.filter((name) => name !== "shell" || reviewer_command.length === 0);
+  return [
+    ...names.map((name) => ({ name, command: null })),
+    ...reviewer_command.map((command) => ({ name: "shell", command })),
   ];
 }

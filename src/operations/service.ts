@@ -39,8 +39,12 @@ export interface Service {
 function runFlags(input: Parsed<typeof runnerFields>): string[] {
   hostsNamed(input);
   const values = given({ ...input, turn_timeout: input.turn_timeout && `${input.turn_timeout / SECOND}s` });
-  return Object.entries(values).flatMap(([name, value]) =>
-    String(value).startsWith("-") ? [`${flagOf(name)}=${value}`] : [flagOf(name), String(value)],
+  return Object.entries(values).flatMap(([name, given]) =>
+    [given]
+      .flat()
+      .flatMap((value) =>
+        String(value).startsWith("-") ? [`${flagOf(name)}=${value}`] : [flagOf(name), String(value)],
+      ),
   );
 }
 

@@ -12,6 +12,12 @@ export function checkoutOf({ cwd }: Context, project: string): Checkout | undefi
   return own && projectRootOf(own) === project ? own : checkoutAt(project);
 }
 
+export function repositoryOf(context: Context, project: string): Repository {
+  const checkout = checkoutOf(context, project);
+  if (checkout) return new Repository(checkout, context.env, context.home);
+  throw refusal("no_git", `${project} is not a git repository.`, "Run git init, and commit its files.");
+}
+
 /** A goal as it stands now, with its repository. Nothing when its project has no git. */
 export async function findSite(context: Context, goalId: string): Promise<Site | undefined> {
   const { store, caller, home, env, signal, report } = context;

@@ -17,6 +17,7 @@ import type { Workplace } from "../verify/workplace.ts";
 import { commitMessage } from "../views/commit-message.ts";
 import { turnJson } from "../views/turn-json.ts";
 import { candidateOf, mergeCandidateOf } from "./candidate.ts";
+import { errandOf } from "./errand.ts";
 import { clearPending, type Pending } from "./pending.ts";
 import { type Run, recordTurn } from "./run-state.ts";
 
@@ -31,16 +32,12 @@ export interface Ending {
   signal: AbortSignal;
 }
 
-function messageFor({ turn, report: { end } }: Ending): string {
-  return commitMessage(turn, end.kind === "result" ? end.result.summary : null);
-}
-
 /** The worktree's files as a commit on the turn's base. What the agent did to its own git counts for nothing. */
-async function commitWorktree(site: Site, workplace: Workplace, ending: Ending): Promise<Snapshot> {
+async function commitWorktree(site: Site, workplace: Workplace, ending: Ending, message: string): Promise<Snapshot> {
   const { base } = ending.pending;
   const tree = mayEdit(ending.turn.role) ? await workplace.work.snapshot(site) : base.tree;
   if (tree === base.tree) return base;
-  return keptCommit(site, tree, [base.commit], messageFor(ending));
+  return keptCommit(site, tree, [base.commit], message);
 }
 
 /** What becomes of a turn whose files or checks Pawl could not get through. Other errors leave it pending. */
@@ -64,17 +61,21 @@ async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<
     seen: null,
     baseTree: pending.base.tree,
   };
+  const { end } = report;
+  const errand = site.goal.capability ? await errandOf(run.context, turn) : undefined;
+  const message = commitMessage(turn, end.kind === "result" ? end.result.summary : null, errand?.describe(end));
   try {
-    const work = await commitWorktree(site, workplace, ending);
+    const work = await commitWorktree(site, workplace, ending, message);
     const conflicts = await site.repo.stillConflicted(work.tree, pending.conflicts);
     writeback.edits = work === pending.base ? null : { commit: work.commit, base: pending.base.commit, conflicts };
     writeback.edited = work.tree !== pending.startTree;
     const claim = writeback.edits && isAsking(turn.role, report.end) ? "ask" : claimOf(turn.role, report.end);
     if (!claim) return writeback;
-    const edits = { base: pending.base, work, marked: conflicts, message: messageFor(ending) };
+    const edits = { base: pending.base, work, marked: conflicts, message };
     const tip = site.goal.mergeTodo === turn.todo ? (await look(run.context, turn.goalId, mergeTodoOf))?.merges : null;
     const change = await (tip ? mergeCandidateOf(site, edits, tip) : candidateOf(site, edits));
-    const seen = await verifyChange(site, workplace, turn, claim, change);
+    const objection = claim === "ask" ? undefined : await errand?.object(site, end, change.own);
+    const seen = await verifyChange(site, workplace, turn, claim, { ...change, objection });
     // A check that had no room says nothing about the work.
     if (isFull(site.home)) throw diskFull(site.home);
     return { ...writeback, seen };

@@ -14,7 +14,7 @@ import { proposeCheck, requireCommit } from "./first-hour.ts";
 import type { Run } from "./run-state.ts";
 
 /** The project's unfinished goals, and its latest finished ones. */
-function projectGoals(context: Context): Promise<{ project: string; goals: Goal[] }> {
+export function projectGoals(context: Context): Promise<{ project: string; goals: Goal[] }> {
   return context.store.read(async (reader) => {
     const { root } = await projectOf(context, reader);
     const names = await reader.goalNames(root);
@@ -44,7 +44,7 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
   );
 }
 
-function isCurrent(goal: Goal): boolean {
+export function isCurrent(goal: Goal): boolean {
   return !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
 }
 
@@ -71,7 +71,7 @@ function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
     JSON.stringify(
       Object.entries({
         ...rest,
-        checks: criteria.map(({ check, at }) => [check, at]),
+        checks: criteria.filter(({ text }) => text !== goal.capability?.criterion).map(({ check, at }) => [check, at]),
         ...Object.fromEntries(free.map((term) => [term, null])),
       }).sort(([a], [b]) => (a < b ? -1 : 1)),
     );

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Host } from "../hosts/host.ts";
 import { allChecks } from "../kernel/contract.ts";
-import type { HostReport } from "../kernel/host-report.ts";
+import type { HostEnd, HostReport } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { roundUsd } from "../kernel/quota.ts";
 import { quotaWindow, setAside } from "../kernel/quota-window.ts";
@@ -20,7 +20,9 @@ import { masked } from "../providers/masking.ts";
 import { pythonEnv } from "../providers/python-env.ts";
 import { showWork } from "../verify/show-work.ts";
 import { briefJson, briefText } from "../views/brief.ts";
-import { REVIEW_SCHEMA, reviewPrompt } from "../views/review-prompt.ts";
+import { askingText } from "../views/errand-brief.ts";
+import { reviewPrompt, VERDICT_SCHEMA } from "../views/review-prompt.ts";
+import { errandOf } from "./errand.ts";
 import { gatherBrief } from "./gather-brief.ts";
 import type { Pending } from "./pending.ts";
 import type { Run } from "./run-state.ts";
@@ -67,6 +69,11 @@ async function reviewBriefing(
   return { prompt: host.hasTools ? short : full, full, json };
 }
 
+/** Keys that nobody asked for are not kept. */
+function withoutMore(end: HostEnd): HostEnd {
+  return end.kind === "result" ? { ...end, result: { ...end.result, more: undefined } } : end;
+}
+
 /** Briefs a host and runs it to its end. The host gets files and no access to the store. */
 export async function runHost(
   run: Run,
@@ -81,6 +88,8 @@ export async function runHost(
   }));
   const folder = privateFolder(turnFolderOf(context.home, turn.id));
   const [briefFile, fullFile] = [join(folder, "brief.json"), join(folder, "brief.md")];
+  const errand = goal.capability ? await errandOf(context, turn) : undefined;
+  const told = await errand?.brief();
   const briefed = async (): Promise<Briefing> => {
     const facts = {
       ...(await context.store.read((reader) => gatherBrief(reader, goal, turn, todo))),
@@ -88,11 +97,21 @@ export async function runHost(
         hasKeptEdits: pending.startTree !== pending.base.tree,
         conflicts: pending.conflicts,
         answersInFile: host.answersInFile,
+        errand: told,
       },
     };
-    return { ...briefText(facts, fullFile), json: briefJson(facts) };
+    if (!told?.schema) return { ...briefText(facts, fullFile), json: briefJson(facts) };
+    const asking = {
+      ...facts,
+      role: turn.role,
+      errand: told,
+      contract: goal.contract,
+      failure: todo?.lastFailure?.reason ?? null,
+    };
+    const { prompt, full } = askingText(asking, fullFile);
+    return { prompt: host.hasTools ? prompt : full, full, json: { ...briefJson(facts), handoff: null } };
   };
-  const isReview = turn.role === "verify";
+  const isReview = turn.role === "verify" && !errand;
   const briefing = await (isReview ? reviewBriefing(context, host, turn, pending.base.tree, fullFile) : briefed());
   const { prompt, full, json } = await masked(briefing, context.env);
   writeFileSync(briefFile, JSON.stringify(json, null, 2));
@@ -107,12 +126,14 @@ export async function runHost(
       ...[contract.setup ?? [], turn.role === "repair" ? (contract.probe ?? []) : []].flat(),
       ...contract.allow.filter((what) => what !== "web"),
     ],
-    ...(isReview ? { schema: REVIEW_SCHEMA } : {}),
+    schema: isReview ? VERDICT_SCHEMA : told?.schema,
+    moreKeys: told?.keys,
     web: contract.allow.includes("web"),
     budgetUsd: quota.maxCostUsd === null ? null : Math.max(LEAST_BUDGET_USD, roundUsd(quota.maxCostUsd - spentUsd)),
     env: pythonEnv(goal.project, worktree, childEnv(context.env)),
     timeoutMs: run.turnTimeoutMs,
     onActivity: (text) => context.report({ type: "activity", text: text.replaceAll(`${worktree}/`, "") }),
   });
-  return masked(report, context.env);
+  const end = errand?.read(report.end, [worktree, goal.project]) ?? withoutMore(report.end);
+  return masked({ ...report, end }, context.env);
 }

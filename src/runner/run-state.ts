@@ -21,7 +21,8 @@ export interface Ledger {
 export interface Run {
   context: Context;
   turnTimeoutMs: number;
-  parallel: number;
+  /** Null when the owner named no number. */
+  parallel: number | null;
   watch: boolean;
   policy: Policy;
   /** From the flags. */

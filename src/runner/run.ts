@@ -1,48 +1,41 @@
-import { BATCH_SIZE, POLICIES } from "../kernel/attention.ts";
+import { type LoopJson, loopText } from "../capabilities/evolve/summary.ts";
 import { badInput } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
-import { PATIENCE, SIZE } from "../kernel/limits.ts";
-import { NO_USAGE } from "../kernel/turn.ts";
-import { chooseHosts } from "../operations/choose-host.ts";
+import type { Translator } from "../kernel/language.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { chooseHosts, choosePanel } from "../operations/choose-host.ts";
 import type { Context } from "../operations/context.ts";
-import { choice, given, number, optional, text, toggle } from "../operations/fields.ts";
+import { engageLoop, loopOf } from "../operations/evolve/loop.ts";
+import { given, optional, text, toggle } from "../operations/fields.ts";
 import { projectOf } from "../operations/find.ts";
 import { newGoalFields } from "../operations/goal/add.ts";
-import { firstCards } from "../operations/inbox/cards.ts";
-import { decidedUnasked } from "../operations/inbox/log.ts";
 import { flagOf } from "../operations/input.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
-import { presentGoal, presentTodo } from "../operations/present.ts";
-import { hostsNamed, runnerFields } from "../operations/runner-fields.ts";
-import { look } from "../operations/write.ts";
+import { reviewersNamed } from "../operations/runner-fields.ts";
 import { endOrphans } from "../providers/run-process.ts";
-import type { Reader } from "../store/reader.ts";
-import { gateJson } from "../views/gate-json.ts";
-import { type RunJson, runText, type Stop } from "../views/run-text.ts";
-import { turnJson, usageJson } from "../views/turn-json.ts";
+import { type RunJson, runText } from "../views/run-text.ts";
 import { begin } from "./begin.ts";
+import { carryOut, runFields } from "./carry-out.ts";
 import { existingGoals, goalForObjective } from "./goals-to-serve.ts";
 import { healBranches } from "./recover.ts";
 import { Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
-import { Scheduler } from "./serve.ts";
 
 const fields = {
   ...newGoalFields,
   objective: optional(
     text("OBJECTIVE", "What is to be achieved. Without it, the project's goals go on", SIZE.objective),
   ),
-  ...runnerFields,
-  turns: optional(number("N", "Stop after this many turns", { min: 1, max: 1_000_000, whole: true })),
-  watch: toggle("Keep running: sleep through every wait, and wake for new work"),
+  ...runFields,
+  review: toggle("When the work is done, review it and fix what is found, until it is clean"),
   all_projects: toggle("Serve the goals of every project"),
-  with_uncommitted: toggle("Start from your files as they are, not from HEAD"),
-  yes: toggle("Accept Pawl's offers: the proposed check, copying .env, git init"),
-  policy: optional(
-    choice("With --consumer ai: any_default takes the defaults of high and irreversible questions too", POLICIES),
-  ),
 };
 type Input = Parsed<typeof fields>;
+
+export interface Ran extends RunJson {
+  /** For each of the goals that is reviewed and fixed in rounds. */
+  reviews: LoopJson[];
+}
 
 /** The goals that a run begins with. One that takes goals as they come begins with none. */
 async function goalsOf(run: Run, input: Input, isOpen: boolean): Promise<Goal[]> {
@@ -54,7 +47,8 @@ async function goalsOf(run: Run, input: Input, isOpen: boolean): Promise<Goal[]>
   if (objective !== undefined) {
     const vet = async (same: Goal | undefined): Promise<void> => {
       const cap = input.max_cost === undefined ? (same?.quota.maxCostUsd ?? null) : input.max_cost;
-      await chooseHosts(run.context, input, same, cap);
+      const [{ choice }] = await chooseHosts(run.context, input, same, cap);
+      if (input.review) await choosePanel(run.context, reviewersNamed(input), choice, cap);
     };
     return [await goalForObjective(run, { ...input, objective }, vet)];
   }
@@ -70,70 +64,21 @@ async function goalsOf(run: Run, input: Input, isOpen: boolean): Promise<Goal[]>
 async function rosterOf(run: Run, input: Input): Promise<Roster> {
   const { context, watch, withUncommitted } = run;
   const isOpen = input.all_projects === true || (watch && input.objective === undefined && context.goal === null);
+  if (input.review && isOpen)
+    throw badInput("bad_usage", "--review is for the goals that a run begins with.", "Name one with --goal ID.");
   const goals = await goalsOf(run, input, isOpen && !withUncommitted);
   const { root } = await context.store.read((reader) => projectOf(context, reader));
   const roster = new Roster(isOpen ? ({ project }: Goal): boolean => input.all_projects || project === root : null);
   for (const goal of goals) {
-    roster.add(goal, await chooseHosts(context, input, goal, goal.status === "active" ? goal.quota.maxCostUsd : null));
+    const hosts = await chooseHosts(context, input, goal, goal.status === "active" ? goal.quota.maxCostUsd : null);
+    if (input.review || goal.capability)
+      await engageLoop(context, goal, { reviewers: reviewersNamed(input), worker: hosts[0].choice });
+    roster.add(goal, hosts);
   }
   await endOrphans(context.home);
   if (isOpen) await healBranches(context, input.all_projects ? null : root);
   for (const { id, hosts } of roster.members.values()) if (hosts) await begin(run, id, hosts);
   return roster;
-}
-
-/** By this machine's clock, and by the store's. */
-type Began = { at: number; inStore: number };
-
-/** A person gets one batch. An AI consumer gets none to answer, and is told all that waits. */
-async function gatesOfRun(
-  { consumer, t }: Context,
-  reader: Reader,
-  goals: string[],
-  since: number,
-): Promise<Pick<RunJson, "cards" | "overflow" | "deferred" | "applied">> {
-  const isAi = consumer === "ai";
-  const { cards, overflow } = await firstCards(
-    reader,
-    t,
-    { goals, withSnoozed: isAi },
-    isAi ? SIZE.deferred : BATCH_SIZE,
-  );
-  const applied = (await decidedUnasked(reader, goals, since - 1))
-    .slice(0, SIZE.deferred)
-    .map((gate) => gateJson(gate, t));
-  return { cards: isAi ? [] : cards, overflow, deferred: isAi ? cards : [], applied };
-}
-
-async function summarize({ context, ledger }: Run, roster: Roster, stop: Stop, began: Began): Promise<RunJson> {
-  const { turns } = ledger;
-  const result: RunJson = {
-    ...{ stop, turns: turns.map(turnJson), total: ledger.total, goals: [], todos: [] },
-    ...(await context.store.read((reader) => gatesOfRun(context, reader, [...roster.members.keys()], began.inStore))),
-    usage: usageJson(ledger.usage),
-    duration_ms: Date.now() - began.at,
-  };
-  for (const id of roster.members.keys()) {
-    const worked = [...new Set(turns.flatMap(({ goalId, todo }) => (goalId === id && todo ? [todo] : [])))];
-    result.goals.push((await look(context, id, presentGoal)).goal);
-    result.todos.push(
-      ...(await look(context, id, (state) => state.rows("todo", worked).map((todo) => presentTodo(state, todo).todo))),
-    );
-  }
-  return result;
-}
-
-/** A run meets the same condition at every step, and says so once. */
-function warningOnce(report: Context["report"]): Context["report"] {
-  const said = new Set<string>();
-  return (progress) => {
-    if (progress.type === "warning") {
-      if (said.has(progress.text)) return;
-      if (said.size >= SIZE.list) said.clear();
-      said.add(progress.text);
-    }
-    report(progress);
-  };
 }
 
 export const run = defineOperation({
@@ -146,33 +91,12 @@ export const run = defineOperation({
   fields,
   positional: ["objective"],
   example: 'pawl run "Make the failing tests pass" --check "npm test"',
-  async run(context: Context, input: Input): Promise<RunJson> {
-    if (input.policy === "any_default" && context.consumer !== "ai") {
-      const message = "--policy any_default is for a run that nobody attends.";
-      throw badInput("bad_usage", message, "Add --consumer ai, or leave it out.");
-    }
-    const began = { at: Date.now(), inStore: await context.store.read(async ({ now }) => now) };
-    const [, , reviewer] = hostsNamed(input);
-    const run: Run = {
-      context: { ...context, report: warningOnce(context.report) },
-      ledger: {
-        turnsLeft: input.turns ?? Number.POSITIVE_INFINITY,
-        turns: [],
-        total: 0,
-        usage: NO_USAGE,
-        verifying: new Map(),
-      },
-      parallel: input.parallel ?? 1,
-      watch: input.watch ?? false,
-      policy: input.policy ?? "safe_only",
-      reviewer: reviewer ? { name: reviewer, command: input.reviewer_command ?? null } : null,
-      turnTimeoutMs: input.turn_timeout ?? PATIENCE.turnMs,
-      withUncommitted: input.with_uncommitted ?? false,
-      offer: async (question) => input.yes === true || ((await context.confirm?.(question)) ?? false),
-    };
-    const roster = await rosterOf(run, input);
-    return summarize(run, roster, await new Scheduler(run, roster, input).serve(), began);
+  async run(context: Context, input: Input): Promise<Ran> {
+    const result = await carryOut(context, input, (run) => rosterOf(run, input));
+    const reviews = await Promise.all(result.goals.map(({ id }) => loopOf(context, id)));
+    return { ...result, reviews: reviews.flatMap((review) => review ?? []) };
   },
-  text: runText,
+  // A run whose answer a key kept may be from before `reviews` existed.
+  text: (ran: Ran, t: Translator): string => runText(ran, t, (ran.reviews ?? []).map(loopText)),
   isNotNow: ({ stop }: RunJson): boolean => stop !== "done",
 });

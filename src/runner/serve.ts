@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { hasErrandsOut } from "../kernel/capability.ts";
 import { MINUTE, SECOND } from "../kernel/duration.ts";
 import { shouldRun } from "../kernel/eligibility.ts";
 import { codeOf, messageOf, PawlError } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
+import { SIZE } from "../kernel/limits.ts";
 import { inOrderOfTurn } from "../kernel/order.ts";
 import { takeDuePolls } from "../kernel/transitions/polls.ts";
 import { type ChosenHosts, chooseHosts } from "../operations/choose-host.ts";
@@ -64,6 +66,12 @@ export class Scheduler {
     return stop ?? "interrupted";
   }
 
+  /** A capability proposes errands that are meant to run side by side. */
+  private slots(): number {
+    const hasErrands = [...this.roster.members.values()].some(({ goal }) => hasErrandsOut(goal));
+    return this.run.parallel ?? (hasErrands ? SIZE.liveErrands : 1);
+  }
+
   private isStopping(): boolean {
     return this.failure !== undefined || this.run.context.signal?.aborted === true;
   }
@@ -79,7 +87,7 @@ export class Scheduler {
 
     for (const { member, place } of inOrderOfTurn(members.map((member) => ({ member, goal: member.goal })))) {
       const isNext = [...member.waitsFor].some(({ isTurn, since }) => isTurn && this.now - since < KEEPS_PLACE_MS);
-      if (isNext || this.slotsTaken >= this.run.parallel || this.isStopping()) break;
+      if (isNext || this.slotsTaken >= this.slots() || this.isStopping()) break;
       if (member.stop || member.waitsFor.size > 0) continue;
       await this.step(member, place).catch((error: unknown) => this.fail(member, error));
       if (!member.stop) break;
@@ -141,7 +149,7 @@ export class Scheduler {
     member.waitsFor.add(wait);
     this.slotsTaken += 1;
     this.announced = undefined;
-    const own = run.parallel > 1 || roster.isOpen ? inLane(run, member.id) : run;
+    const own = this.slots() > 1 || roster.isOpen ? inLane(run, member.id) : run;
     this.track(member, work.start(own, { place, onClaimed }), () => {
       member.waitsFor.delete(wait);
       this.slotsTaken -= 1;

@@ -1,3 +1,4 @@
+import { isStepDue } from "../kernel/capability.ts";
 import type { Eligibility } from "../kernel/eligibility.ts";
 import { type Goal, todosLeft } from "../kernel/goal.ts";
 import { readyHost } from "../kernel/no-turn-now.ts";
@@ -8,7 +9,8 @@ import { raiseHostGate } from "../kernel/transitions/hosts.ts";
 import { takeDefaults } from "../kernel/transitions/questions.ts";
 import { isCheckable, planSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
 import { syncBranch } from "../operations/branch.ts";
-import { type ChosenHost, type ChosenHosts, reviewersFor, underCap } from "../operations/choose-host.ts";
+import { type ChosenHost, type ChosenHosts, hostFor, reviewersFor, underCap } from "../operations/choose-host.ts";
+import { hearAnswers, takeStep } from "../operations/consult.ts";
 import { followBase } from "../operations/follow-base.ts";
 import { mayRun } from "../operations/present.ts";
 import { survey } from "../operations/prove.ts";
@@ -81,8 +83,10 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
 
   const reviewers = found && isReviewNext(found.goal) ? await reviewersFor(context, found.goal, hosts) : [];
   const now = await standing(run, id, hosts, reviewers);
-  if (found && reviewers.length === 0 && now.allowed.role === "verify" && !isReviewNext(found.goal)) return "moved";
-  const { goal, allowed, host } = now;
+  if (found && reviewers.length === 0 && now.allowed.criterion !== undefined && !isReviewNext(found.goal))
+    return "moved";
+  const { goal, allowed } = now;
+  if (goal.capability?.heard.length && (await hearAnswers(context, id))) return "moved";
   const isStopped = goal.status !== "active" || allowed.state === "paused" || allowed.route === "contract_error";
   if (isStopped || !isFolder(goal.project)) return allowed;
   // The owner confirmed it while the run was serving other goals.
@@ -91,13 +95,19 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
   const site = { ...(found ?? (await siteOf(context, id))), goal };
   const plan = surveyDue(run, served, now);
   const role = run.ledger.turnsLeft > 0 ? allowed.role : null;
+  const isStep = !plan && isStepDue(goal);
+  // What a capability has asked about must stay as it is until it has the answers.
+  const isAsking = allowed.role === "review" || (goal.capability?.ended.length ?? 0) > 0;
   // New commits on the base branch may be what mends a fault.
-  if ((plan || role !== null || isCheckable(goal.fault)) && (await followBase(context, site))) {
+  const mayFollow = ((plan || isStep || role !== null) && !isAsking) || isCheckable(goal.fault);
+  if (mayFollow && (await followBase(context, site))) {
     served.recheckAt = 0;
     return "moved";
   }
-  if (!plan && role === null) return allowed;
-  if (role !== null && host.missing !== null && !isOnlyToJudge(allowed.todo)) {
+  if (!plan && !isStep && role === null) return allowed;
+  const errandsOwn = allowed.todo?.errand?.host;
+  const host = errandsOwn ? await hostFor(context, errandsOwn) : now.host;
+  if (role !== null && !errandsOwn && host.missing !== null && !isOnlyToJudge(allowed.todo)) {
     await write(context, id, (state) => raiseHostGate(state, host.choice.name, host.missing ?? ""));
     return "moved";
   }
@@ -109,7 +119,8 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
       if (plan) {
         putOffRecheck(run, served);
         await survey(run.context, own, workplace, plan, false);
-      } else if (role !== null) {
+      } else if (isStep) await takeStep(run.context, own, workplace);
+      else if (role !== null) {
         const ended = await takeTurn(run, served, own, workplace, { ...turn, host, allowed: { ...allowed, role } });
         if (ended?.role === "repair") served.recheckAt = 0;
         else if (ended) putOffRecheck(run, served);
@@ -117,5 +128,5 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
     };
     return withWorkplace(own, act).catch((error: unknown) => blameProject(run, served, error));
   };
-  return { isTurn: !plan, start };
+  return { isTurn: !plan && !isStep, start };
 }

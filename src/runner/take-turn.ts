@@ -63,7 +63,7 @@ async function prepare(
 function claim(state: GoalState, run: Run, { allowed, host, place }: Start, id: string): Turn | undefined {
   const todo = allowed.todo ? state.todo(allowed.todo.id) : undefined;
   const { name } = host.choice;
-  const now = mayRun(state, name, todo, [name]);
+  const now = mayRun(state, todo?.errand?.host ? null : name, todo, [name]);
   if (now.role !== allowed.role || now.todo?.id !== todo?.id || todo?.turn !== allowed.todo?.turn) return undefined;
   if (JSON.stringify(todo?.kept) !== JSON.stringify(allowed.todo?.kept)) return undefined;
   return startTurn(

@@ -16,4 +16,5 @@ export const MIGRATIONS: readonly Migration[] = [
     name: "undoing, standing answers, channels and drafts",
     up: async (db) => (await import("./formats/third.ts")).third(db),
   },
+  { name: "capabilities", up: async (db) => (await import("./formats/capabilities.ts")).addCapabilities(db) },
 ];

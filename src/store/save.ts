@@ -8,6 +8,7 @@ import type { Shared } from "../kernel/shared.ts";
 import type { Changes } from "../kernel/slice.ts";
 import { queueOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { saveEntries } from "./entries.ts";
 import { ChargeFailed } from "./faults.ts";
 import { digest, inBatches, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
@@ -118,6 +119,8 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
   for (const draft of changes.drafts)
     await put(db, "drafts", { id: draft.id, goal_id, seq: draft.seq, data: JSON.stringify(draft) }, true);
   await saveShared(db, changes.shared);
+  const shelf = { capability: goal.capability?.name ?? "", project: goal.project, goal: goal_id };
+  await saveEntries(db, shelf, changes.entries, changes.events[0]?.at ?? 0);
 
   for (const evidence of changes.evidence) {
     const pass_key =

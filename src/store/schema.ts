@@ -63,6 +63,9 @@ export interface Tables {
   approvals: { goal_id: string; purpose: string; digest: string };
   monitors: { id: string; goal_id: string; seq: number; data: string };
   drafts: { id: string; goal_id: string; seq: number; data: string };
+  /** `goal_id` is empty for an entry that was made outside every goal. */
+  entries: { id: string; goal_id: string; project: string; capability: string; at: number; data: string };
+  counters: { name: string; last: number };
   shared: { name: string; data: string };
   notes: { goal_id: string; seq: number; kind: string; data: string };
   /** `revision` is set on the events that are about the contract. */

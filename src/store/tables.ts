@@ -22,6 +22,8 @@ const KEYS: { [Name in Exclude<keyof Tables, "pawl_migrations">]: (keyof Tables[
   approvals: ["goal_id", "purpose", "digest"],
   monitors: ["id"],
   drafts: ["id"],
+  entries: ["id", "goal_id"],
+  counters: ["name"],
   notes: ["goal_id", "seq"],
   events: ["goal_id", "seq"],
   channels: ["id"],

@@ -4,9 +4,11 @@ import type { Goal } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { proofOf, standingOf } from "../kernel/proof.ts";
 import type { Note } from "../kernel/slice.ts";
-import { byteLength, clipBytes } from "../kernel/text.ts";
+import { clipBytes } from "../kernel/text.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Role, Turn } from "../kernel/turn.ts";
+import { correctionsSection, item, laidOut, quote, type Section } from "./brief-layout.ts";
+import type { ErrandBrief } from "./errand-brief.ts";
 import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
 import { plain } from "./plain.ts";
@@ -28,25 +30,8 @@ export interface BriefFacts {
   hasKeptEdits: boolean;
   conflicts: string[];
   answersInFile: boolean;
-}
-
-interface Section {
-  title: string;
-  body: string;
-  /** Its share of the room when not everything fits. */
-  weight: number;
-  keep?: "end";
-  /** Its lines, where each must keep a share of the room. */
-  parts?: string[];
-}
-
-/** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
-export function quote(text: string): string {
-  return text.trim() === "" ? "" : plain(text).trimEnd().replace(/^/gm, "> ");
-}
-
-function item(text: string): string {
-  return `- ${text.replaceAll("\n", "\n  ")}`;
+  /** What the todo's capability adds. */
+  errand?: ErrandBrief | undefined;
 }
 
 const JSON_PROSE_BYTES = 1_500;
@@ -136,12 +121,12 @@ function sectionsOf(facts: BriefFacts): Section[] {
     item(`${title}\n${status === "defaulted" ? "Its default was taken" : "The owner answered"}: ${answer}`);
   const produced = ({ id, title, status, summary }: Todo): string =>
     item(`${id} (${status}): ${title}${summary ? `\n${quote(summary)}` : ""}`);
-  const corrected = corrections.map(({ text }) => plain(item(text)));
-  const sections: Section[] = [
+  return [
     { title: "Goal", body: goal.contract.objective, weight: 3 },
     { title: "Contract", body: lines(goalLines(facts)), weight: 4 },
-    { title: "Corrections from the owner, the newest first", body: lines(corrected), parts: corrected, weight: 24 },
+    correctionsSection(corrections),
     { title: todo ? "Todo" : "Why this turn", body: lines(todoLines(facts)), weight: 4 },
+    ...(facts.errand?.sections ?? []),
     { title: "Answers", body: lines(answers.map(answer)), weight: 3 },
     { title: failure?.title ?? "", body: failure?.reason ?? "", weight: 2 },
     { title: "The first failures in its output", body: quote(firstFailures(output)), weight: 4 },
@@ -151,47 +136,19 @@ function sectionsOf(facts: BriefFacts): Section[] {
     { title: "What monitors saw", body: news.map(quote).join("\n\n"), weight: 2 },
     { title: "Notes from agents", body: lines(notes.map(({ text }) => item(text))), weight: 1 },
   ];
-  return sections.map((section) => ({ ...section, body: plain(section.body) })).filter(({ body }) => body !== "");
 }
 
-/** Short sections stay whole. The long ones share what is left, by weight. */
-function fitted(sections: Section[], bytes: number): Section[] {
-  const need = ({ body, weight }: Section): number => byteLength(body) / weight;
-  const bodies = new Map<Section, string>();
-  let [room, weights] = [bytes, sections.reduce((sum, { weight }) => sum + weight, 0)];
-  for (const section of sections.toSorted((a, b) => need(a) - need(b))) {
-    const share = Math.floor((room * section.weight) / weights);
-    const parts = section.parts?.map((body) => ({ title: "", body, weight: 1 }));
-    const shared = parts && fitted(parts, share - parts.length + 1).map(({ body }) => body);
-    const body = clipBytes(shared ? lines(shared) : section.body, share, section.keep);
-    bodies.set(section, body);
-    [room, weights] = [room - byteLength(body), weights - section.weight];
-  }
-  return sections.map((section) => ({ ...section, body: bodies.get(section) ?? "" }));
-}
-
-/** The brief within its limit, and the whole of it, which belongs in `fullFile`. They are equal when it all fits. */
 export function briefText(facts: BriefFacts, fullFile: string): { prompt: string; full: string } {
-  const sections = sectionsOf(facts);
-  const render = (parts: Section[], footnote: string | false): string =>
-    `${lines(
-      `# Pawl ${facts.turn.role} turn\n\n${TASKS[facts.turn.role] ?? ""}`,
-      parts.map(({ title, body }) => `\n## ${title}\n\n${body}`),
-      `\n## How to answer\n\n${howToAnswer(facts)}`,
-      footnote,
-    )}\n`;
-  const full = render(sections, false);
-  if (byteLength(full) <= SIZE.briefBytes) return { prompt: full, full };
-  const footnote = `\nParts marked … were cut to fit. The whole brief is in ${fullFile}`;
-  const frame = render(
-    sections.map((section) => ({ ...section, body: "" })),
-    footnote,
+  const { turn, errand } = facts;
+  const task = errand?.task ?? TASKS[turn.role] ?? "";
+  return laidOut(
+    { role: turn.role, task, sections: sectionsOf(facts), answer: lines(howToAnswer(facts), errand?.answer) },
+    fullFile,
   );
-  return { prompt: render(fitted(sections, SIZE.briefBytes - byteLength(frame)), footnote), full };
 }
 
 /** The brief for programs. Output and handoff are cut, since the Markdown beside it has the whole. */
-export function briefJson({ goal, turn, todo, failure, corrections }: BriefFacts): object {
+export function briefJson({ goal, turn, todo, failure, corrections, errand }: BriefFacts): object {
   const { contract } = goal;
   const handoff = todo?.handoff ?? goal.handoff;
   return {
@@ -217,5 +174,6 @@ export function briefJson({ goal, turn, todo, failure, corrections }: BriefFacts
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
+    ...errand?.json,
   };
 }

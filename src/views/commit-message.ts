@@ -19,12 +19,17 @@ function subjectOf(title: string): string {
 }
 
 /** A conventional commit. The agent's words stay on one labelled line, so that they cannot forge a trailer. */
-export function commitMessage(turn: Turn, summary: string | null): string {
-  const title = turn.role === "repair" ? "fix: repair what stopped the goal" : line(turn.title);
+export function commitMessage(
+  turn: Turn,
+  summary: string | null,
+  own?: { subject: string; trailers: string[] },
+): string {
+  const title = turn.role === "repair" ? "fix: repair what stopped the goal" : line(own?.subject ?? turn.title);
   return `${lines(
     line(subjectOf(title), 72),
     summary && `\nThe agent says: ${line(summary, 2_000)}`,
     "",
+    own?.trailers,
     `Pawl-Goal: ${turn.goalId}`,
     turn.todo && `Pawl-Todo: ${turn.todo}`,
     `Pawl-Turn: ${turn.id}`,

@@ -1,7 +1,7 @@
 import type { ContractError } from "../kernel/contract.ts";
 import type { Said } from "../kernel/draft.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { quote } from "./brief.ts";
+import { quote } from "./brief-layout.ts";
 import { lines } from "./layout.ts";
 
 export interface DraftFacts {

@@ -80,7 +80,8 @@ export function gateJson(gate: Gate, t: Translator): GateJson {
   };
 }
 
-function consequence({ gate: { holds }, goal, todos, held }: CardFacts, t: Translator): string {
+function consequence({ gate: { holds, cause }, goal, todos, held }: CardFacts, t: Translator): string {
+  if (cause === "capability" && goal.capability?.waits) return t`The goal cannot finish.`;
   if (holds === "nothing") return t`Work goes on, and the question stays open.`;
   if (holds === "goal")
     return held === 0 ? t`The whole goal waits.` : t`The whole goal waits, with ${t.count(held, "todo")}.`;

@@ -11,6 +11,7 @@ const STAGES: Record<Stage, string> = {
   again: "once more, in case it is flaky",
   base: "without the change",
   approved: "with the protected files as approved",
+  unfixed: "with the new tests and without the fix",
   merged: "on the merged result",
   project: "in the project",
 };

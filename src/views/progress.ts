@@ -3,7 +3,8 @@ import type { Role } from "../kernel/turn.ts";
 import type { TurnJson } from "./turn-json.ts";
 
 /** Which tree a command ran on, and why. */
-export type Stage = "start" | "newest" | "worktree" | "change" | "again" | "base" | "approved" | "merged" | "project";
+export type Stage =
+  "start" | "newest" | "worktree" | "change" | "again" | "base" | "approved" | "unfixed" | "merged" | "project";
 
 interface CommandStarted {
   type: "command_started";

@@ -1,8 +1,9 @@
 import type { Contract } from "../kernel/contract.ts";
-import { quote, researchLines } from "./brief.ts";
+import { researchLines } from "./brief.ts";
+import { quote } from "./brief-layout.ts";
 import { lines } from "./layout.ts";
 
-export const REVIEW_SCHEMA = {
+export const VERDICT_SCHEMA = {
   type: "object",
   properties: {
     reason: { type: "string", description: "What you saw that decides it. If it fails, what must change" },

@@ -88,7 +88,7 @@ function gateLines({ cards, deferred = [], overflow, applied = [] }: RunJson, t:
 }
 
 /** The end of a run: what is proven, what is not, and the next command. */
-export function runText(run: RunJson, t: Translator): string {
+export function runText(run: RunJson, t: Translator, first: Lines = []): string {
   const accepted = run.turns.filter((turn) => isAccepted(turn.result_kind)).length;
   const among = run.total > run.turns.length ? ` of the last ${run.turns.length}` : "";
   const spent = `${count(run.total, "turn")} (${accepted}${among} accepted) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
@@ -96,6 +96,7 @@ export function runText(run: RunJson, t: Translator): string {
   const answer = (goal: GoalStateJson): string =>
     card && goal.next === "pawl inbox" ? `pawl inbox answer ${card.id} ANSWER` : goal.next;
   return lines(
+    first,
     run.goals.length === 0 && "There was no goal to serve.",
     run.goals.map((goal) => goalEnd(goal, run)),
     gateLines(run, t),

@@ -46,6 +46,7 @@ export function accept(state: GoalState, turn: Turn, seen: Verification | null):
   Object.assign(todo, { kept: null, lastFailure: null, summary: turn.summary ?? todo.summary });
   Object.assign(todo, { merges: null, refusedTestChanges: 0, acceptedTestChanges: [] });
   if (turn.resultKind === "validated_completion") {
-    finishTodo(state, todo, seen !== null && checksOf(todo, goal.contract).length > 0);
+    // The goal's checks say that an errand broke nothing, and not that it did what it was for.
+    finishTodo(state, todo, seen !== null && !todo.errand && checksOf(todo, goal.contract).length > 0);
   }
 }

@@ -58,6 +58,7 @@ const EFFECTS: Record<GateCause, Effect> = {
   expiry: answerExpiry,
   question: (state: GoalState, _answer: string, _todos: Todo[], gate: Gate): void => heedRejection(state, gate),
   excess: (): void => undefined,
+  capability: (): void => undefined,
   stuck(state: GoalState, answer: string, todos: Todo[]): void {
     if (answer === "drop") cancelTodos(state, todos);
     else

@@ -8,6 +8,7 @@ import { clip, oneLine, quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { isAccepted, type Turn } from "../turn.ts";
 import { countAttempt } from "./attempts.ts";
+import { endErrand } from "./errands.ts";
 import { reportFault } from "./health.ts";
 import { noteOutage, raiseHostGate, restHost } from "./hosts.ts";
 import { countIdlePlan, stall } from "./own-gates.ts";
@@ -16,7 +17,7 @@ import { askInTurn } from "./questions.ts";
 
 /** Gives the todo, or the goal, its way forward after a runner's turn. */
 export function followUp(state: GoalState, turn: Turn, todo: Todo | null, end: HostEnd): void {
-  if (todo && isClosed(todo)) return;
+  if (todo && (isClosed(todo) || (todo.errand && turn.role !== "plan" && endErrand(state, turn, todo, end)))) return;
   if (isHostTrouble(end)) afterHostTrouble(state, turn, end);
   else if (turn.role === "repair" && !isAccepted(turn.resultKind)) {
     stall(state, todo, `A repair did not help. ${turn.reason}`);

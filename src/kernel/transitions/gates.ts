@@ -81,6 +81,10 @@ export function raise(state: GoalState, subject: string, given: Omit<Asking, "de
   return hold(state, open ?? newGate(state, asking, subject), holds);
 }
 
+function tellCapability({ goal: { capability } }: GoalState, { id, cause }: Gate): void {
+  if (cause === "capability" && !capability?.heard.includes(id)) capability?.heard.push(id);
+}
+
 /** Ends a gate and lets go of what it held. */
 function close(state: GoalState, gate: Gate, end: Pick<Gate, "status" | "answer" | "via" | "why">): void {
   const { status, ...decision } = end;
@@ -97,6 +101,7 @@ function close(state: GoalState, gate: Gate, end: Pick<Gate, "status" | "answer"
 }
 
 export function recordAnswer(state: GoalState, gate: Gate, answer: string, via: Via): void {
+  tellCapability(state, gate);
   close(state, gate, {
     status: via === "default" || via === "policy" ? "defaulted" : "answered",
     answer,
@@ -109,6 +114,7 @@ export function recordAnswer(state: GoalState, gate: Gate, answer: string, via: 
 export function reopen(state: GoalState, gate: Gate): void {
   state.emit("gate.reopened", { gate: gate.id, answer: gate.answer });
   Object.assign(gate, UNDECIDED);
+  tellCapability(state, gate);
   if (gate.holds === "goal") hold(state, gate, "goal");
   for (const todo of state.rows("todo", gate.todos)) {
     todo.answers = todo.answers.filter((id) => id !== gate.id);

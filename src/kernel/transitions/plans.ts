@@ -11,8 +11,8 @@ import { addTodo, dependOn, waitsFor } from "./todos.ts";
 
 /** A goal that never had a todo gets one that carries its checks. */
 export function addFirstTodo(state: GoalState): void {
-  const { contract, seq, status } = state.goal;
-  if (seq.todo > 0 || status !== "active") return;
+  const { contract, seq, status, capability } = state.goal;
+  if (seq.todo > 0 || capability?.leads || status !== "active") return;
   const title = clip(oneLine(contract.objective), SIZE.title);
   addTodo(state, { title, carriesGoalChecks: true, step: FIRST_STEP, covers: contract.criteria.map(({ id }) => id) });
 }

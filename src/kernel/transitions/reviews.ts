@@ -14,16 +14,22 @@ export function forgetJudged(state: GoalState): void {
   for (const { id, verify } of goal.contract.criteria) if (verify !== "check") delete goal.standings[id];
   // Without git, a sign-off has no tree to go stale with.
   if (goal.head === null) goal.signedOff = null;
-  for (const turn of liveTurns(state).filter(({ role }) => role === "verify"))
+  for (const turn of liveTurns(state).filter(({ role, todo }) => role === "verify" && todo === null))
     endTurn(state, turn, "wait", "The work or the contract has changed since.");
 }
 
-/** A reviewer's word on the tree that it was shown. One that gives no reason has judged nothing. */
+/** A reviewer that gives no reason has judged nothing. */
+export function readVerdict(answer: unknown): { pass: boolean; reason: string } | undefined {
+  const { pass, reason: given }: Record<string, unknown> = Object(answer);
+  const reason = typeof given === "string" ? clip(given.replaceAll("\0", "").trim(), SIZE.note) : "";
+  return typeof pass === "boolean" && reason !== "" ? { pass, reason } : undefined;
+}
+
+/** A reviewer's word on the tree that it was shown. */
 export function judgeReview(state: GoalState, turn: Turn, tree: string, answer: unknown): Verdict {
-  const { pass, reason }: Record<string, unknown> = Object(answer);
-  const reasons = typeof reason === "string" ? clip(reason.replaceAll("\0", "").trim(), SIZE.note) : "";
-  if (typeof pass !== "boolean" || reasons === "")
-    return verdict("validation_failed", "The review must have pass, as true or false, and a reason.");
+  const said = readVerdict(answer);
+  if (!said) return verdict("validation_failed", "The review must have pass, as true or false, and a reason.");
+  const { pass, reason: reasons } = said;
 
   const id = `evidence_${turn.id.slice("turn_".length)}`;
   state.evidence.push({

@@ -1,3 +1,4 @@
+import { hasTheFloor } from "../capability.ts";
 import { isOpenEnded, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
@@ -33,7 +34,8 @@ export function settle(state: GoalState): void {
     if (gate.cause === "sign_off" && !(isSignOffDue && gate.subject === signOffSubject(goal)))
       withdraw(state, [gate], "The work or the contract has changed since.");
   }
-  if (isOpenEnded(goal) || isWorking || state.tally().blockingGates > 0) return;
+  const isUnheard = (goal.capability?.heard.length ?? 0) > 0;
+  if (isOpenEnded(goal) || isWorking || isUnheard || state.tally().blockingGates > 0) return;
 
   if (isSignOffDue) raiseSignOff(state);
   else if (isProven) {
@@ -44,7 +46,8 @@ export function settle(state: GoalState): void {
     goal.idlePlans >= PATIENCE.idlePlans &&
     !isAllButSigned &&
     criteriaDue(goal, true).length === 0 &&
-    !reviewDue(goal)
+    !reviewDue(goal) &&
+    !hasTheFloor(state.countedGoal())
   ) {
     raiseStalledGate(state, `A criterion still fails, and the last ${goal.idlePlans} plans finished nothing.`);
   }

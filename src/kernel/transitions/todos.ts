@@ -28,6 +28,7 @@ export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.rol
     step: wanted.step ?? null,
     restated: false,
     expectedOutput: wanted.expectedOutput ?? null,
+    errand: null,
     for: wanted.for ?? "agent",
     status: "open",
     priority: wanted.priority ?? DEFAULT_PRIORITY,
@@ -182,6 +183,9 @@ export function closeTodo(state: GoalState, todo: Todo, status: "done" | "cancel
   leaveGates(state, todo, () => true, "The todo has ended.");
   leaveMonitors(state, todo);
   Object.assign(todo, { status, closedAt: state.now, planDue: null, restUntil: 0 });
+  const { capability } = state.goal;
+  if (todo.errand && capability)
+    Object.assign(capability, { out: capability.out - 1, ended: [...capability.ended, todo.id] });
   state.emit(`todo.${status}`, { todo: todo.id, verified: todo.verified });
 }
 

@@ -1,5 +1,5 @@
 import { refusal } from "../errors.ts";
-import { type Gate, type GateCause, isAsked } from "../gate.ts";
+import { type Gate, type GateCause, isAsked, isUndoable } from "../gate.ts";
 import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { signOffSubject } from "../proof.ts";
@@ -31,7 +31,10 @@ export function takeBack(state: GoalState, gate: Gate): void {
   const answer = gate.answer ?? "";
   const rework = state.rows("todo", gate.rework === null ? [] : [gate.rework]);
   const earlier = rework[0]?.status === "done" ? [] : (gate.undone?.used ?? []);
-  gate.undone = { answer, used: [...new Set([...earlier, ...(isInUse(state, gate) ? [answer] : [])])] };
+  gate.undone = {
+    answer,
+    used: [...new Set([...earlier, ...(isAsked(gate) && isInUse(state, gate) ? [answer] : [])])],
+  };
   gate.rework = null;
   cancelTodos(state, rework);
   reopen(state, gate);
@@ -47,7 +50,7 @@ export function undoGate(state: GoalState, id: string): Gate {
   if (gate.status === "withdrawn") {
     throw refusal("gate_closed", `The gate ${id} was withdrawn.`, "See why with: pawl inbox log");
   }
-  if (isAsked(gate)) takeBack(state, gate);
+  if (isUndoable(gate)) takeBack(state, gate);
   else if (gate.cause === "sign_off" && goal.signedOff === gate.subject && gate.subject === signOffSubject(goal)) {
     takeBackSignOff(state, gate);
     reopen(state, gate);

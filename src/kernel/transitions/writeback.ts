@@ -8,6 +8,7 @@ import type { KeptEdits, Todo } from "../todo.ts";
 import { isAccepted, isFailure, mayEdit, type Role, type Turn } from "../turn.ts";
 import { accept, noteWork, recordVerification } from "./accept.ts";
 import { noteFailure } from "./attempts.ts";
+import { recordOutcome } from "./errands.ts";
 import { askOwner, followUp } from "./follow-up.ts";
 import { reportFault } from "./health.ts";
 import { noteHostWorks } from "./hosts.ts";
@@ -63,13 +64,15 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   const result = report.end.kind === "result" ? report.end.result : null;
   const outcome = verdictOn(state, turn, todo, writeback);
   const held = todo && heldTestChange(todo, outcome, writeback);
-  const isDenied = todo !== null && !held && wasStoppedByDenial(todo, outcome, writeback);
+  const isDenied =
+    todo !== null && !held && (!todo.errand || turn.role === "work") && wasStoppedByDenial(todo, outcome, writeback);
   const verifiedFor = seen?.runs.filter(({ at }) => at >= turn.startedAt).reduce((ms, run) => ms + run.durationMs, 0);
   const endedAt = Math.max(turn.startedAt, Math.min(state.now, writeback.hostEndedAt + (verifiedFor ?? 0)));
   turn.summary = result?.summary ?? null;
   if (isDenied) endTurn(state, turn, "user_action_required", "The host was denied a permission.", endedAt);
   else endTurn(state, turn, outcome.kind, outcome.reason, endedAt);
 
+  if (todo) recordOutcome(turn, todo, report.end);
   if (result) recordMemory(state, turn, todo, result);
   if (result && !isFailure(outcome.kind)) recordTodos(state, turn, todo, result);
   if (isAccepted(outcome.kind) && mayEdit(turn.role)) accept(state, turn, seen);
@@ -123,6 +126,7 @@ function verdictOn(
   if (end.kind === "rate_limited") return verdict("wait", `The ${turn.host} host hit a rate limit.`);
   if (end.kind === "malformed") return verdict("validation_failed", `The result is malformed: ${end.reason}`);
   if (end.kind === "unreadable") return verdict("validation_failed", `Its files cannot be committed: ${end.reason}`);
+  if (end.kind === "answer" && todo) return verdict("validated_completion", "It answered.");
   if (end.kind === "answer") return judgeReview(state, turn, baseTree, end.value);
 
   const { outcome, summary, todos, questions } = end.result;

@@ -30,7 +30,8 @@ export const newGoalFields = {
   ...contractFields,
   ...limitFields,
 };
-export type NewGoal = Parsed<typeof newGoalFields>;
+/** Where no id is asked for, one is made from `name`, or else from the objective. */
+export type NewGoal = Parsed<typeof newGoalFields> & { name?: string };
 
 export function contractOf(context: Context, project: string, input: NewGoal): Contract {
   const blank = newContract(input.objective, guessSetup(checkoutOf(context, project)?.root ?? project, context.env));
@@ -38,9 +39,9 @@ export function contractOf(context: Context, project: string, input: NewGoal): C
 }
 
 /** The id that was asked for if it is free, or else one made from the objective. A branch of that name takes it too. */
-async function freeId(reader: Reader, branches: string[], { id, objective }: NewGoal): Promise<string> {
+async function freeId(reader: Reader, branches: string[], { id, name, objective }: NewGoal): Promise<string> {
   const hasBranch = (name: string): boolean => branches.some((branch) => isWithin(branch, branchOf(name)));
-  const base = id ?? slug(objective);
+  const base = id ?? name ?? slug(objective);
   let free = base;
   for (let number = 2; hasBranch(free) || (await reader.goal(free)); number++) free = `${base}-${number}`;
   if (id === undefined || free === id) return free;
@@ -79,9 +80,15 @@ export async function vetGoal(context: Context, input: NewGoal): Promise<void> {
   await context.store.read(await maker(context, input));
 }
 
-export async function addGoal(context: Context, input: NewGoal): Promise<{ goal: GoalStateJson }> {
+/** `prepare` may add to the goal before it opens. */
+export async function addGoal(
+  context: Context,
+  input: NewGoal,
+  prepare?: (state: GoalState) => void,
+): Promise<{ goal: GoalStateJson }> {
   const make = await maker(context, input);
   const open = (state: GoalState): { goal: GoalStateJson } => {
+    prepare?.(state);
     openGoal(state);
     return presentGoal(state);
   };

@@ -80,6 +80,10 @@ export const inboxAnswer = defineOperation({
       return { gate: gateJson(state.gate(found.id), context.t), ...presentGoal(state), todos };
     });
     if (always) await spread(context, found, answered.goal.project);
+    if (found.cause === "capability") {
+      await (await import("../consult.ts")).hearAnswers(context, found.goalId);
+      return { ...answered, ...(await look(context, found.goalId, presentGoal)) };
+    }
     return found.cause === "clarify" ? { ...answered, ...(await draftOn(context, found.goalId)) } : answered;
   },
   // An answer that a key kept may be from before `todos` existed.

@@ -24,12 +24,14 @@ export const inboxUndo = defineOperation({
   fields: { gate: gateField },
   positional: ["gate"],
   async run(context: Context, input: { gate: string }): Promise<Undone> {
-    const { id, goalId } = await findRow(context, "gate", input.gate);
-    return commit(context, goalId, (state) => {
+    const { id, goalId, cause } = await findRow(context, "gate", input.gate);
+    const undone = await commit(context, goalId, (state) => {
       const revoked = state.gate(id).standing;
       const gate = undoGate(state, id);
       return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0, revoked };
     });
+    if (cause === "capability") await (await import("../consult.ts")).hearAnswers(context, goalId);
+    return undone;
   },
   text: ({ gate, used, revoked }: Undone, t: Translator): string =>
     lines(

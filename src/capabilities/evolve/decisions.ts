@@ -1,0 +1,107 @@
+import type { Gate } from "../../kernel/gate.ts";
+import { clip, count } from "../../kernel/text.ts";
+import { COURSES } from "./cards.ts";
+import { type Dismissal, type Finding, type FindingStatus, isOpen, LIMITS, whereIs } from "./finding.ts";
+import { type LoopProposals, type LoopView, proposalsOf, type Settings, type Work, workOn } from "./loop.ts";
+import { inTheWay, isSuccess } from "./stop-rule.ts";
+
+export interface Mark {
+  status: FindingStatus;
+  reason: string | null;
+}
+
+const OWNERS_ORDER = "Fix it.";
+
+/** What later reviewers and fixers are told of a dismissed finding. */
+export function dismissalNote(finding: Finding): LoopProposals["notes"][number] {
+  const { id, summary, files, dismissal } = finding;
+  const text = `Not a fault to fix, at ${whereIs(finding)}: ${summary}\n${dismissal?.reason}`;
+  return {
+    kind: "dismissal",
+    text,
+    agent: dismissal?.by === "owner" ? null : "fixer",
+    turn: null,
+    paths: files,
+    source: id,
+  };
+}
+
+/** The owner's word on a finding ends whatever was under way for it. */
+export function mark(finding: Finding, { status, reason }: Mark): Finding {
+  const dismissal: Dismissal = { by: "owner", class: null, reason: reason ?? "The owner dismissed it." };
+  return Object.assign(finding, {
+    ...{ status, waits: false, fix: null, tries: 0 },
+    proof: status === "fixed" ? { by: "owner", reason: reason ?? "The owner marked it as fixed.", commit: null } : null,
+    dismissal: status === "wont_fix" ? dismissal : null,
+    order: status === "open" ? clip(reason ?? OWNERS_ORDER, LIMITS.prose) : null,
+    mayRedesign: finding.mayRedesign || (status === "open" && finding.asked === "decision"),
+  });
+}
+
+function decide(work: Work, finding: Finding, decision: Mark): void {
+  mark(finding, decision);
+  work.withdrawn.push(finding.id);
+}
+
+function hearAbout(work: Work, finding: Finding, { answer, via }: Gate): void {
+  if (finding.status === "fixed") work.withdrawn.push(finding.id);
+  else if (answer === null) Object.assign(finding, { status: "open", dismissal: null, waits: true });
+  else if (answer !== "dismiss") decide(work, finding, { status: "open", reason: answer === "fix" ? null : answer });
+  else {
+    const { triage } = finding;
+    decide(work, finding, { status: "wont_fix", reason: null });
+    if (triage && finding.asked === "declined")
+      finding.dismissal = { by: via === "owner" ? "owner" : "fixer", class: triage.class, reason: triage.reason };
+    work.loop.rounds.at(-1)?.dismissed.push(finding.id);
+    work.notes.push(dismissalNote(finding));
+  }
+}
+
+function hearOfCourse(work: Work, { subject, answer }: Gate): void {
+  const { loop, findings } = work;
+  Object.assign(loop, { stop: null, failures: [], allowedAfter: loop.rounds.length });
+  if (answer === "continue" && subject === "max_rounds") loop.capFrom = loop.rounds.length;
+  if (answer !== "stop") return;
+  loop.stop = "accepted";
+  work.proof = `The owner ended the review after ${count(loop.rounds.length, "round")}, with ${count(findings.filter(isOpen).length, "open finding")}.`;
+}
+
+/** A finding that is open again takes the loop's success back, and so does one that the owner wants fixed. */
+function concluded(view: LoopView, work: Work): LoopProposals {
+  const proposals = proposalsOf(view, work);
+  const isWanted = proposals.entries.some((finding) => isOpen(finding) && finding.order !== null && !finding.waits);
+  const isBack = isWanted || inTheWay(work.loop.until, proposals.entries).length > 0;
+  if (!isBack || !isSuccess(work.loop.stop) || work.proof) return proposals;
+  const rounds = work.loop.rounds.length;
+  Object.assign(work.loop, { stop: null, capFrom: rounds, quietFrom: rounds, allowedAfter: rounds });
+  return { ...proposals, proof: false };
+}
+
+export function hear(view: LoopView): LoopProposals {
+  const work = workOn(view);
+  for (const gate of view.heard) {
+    const finding = work.findings.find(({ id }) => id === gate.subject);
+    if (finding) hearAbout(work, finding, gate);
+    else hearOfCourse(work, gate);
+  }
+  return concluded(view, work);
+}
+
+export function marked(view: LoopView, id: string, decision: Mark): LoopProposals {
+  const work = workOn(view);
+  for (const finding of work.findings.filter((finding) => finding.id === id)) decide(work, finding, decision);
+  return concluded(view, work);
+}
+
+/** Running the command again retries a failed review, and new settings may lift what had stopped the loop. */
+export function resumed(view: LoopView, changes: Partial<Settings>): LoopProposals {
+  const work = workOn(view);
+  const { loop } = work;
+  const isNew = (key: "until" | "maxRounds"): boolean => (changes[key] ?? loop[key]) !== loop[key];
+  const isStricter = isNew("until") && isSuccess(loop.stop);
+  work.withdrawn.push(...(isNew("until") || isNew("maxRounds") ? COURSES : ["review_failed"]));
+  if (isStricter) work.proof = false;
+  if (loop.stop === "review_failed") loop.stop = null;
+  Object.assign(loop, changes, { failures: [] });
+  return proposalsOf(view, work);
+}

@@ -1,0 +1,81 @@
+import {
+  type Dismissal,
+  type Finding,
+  type FindingStatus,
+  type FixProof,
+  isOpen,
+  type Place,
+  type Severity,
+  type Waits,
+} from "./finding.ts";
+
+export interface FindingJson {
+  id: string;
+  /** Null for one that `pawl review` met last. */
+  goal: string | null;
+  severity: Severity;
+  status: FindingStatus;
+  /** As it was reported, where `place` is not `found`. */
+  file: string | null;
+  line: number | null;
+  /** All of the project's files that it concerns. */
+  files: readonly string[];
+  place: Place;
+  summary: string;
+  detail: string;
+  suggestion: string;
+  /** The reviewers who reported it, and their other words for it. */
+  agreed: string[];
+  also_said: string[];
+  /** The round that found it. */
+  round: number;
+  reopened: number;
+  /** Rounds of fixing that it has had. */
+  tries: number;
+  /** Why it waits for the owner. */
+  waits: Waits | null;
+  last_failure: string | null;
+  verified_by: FixProof["by"] | null;
+  proof: string | null;
+  commit: string | null;
+  dismissal: Dismissal | null;
+}
+
+export function findingJson(finding: Finding, goal: string | null): FindingJson {
+  const {
+    id,
+    severity,
+    status,
+    line,
+    files,
+    place,
+    summary,
+    detail,
+    suggestion,
+    agreed,
+    round,
+    reopened,
+    tries,
+    proof,
+  } = finding;
+  return {
+    ...{
+      id,
+      goal,
+      severity,
+      status,
+      file: finding.outside ?? files[0] ?? null,
+      line,
+      files,
+      place,
+      summary,
+      detail,
+      suggestion,
+    },
+    ...{ agreed, also_said: finding.wordings.map((wording) => wording.summary), round, reopened, tries },
+    waits: finding.waits ? finding.asked : null,
+    last_failure: (isOpen(finding) && finding.attempt?.failure) || null,
+    ...{ verified_by: proof?.by ?? null, proof: proof?.reason ?? null, commit: proof?.commit ?? null },
+    dismissal: finding.dismissal,
+  };
+}

@@ -1,0 +1,61 @@
+import { resumed } from "../../capabilities/evolve/decisions.ts";
+import { EVOLVE, LIMITS } from "../../capabilities/evolve/finding.ts";
+import { CRITERION, type LoopView, newLoop, type Settings } from "../../capabilities/evolve/loop.ts";
+import { panelOf } from "../../capabilities/evolve/reviewers.ts";
+import { type LoopJson, loopJson } from "../../capabilities/evolve/summary.ts";
+import { refusal } from "../../kernel/errors.ts";
+import { type Goal, type HostChoice, isUnconfirmed } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
+import { costOf } from "../../kernel/spent.ts";
+import { engage } from "../../kernel/transitions/proposals.ts";
+import { spentBy } from "../../store/spending.ts";
+import { choosePanel } from "../choose-host.ts";
+import { consult, hearAnswers, viewOf } from "../consult.ts";
+import type { Context } from "../context.ts";
+import { write } from "../write.ts";
+
+export interface Wanted {
+  /** From the flags. With none, a loop keeps the reviewers that it has. */
+  reviewers: HostChoice[];
+  worker: HostChoice;
+  changes?: Partial<Settings>;
+}
+
+export function startLoop(
+  state: GoalState,
+  leads: boolean,
+  settings: Pick<Settings, "panel"> & Partial<Settings>,
+): void {
+  const data = newLoop({ paths: [], since: null, until: "clean", maxRounds: LIMITS.rounds, ...settings });
+  engage(state, { name: EVOLVE, criterion: CRITERION, leads, data });
+}
+
+/** Puts the loop at the end of a goal's own work, or has the goal's loop go on with what the flags now say. */
+export async function engageLoop(context: Context, goal: Goal, { reviewers, worker, changes }: Wanted): Promise<void> {
+  const { id, status, capability, quota } = goal;
+  if (status === "cancelled") return;
+  const panel =
+    capability && reviewers.length === 0
+      ? undefined
+      : panelOf(await choosePanel(context, reviewers, worker, quota.maxCostUsd));
+  if (panel && !capability) {
+    if (isUnconfirmed(goal))
+      throw refusal(
+        "gate_open",
+        `The contract of ${id} awaits you, so no review can be added to it.`,
+        `Confirm it, then run: pawl run --goal ${id} --review`,
+      );
+    return write(context, id, (state) => startLoop(state, false, { panel }));
+  }
+  await hearAnswers(context, id);
+  await consult(context, id, { propose: (view: LoopView) => resumed(view, { ...changes, ...(panel && { panel }) }) });
+}
+
+/** Nothing for a goal that has no loop. */
+export function loopOf({ store }: Context, id: string): Promise<LoopJson | undefined> {
+  return store.read(async (reader) => {
+    const view = (await viewOf(reader, id)) as LoopView | undefined;
+    if (view?.goal.capability?.name !== EVOLVE) return undefined;
+    return loopJson(id, view.data, view.entries, costOf(await spentBy(reader, [id])));
+  });
+}

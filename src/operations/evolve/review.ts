@@ -1,0 +1,176 @@
+import { isAbsolute, join, relative } from "node:path";
+import { EVOLVE, type Finding, inOrder } from "../../capabilities/evolve/finding.ts";
+import { type FindingJson, findingJson } from "../../capabilities/evolve/finding-json.ts";
+import { findingText, omittedText } from "../../capabilities/evolve/finding-text.ts";
+import { merge } from "../../capabilities/evolve/merge.ts";
+import type { Target } from "../../capabilities/evolve/parts.ts";
+import { panelOf } from "../../capabilities/evolve/reviewers.ts";
+import { sarifOf } from "../../capabilities/evolve/sarif.ts";
+import { isHigher, STAKES } from "../../kernel/attention.ts";
+import { badInput } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { globFault } from "../../kernel/paths.ts";
+import { count, quoted } from "../../kernel/text.ts";
+import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
+import type { Repository } from "../../providers/repository.ts";
+import { entriesOf, latestOfEach, saveEntries } from "../../store/entries.ts";
+import { filesOf, numbersOf } from "../../verify/capability-providers.ts";
+import { lines } from "../../views/layout.ts";
+import { line, safeJson } from "../../views/plain.ts";
+import { type UsageJson, usageJson } from "../../views/turn-json.ts";
+import { usageText } from "../../views/turn-text.ts";
+import { choosePanel } from "../choose-host.ts";
+import { writePages } from "../consult.ts";
+import type { Context } from "../context.ts";
+import { choice, duration, glob, number, optional, repeated, text } from "../fields.ts";
+import { projectOf } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { reviewerFields, reviewersNamed } from "../runner-fields.ts";
+import { repositoryOf } from "../site.ts";
+import { reviewAll } from "./review-round.ts";
+import { commitOf, forkOf, partsToReview } from "./target.ts";
+
+const fields = {
+  paths: repeated(text("PATH", "Files or folders to read whole (default: your uncommitted changes)", SIZE.path)),
+  path: repeated(glob("The same, from the project's root")),
+  range: optional(text("A..B", "Review the commits that B has and A lacks. Paths narrow it", SIZE.title)),
+  ...reviewerFields,
+  format: optional(choice("How to print it (default text)", ["text", "json", "sarif"])),
+  fail_on: optional(choice("Exit 3 if a finding of this severity or higher is open", STAKES)),
+  parallel: optional(
+    number("N", `Run up to this many reviews at once (default ${SIZE.liveErrands})`, {
+      min: 1,
+      max: SIZE.liveErrands,
+      whole: true,
+    }),
+  ),
+  turn_timeout: optional(duration("How long one review may take (default 30m)")),
+};
+type Input = Parsed<typeof fields>;
+
+export interface ReviewJson {
+  /** `found` is for `--fail-on`. */
+  stop: "reviewed" | "found" | "nothing_to_review" | "review_failed";
+  /** What this review reported, the most severe first. */
+  findings: FindingJson[];
+  omitted: number;
+  files: number;
+  reviewers: string[];
+  failures: string[];
+  usage: UsageJson;
+  /** With `--format sarif`. */
+  sarif: object | null;
+}
+
+/** As the shell means it: from the folder that the command is given in. */
+function fromRoot(root: string, cwd: string, typed: string): string {
+  const [, not = "", path = ""] = /^(!?)(.*)$/s.exec(typed) ?? [];
+  const glob = not + (relative(root, isAbsolute(path) ? path : join(cwd, path)) || ".");
+  if (globFault(glob) === undefined) return glob;
+  throw badInput("bad_value", `${quoted(typed, 200)} is outside the project.`, `Name files in ${root}`);
+}
+
+async function targetOf({ cwd }: Context, repo: Repository, { range, ...input }: Input): Promise<Target> {
+  const paths = [
+    ...(input.paths ?? []).map((typed) => fromRoot(repo.checkout.root, cwd, typed)),
+    ...(input.path ?? []),
+  ];
+  if (range !== undefined) {
+    const [, from = range, to] = /^(.*?)\.{2,3}(.*)$/.exec(range) ?? [];
+    const commit = await commitOf(repo, to || "HEAD");
+    return { commit, since: await forkOf(repo, from || "HEAD", commit), paths };
+  }
+  const { commit } = (await repo.snapshot()).snapshot;
+  const isWhole = paths.some((glob) => !glob.startsWith("!"));
+  return { commit, since: isWhole ? null : ((await repo.resolve("HEAD"))?.commit ?? null), paths };
+}
+
+function reviewText({ stop, findings, omitted, files, reviewers, failures, usage, sarif }: ReviewJson): string {
+  if (sarif) return safeJson(sarif, 2);
+  if (stop === "nothing_to_review")
+    return "Nothing has changed. Name files, as in: pawl review src. Or commits, as in: pawl review --range main..HEAD";
+  const open = findings.filter(({ status }) => status === "open");
+  const found = open.length === 0 ? "no finding" : count(open.length, "finding");
+  return lines(
+    open.map((finding) => ["", findingText(finding)]),
+    "",
+    omittedText(omitted),
+    failures.map((failure) => `✗ ${line(failure, 1_000)}`),
+    failures.length > 0
+      ? `! The review is not complete. So far it has ${found}.`
+      : `${reviewers.join(" and ")} read ${count(files, "file")}: ${found}, ${usageText(usage)}.`,
+    open.length < findings.length && `Reported again, and dismissed before: ${findings.length - open.length}.`,
+    open.length > 0 && "Next: pawl evolve has them fixed, and pawl findings mark ID wont_fix dismisses one.",
+  );
+}
+
+export const review = defineOperation({
+  summary: "Have independent reviewers read your changes, commits or files once. Nothing is fixed",
+  who: "owner",
+  writes: true,
+  stoppable: true,
+  fields,
+  positional: ["paths"],
+  example: "pawl review --range main..HEAD --format sarif > review.sarif",
+  async run(context: Context, input: Input): Promise<ReviewJson> {
+    const { store, caller, env } = context;
+    const project = (await store.read((reader) => projectOf(context, reader))).root;
+    const repo = repositoryOf(context, project);
+    const [files, target] = [filesOf({ repo, env }), await targetOf(context, repo, input)];
+    const parts = await partsToReview(target, files);
+    const panel = parts.length > 0 ? panelOf(await choosePanel(context, reviewersNamed(input), null, null)) : [];
+    const readKnown = (): Promise<Finding[]> =>
+      store.read(async (reader) =>
+        latestOfEach(await entriesOf<Finding>(reader, EVOLVE, { project })).map(({ entry }) => entry),
+      );
+    const round = {
+      repo,
+      target,
+      parts,
+      panel,
+      known: await readKnown(),
+      timeoutMs: input.turn_timeout,
+      parallel: input.parallel,
+    };
+    const reviewed = await reviewAll(context, round);
+
+    const reviews = reviewed.flatMap(({ reviewer, review }) =>
+      typeof review === "string" ? [] : { ...review, reviewer },
+    );
+    const merging = {
+      own: [],
+      others: await readKnown(),
+      round: 1,
+      tree: target.commit,
+      now: await store.read(async ({ now }) => now),
+    };
+    const { seen, omitted } = await merge(merging, reviews, { ...files, numbers: numbersOf(context) });
+    if (seen.length > 0) {
+      await store.register(caller, ({ db, now }) =>
+        saveEntries(db, { capability: EVOLVE, project, goal: null }, seen, now),
+      );
+      await writePages(context, EVOLVE, project, null);
+    }
+    const findings = inOrder(seen).map((finding) => findingJson(finding, null));
+    const failures = reviewed.flatMap(({ review }) => (typeof review === "string" ? review : []));
+    const isFound = findings.some(
+      ({ status, severity }) => status === "open" && input.fail_on && !isHigher(input.fail_on, severity),
+    );
+    return {
+      stop:
+        failures.length > 0
+          ? "review_failed"
+          : parts.length === 0
+            ? "nothing_to_review"
+            : isFound
+              ? "found"
+              : "reviewed",
+      ...{ findings, omitted: omitted.count, files: new Set(parts.flatMap((part) => part.files)).size },
+      ...{ reviewers: panel.map(({ name }) => name), failures },
+      usage: usageJson(reviewed.map(({ usage }) => usage).reduce(addUsage, NO_USAGE)),
+      sarif: input.format === "sarif" ? sarifOf(findings, failures, omitted.count) : null,
+    };
+  },
+  text: reviewText,
+  isNotNow: ({ stop }: ReviewJson): boolean => stop === "review_failed" || stop === "found",
+});

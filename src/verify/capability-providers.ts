@@ -1,0 +1,101 @@
+import type { Files, Providers } from "../capabilities/capability.ts";
+import { allChecks } from "../kernel/contract.ts";
+import { type Evidence, passed } from "../kernel/evidence.ts";
+import { readBlobs, type Sink } from "../providers/blobs.ts";
+import type { Env } from "../providers/environment.ts";
+import { decodeText } from "../providers/files.ts";
+import type { Repository } from "../providers/repository.ts";
+import { withFilesOf } from "../providers/trees.ts";
+import { takeNumbers } from "../store/entries.ts";
+import type { Checker } from "./checker.ts";
+import type { Site } from "./site.ts";
+
+async function blobsOf({ git }: Repository, tree: string): Promise<Map<string, { id: string; size: number }>> {
+  const rows = await git.list(["ls-tree", "-r", "-l", "-z", "--full-tree", tree]);
+  const read = rows.map((row) => /^100\d+ blob (\w+) +(\d+)\t(.+)$/s.exec(row) ?? []);
+  return new Map(read.flatMap(([, id, size, file]) => (id && file ? [[file, { id, size: Number(size) }]] : [])));
+}
+
+async function textsOf(
+  repo: Repository,
+  env: Env,
+  tree: string,
+  files: readonly string[],
+): Promise<Map<string, string>> {
+  const [all, texts] = [await blobsOf(repo, tree), new Map<string, string>()];
+  const open = (file: string): Sink => {
+    const chunks: Buffer[] = [];
+    return {
+      add: (bytes: Buffer): void => void chunks.push(bytes),
+      end(): void {
+        const text = decodeText(Buffer.concat(chunks));
+        if (!text.includes("\0")) texts.set(file, text);
+      },
+    };
+  };
+  await readBlobs(
+    repo,
+    env,
+    files.flatMap((file) => (all.has(file) ? { file, id: all.get(file)?.id ?? "" } : [])),
+    open,
+  );
+  return texts;
+}
+
+async function patchesOf(repo: Repository, from: string, to: string): Promise<Map<string, string>> {
+  const files = await repo.git.list(["diff-tree", "-r", "-z", "--find-renames", "--name-only", from, to]);
+  const patches: string[] = [];
+  const headOf = (patch = ""): string => patch.slice(0, patch.indexOf("\n"));
+  for (const patch of (await repo.diff(from, to, "--patch")).split(/\n(?=diff --git )/)) {
+    // A file that becomes a link has two patches under one heading.
+    patches.push(patches.length > 0 && headOf(patches.at(-1)) === headOf(patch) ? `${patches.pop()}\n${patch}` : patch);
+  }
+  return new Map(files.map((file, i) => [file, patches[i] ?? ""]));
+}
+
+export function filesOf({ repo, env }: Pick<Site, "repo" | "env">): Files {
+  return {
+    sizes: async (tree: string): Promise<Map<string, number>> =>
+      new Map(Array.from(await blobsOf(repo, tree), ([file, { size }]) => [file, size])),
+    texts: (tree: string, files: readonly string[]): Promise<Map<string, string>> => textsOf(repo, env, tree, files),
+    patches: (from: string, to: string): Promise<Map<string, string>> => patchesOf(repo, from, to),
+  };
+}
+
+export function numbersOf({ store, caller }: Pick<Site, "store" | "caller">): Providers["numbers"] {
+  return (name, amount) => store.register(caller, (registry) => takeNumbers(registry, name, amount));
+}
+
+async function failsBefore(
+  { repo, goal }: Site,
+  checker: Checker,
+  commit: string,
+  files: readonly string[],
+): Promise<Evidence | undefined> {
+  const [before, after] = [await repo.resolve(`${commit}^`), await repo.resolve(commit)];
+  if (!before || !after) return undefined;
+  const trial = await repo.commit(
+    await withFilesOf(repo, before.tree, commit, files),
+    [before.commit],
+    "test: without the fix\n",
+  );
+  for (const command of allChecks(goal.contract)) {
+    const first = await checker.recallOrRun(trial, command, "unfixed");
+    if (passed(first) || first.purpose === "setup") continue;
+    const isCaused =
+      passed(await checker.recallOrRun(before, command, "base")) &&
+      passed(await checker.recallOrRun(after, command, "change"));
+    if (isCaused && !passed(await checker.run(trial, command, "again"))) return first;
+  }
+  return undefined;
+}
+
+/** `checker` keeps the runs, which are evidence. */
+export function providersOf(site: Site, checker: Checker): Providers {
+  return {
+    ...filesOf(site),
+    numbers: numbersOf(site),
+    failsBefore: (commit: string, files: readonly string[]): Promise<Evidence | undefined> =>
+      failsBefore(site, checker, commit, files),
+  };
+}

@@ -1,0 +1,51 @@
+import type { Contract } from "../kernel/contract.ts";
+import type { Note } from "../kernel/slice.ts";
+import type { Role } from "../kernel/turn.ts";
+import { correctionsSection, item, laidOut, type Section } from "./brief-layout.ts";
+import { lines } from "./layout.ts";
+
+/** What a capability tells the host of one of its errands. */
+export interface ErrandBrief {
+  task: string;
+  sections: Section[];
+  answer: string;
+  /** For an answer, its JSON Schema. For work, more keys of its result, each with one. */
+  schema?: object;
+  keys?: Record<string, object>;
+  /** What the notes that apply are chosen by. */
+  about: { words: string; paths: string[] };
+  /** More keys of the brief for programs. */
+  json: object;
+}
+
+export interface Asking {
+  role: Role;
+  errand: ErrandBrief;
+  /** Null outside a goal. */
+  contract: Contract | null;
+  corrections: readonly Note[];
+  notes: readonly Note[];
+  /** Why its last answer could not be read. */
+  failure: string | null;
+  answersInFile: boolean;
+}
+
+/** The brief of a host that answers and changes nothing. It hears nothing of what any agent claimed for its work. */
+export function askingText(asking: Asking, fullFile: string): { prompt: string; full: string } {
+  const { role, errand, contract, corrections, failure, answersInFile } = asking;
+  const terms = contract && [
+    contract.objective,
+    contract.guards.map((guard) => item(`Guard: ${guard}`)),
+    contract.authoritySources.length > 0 && `These outrank your memory: ${contract.authoritySources.join(", ")}`,
+  ];
+  const sections = [
+    { title: "Goal", body: lines(terms), weight: 3 },
+    correctionsSection(corrections),
+    { title: "Why the last attempt failed", body: failure ?? "", weight: 2 },
+    ...errand.sections,
+  ];
+  const how = answersInFile
+    ? "Write one JSON object to the file that $PAWL_RESULT names."
+    : "Answer with one JSON object.";
+  return laidOut({ role, task: errand.task, sections, answer: `${how} ${errand.answer}` }, fullFile);
+}
