@@ -153,11 +153,13 @@ export class Reader {
     return parsed(await this.db.selectFrom("gates").select("data").where("standing", ">", "").execute());
   }
 
-  /** The latest first. */
+  /** The latest first, without errands, which are no results in themselves. */
   async todosDoneSince(goalId: string, since: number): Promise<Todo[]> {
     const todos = this.db.selectFrom("todos").select("data").where("goal_id", "=", goalId);
     const closed = todos.where((is) => is("closed_at", ">", is.lit(0))).where("closed_at", ">", since);
-    return parsed<Todo>(await closed.orderBy("closed_at", "desc").execute()).filter(({ status }) => status === "done");
+    return parsed<Todo>(await closed.orderBy("closed_at", "desc").execute()).filter(
+      ({ status, errand }) => status === "done" && !errand,
+    );
   }
 
   async evidence(ids: readonly string[]): Promise<Evidence[]> {

@@ -51,7 +51,7 @@ function headline(goal: GoalStateJson, stop: Stop): string {
 }
 
 function goalEnd(goal: GoalStateJson, { stop, todos }: RunJson): Lines {
-  const own = todos.filter((todo) => todo.goal === goal.id && todo.status !== "cancelled");
+  const own = todos.filter((todo) => todo.goal === goal.id && todo.status !== "cancelled" && !todo.errand);
   const row = (todo: TodoJson): string =>
     `  ${todo.verified ? "✓" : "·"} ${line(todo.title, 80)} (${statusInWords(todo)})`;
   const isProof = ({ proof, red_at_start, verify }: GoalStateJson["criteria"][number]): boolean =>

@@ -1,3 +1,4 @@
+import type { Errand } from "../kernel/capability.ts";
 import type { Contract } from "../kernel/contract.ts";
 import { iso, isoOrNull } from "../kernel/duration.ts";
 import { checksOf, type Todo, type TodoStatus } from "../kernel/todo.ts";
@@ -10,6 +11,8 @@ export interface TodoJson {
   /** Pawl saw its check pass. A todo that is done on someone's word is not verified. */
   verified: boolean;
   for: "agent" | "owner";
+  /** Set when a capability proposed it, and judges what came of it. */
+  errand: Errand["role"] | null;
   priority: number;
   check: string | null;
   paths: string[];
@@ -39,6 +42,7 @@ export function todoJson(todo: Todo, contract: Contract, now: number): TodoJson 
     status: todo.status,
     verified: todo.verified,
     for: todo.for,
+    errand: todo.errand?.role ?? null,
     priority: todo.priority,
     check: checksOf(todo, contract).join(" && ") || null,
     paths: todo.paths,
