@@ -10,12 +10,13 @@ function literal(text: string): string {
 
 function resultOf(finding: FindingJson): object {
   const { id, severity, file, line, place, summary, detail, suggestion, agreed, dismissal } = finding;
-  const uri = file?.toWellFormed().split("/").map(encodeURIComponent).join("/");
-  const physicalLocation = { artifactLocation: { uri }, ...(line !== null && { region: { startLine: line } }) };
+  // GitHub refuses a whole report for one result with no location, so those that have none get the project's root.
+  const uri = (finding.files[0] ?? ".").toWellFormed().split("/").map(encodeURIComponent).join("/");
+  const physicalLocation = { artifactLocation: { uri }, region: { startLine: line ?? 1 } };
   return {
     ...{ ruleId: RULE.id, level: LEVELS[severity] },
     message: { text: literal([summary, detail, suggestion].filter(Boolean).join("\n\n")) },
-    locations: place === "found" ? [{ physicalLocation }] : [],
+    locations: [{ physicalLocation }],
     partialFingerprints: { "pawlFinding/v1": id },
     suppressions: dismissal ? [{ kind: "external", status: "accepted", justification: dismissal.reason }] : [],
     properties: { id, severity, place, file, agreed },
