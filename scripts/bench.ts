@@ -3,6 +3,7 @@ import { columns } from "../src/views/layout.ts";
 import { idle } from "./bench/idle.ts";
 import { inbox } from "./bench/inbox.ts";
 import { memory } from "./bench/memory.ts";
+import { notes } from "./bench/notes.ts";
 import { type Figure, Rig } from "./bench/rig.ts";
 import { startUp } from "./bench/start-up.ts";
 import { turn } from "./bench/turn.ts";
@@ -11,6 +12,7 @@ import { validate } from "./bench/validate.ts";
 const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   "start-up": startUp,
   inbox,
+  notes,
   turn,
   memory,
   idle,

@@ -135,9 +135,9 @@ export function parseArguments(verb: string, operation: Operation, argv: readonl
         `pawl ${verb} does not expect ${quoted(hasSecrets ? "…" : word)}.`,
         `Put quotes around text with spaces, and repeat a flag for each value. See: pawl ${verb} --help`,
       );
-    const takesTheRest = infoOf(operation.fields[name] ?? {}).repeats;
-    values[name] = takesTheRest ? words.slice(i) : word;
-    if (takesTheRest) break;
+    const { repeats, joins } = infoOf(operation.fields[name] ?? {});
+    values[name] = repeats ? words.slice(i) : joins ? words.slice(i).join(" ") : word;
+    if (repeats || joins) break;
   }
   const format = values["--format"] ?? "text";
   if (format !== "json" && format !== "text") {

@@ -27,6 +27,11 @@ function matcherOf(glob: string): (path: string) => boolean {
   return (path) => isWithin(path, folder) || isMatch(path);
 }
 
+/** The deepest file or folder that holds all that a glob names. It is empty for the whole project. */
+export function baseOf(glob: string): string {
+  return picomatch.scan(tidy(glob)).base.replace(/^\.$/, "");
+}
+
 /** Only exclusions, or no globs, start from everything. */
 function includedBy(globs: readonly string[]): string[] {
   const included = globs.filter((glob) => !glob.startsWith("!"));

@@ -83,14 +83,21 @@ export interface GoalEvent {
   data: Record<string, unknown>;
 }
 
-/** Memory that reaches later turns. */
+/** News is a monitor's, a correction is the owner's, and a dismissal says why a finding is not to be fixed. */
+export type NoteKind = "lesson" | "news" | "correction" | "dismissal";
+
+/** Memory that reaches later turns, as a transition says it. */
 export interface Note {
   seq: number;
-  /** A lesson is an agent's, news is a monitor's, and a correction is the owner's. */
-  kind: "lesson" | "news" | "correction";
+  kind: NoteKind;
   text: string;
+  /** Null when it is not an agent's. */
   agent: string | null;
   turn: string | null;
+  /** The files that it is about. By default, those of its turn. */
+  paths?: string[];
+  /** The finding that it came from. */
+  source?: string;
   at: number;
 }
 

@@ -9,6 +9,11 @@ function pairsIn(run: string): string[] {
   return characters.length === 1 ? characters : characters.slice(1).map((second, at) => `${characters[at]}${second}`);
 }
 
+/** A text's Chinese, Japanese and Korean characters, each of which may be a word by itself. */
+export function ideographsIn(text: string): string[] {
+  return [...text.normalize("NFKC").matchAll(RUN)].flatMap(([, run]) => [...(run ?? "")]);
+}
+
 /** A text's words in order, as they are compared: in lower case, without endings, and with `camelCase` split. */
 export function wordsIn(text: string): string[] {
   const spaced = text.normalize("NFKC").replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ");

@@ -12,6 +12,8 @@ export interface FieldInfo {
   repeats?: boolean;
   /** How often it may repeat. */
   most?: number;
+  /** On the command line it takes all the words that are left, so they need no quotes. */
+  joins?: boolean;
   numeric?: boolean;
   isSecret?: boolean;
   /** Completes "It must be …". */
@@ -69,6 +71,11 @@ export function text(
 export function secret(value: string, help: string, max: number): Field<string> {
   const schema = text(value, help, max);
   return field(schema, { ...infoOf(schema), isSecret: true });
+}
+
+export function words(help: string, max: number): Field<string> {
+  const schema = text("WORDS", help, max);
+  return field(schema, { ...infoOf(schema), joins: true });
 }
 
 export function id(value: string, help: string): Field<string> {

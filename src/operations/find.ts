@@ -1,5 +1,6 @@
 import { badInput } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
+import type { Reach } from "../kernel/memory/note.ts";
 import type { Rows } from "../kernel/slice.ts";
 import { didYouMean, quoted, some } from "../kernel/text.ts";
 import { checkoutAround, foldersUp, projectRootOf } from "../providers/checkout.ts";
@@ -28,6 +29,15 @@ async function namedGoal(reader: Reader, id: string): Promise<Goal> {
 /** The goal that the caller named, or whose turn it is inside of. */
 async function impliedGoal(context: Context, reader: Reader): Promise<string | undefined> {
   return context.goal ?? (await reader.rows("turn", context.turn === null ? [] : [context.turn]))[0]?.goalId;
+}
+
+/** The caller's project, and the goal that it named or is working in. A project needs no goal to have notes. */
+export function findReach(context: Context): Promise<Reach> {
+  return context.store.read(async (reader) => {
+    const goal = (await impliedGoal(context, reader)) ?? null;
+    const project = goal === null ? (await projectOf(context, reader)).root : (await namedGoal(reader, goal)).project;
+    return { project, goal };
+  });
 }
 
 /** The goals that a listing covers: the one named, or the project's, or all when the caller is in no project. */

@@ -8,9 +8,6 @@ import { answersFor } from "../operations/inbox/answers-for.ts";
 import type { Reader } from "../store/reader.ts";
 import type { BriefFacts } from "../views/brief.ts";
 
-/** How much of the goal's recent past a brief draws on, however long its history. */
-const RECENT = 20;
-
 async function failureOf(reader: Reader, goal: Goal, turn: Turn, todo: Todo | null): Promise<BriefFacts["failure"]> {
   if (turn.role === "repair" && goal.fault)
     return { title: "The fault", reason: goal.fault.message, output: goal.fault.output };
@@ -37,9 +34,7 @@ export async function gatherBrief(
   goal: Goal,
   turn: Turn,
   todo: Todo | null,
-): Promise<
-  Pick<BriefFacts, "goal" | "turn" | "todo" | "related" | "answers" | "notes" | "corrections" | "news" | "failure">
-> {
+): Promise<Pick<BriefFacts, "goal" | "turn" | "todo" | "related" | "answers" | "corrections" | "news" | "failure">> {
   const related =
     turn.role === "work"
       ? await reader.rows("todo", todo?.after.slice(-SIZE.page) ?? [])
@@ -50,7 +45,6 @@ export async function gatherBrief(
     todo,
     related: related.filter(({ id }) => id !== todo?.id),
     answers: await answersFor(reader, goal.id, todo),
-    notes: await reader.notes(goal.id, "lesson", RECENT),
     corrections: await reader.corrections(goal),
     news: [...(todo?.news ?? []), ...(await reader.notes(goal.id, "news", 3)).map(({ text }) => text)],
     failure: await failureOf(reader, goal, turn, todo),

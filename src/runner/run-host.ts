@@ -11,6 +11,7 @@ import { checksOf } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import type { ChosenHost } from "../operations/choose-host.ts";
 import type { Context } from "../operations/context.ts";
+import { briefedNotes } from "../operations/note/for-turn.ts";
 import { siteOf } from "../operations/site.ts";
 import { turnFolderOf } from "../operations/turn-folder.ts";
 import { look } from "../operations/write.ts";
@@ -84,6 +85,7 @@ export async function runHost(
   const briefed = async (): Promise<Briefing> => {
     const facts = {
       ...(await context.store.read((reader) => gatherBrief(reader, goal, turn, todo))),
+      notes: await briefedNotes(context, goal, todo, pending.base.commit),
       ...{
         hasKeptEdits: pending.startTree !== pending.base.tree,
         conflicts: pending.conflicts,

@@ -16,4 +16,5 @@ export const MIGRATIONS: readonly Migration[] = [
     name: "undoing, standing answers, channels and drafts",
     up: async (db) => (await import("./formats/third.ts")).third(db),
   },
+  { name: "memory", up: async (db) => (await import("./formats/fourth.ts")).fourth(db) },
 ];

@@ -130,7 +130,7 @@ export class Reader {
   }
 
   /** Newest first, back to the note numbered `after`. */
-  async notes(goalId: string, kind: Note["kind"], limit: number, after = 0): Promise<Note[]> {
+  async notes(goalId: string, kind: "news" | "correction", limit: number, after = 0): Promise<Note[]> {
     const notes = this.db.selectFrom("notes").select("data").where("goal_id", "=", goalId).where("kind", "=", kind);
     const rows = await notes.where("seq", ">", after).orderBy("seq", "desc").limit(limit).execute();
     return parsed<Note>(rows).map((note) => ({ ...note, kind }));

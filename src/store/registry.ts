@@ -7,7 +7,7 @@ import type { Db } from "./schema.ts";
 /** Events that belong to no goal are logged under this id, which no goal can have. */
 const NO_GOAL = "";
 
-/** Writes what lies outside every goal: projects, settings and channels. It reads under the same lock. */
+/** Writes what lies outside every goal: projects, their notes, settings and channels. It reads under the same lock. */
 export class Registry extends Reader {
   private readonly caller: Caller;
 
@@ -17,7 +17,7 @@ export class Registry extends Reader {
   }
 
   async connect(root: string): Promise<void> {
-    const insert = this.db.insertInto("projects").values({ root, connected_at: this.now });
+    const insert = this.db.insertInto("projects").values({ root, connected_at: this.now, last_note: 0 });
     const added = await insert
       .onConflict((conflict) => conflict.doNothing())
       .returning("root")

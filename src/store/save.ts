@@ -138,13 +138,8 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
-  const notes = changes.notes.map(({ kind, ...note }) => ({
-    goal_id,
-    seq: note.seq,
-    kind,
-    data: JSON.stringify(note),
-  }));
-  for (const batch of inBatches(notes)) await db.insertInto("notes").values(batch).execute();
+  if (changes.notes.length > 0 || goal.correctionsAfter !== before.correctionsAfter)
+    await (await import("./memory/keep.ts")).saveNotes(db, changes, before);
   const events = changes.events.map((event) => ({
     goal_id,
     seq: event.seq,

@@ -6,7 +6,7 @@ import type { Kysely } from "kysely";
  */
 export interface Tables {
   pawl_migrations: { version: number; name: string };
-  projects: { root: string; connected_at: number };
+  projects: { root: string; connected_at: number; last_note: number };
   goals: {
     id: string;
     project: string;
@@ -64,7 +64,12 @@ export interface Tables {
   monitors: { id: string; goal_id: string; seq: number; data: string };
   drafts: { id: string; goal_id: string; seq: number; data: string };
   shared: { name: string; data: string };
+  /** A goal's news and corrections, in order. */
   notes: { goal_id: string; seq: number; kind: string; data: string };
+  /** `seq` counts within the project. `used_at` is 0 until its first use. */
+  kept_notes: { id: string; project: string; seq: number; used_at: number; data: string };
+  note_terms: { shelf: string; term: string; seq: number };
+  shelves: { id: string; notes: number };
   /** `revision` is set on the events that are about the contract. */
   events: { goal_id: string; seq: number; revision: number | null; data: string };
   channels: { id: string; data: string };

@@ -9,6 +9,8 @@ import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Role, Turn } from "../kernel/turn.ts";
 import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
+import { NOTE_BYTES, type NoteJson, withinBrief } from "./note-json.ts";
+import { noteLabel } from "./note-text.ts";
 import { plain } from "./plain.ts";
 
 export interface BriefFacts {
@@ -18,7 +20,8 @@ export interface BriefFacts {
   /** For a work turn, what the todo comes after. For a plan turn, the goal's other todos. */
   related: Todo[];
   answers: Gate[];
-  notes: Note[];
+  /** The most relevant first. */
+  notes: NoteJson[];
   /** Newest first. */
   corrections: Note[];
   /** What monitors saw. */
@@ -38,6 +41,8 @@ interface Section {
   keep?: "end";
   /** Its lines, where each must keep a share of the room. */
   parts?: string[];
+  /** What is cut in place of the body, when that does not fit. */
+  short?: string;
 }
 
 /** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
@@ -128,6 +133,13 @@ function todoLines({ goal, todo, turn, hasKeptEdits, conflicts }: BriefFacts): L
   ];
 }
 
+/** Only the label is Pawl's own line. When room is short, one long note must not push out those after it. */
+function noteSection(title: string, notes: NoteJson[], weight: number): Section {
+  const entries = notes.map((note) => `${noteLabel(note)}\n${quote(note.text)}`);
+  const short = entries.map((entry) => clipBytes(entry, NOTE_BYTES));
+  return { title, body: entries.join("\n\n"), short: short.join("\n\n"), weight };
+}
+
 function sectionsOf(facts: BriefFacts): Section[] {
   const { goal, todo, turn, related, answers, notes, corrections, news, failure } = facts;
   const handoff = todo?.handoff ?? goal.handoff;
@@ -136,7 +148,8 @@ function sectionsOf(facts: BriefFacts): Section[] {
     item(`${title}\n${status === "defaulted" ? "Its default was taken" : "The owner answered"}: ${answer}`);
   const produced = ({ id, title, status, summary }: Todo): string =>
     item(`${id} (${status}): ${title}${summary ? `\n${quote(summary)}` : ""}`);
-  const corrected = corrections.map(({ text }) => plain(item(text)));
+  const corrected = [...new Set(corrections.map(({ text }) => plain(item(text))))];
+  const [pinned, others] = [notes.filter((note) => note.pinned), notes.filter((note) => !note.pinned)];
   const sections: Section[] = [
     { title: "Goal", body: goal.contract.objective, weight: 3 },
     { title: "Contract", body: lines(goalLines(facts)), weight: 4 },
@@ -149,7 +162,8 @@ function sectionsOf(facts: BriefFacts): Section[] {
     { title: "Handoff from an earlier turn", body: quote(handoff ?? ""), weight: 3 },
     { title: turn.role === "work" ? "Done before this" : "Other todos", body: lines(related.map(produced)), weight: 2 },
     { title: "What monitors saw", body: news.map(quote).join("\n\n"), weight: 2 },
-    { title: "Notes from agents", body: lines(notes.map(({ text }) => item(text))), weight: 1 },
+    noteSection("Pinned notes", pinned, 4),
+    noteSection("Notes that may apply", others, 3),
   ];
   return sections.map((section) => ({ ...section, body: plain(section.body) })).filter(({ body }) => body !== "");
 }
@@ -163,7 +177,8 @@ function fitted(sections: Section[], bytes: number): Section[] {
     const share = Math.floor((room * section.weight) / weights);
     const parts = section.parts?.map((body) => ({ title: "", body, weight: 1 }));
     const shared = parts && fitted(parts, share - parts.length + 1).map(({ body }) => body);
-    const body = clipBytes(shared ? lines(shared) : section.body, share, section.keep);
+    const whole = byteLength(section.body) > share ? (section.short ?? section.body) : section.body;
+    const body = clipBytes(shared ? lines(shared) : whole, share, section.keep);
     bodies.set(section, body);
     [room, weights] = [room - byteLength(body), weights - section.weight];
   }
@@ -191,7 +206,7 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
 }
 
 /** The brief for programs. Output and handoff are cut, since the Markdown beside it has the whole. */
-export function briefJson({ goal, turn, todo, failure, corrections }: BriefFacts): object {
+export function briefJson({ goal, turn, todo, failure, corrections, notes }: BriefFacts): object {
   const { contract } = goal;
   const handoff = todo?.handoff ?? goal.handoff;
   return {
@@ -215,6 +230,7 @@ export function briefJson({ goal, turn, todo, failure, corrections }: BriefFacts
       covers: todo.covers,
     },
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
+    notes: withinBrief(notes),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
   };

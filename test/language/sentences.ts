@@ -10,7 +10,7 @@ const ENGLISH_FILES = [
   /^cli\/(help|launcher|progress-display)\./,
   /^views\/(?!gate-json)/,
   /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
-  /^kernel\/(item|receipt|secrets|vague|protection\/reach)\./,
+  /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,
   /^runner\/gather-brief\./,

@@ -29,6 +29,8 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("todoEdit", { todo, priority: 1 });
   await twice("goalFocus");
   await twice("steer", { text: "Gently" });
+  const note = (await twice("noteAdd", { text: "The broom is in the hall" })).note.id;
+  for (const change of ["notePin", "noteUnpin", "noteForget"]) await twice(change, { note });
   const { monitor } = await twice("monitorAdd", { title: "Dust", command: "true", every: "1m" });
   await twice("monitorPoll");
   await twice("monitorRemove", { monitor: monitor.id });

@@ -25,7 +25,7 @@ const oldRows = (format, project) =>
     .map((line) => JSON.parse(line));
 
 /** A sandbox whose store is in an old format, and has not been opened since. */
-async function oldStore(engine, format) {
+async function oldStore(engine, format, project?) {
   const box = await engine.sandbox();
   execFileSync("git", ["fast-import", "--force", "--quiet"], {
     cwd: box.project,
@@ -40,7 +40,8 @@ async function oldStore(engine, format) {
   await old.transaction("exclusive", (db) => db.schema.dropTable("placeholder").ifExists().execute());
   await migrate(old, MIGRATIONS.slice(0, format));
   await old.transaction("exclusive", async (db) => {
-    for (const [table, row] of oldRows(format, box.project)) await db.insertInto(table).values(row).execute();
+    for (const [table, row] of oldRows(format, project ?? box.project))
+      await db.insertInto(table).values(row).execute();
   });
   await old.close();
   return box;
@@ -52,7 +53,9 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
 function keysApart(old, fresh, path) {
   if (Array.isArray(old) && Array.isArray(fresh)) return keysApart(old[0], fresh[0], `${path}[]`);
   if (!isObject(old) || !isObject(fresh) || path === "events.data") return [];
-  if (path === "goals.standings") return keysApart(Object.values(old), Object.values(fresh), path);
+  // Only a review criterion's standing counts refusals, in a new store too.
+  const standings = (map) => Object.values(map).map(({ refusals: _, ...standing }) => standing);
+  if (path === "goals.standings") return keysApart(standings(old), standings(fresh), path);
   return Object.keys({ ...old, ...fresh }).flatMap((key) =>
     key in old && key in fresh ? keysApart(old[key], fresh[key], `${path}.${key}`) : [`${path}.${key}`],
   );
@@ -89,6 +92,7 @@ describe.each(EACH)("format $format on $name", ({ engine, format }) => {
     );
     await pawl.run({ objective: "Mend", id: "new", check: [CHECK], host_command: agent.flags[1] });
     await pawl.todoAdd({ title: "More", goal: "new" });
+    await pawl.steer({ text: "Gently", goal: "new" });
     await pawl.ask({ title: "Which?", option: ["a", "b"], goal: "new" });
     for (const table of ["goals", "todos", "gates", "turns", "evidence", "notes", "events"]) {
       const fresh = (await read(table)).filter((row) => (row.goal_id ?? row.id) === "new").map(opened);
@@ -99,12 +103,11 @@ describe.each(EACH)("format $format on $name", ({ engine, format }) => {
   });
 
   test("a backup is restored as its store would be migrated", async () => {
-    const [old, box] = [await oldStore(engine, format), await engine.sandbox()];
+    const [old, box] = [await oldStore(engine, format, "/the/project"), await engine.sandbox()];
     await library(old);
     const goals = oldRows(format, "").filter(([table]) => table === "goals").length;
     expect(await (await library(box)).restore({ file: fixture(format) })).toMatchObject({ goals, kept: null });
-    const expected = JSON.stringify(await dump(engine, old)).replaceAll(old.project, "/the/project");
-    expect(await dump(engine, box)).toEqual(JSON.parse(expected));
+    expect(await dump(engine, box)).toEqual(await dump(engine, old));
   });
 });
 
@@ -179,5 +182,33 @@ describe.each(ENGINES)("on $name", (engine) => {
     const run = await pawl.run({ goal: "done", host_command: "printf 42 > answer.txt" });
     expect([run.stop, kindsOf(run)]).toEqual(["done", ["validated_completion"]]);
     expect((await pawl.monitorList({ goal: "guide" })).monitors).toMatchObject([{ status: "watching" }]);
+  });
+
+  test("the notes of a store of format 3 are found once each, and the rest of it goes on", async () => {
+    const box = await oldStore(engine, 3);
+    const pawl = await library(box);
+    const { notes, total } = await pawl.noteList();
+    expect([total, ...notes.map(({ by, goal, source, text }) => `${by} ${goal} ${source.goal}: ${text}`)]).toEqual([
+      5,
+      "agent null guide: The guide is plain text",
+      "agent null done: Keep lines short",
+      "owner guide guide: Number the headings",
+      "owner guide guide: Use plain words",
+      "agent null done: 修改租约之前先运行迁移脚本",
+    ]);
+    expect((await pawl.noteSearch({ words: "租约" })).notes).toMatchObject([
+      { faded: false, source: { agent: "shell", turn: (await pawl.history({ goal: "done" })).turns[0].id } },
+    ]);
+
+    await pawl.todoAdd({ title: "延长租约", goal: "guide" });
+    const agent = box.agent("echo more >> guide.txt");
+    await pawl.run({ goal: "guide", host_command: agent.flags[1] });
+    const [{ prompt }] = agent.calls();
+    expect(prompt).toMatch(/Number the headings\n- Use plain words.*green.*迁移脚本.*Keep lines short/s);
+    expect(prompt).not.toContain("French");
+    expect((await pawl.inboxStanding()).total).toBe(1);
+    expect((await pawl.notifyList()).channels).toHaveLength(1);
+    expect((await pawl.goalShow({ id: "judged" })).goal.criteria).toMatchObject([{ proof: "fresh" }]);
+    expect((await pawl.goalConfirm({ id: "drafted" })).goal.status).toBe("active");
   });
 });

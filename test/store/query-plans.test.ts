@@ -15,12 +15,14 @@ vi.mock("../../src/store/sqlite-driver.ts", async (importOriginal) => {
   };
 });
 
-const GROWING = /"(todos|waits|gates|turns|charges|evidence|approvals|notes|events|keyed_answers)"/;
+const GROWING =
+  /"(todos|waits|gates|turns|charges|evidence|approvals|notes|kept_notes|note_terms|shelves|events|keyed_answers)"/;
 
 /** A step reads what has piled up if it scans, sorts, or walks all of a goal's rows. */
 function growsWithHistory(sql, step) {
   if (/^SCAN|TEMP B-TREE/.test(step)) return true;
-  return step.endsWith("(goal_id=?)") && !/order by "seq" desc limit/.test(sql);
+  if (/\((project|shelf)=\?\)$/.test(step)) return true;
+  return /\((goal_id|shelf=\? AND term)=\?\)$/.test(step) && !/order by "seq" desc limit/.test(sql);
 }
 
 test("no everyday command reads a goal's history or all of its todos", async () => {
@@ -36,6 +38,14 @@ test("no everyday command reads a goal's history or all of its todos", async () 
   await pawl.inboxAnswer({ gate: gate.id, value: "yes" });
   await pawl.inboxLog();
   await pawl.inbox({ goal: "g" });
+  await pawl.steer({ text: "Go slowly" });
+  await pawl.steer({ clear: true });
+  for (const text of ["The first is hard", "The first is short", "The first is hard"])
+    await pawl.noteAdd({ text, path: ["answer.txt"], goal: "g" });
+  const { notes } = await pawl.noteSearch({ words: "first hard" });
+  await pawl.notePin({ note: notes[0].id });
+  await pawl.noteForget({ note: notes[1].id });
+  await pawl.noteList();
   for (const agent of ["a", "b"]) {
     await pawl.quotaShouldRun();
     const claimed = await pawl.todoClaim({ agent });

@@ -13,7 +13,7 @@ function brief({ objective = "Mend", guards = [] as string[], handoff = "", outp
   const facts = {
     ...{ goal, todo: null, turn: { role: "plan", title: "Nothing is planned." }, related: [], conflicts: [] },
     answers: notes.map((answer) => ({ title: "Which?", status: "answered", answer })),
-    notes: notes.map((text) => ({ text })),
+    notes: notes.map((text, at) => ({ id: "note_1", kind: "lesson", by: "agent", source: {}, pinned: at > 2, text })),
     corrections: notes.map((text) => ({ text })),
     news: notes,
     failure: { title: "Why the last attempt failed", reason: "It exited 1.", output },

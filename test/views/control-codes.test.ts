@@ -46,6 +46,7 @@ test("an agent's control codes reach no command's output, no view and no commit"
     ...["status", "goal show", "goal diff", "todo list", "inbox", "inbox --json", "history", "refresh-state"],
     ...[
       "quota should-run",
+      "note list",
       `todo show ${turns[0].todo}`,
       `turn show ${turns[2].id}`,
       `turn show ${turns[2].id} --json`,

@@ -3,6 +3,8 @@ import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
 import { isFolder } from "../../providers/files.ts";
 import { facts, lines } from "../../views/layout.ts";
+import { type NoteJson, withinBrief } from "../../views/note-json.ts";
+import { noteLines } from "../../views/note-text.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
@@ -10,6 +12,7 @@ import type { Context } from "../context.ts";
 import { duration, id, optional } from "../fields.ts";
 import { agentOf, findGoal, findRow } from "../find.ts";
 import { answersFor } from "../inbox/answers-for.ts";
+import { briefedNotes } from "../note/for-turn.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { snapshotCheckout } from "../snapshot-checkout.ts";
@@ -27,6 +30,8 @@ export interface Claimed {
   handoff: string | null;
   /** The owner's corrections, newest first. */
   corrections: string[];
+  /** The pinned notes, and those that bear on this todo, as far as a brief would hold them. */
+  notes: NoteJson[];
   /** What the monitors that held this todo saw. */
   news: string[];
   /** The answers to the gates that held this todo, and then to the goal's latest questions. */
@@ -52,9 +57,10 @@ export const todoClaim = defineOperation({
       projectExists: isFolder(project),
     };
     // A claim that is bound to be refused should not cost a snapshot.
-    await look(context, id, (state) => claimable(state, claim));
+    const { todo: next } = await look(context, id, (state) => claimable(state, claim));
     const checkout = await snapshotCheckout(context, id);
     const corrections = await context.store.read((reader) => reader.corrections(goal));
+    const notes = withinBrief(await briefedNotes(context, goal, next));
     const recent = await context.store.read((reader) => answersFor(reader, id, null));
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
@@ -65,12 +71,13 @@ export const todoClaim = defineOperation({
         turn: turnJson(turn),
         handoff: todo.handoff ?? state.goal.handoff,
         corrections: corrections.map(({ text }) => text),
+        notes,
         news: todo.news,
         answers,
       };
     });
   },
-  text({ todo, turn, handoff, answers, corrections, news }: Claimed): string {
+  text({ todo, turn, handoff, answers, corrections, notes, news }: Claimed): string {
     const about = facts(
       {
         Turn: `${turn.id}, until ${turn.expires_at}`,
@@ -85,6 +92,7 @@ export const todoClaim = defineOperation({
       "  ",
     );
     const complete = `pawl todo complete ${todo.id} --agent ${shellWord(turn.agent)}${todo.check ? "" : " --evidence TEXT"}`;
-    return lines(`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, `When it is done: ${complete}`);
+    const noted = notes.flatMap(noteLines).map((row) => `  ${row}`);
+    return lines(`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, noted, `When it is done: ${complete}`);
   },
 });

@@ -1,0 +1,57 @@
+import { SIZE } from "../../kernel/limits.ts";
+import { type BlobOf, isStale, type KeptNote, type Reach, type Seen } from "../../kernel/memory/note.ts";
+import { matcher } from "../../kernel/paths.ts";
+import { checkoutAround } from "../../providers/checkout.ts";
+import { blobsInCommits, blobsOnDisk } from "../../providers/file-versions.ts";
+import { isFolder } from "../../providers/files.ts";
+import { both, Git } from "../../providers/git.ts";
+import { type NoteJson, noteJson } from "../../views/note-json.ts";
+import type { Context } from "../context.ts";
+import { checkoutOf } from "../site.ts";
+
+/** Git in the files that the caller has before it, which for an agent in a turn are those of its worktree. */
+function gitOf(context: Context, project: string): Git | undefined {
+  const checkout = (context.turn !== null && checkoutAround(context.cwd)) || checkoutOf(context, project);
+  const folder = checkout?.root ?? project;
+  return isFolder(folder) ? Git.in(folder, context.env) : undefined;
+}
+
+/** The files that some paths name, as they are now and as they were last committed. */
+export async function seenNow(context: Context, project: string, paths: readonly string[]): Promise<Seen> {
+  const git = paths.length > 0 ? gitOf(context, project) : undefined;
+  if (!git) return { files: [], commits: [], blobs: [] };
+  const listed = await git.attempt(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const named = listed.exitCode === 0 ? listed.stdout.split("\0").filter(Boolean).filter(matcher(paths)) : paths;
+  const blobs = await blobsOnDisk(git, named.slice(0, SIZE.list));
+  const head = await git.ask(["rev-parse", "-q", "--verify", "HEAD"]);
+  return { files: [...blobs.keys()], commits: head ? [head] : [], blobs: [...blobs.values()] };
+}
+
+/**
+ * Notes as they are shown, the stale ones marked. Their files are looked at in `commit`, or else in the caller's checkout
+ * and in the newest work of the goal that they came from.
+ */
+export async function presentNotes(
+  context: Context,
+  { project }: Pick<Reach, "project">,
+  notes: readonly KeptNote[],
+  commit?: string,
+): Promise<NoteJson[]> {
+  const places = new Map<KeptNote, (string | null)[]>();
+  const now = await context.store.read(async (reader) => {
+    for (const note of notes.filter(({ seen }) => seen.files.length > 0)) {
+      const from = commit === undefined && note.source.turn !== null ? note.source.goal : null;
+      const head = from === null ? null : (await reader.goal(from))?.head;
+      places.set(note, [commit ?? null, ...(head ? [head.commit] : [])]);
+    }
+    return reader.now;
+  });
+  const git = places.size > 0 ? gitOf(context, project) : undefined;
+  const names = [...places].flatMap(([{ seen }, own]) =>
+    [...seen.commits, ...own].flatMap((place) => (place === null ? [] : seen.files.map((file) => `${place}:${file}`))),
+  );
+  const files = commit === undefined ? notes.flatMap(({ seen }) => seen.files) : [];
+  const [onDisk, inCommits] = git ? await both(blobsOnDisk(git, files), blobsInCommits(git, names)) : [];
+  const blobOf: BlobOf = (place, file) => (place === null ? onDisk?.get(file) : inCommits?.get(`${place}:${file}`));
+  return notes.map((note) => noteJson(note, isStale(note.seen, places.get(note) ?? [], blobOf), now));
+}

@@ -1,0 +1,105 @@
+import type { Goal } from "../../kernel/goal.ts";
+import { covers, fromTransition, gistOf, type KeptNote, type NewNote, repeated } from "../../kernel/memory/note.ts";
+import { EVERY, termsOf } from "../../kernel/memory/terms.ts";
+import type { Changes } from "../../kernel/slice.ts";
+import type { Reader } from "../reader.ts";
+import { digest, inBatches, parsed } from "../rows.ts";
+import type { Db } from "../schema.ts";
+import { filedUnder, notesNumbered, shelfOf, shelvesOf } from "./shelves.ts";
+
+/** A repeat gets the id of the note that it repeats. */
+function idOf({ project, goal, kind, text }: NewNote): string {
+  return `note_${digest(project, goal, kind, gistOf(text)).slice(0, 12)}`;
+}
+
+/** Goals share their project's notes, so a goal's lock is not enough. This locks the project's row, and numbers a note. */
+async function lock(db: Db, project: string, adding: 0 | 1 = 0): Promise<number> {
+  const row = db.updateTable("projects").set((is) => ({ last_note: is("last_note", "+", adding) }));
+  return (await row.where("root", "=", project).returning("last_note").executeTakeFirstOrThrow()).last_note;
+}
+
+async function noteById(db: Db, id: string): Promise<KeptNote | undefined> {
+  return parsed<KeptNote>(await db.selectFrom("kept_notes").select("data").where("id", "=", id).execute())[0];
+}
+
+/** Adds, changes or removes a note, with its terms and the counts of its shelves. */
+async function replace(
+  db: Db,
+  note: KeptNote,
+  before: KeptNote | undefined,
+  after: KeptNote | undefined,
+): Promise<void> {
+  const { id, project, seq } = note;
+  if (before) await db.deleteFrom("kept_notes").where("id", "=", id).execute();
+  if (after) {
+    const row = { id, project, seq, used_at: after.uses > 0 ? (after.usedAt ?? 0) : 0, data: JSON.stringify(after) };
+    await db.insertInto("kept_notes").values(row).execute();
+  }
+  const [had, has] = [new Set(before && termsOf(before)), new Set(after && termsOf(after))];
+  const notes = Number(has.has(EVERY)) - Number(had.has(EVERY));
+  for (const shelf of shelvesOf(note)) {
+    const filed = db.deleteFrom("note_terms").where("shelf", "=", shelf).where("seq", "=", seq);
+    for (const gone of inBatches([...had].filter((term) => !has.has(term))))
+      await filed.where("term", "in", gone).execute();
+    for (const added of inBatches([...has].filter((term) => !had.has(term)).map((term) => ({ shelf, term, seq }))))
+      await db.insertInto("note_terms").values(added).execute();
+    if (notes === 0) continue;
+    await db
+      .insertInto("shelves")
+      .values({ id: shelf, notes })
+      .onConflict((it) => it.column("id").doUpdateSet((is) => ({ notes: is("shelves.notes", "+", notes) })))
+      .execute();
+  }
+}
+
+export async function keepNote(db: Db, said: NewNote): Promise<{ note: KeptNote; isNew: boolean }> {
+  const seq = await lock(db, said.project, 1);
+  const id = idOf(said);
+  const wider = said.goal === null ? undefined : await noteById(db, idOf({ ...said, goal: null }));
+  const before = (await noteById(db, id)) ?? (wider && covers(wider, said) ? wider : undefined);
+  const note = before ? repeated(before, { id, seq, ...said }) : { id, seq, ...said };
+  if (before) await replace(db, before, before, undefined);
+  await replace(db, note, undefined, note);
+  return { note, isNew: !before };
+}
+
+/** Gives a note of this project to `change`, which forgets it by returning nothing. Nothing comes back if there is none. */
+export async function changeNote(
+  db: Db,
+  { project, id }: Pick<KeptNote, "project" | "id">,
+  change: (note: KeptNote) => KeptNote | undefined,
+): Promise<KeptNote | undefined> {
+  if ((await noteById(db, id))?.project !== project) return undefined;
+  await lock(db, project);
+  const before = await noteById(db, id);
+  if (!before) return undefined;
+  const after = change(before);
+  await replace(db, before, before, after);
+  return after ?? before;
+}
+
+/** Takes a forgotten correction out of those that its goal's briefs carry, however often it was given. */
+export async function withdraw(reader: Reader, { goal: id, text }: KeptNote): Promise<void> {
+  const goal = await reader.goal(id ?? "");
+  if (!goal) return;
+  for (const { seq } of (await reader.corrections(goal)).filter(
+    (correction) => gistOf(correction.text) === gistOf(text),
+  ))
+    await reader.db.deleteFrom("notes").where("goal_id", "=", goal.id).where("seq", "=", seq).execute();
+}
+
+/** Writes what one transition noted, and forgets the corrections that it withdrew. */
+export async function saveNotes(db: Db, { goal, notes, turns }: Changes, before: Goal): Promise<void> {
+  const { id, project } = goal;
+  if (goal.correctionsAfter !== before.correctionsAfter) {
+    const seqs = await filedUnder(db, [shelfOf({ project, goal: id }, "correction")], EVERY, Number.MAX_SAFE_INTEGER);
+    for (const note of await notesNumbered(db, project, seqs)) await changeNote(db, note, () => undefined);
+  }
+  for (const note of notes) {
+    const { kind, ...data } = note;
+    const row = { goal_id: id, seq: note.seq, kind, data: JSON.stringify(data) };
+    if (kind === "news" || kind === "correction") await db.insertInto("notes").values(row).execute();
+    const turn = turns.find(({ id }) => id === note.turn);
+    for (const said of fromTransition(note, goal, turn)) await keepNote(db, said);
+  }
+}
