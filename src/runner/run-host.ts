@@ -1,29 +1,21 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Host } from "../hosts/host.ts";
 import { allChecks } from "../kernel/contract.ts";
 import type { HostEnd, HostReport } from "../kernel/host-report.ts";
-import { SIZE } from "../kernel/limits.ts";
 import { roundUsd } from "../kernel/quota.ts";
 import { quotaWindow, setAside } from "../kernel/quota-window.ts";
-import { clipBytes } from "../kernel/text.ts";
 import { checksOf } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import type { ChosenHost } from "../operations/choose-host.ts";
-import type { Context } from "../operations/context.ts";
-import { siteOf } from "../operations/site.ts";
 import { turnFolderOf } from "../operations/turn-folder.ts";
 import { look } from "../operations/write.ts";
 import { privateFolder } from "../providers/data-folder.ts";
 import { childEnv } from "../providers/environment.ts";
 import { masked } from "../providers/masking.ts";
 import { pythonEnv } from "../providers/python-env.ts";
-import { showWork } from "../verify/show-work.ts";
-import { briefJson, briefText } from "../views/brief.ts";
-import { askingText } from "../views/errand-brief.ts";
-import { reviewPrompt, VERDICT_SCHEMA } from "../views/review-prompt.ts";
+import { VERDICT_SCHEMA } from "../views/review-prompt.ts";
+import { briefingOf } from "./briefing.ts";
 import { errandOf } from "./errand.ts";
-import { gatherBrief } from "./gather-brief.ts";
 import type { Pending } from "./pending.ts";
 import type { Run } from "./run-state.ts";
 
@@ -35,38 +27,6 @@ export interface HostTurn {
   worktree: string;
   pending: Pending;
   signal: AbortSignal;
-}
-
-interface Briefing {
-  prompt: string;
-  full: string;
-  json: object;
-}
-
-/** A reviewer that can read no file gets the work in its prompt. */
-async function reviewBriefing(
-  context: Context,
-  host: Host,
-  turn: Turn,
-  tree: string,
-  fullFile: string,
-): Promise<Briefing> {
-  const site = await siteOf(context, turn.goalId);
-  const { id, contract, deliverables } = site.goal;
-  const facts = { contract, deliverables, criterion: turn.title, answersInFile: host.answersInFile };
-  const work = await showWork(site, tree, SIZE.reviewBytes, host.hasTools ? [] : contract.authoritySources);
-  const full = reviewPrompt({ ...facts, work, workFile: null });
-  const short = reviewPrompt({ ...facts, work: clipBytes(work, SIZE.briefBytes / 2), workFile: fullFile });
-  const criterion = { id: contract.criteria.find(({ text }) => text === turn.title)?.id ?? null, text: turn.title };
-  const json = {
-    role: turn.role,
-    turn: turn.id,
-    attempt: turn.attempt,
-    goal: { id, objective: contract.objective },
-    todo: null,
-    criterion,
-  };
-  return { prompt: host.hasTools ? short : full, full, json };
 }
 
 /** Keys that nobody asked for are not kept. */
@@ -90,29 +50,7 @@ export async function runHost(
   const [briefFile, fullFile] = [join(folder, "brief.json"), join(folder, "brief.md")];
   const errand = goal.capability ? await errandOf(context, turn) : undefined;
   const told = await errand?.brief();
-  const briefed = async (): Promise<Briefing> => {
-    const facts = {
-      ...(await context.store.read((reader) => gatherBrief(reader, goal, turn, todo))),
-      ...{
-        hasKeptEdits: pending.startTree !== pending.base.tree,
-        conflicts: pending.conflicts,
-        answersInFile: host.answersInFile,
-        errand: told,
-      },
-    };
-    if (!told?.schema) return { ...briefText(facts, fullFile), json: briefJson(facts) };
-    const asking = {
-      ...facts,
-      role: turn.role,
-      errand: told,
-      contract: goal.contract,
-      failure: todo?.lastFailure?.reason ?? null,
-    };
-    const { prompt, full } = askingText(asking, fullFile);
-    return { prompt: host.hasTools ? prompt : full, full, json: { ...briefJson(facts), handoff: null } };
-  };
-  const isReview = turn.role === "verify" && !errand;
-  const briefing = await (isReview ? reviewBriefing(context, host, turn, pending.base.tree, fullFile) : briefed());
+  const briefing = await briefingOf(context, host, { goal, turn, todo, pending, errand: told }, fullFile);
   const { prompt, full, json } = await masked(briefing, context.env);
   writeFileSync(briefFile, JSON.stringify(json, null, 2));
   writeFileSync(fullFile, full);
@@ -126,7 +64,7 @@ export async function runHost(
       ...[contract.setup ?? [], turn.role === "repair" ? (contract.probe ?? []) : []].flat(),
       ...contract.allow.filter((what) => what !== "web"),
     ],
-    schema: isReview ? VERDICT_SCHEMA : told?.schema,
+    schema: told ? told.schema : turn.role === "verify" ? VERDICT_SCHEMA : undefined,
     moreKeys: told?.keys,
     web: contract.allow.includes("web"),
     budgetUsd: quota.maxCostUsd === null ? null : Math.max(LEAST_BUDGET_USD, roundUsd(quota.maxCostUsd - spentUsd)),

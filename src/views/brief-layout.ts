@@ -3,6 +3,8 @@ import type { Note } from "../kernel/slice.ts";
 import { byteLength, clipBytes } from "../kernel/text.ts";
 import type { Role } from "../kernel/turn.ts";
 import { lines } from "./layout.ts";
+import { NOTE_BYTES, type NoteJson } from "./note-json.ts";
+import { noteLabel } from "./note-text.ts";
 import { plain } from "./plain.ts";
 
 export interface Section {
@@ -13,6 +15,8 @@ export interface Section {
   keep?: "end";
   /** Its lines, where each must keep a share of the room. */
   parts?: string[];
+  /** What is cut in place of the body, when that does not fit. */
+  short?: string;
 }
 
 /** Agents' words and programs' output are set off, so that they cannot pose as a section of the brief. */
@@ -25,8 +29,20 @@ export function item(text: string): string {
 }
 
 export function correctionsSection(corrections: readonly Note[]): Section {
-  const parts = corrections.map(({ text }) => plain(item(text)));
+  const parts = [...new Set(corrections.map(({ text }) => plain(item(text))))];
   return { title: "Corrections from the owner, the newest first", body: lines(parts), parts, weight: 24 };
+}
+
+/** Only the label is Pawl's own line. When room is short, one long note must not push out those after it. */
+function noteSection(title: string, notes: NoteJson[], weight: number): Section {
+  const entries = notes.map((note) => `${noteLabel(note)}\n${quote(note.text)}`);
+  const short = entries.map((entry) => clipBytes(entry, NOTE_BYTES));
+  return { title, body: entries.join("\n\n"), short: short.join("\n\n"), weight };
+}
+
+export function noteSections(notes: readonly NoteJson[]): Section[] {
+  const [pinned, others] = [notes.filter((note) => note.pinned), notes.filter((note) => !note.pinned)];
+  return [noteSection("Pinned notes", pinned, 4), noteSection("Notes that may apply", others, 3)];
 }
 
 /** Short sections stay whole. The long ones share what is left, by weight. */
@@ -38,7 +54,8 @@ function fitted(sections: Section[], bytes: number): Section[] {
     const share = Math.floor((room * section.weight) / weights);
     const parts = section.parts?.map((body) => ({ title: "", body, weight: 1 }));
     const shared = parts && fitted(parts, share - parts.length + 1).map(({ body }) => body);
-    const body = clipBytes(shared ? lines(shared) : section.body, share, section.keep);
+    const whole = byteLength(section.body) > share ? (section.short ?? section.body) : section.body;
+    const body = clipBytes(shared ? lines(shared) : whole, share, section.keep);
     bodies.set(section, body);
     [room, weights] = [room - byteLength(body), weights - section.weight];
   }

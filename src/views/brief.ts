@@ -7,10 +7,11 @@ import type { Note } from "../kernel/slice.ts";
 import { clipBytes } from "../kernel/text.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Role, Turn } from "../kernel/turn.ts";
-import { correctionsSection, item, laidOut, quote, type Section } from "./brief-layout.ts";
+import { correctionsSection, item, laidOut, noteSections, quote, type Section } from "./brief-layout.ts";
 import type { ErrandBrief } from "./errand-brief.ts";
 import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
+import { type NoteJson, withinBrief } from "./note-json.ts";
 import { plain } from "./plain.ts";
 
 export interface BriefFacts {
@@ -20,7 +21,8 @@ export interface BriefFacts {
   /** For a work turn, what the todo comes after. For a plan turn, the goal's other todos. */
   related: Todo[];
   answers: Gate[];
-  notes: Note[];
+  /** The most relevant first. */
+  notes: NoteJson[];
   /** Newest first. */
   corrections: Note[];
   /** What monitors saw. */
@@ -134,7 +136,7 @@ function sectionsOf(facts: BriefFacts): Section[] {
     { title: "Handoff from an earlier turn", body: quote(handoff ?? ""), weight: 3 },
     { title: turn.role === "work" ? "Done before this" : "Other todos", body: lines(related.map(produced)), weight: 2 },
     { title: "What monitors saw", body: news.map(quote).join("\n\n"), weight: 2 },
-    { title: "Notes from agents", body: lines(notes.map(({ text }) => item(text))), weight: 1 },
+    ...noteSections(notes),
   ];
 }
 
@@ -148,7 +150,7 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
 }
 
 /** The brief for programs. Output and handoff are cut, since the Markdown beside it has the whole. */
-export function briefJson({ goal, turn, todo, failure, corrections, errand }: BriefFacts): object {
+export function briefJson({ goal, turn, todo, failure, corrections, notes, errand }: BriefFacts): object {
   const { contract } = goal;
   const handoff = todo?.handoff ?? goal.handoff;
   return {
@@ -172,6 +174,7 @@ export function briefJson({ goal, turn, todo, failure, corrections, errand }: Br
       covers: todo.covers,
     },
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
+    notes: withinBrief(notes),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
     ...errand?.json,

@@ -1,8 +1,9 @@
 import type { Contract } from "../kernel/contract.ts";
 import type { Note } from "../kernel/slice.ts";
 import type { Role } from "../kernel/turn.ts";
-import { correctionsSection, item, laidOut, type Section } from "./brief-layout.ts";
+import { correctionsSection, item, laidOut, noteSections, type Section } from "./brief-layout.ts";
 import { lines } from "./layout.ts";
+import type { NoteJson } from "./note-json.ts";
 
 /** What a capability tells the host of one of its errands. */
 export interface ErrandBrief {
@@ -24,7 +25,7 @@ export interface Asking {
   /** Null outside a goal. */
   contract: Contract | null;
   corrections: readonly Note[];
-  notes: readonly Note[];
+  notes: readonly NoteJson[];
   /** Why its last answer could not be read. */
   failure: string | null;
   answersInFile: boolean;
@@ -42,6 +43,7 @@ export function askingText(asking: Asking, fullFile: string): { prompt: string; 
     { title: "Goal", body: lines(terms), weight: 3 },
     correctionsSection(corrections),
     { title: "Why the last attempt failed", body: failure ?? "", weight: 2 },
+    ...noteSections(asking.notes),
     ...errand.sections,
   ];
   const how = answersInFile

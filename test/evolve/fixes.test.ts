@@ -85,7 +85,11 @@ describe("what a fixer declines", () => {
     expect(fixer.calls()).toHaveLength(1);
     expect(one.calls()[1].prompt).toContain("dismissed by the fixer: The caller sees to it.");
 
+    const notes = async () => (await box.ok("note", "search", "caller")).notes;
+    expect(await notes()).toMatchObject([{ kind: "dismissal", by: "agent", source: { finding: run.findings[0].id } }]);
+
     await box.ok("inbox", "undo", run.applied[0].id);
+    expect(await notes()).toEqual([]);
     expect(await evolve(3)).toMatchObject({
       findings: [{ status: "open", waits: "declined" }],
       goals: [{ status: "active" }],

@@ -263,3 +263,16 @@ test.each([
   expect((await box.exits(2, "evolve", "--host-command", "true", ...flags)).error.code).toBe(code);
   expect((await box.ok("goal", "list")).goals).toEqual([]);
 });
+
+test("the owner's notes reach reviewers, and a fixer's reach only fixers", async () => {
+  const { box, evolve, one, fixer } = evolving(ONE, {
+    fixer: `(n > 1 ? mend() : ${IDLE}, { outcome: "done", notes: ["Pass every query fix"] })`,
+  });
+  await box.ok("note", "add", "Callers escape the text", "--path", "src/b.txt");
+  await evolve(0);
+  for (const { prompt, brief } of one.calls()) {
+    expect(prompt).toContain("> Callers escape the text");
+    expect(prompt + JSON.stringify(brief)).not.toContain("Pass every query fix");
+  }
+  expect(fixer.calls()[1].prompt).toContain("> Pass every query fix");
+});

@@ -34,6 +34,9 @@ test("a finding keeps its id and its dismissal from review to review, and into e
   const [{ id }, ...rest] = (await box.ok("review", "src", ...reviewers)).findings;
   await box.exits(1, "findings", "mark", id, "wont_fix", "--agent", "me");
   await box.ok("findings", "mark", id.toLowerCase(), "WONT_FIX", "--reason", "It is never null");
+  expect((await box.ok("note", "list")).notes).toMatchObject([
+    { kind: "dismissal", by: "owner", paths: ["src/a.txt"] },
+  ]);
   box.write("src/a.txt", `\n\n\n${FILES["src/a.txt"]}`);
   box.commit("move");
   const again = await box.exits(3, "review", "src", "--fail-on", "medium", ...reviewers);

@@ -10,9 +10,10 @@ const ENGLISH_FILES = [
   /^cli\/(help|launcher|progress-display)\./,
   /^views\/(?!gate-json)/,
   /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
-  /^kernel\/(item|receipt|secrets|vague|protection\/reach)\./,
+  /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,
+  /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|reviewers|sarif|summary)\./,
   /^runner\/gather-brief\./,
   /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,
 ];

@@ -1,7 +1,7 @@
 import type { Gate } from "../../kernel/gate.ts";
 import { clip, count } from "../../kernel/text.ts";
 import { COURSES } from "./cards.ts";
-import { type Dismissal, type Finding, type FindingStatus, isOpen, LIMITS, whereIs } from "./finding.ts";
+import { type Dismissal, type Finding, type FindingStatus, isOpen, LIMITS } from "./finding.ts";
 import { type LoopProposals, type LoopView, proposalsOf, type Settings, type Work, workOn } from "./loop.ts";
 import { inTheWay, isSuccess } from "./stop-rule.ts";
 
@@ -11,20 +11,6 @@ export interface Mark {
 }
 
 const OWNERS_ORDER = "Fix it.";
-
-/** What later reviewers and fixers are told of a dismissed finding. */
-export function dismissalNote(finding: Finding): LoopProposals["notes"][number] {
-  const { id, summary, files, dismissal } = finding;
-  const text = `Not a fault to fix, at ${whereIs(finding)}: ${summary}\n${dismissal?.reason}`;
-  return {
-    kind: "dismissal",
-    text,
-    agent: dismissal?.by === "owner" ? null : "fixer",
-    turn: null,
-    paths: files,
-    source: id,
-  };
-}
 
 /** The owner's word on a finding ends whatever was under way for it. */
 export function mark(finding: Finding, { status, reason }: Mark): Finding {
@@ -53,7 +39,6 @@ function hearAbout(work: Work, finding: Finding, { answer, via }: Gate): void {
     if (triage && finding.asked === "declined")
       finding.dismissal = { by: via === "owner" ? "owner" : "fixer", class: triage.class, reason: triage.reason };
     work.loop.rounds.at(-1)?.dismissed.push(finding.id);
-    work.notes.push(dismissalNote(finding));
   }
 }
 

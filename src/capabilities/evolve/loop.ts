@@ -1,6 +1,7 @@
 import type { Proposals } from "../../kernel/capability.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import type { View } from "../capability.ts";
+import { dismissalNotes } from "./dismissal-notes.ts";
 import type { Finding } from "./finding.ts";
 import type { Target } from "./parts.ts";
 import type { Reviewer } from "./reviewers.ts";
@@ -63,7 +64,7 @@ export function newLoop(settings: Settings): Loop {
 export type LoopProposals = Proposals<Loop, Task, Finding>;
 
 /** Working copies of the loop and its findings, and what is proposed as they change. */
-export interface Work extends Omit<LoopProposals, "data" | "entries"> {
+export interface Work extends Omit<LoopProposals, "data" | "entries" | "notes"> {
   goal: Goal;
   loop: Loop;
   findings: Finding[];
@@ -72,12 +73,13 @@ export interface Work extends Omit<LoopProposals, "data" | "entries"> {
 
 export function workOn({ goal, data, entries }: LoopView): Work {
   const copies = structuredClone({ loop: data, findings: entries });
-  return { goal, ...copies, errands: [], gates: [], withdrawn: [], notes: [], news: [] };
+  return { goal, ...copies, errands: [], gates: [], withdrawn: [], news: [] };
 }
 
 export function proposalsOf(view: LoopView, { goal: _goal, loop, findings, ...proposed }: Work): LoopProposals {
   const stored = new Set(view.entries.map((finding) => JSON.stringify(finding)));
-  return { ...proposed, data: loop, entries: findings.filter((finding) => !stored.has(JSON.stringify(finding))) };
+  const entries = findings.filter((finding) => !stored.has(JSON.stringify(finding)));
+  return { ...proposed, data: loop, entries, notes: dismissalNotes([...view.entries, ...view.others], entries) };
 }
 
 /** The round under way, or else the last. */

@@ -7,14 +7,16 @@ import { STAKES } from "../../kernel/attention.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { didYouMean, quoted } from "../../kernel/text.ts";
-import { entriesOf, latestOfEach, type Shelved, saveEntries } from "../../store/entries.ts";
+import { masked } from "../../providers/masking.ts";
+import { entriesOf, latestOfEach, type Shelved } from "../../store/entries.ts";
 import type { Reader } from "../../store/reader.ts";
 import { lines, moreRows } from "../../views/layout.ts";
-import { consult, hearAnswers, writePages } from "../consult.ts";
+import { consult, hearAnswers } from "../consult.ts";
 import type { Context } from "../context.ts";
 import { choice, id, optional, pageSize, paging, text } from "../fields.ts";
 import { goalsInView, projectOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { keepFindings } from "./keep-findings.ts";
 
 const findingField = id("FINDING", "Its id, such as SR-20300131-001");
 
@@ -114,16 +116,14 @@ export const findingsMark = defineOperation({
     context: Context,
     { finding, status, reason }: Parsed<typeof markFields>,
   ): Promise<{ finding: FindingJson }> {
-    const { store, caller } = context;
-    const [decision, copies] = [{ status, reason: reason ?? null }, await copiesOf(context, finding)];
+    const [decision, copies] = [
+      { status, reason: await masked(reason ?? null, context.env) },
+      await copiesOf(context, finding),
+    ];
     for (const { entry, goal, project } of copies.toReversed()) {
       const isLatest = entry === copies[0].entry;
-      if (goal === null) {
-        await store.register(caller, ({ db, now }) =>
-          saveEntries(db, { capability: EVOLVE, project, goal }, [mark(entry, decision)], now),
-        );
-        await writePages(context, EVOLVE, project, null);
-      } else {
+      if (goal === null) await keepFindings(context, project, [entry], [mark(structuredClone(entry), decision)]);
+      else {
         await hearAnswers(context, goal);
         // A goal that has ended keeps its own account, unless that is the latest.
         const propose = (view: LoopView): ReturnType<typeof marked> | undefined =>

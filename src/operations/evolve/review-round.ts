@@ -14,8 +14,10 @@ import { askingText } from "../../views/errand-brief.ts";
 import { askHost } from "../ask-host.ts";
 import { hostFor } from "../choose-host.ts";
 import type { Context } from "../context.ts";
+import { briefedNotes } from "../note/for-turn.ts";
 
 export interface Round {
+  project: string;
   repo: Repository;
   target: Target;
   parts: Part[];
@@ -40,18 +42,19 @@ function failureOf(end: HostEnd): string {
 
 async function reviewPart(
   context: Context,
-  { repo, target, known, timeoutMs }: Round,
+  { project, repo, target, known, timeoutMs }: Round,
   reviewer: Reviewer,
   part: Part,
 ): Promise<Reviewed> {
   const chosen = await hostFor(context, reviewer.host);
   const errand = reviewBrief({ reviewer, part, isDiff: target.since !== null, known });
+  const notes = await briefedNotes(context, { project }, errand.about, { commit: target.commit, isReviewer: true });
   const asking = {
     role: "review",
     errand,
     contract: null,
     corrections: [],
-    notes: [],
+    notes,
     answersInFile: chosen.host.answersInFile,
   } as const;
   let [usage, failure]: [Usage, string | null] = [NO_USAGE, null];

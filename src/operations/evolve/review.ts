@@ -13,20 +13,20 @@ import { globFault } from "../../kernel/paths.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
 import type { Repository } from "../../providers/repository.ts";
-import { entriesOf, latestOfEach, saveEntries } from "../../store/entries.ts";
+import { entriesOf, latestOfEach } from "../../store/entries.ts";
 import { filesOf, numbersOf } from "../../verify/capability-providers.ts";
 import { lines } from "../../views/layout.ts";
 import { line, safeJson } from "../../views/plain.ts";
 import { type UsageJson, usageJson } from "../../views/turn-json.ts";
 import { usageText } from "../../views/turn-text.ts";
 import { choosePanel } from "../choose-host.ts";
-import { writePages } from "../consult.ts";
 import type { Context } from "../context.ts";
 import { choice, duration, glob, number, optional, repeated, text } from "../fields.ts";
 import { projectOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { reviewerFields, reviewersNamed } from "../runner-fields.ts";
 import { repositoryOf } from "../site.ts";
+import { keepFindings } from "./keep-findings.ts";
 import { reviewAll } from "./review-round.ts";
 import { commitOf, forkOf, partsToReview } from "./target.ts";
 
@@ -113,7 +113,7 @@ export const review = defineOperation({
   positional: ["paths"],
   example: "pawl review --range main..HEAD --format sarif > review.sarif",
   async run(context: Context, input: Input): Promise<ReviewJson> {
-    const { store, caller, env } = context;
+    const { store, env } = context;
     const project = (await store.read((reader) => projectOf(context, reader))).root;
     const repo = repositoryOf(context, project);
     const [files, target] = [filesOf({ repo, env }), await targetOf(context, repo, input)];
@@ -124,6 +124,7 @@ export const review = defineOperation({
         latestOfEach(await entriesOf<Finding>(reader, EVOLVE, { project })).map(({ entry }) => entry),
       );
     const round = {
+      project,
       repo,
       target,
       parts,
@@ -145,12 +146,7 @@ export const review = defineOperation({
       now: await store.read(async ({ now }) => now),
     };
     const { seen, omitted } = await merge(merging, reviews, { ...files, numbers: numbersOf(context) });
-    if (seen.length > 0) {
-      await store.register(caller, ({ db, now }) =>
-        saveEntries(db, { capability: EVOLVE, project, goal: null }, seen, now),
-      );
-      await writePages(context, EVOLVE, project, null);
-    }
+    await keepFindings(context, project, merging.others, seen);
     const findings = inOrder(seen).map((finding) => findingJson(finding, null));
     const failures = reviewed.flatMap(({ review }) => (typeof review === "string" ? review : []));
     const isFound = findings.some(

@@ -1,0 +1,23 @@
+import { dismissalNotes } from "../../capabilities/evolve/dismissal-notes.ts";
+import { EVOLVE, type Finding } from "../../capabilities/evolve/finding.ts";
+import { saveEntries } from "../../store/entries.ts";
+import { takeNote } from "../../store/memory/keep.ts";
+import { writePages } from "../consult.ts";
+import type { Context } from "../context.ts";
+
+/** Stores findings that belong to no goal. */
+export async function keepFindings(
+  context: Context,
+  project: string,
+  before: readonly Finding[],
+  changed: readonly Finding[],
+): Promise<void> {
+  if (changed.length === 0) return;
+  await context.store.register(context.caller, async (registry) => {
+    const { db, now } = registry;
+    await registry.connect(project);
+    await saveEntries(db, { capability: EVOLVE, project, goal: null }, changed, now);
+    for (const note of dismissalNotes(before, changed)) await takeNote(db, { ...note, at: now }, { project });
+  });
+  await writePages(context, EVOLVE, project, null);
+}
