@@ -143,6 +143,7 @@ async function rosterOf(run: Run, input: Input): Promise<Roster> {
       reviewers,
       worker,
       changes,
+      isAsked: true,
     });
   }
   const id =

@@ -71,8 +71,12 @@ async function rosterOf(run: Run, input: Input): Promise<Roster> {
   const roster = new Roster(isOpen ? ({ project }: Goal): boolean => input.all_projects || project === root : null);
   for (const goal of goals) {
     const hosts = await chooseHosts(context, input, goal, goal.status === "active" ? goal.quota.maxCostUsd : null);
-    if (input.review || goal.capability)
-      await engageLoop(context, goal, { reviewers: reviewersNamed(input), worker: hosts[0].choice });
+
+    await engageLoop(context, goal, {
+      reviewers: reviewersNamed(input),
+      worker: hosts[0].choice,
+      isAsked: input.review === true,
+    });
     roster.add(goal, hosts);
   }
   await endOrphans(context.home);

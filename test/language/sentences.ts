@@ -13,7 +13,7 @@ const ENGLISH_FILES = [
   /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,
-  /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|reviewers|sarif|summary)\./,
+  /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|review-text|reviewers|sarif|summary)\./,
   /^runner\/gather-brief\./,
   /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,
 ];

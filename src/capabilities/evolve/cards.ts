@@ -1,6 +1,7 @@
 import type { ProposedGate } from "../../kernel/capability.ts";
-import { count, quoted } from "../../kernel/text.ts";
+import { quoted } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
+import { line } from "../../views/plain.ts";
 import { type Finding, isOpen, isSerious, type Triage, type Waits, whereIs } from "./finding.ts";
 import type { Work } from "./loop.ts";
 
@@ -22,7 +23,7 @@ function wordsOf(finding: Finding, why: Waits): [title: string, reason: string] 
   const { id, tries, triage, attempt } = finding;
   const summary = quoted(finding.summary, 160);
   if (why === "stuck")
-    return [`${id} is still open after ${count(tries, "round")}: ${summary}. What now?`, attempt?.failure ?? ""];
+    return [`${id} is still open after ${tries} rounds: ${summary}. What now?`, attempt?.failure ?? ""];
   if (why === "out_of_reach")
     return [`${id} is where no fixer may go: ${summary}. What now?`, "Its file is outside the goal's scope."];
   const reason = triage
@@ -37,7 +38,7 @@ export function askAbout(work: Work, finding: Finding, why: Waits): void {
   const [title, reason] = wordsOf(finding, why);
   const { id, severity, suggestion, order } = finding;
   const detail = [
-    `It is ${severity}, at ${whereIs(finding)}. Details: pawl findings show ${id}`,
+    `Severity ${severity}, at ${line(whereIs(finding))}. Details: pawl findings show ${id}`,
     reason,
     why === "decision" && suggestion && `The reviewer suggests: ${quoted(suggestion, REASON_LENGTH)}`,
   ];
@@ -56,12 +57,17 @@ export function courseGate({ goal, loop, findings }: Work, subject: (typeof COUR
   const asking = { subject, stakes: "medium", holds: "goal" } as const;
   if (subject === "review_failed") {
     const title = `A review failed in round ${loop.rounds.length}. Mend its reviewer, then retry?`;
-    return { ...asking, title, detail: loop.failures.join("\n"), options: options({ retry: "It is mended" }) };
+    return {
+      ...asking,
+      title,
+      detail: `A failed review is never a clean one.\n${loop.failures.join("\n")}`,
+      options: options({ retry: "It is mended" }),
+    };
   }
   const stop = "End the review here. What is open stays open";
   const [title, more] =
     subject === "asked"
       ? [`Round ${loop.rounds.length} of the review has ended. Go on?`, "Run another round"]
-      : [`The review has had its ${count(loop.maxRounds, "round")}. Go on?`, "Allow as many rounds again"];
+      : [`The review has reached its limit, at round ${loop.rounds.length}. Go on?`, "Allow as many rounds again"];
   return { ...asking, title, detail: left, kind: "acceptance", options: options({ continue: more, stop }) };
 }

@@ -20,8 +20,8 @@ async function takeEnded(view: LoopView, work: Work, providers: Providers): Prom
       const who = task.role === "review" ? task.reviewer.name : task.reviewer;
       loop.failures.push(
         outcome
-          ? `${who}: ${outcome.reason} Details: pawl turn show ${outcome.turn}`
-          : `${who}: Its todo was cancelled.`,
+          ? `The reviewer ${who} failed. ${outcome.reason} Details: pawl turn show ${outcome.turn}`
+          : `The todo of the reviewer ${who} was cancelled.`,
       );
     } else if (task.role === "review") {
       reviews.push({ ...(outcome.said as Review), reviewer: task.reviewer.name });

@@ -3,7 +3,6 @@ import { EVOLVE, LIMITS } from "../../capabilities/evolve/finding.ts";
 import { CRITERION, type LoopView, newLoop, type Settings } from "../../capabilities/evolve/loop.ts";
 import { panelOf } from "../../capabilities/evolve/reviewers.ts";
 import { type LoopJson, loopJson } from "../../capabilities/evolve/summary.ts";
-import { refusal } from "../../kernel/errors.ts";
 import { type Goal, type HostChoice, isUnconfirmed } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import { costOf } from "../../kernel/spent.ts";
@@ -19,6 +18,8 @@ export interface Wanted {
   reviewers: HostChoice[];
   worker: HostChoice;
   changes?: Partial<Settings>;
+  /** Otherwise only a loop that the goal has goes on. */
+  isAsked: boolean;
 }
 
 export function startLoop(
@@ -31,22 +32,22 @@ export function startLoop(
 }
 
 /** Puts the loop at the end of a goal's own work, or has the goal's loop go on with what the flags now say. */
-export async function engageLoop(context: Context, goal: Goal, { reviewers, worker, changes }: Wanted): Promise<void> {
+export async function engageLoop(
+  context: Context,
+  goal: Goal,
+  { reviewers, worker, changes, isAsked }: Wanted,
+): Promise<void> {
   const { id, status, capability, quota } = goal;
-  if (status === "cancelled") return;
-  const panel =
-    capability && reviewers.length === 0
-      ? undefined
-      : panelOf(await choosePanel(context, reviewers, worker, quota.maxCostUsd));
-  if (panel && !capability) {
-    if (isUnconfirmed(goal))
-      throw refusal(
-        "gate_open",
-        `The contract of ${id} awaits you, so no review can be added to it.`,
-        `Confirm it, then run: pawl run --goal ${id} --review`,
-      );
-    return write(context, id, (state) => startLoop(state, false, { panel }));
+  if (status === "cancelled" || !(isAsked || capability)) return;
+  if (isUnconfirmed(goal)) {
+    const text = `The contract of ${id} awaits you. Once it is confirmed, run: pawl run --goal ${id} --review`;
+    return context.report({ type: "warning", text });
   }
+  const isKept = capability !== null && reviewers.length === 0;
+  const panel = isKept ? undefined : panelOf(await choosePanel(context, reviewers, worker, quota.maxCostUsd));
+  // An amendment may have taken the criterion away, and asking for the review puts it back.
+  if (isAsked) await write(context, id, (state) => startLoop(state, false, { panel: panel ?? [] }));
+  if (!capability) return;
   await hearAnswers(context, id);
   await consult(context, id, { propose: (view: LoopView) => resumed(view, { ...changes, ...(panel && { panel }) }) });
 }

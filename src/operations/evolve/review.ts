@@ -1,24 +1,21 @@
 import { isAbsolute, join, relative } from "node:path";
 import { EVOLVE, type Finding, inOrder } from "../../capabilities/evolve/finding.ts";
-import { type FindingJson, findingJson } from "../../capabilities/evolve/finding-json.ts";
-import { findingText, omittedText } from "../../capabilities/evolve/finding-text.ts";
+import { findingJson } from "../../capabilities/evolve/finding-json.ts";
 import { merge } from "../../capabilities/evolve/merge.ts";
 import type { Target } from "../../capabilities/evolve/parts.ts";
+import { type ReviewJson, reviewText } from "../../capabilities/evolve/review-text.ts";
 import { panelOf } from "../../capabilities/evolve/reviewers.ts";
 import { sarifOf } from "../../capabilities/evolve/sarif.ts";
 import { isHigher, STAKES } from "../../kernel/attention.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { globFault } from "../../kernel/paths.ts";
-import { count, quoted } from "../../kernel/text.ts";
+import { quoted } from "../../kernel/text.ts";
 import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
 import type { Repository } from "../../providers/repository.ts";
 import { entriesOf, latestOfEach } from "../../store/entries.ts";
 import { filesOf, numbersOf } from "../../verify/capability-providers.ts";
-import { lines } from "../../views/layout.ts";
-import { line, safeJson } from "../../views/plain.ts";
-import { type UsageJson, usageJson } from "../../views/turn-json.ts";
-import { usageText } from "../../views/turn-text.ts";
+import { usageJson } from "../../views/turn-json.ts";
 import { choosePanel } from "../choose-host.ts";
 import type { Context } from "../context.ts";
 import { choice, duration, glob, number, optional, repeated, text } from "../fields.ts";
@@ -48,20 +45,6 @@ const fields = {
 };
 type Input = Parsed<typeof fields>;
 
-export interface ReviewJson {
-  /** `found` is for `--fail-on`. */
-  stop: "reviewed" | "found" | "nothing_to_review" | "review_failed";
-  /** What this review reported, the most severe first. */
-  findings: FindingJson[];
-  omitted: number;
-  files: number;
-  reviewers: string[];
-  failures: string[];
-  usage: UsageJson;
-  /** With `--format sarif`. */
-  sarif: object | null;
-}
-
 /** As the shell means it: from the folder that the command is given in. */
 function fromRoot(root: string, cwd: string, typed: string): string {
   const [, not = "", path = ""] = /^(!?)(.*)$/s.exec(typed) ?? [];
@@ -83,25 +66,6 @@ async function targetOf({ cwd }: Context, repo: Repository, { range, ...input }:
   const { commit } = (await repo.snapshot()).snapshot;
   const isWhole = paths.some((glob) => !glob.startsWith("!"));
   return { commit, since: isWhole ? null : ((await repo.resolve("HEAD"))?.commit ?? null), paths };
-}
-
-function reviewText({ stop, findings, omitted, files, reviewers, failures, usage, sarif }: ReviewJson): string {
-  if (sarif) return safeJson(sarif, 2);
-  if (stop === "nothing_to_review")
-    return "Nothing has changed. Name files, as in: pawl review src. Or commits, as in: pawl review --range main..HEAD";
-  const open = findings.filter(({ status }) => status === "open");
-  const found = open.length === 0 ? "no finding" : count(open.length, "finding");
-  return lines(
-    open.map((finding) => ["", findingText(finding)]),
-    "",
-    omittedText(omitted),
-    failures.map((failure) => `✗ ${line(failure, 1_000)}`),
-    failures.length > 0
-      ? `! The review is not complete. So far it has ${found}.`
-      : `${reviewers.join(" and ")} read ${count(files, "file")}: ${found}, ${usageText(usage)}.`,
-    open.length < findings.length && `Reported again, and dismissed before: ${findings.length - open.length}.`,
-    open.length > 0 && "Next: pawl evolve has them fixed, and pawl findings mark ID wont_fix dismisses one.",
-  );
 }
 
 export const review = defineOperation({
