@@ -83,11 +83,7 @@ async function earlierGoal(context: Context, goals: readonly Goal[], input: Inpu
   const message = goal.capability?.leads
     ? `The goal ${named} reviews other paths.`
     : `There is already a goal ${quoted(named)}.`;
-  throw badInput(
-    "duplicate_id",
-    message,
-    `Use another --id, or go on with it: pawl run --goal ${named}${goal.capability ? "" : " --review"}`,
-  );
+  throw badInput("duplicate_id", message, `Use another --id, or go on with it: pawl run --goal ${named} --review`);
 }
 
 async function checksFor(run: Run, project: string): Promise<string[]> {

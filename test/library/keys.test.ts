@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { ENTRIES } from "../../src/table.ts";
 import { answering, PLAN } from "../contract/candidates.ts";
-import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
+import { CHECK, MEND, Sandbox, say } from "../support/sandbox.ts";
 import { claimNew, codeOf, eventsOf, open } from "./open.ts";
 
 test("every write gives its first answer again under the same key, and changes nothing", async () => {
@@ -64,6 +64,10 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("goalClarify", { id: "drafted", text: "Briefly" });
   await twice("goalConfirm", { id: "drafted" });
   await twice("goalAmend", { id: "drafted", text: "At length", host_command: drafts("Second") });
+  const reviewer = say({ findings: [{ severity: "low", summary: "Dusty" }] });
+  const { findings } = await twice("review", { paths: ["."], reviewer_command: reviewer });
+  await twice("findingsMark", { finding: findings[0].id, status: "wont_fix" });
+  await twice("evolve", { host_command: reviewer });
 
   const writes: string[] = [];
   for (const [name, { load }] of ENTRIES) if ((await load()).writes) writes.push(name);
