@@ -94,16 +94,8 @@ slow: slow inefficien performance expensive 性能 低效 很?慢
 /** A finding of these kinds is about the tests or the prose, whichever other fault it names as their topic. */
 export const OVERRIDING = ["test", "docs", "naming", "assertion"];
 
-/** Kinds that are too broad to contradict another, each with the exact kinds that it may be a loose word for. */
-export const VAGUE: Record<string, string[]> = {
-  validation: "null sql shell xss traversal ssrf redirect bounds zero overflow".split(" "),
-  unhandled: "swallow null await".split(" "),
-  empty: "null zero bounds".split(" "),
-  slow: "queries quadratic regex repeated blocking".split(" "),
-};
-
-/** Kinds of which one function often has several. */
-export const COMMON = [...OVERRIDING, ..."null leak dead swallow await magic unset validation unhandled".split(" ")];
+/** Kinds that are too broad to confirm or contradict another. */
+export const VAGUE = ["validation", "unhandled", "empty", "slow"];
 
 /** Words that stand for the first of their group, so that subjects can be compared across wordings and languages. */
 export const SYNONYMS = `user 用户,account 账户 账号,password passwd 密码,token 令牌,key 密钥 键,config configuration settings 配置,

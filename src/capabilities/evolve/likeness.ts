@@ -1,5 +1,5 @@
 import { wordsIn } from "../../kernel/words.ts";
-import { COMMON, FILLER, KINDS, OVERRIDING, SYNONYMS, VAGUE } from "./fault-kinds.ts";
+import { FILLER, KINDS, OVERRIDING, SYNONYMS, VAGUE } from "./fault-kinds.ts";
 
 export interface Described {
   files: readonly string[];
@@ -14,38 +14,56 @@ export interface Described {
 type Words = ReadonlySet<string>;
 
 interface Features {
-  /** The summary word for word, and then as terms: without filler, and with one word for all its synonyms. */
+  /** The summary word for word, and then with its numbers and single letters blanked. */
   wording: string;
-  terms: string[];
-  /** The summary with its numbers and single letters blanked. */
   template: string;
-  /** The summary's kinds, those of them that are not vague, and the kinds of the whole text. */
-  kinds: string[];
-  exact: string[];
-  echoes: string[];
-  /** The terms that do not state a kind, in the summary and in the whole text. */
+  chinese: boolean;
+  /** The summary without filler, with one word for all its synonyms, and the part of that which states no kind. */
+  terms: string[];
   subject: string[];
-  context: Words;
-  /** Identifiers and numbers, each as its terms. */
-  names: string[][];
-  /** The names other than those that only say where, as in "leak in `load`". */
-  culprits: string[][];
-  detailNames: string[][];
+  /** Whether the summary only states a kind, as "Missing null check" does. */
+  stock: boolean;
+  /** The terms of the whole text, and the identifiers and numbers after the summary, each as its terms. */
   said: Words;
-  code: Words;
+  names: string[][];
+  /** How much is said beyond the summary, from 0 to 1. */
+  explained: number;
+  /** The kinds of the summary, and those of the whole text, without the vague ones. */
+  kinds: string[];
+  echoes: string[];
+  code: string[];
   source: string;
 }
 
+/**
+ * Log odds of one fault, for evidence that runs from 0 to 1. They are rounded from a regularised logistic regression on
+ * the tuning data in test/evolve, which scripts/match-rate.ts scores.
+ */
+const WEIGHTS = {
+  near: 1.5,
+  sameCode: 2.5,
+  otherCode: -3.5,
+  quotedCode: 5,
+  words: 7,
+  furtherWords: 6,
+  sameTopic: -1.5,
+  otherSubjects: -1.5,
+  explained: -2,
+  sameKind: 3.5,
+  loneKind: -2.5,
+};
+const SIGNS = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
+/** Even odds are near 2.7. This is higher, because a wrong merge loses a fault and a duplicate only costs time. */
+const SURE = 3.5;
+/** Above any sum of the weights. */
+const REPEAT = 100;
 /** A reviewer states the fault first. What follows strays to other matters, and costs time. */
 const OPENING = 400;
-/** The least product of "the same complaint" and "about the same thing" that makes one fault. */
-const SURE = 0.45;
 const HAN = /\p{Script=Han}/u;
 const LINE_REFERENCE =
   /\b(?:(?:at|on|near) )?(?:lines? ?|L)\d+(?: ?[-–] ?L?\d+)?|在?第? ?\d+(?:-\d+)? ?行|(?:[\w/-]+\.[a-z]{1,5}):\d+(?::\d+)?/gi;
 const NAME =
   /`[^`]+`|--\w[\w-]*|(?<!\w)['"][\w.-]+['"]|\w+(?=\()|\w*(?:[a-z][A-Z]|[a-zA-Z][_.][a-zA-Z]{2})[\w.]*|\b\d+\b/g;
-const SCOPE = /\b(?:in|inside) [\w.`()]+|[\w.`()]+ ?(?:函数|方法|[中里])/g;
 const GAP = "([^,;。\\u4e00-\\u9fff]{0,32}?|[^,;。]{1,18}?)";
 const NEGATION = `(?:${[
   /(?:\b(?:not?|never|without|missing|lacks?|nothing|nobody|forgets?|cannot)|n't)\b([^,;。]{0,20}?)\b/.source,
@@ -96,19 +114,9 @@ function termsIn(text: string): string[] {
     .filter(Boolean);
 }
 
-function read(text: string): { terms: string[]; kinds: string[]; subject: string[] } {
-  const [terms, lower] = [termsIn(text), text.toLowerCase()];
-  const [subject, kinds] = [new Set(terms), new Set<string>()];
-  for (const { kind, pattern } of PATTERNS) {
-    if (lower.search(pattern) < 0) continue;
-    kinds.add(kind);
-    for (const [phrase, ...gaps] of lower.matchAll(pattern)) {
-      // A phrase may span its subject, as in "no socket is closed", or hold it, as in "hard-coded password".
-      const spanned = termsIn(gaps.join(" "));
-      for (const term of termsIn(phrase)) if (!spanned.includes(term) && !MEANINGS.has(term)) subject.delete(term);
-    }
-  }
-  return { terms, kinds: [...kinds], subject: [...subject] };
+function kindsIn(text: string): typeof PATTERNS {
+  const lower = text.toLowerCase();
+  return PATTERNS.filter(({ pattern }) => lower.search(pattern) >= 0);
 }
 
 function namesIn(text: string): string[][] {
@@ -123,142 +131,115 @@ function clean(text: string): string {
   return opening.replace(LINE_REFERENCE, " ").replace(/\d+ lines/g, "many lines");
 }
 
-const cache = new WeakMap<Described, Features>();
+function read(finding: Described): Features {
+  const [summary, rest] = [clean(finding.summary), `${clean(finding.detail)}; ${clean(finding.suggestion)}`];
+  const [wording, stated, named, names] = [wordsIn(summary), kindsIn(summary), namesIn(summary).flat(), namesIn(rest)];
+  const [terms, further] = [[...new Set([...termsIn(summary), ...named])], termsIn(rest)];
+  // A phrase may span its subject, as in "no socket is closed", so its gaps are kept.
+  const gapsOf = (_phrase: string, ...groups: unknown[]): string => ` ${groups.slice(0, -2).join(" ")} `;
+  const bare = termsIn(stated.reduce((text, { pattern }) => text.replace(pattern, gapsOf), summary.toLowerCase()));
+  const overriding = stated.filter(({ kind }) => OVERRIDING.includes(kind));
+  const [kinds, echoes] = overriding.length > 0 ? [overriding, overriding] : [stated, [...stated, ...kindsIn(rest)]];
+  const exact = (all: typeof PATTERNS): string[] => all.map(({ kind }) => kind).filter((kind) => !VAGUE.includes(kind));
+  return {
+    wording: wording.join(" ") || finding.summary,
+    template: wording.map((word) => word.replace(/^(?:\d+|[a-z])$/, "#")).join(" "),
+    chinese: HAN.test(summary),
+    terms,
+    subject: terms.filter((term) => bare.includes(term) || named.includes(term) || MEANINGS.has(term)),
+    stock: stated.length > 0 && bare.length + named.length === 0,
+    said: new Set([...terms, ...further, ...names.flat()]),
+    names,
+    explained: Math.min(1, sizeOf(further) / 4),
+    kinds: exact(kinds),
+    echoes: exact(echoes),
+    code: [...new Set(termsIn(finding.code?.slice(0, OPENING) ?? ""))],
+    source: finding.code?.replace(/\s+/g, "") ?? "",
+  };
+}
+
+const TEXTS = ["summary", "detail", "suggestion", "code"] as const;
+const cache = new WeakMap<Described, { from: Described; features: Features }>();
 
 function featuresOf(finding: Described): Features {
   const known = cache.get(finding);
-  if (known) return known;
-  const [summary, detail] = [clean(finding.summary), clean(finding.detail)];
-  const [head, body] = [read(summary), read(`${detail}; ${clean(finding.suggestion)}`)];
-  const overriding = head.kinds.filter((kind) => OVERRIDING.includes(kind));
-  const kinds = overriding.length > 0 ? overriding : head.kinds;
-  const [wording, names, detailNames] = [wordsIn(summary), namesIn(summary), namesIn(detail)];
-  const features: Features = {
-    wording: wording.join(" ") || finding.summary,
-    template: wording.map((word) => word.replace(/^(?:\d+|[a-z])$/, "#")).join(" "),
-    terms: [...new Set(head.terms)],
-    kinds,
-    exact: kinds.filter((kind) => !(kind in VAGUE)),
-    echoes: overriding.length > 0 ? kinds : [...kinds, ...body.kinds],
-    subject: [...new Set([...head.subject, ...names.flat().filter((word) => !head.terms.includes(word))])],
-    context: new Set([...head.subject, ...body.subject]),
-    names,
-    culprits: namesIn(summary.replace(SCOPE, " ")),
-    detailNames,
-    said: new Set([...head.terms, ...body.terms, ...names.flat(), ...detailNames.flat()]),
-    code: new Set(termsIn(finding.code?.slice(0, OPENING) ?? "")),
-    source: finding.code?.replace(/\s+/g, "") ?? "",
-  };
-  cache.set(finding, features);
+  // Merging changes a finding in place.
+  if (known && TEXTS.every((text) => known.from[text] === finding[text])) return known.features;
+  const features = read(finding);
+  cache.set(finding, { from: { ...finding }, features });
   return features;
 }
 
-/** The part of `words` that is in `known` or `also`. */
-function share(words: Iterable<string>, known: Words, also?: Words): number {
-  let [found, all] = [0, 0];
-  for (const word of words) {
-    // Pairs of Chinese characters overlap, so a word that only one says leaves more than one pair unmatched.
-    const hit = known.has(word) || also?.has(word);
-    all += hit || word < "\u3040" ? 1 : 0.5;
-    if (hit) found++;
-  }
-  return found / Math.max(all, 1);
+/** Ideographs sort above the alphabets, and a comparison is much faster than a pattern. */
+function isAlphabetic(term: string): boolean {
+  return term < "\u3040";
 }
 
-function overlap(a: Words, b: Words): number {
-  return (share(a, b) + share(b, a)) / 2;
+/** Pairs of Chinese characters overlap, so each counts as half a word. */
+function sizeOf(terms: readonly string[]): number {
+  return terms.reduce((size, term) => size + (isAlphabetic(term) ? 1 : 0.5), 0);
 }
 
-function meet(a: readonly string[], b: readonly string[]): boolean {
-  return a.some((word) => b.includes(word));
+/** A cosine, damped so that one shared word of very few is not taken for full agreement. */
+function overlap(a: readonly string[], b: readonly string[]): number {
+  return sizeOf(a.filter((term) => b.includes(term))) / Math.sqrt((sizeOf(a) + 1) * (sizeOf(b) + 1));
 }
 
-function unmentioned(names: string[][], other: Features): number {
-  return names.filter((name) => !name.every((word) => other.said.has(word))).length;
+/** Chinese that the synonyms do not translate can neither agree with English nor differ from it. */
+function comparable(terms: Iterable<string>, a: Features, b: Features): string[] {
+  return a.chinese === b.chinese ? [...terms] : [...terms].filter(isAlphabetic);
 }
 
-/** One sentence with a slot filled in two ways: "Unused variable x" and "Unused variable y". */
-function differInSlot(a: Features, b: Features, place: number): boolean {
-  const own = (one: Features, other: Features): number => one.subject.filter((term) => !other.said.has(term)).length;
-  const [left, right] = [own(a, b), own(b, a)];
-  if (left === 0 || right === 0) return false;
-  if (left === 1 && right === 1 && place < 1 && a.kinds.some((kind) => COMMON.includes(kind))) return true;
-  const frame = (one: Features, other: Features): string =>
-    one.terms.filter((term) => other.said.has(term) || !one.subject.includes(term)).join();
-  return Math.max(left, right) <= 3 && frame(a, b) === frame(b, a);
+function ownSubject(one: Features, other: Features): string[] {
+  return comparable(one.subject, one, other).filter((term) => !other.said.has(term));
 }
 
-/** How much of what each says the other says too. An opening that they share is only their topic, and is left out. */
-function sameWords(a: Features, b: Features): number {
-  let topic = 0;
-  while (topic < a.terms.length && a.terms[topic] === b.terms[topic]) topic++;
-  const repeated = (one: Features, other: Features): number => {
-    const claim = one.terms.slice(topic).filter((term) => !one.names.some((name) => name.includes(term)));
-    return topic > 1 && topic === one.terms.length ? 1 : share(claim, other.said);
-  };
-  const explained = Math.min(a.context.size - a.subject.length, b.context.size - b.subject.length) >= 4;
-  return Math.max((repeated(a, b) + repeated(b, a)) / 2, explained ? overlap(a.context, b.context) : 0);
+/** One sentence with a slot filled in two ways: "Unused import os" and "Unused import sys". */
+function differInSlot(a: Features, b: Features): boolean {
+  const [left, right] = [ownSubject(a, b), ownSubject(b, a)];
+  const frame = (one: Features, slot: string[]): string => one.terms.filter((term) => !slot.includes(term)).join();
+  const short = [left, right].every(({ length }) => length > 0 && length <= 3);
+  return short && left.length < a.terms.length && frame(a, left) === frame(b, right);
 }
 
-function covers(one: Features, other: Features): boolean {
-  return one.exact.length === 0 && one.kinds.some((kind) => meet(VAGUE[kind] ?? [], other.exact));
-}
-
-function addsNothing(one: Features, other: Features): boolean {
-  return one.subject.length === 0 || share(one.subject, other.said, other.code) > 0.7;
-}
-
-/** How surely both say that the same is wrong, from 0 to 1. */
-function sameComplaint(a: Features, b: Features): number {
-  if (meet(a.exact, b.exact)) return 1;
-  const echoed = Number(meet(a.exact, b.echoes)) + Number(meet(b.exact, a.echoes));
-  if (a.exact.length > 0 && b.exact.length > 0) return echoed * 0.45;
-  if (meet(a.kinds, OVERRIDING) || meet(b.kinds, OVERRIDING)) return echoed * 0.6;
-  if (echoed > 0) return 0.8;
-  if (meet(a.kinds, b.kinds) || covers(a, b) || covers(b, a)) {
-    // "Not validated" says little but for its object, so one of them must add no object of its own.
-    if (addsNothing(a, b) || addsNothing(b, a)) return 0.8;
-    if (a.exact.length + b.exact.length === 0) return 0;
-  }
-  if (a.echoes.some((kind) => !(kind in VAGUE) && b.echoes.includes(kind))) return Math.min(1, sameWords(a, b) + 0.35);
-  return Math.min(1, sameWords(a, b) * (a.exact.length + b.exact.length > 0 ? 0.9 : 1.25));
-}
-
-/** How surely both point at one place, up to 1. It is below 0 where the source shows that they do not. */
-function samePlace(a: Features, b: Features, distance: number | null): number {
-  if (a.code.size > 0 && b.code.size > 0) {
-    if (a.source === b.source) return a.code.size > 1 || distance === 0 ? 1 : 0.5;
-    if (overlap(a.code, b.code) < 0.6) return distance !== null && distance <= 5 ? 0.1 : -0.2;
-  }
-  if (distance === null) return 0.3;
-  return distance === 0 ? 1 : distance <= 4 ? 0.8 : distance <= 10 ? 0.5 : 0.1;
-}
-
-/** How surely both speak of one thing, from 0 to 1. */
-function sameThing(a: Features, b: Features, place: number): number {
-  const summaries = (share(a.subject, b.said, b.code) + share(b.subject, a.said, a.code)) / 2;
-  const subject = Math.max(summaries, overlap(a.context, b.context));
-  const [left, right] = [unmentioned(a.names, b), unmentioned(b.names, a)];
-  const agreed = left < a.names.length || right < b.names.length;
-  if (left > 0 && right > 0 && place < 0.8) return 0;
-  if (unmentioned(a.culprits, b) > 0 && unmentioned(b.culprits, a) > 0 && !agreed && subject < 0.2) return 0;
-  // One function may well have two leaks or two gaps in its tests, so there nearness alone is not enough.
-  const recurs = meet(a.kinds, OVERRIDING) || meet(b.kinds, OVERRIDING) || place < 1;
-  const common = meet(a.kinds, COMMON) && meet(b.kinds, COMMON);
-  if (recurs && common && summaries === 0 && subject < 0.3 && a.subject.length * b.subject.length > 0) return 0;
-  return Math.min(1, place + subject + (agreed ? 0.3 : 0));
-}
-
-/** With the same summary, only the rest can show that a stock phrase was said of two things. */
-function differBeneath(a: Features, b: Features, place: number): boolean {
-  if (a.names.length > 0 || place === 1) return false;
+/** With the same summary, only the rest can show that it was said of two things. */
+function differBeneath(a: Features, b: Features): boolean {
   const strange = (one: Features, other: Features): boolean =>
-    one.detailNames.length > 0 && unmentioned(one.detailNames, other) === one.detailNames.length;
-  if (strange(a, b) && strange(b, a)) return true;
-  if (a.subject.length > 1) return false;
-  const [left, right] = [[...a.context].slice(a.subject.length), [...b.context].slice(b.subject.length)];
-  const comparable = left.length > 1 && right.length > 1 && HAN.test(left.join()) === HAN.test(right.join());
-  return place < 0 || (place < 0.5 && comparable && !meet(left, right));
+    one.names.length > 0 && !one.names.some((name) => name.every((word) => other.said.has(word)));
+  return (a.stock && b.stock && !!a.source && !!b.source) || (strange(a, b) && strange(b, a));
+}
+
+function evidenceOf(a: Features, b: Features, distance: number | null): Record<keyof typeof WEIGHTS, number> {
+  const both = (measure: (one: Features, other: Features) => number): [number, number] => [
+    measure(a, b),
+    measure(b, a),
+  ];
+  // A line such as `}` or `break;` is found all over a file.
+  const sameCode = !!a.source && a.source === b.source && (a.code.length > 1 || distance === 0);
+  const quoted = both((one, other) => one.code.filter((term) => other.said.has(term)).length / (one.code.length + 1));
+  const [left, right] = [comparable(a.said, a, b), comparable(b.said, a, b)];
+  // Two faults of one function share words in their summaries too, so agreement beyond those counts twice.
+  const isFurther = (term: string): boolean => !(a.terms.includes(term) && b.terms.includes(term));
+  const parting = a.terms.findIndex((term, at) => term !== b.terms[at]);
+  const kinds = a.echoes.filter((kind) => b.echoes.includes(kind));
+  const lone = both((one) => Number(one.kinds.length > 0 && !one.kinds.some((kind) => kinds.includes(kind))));
+  const near = sameCode ? 1 : distance === null ? 0.4 : 1 / (1 + (distance / 6) ** 2);
+  return {
+    near,
+    sameCode: Number(sameCode),
+    // Reviewers may cite neighbouring lines for one fault, so other code tells only at a distance.
+    otherCode: a.source && b.source && a.source !== b.source ? 1 - near : 0,
+    quotedCode: sameCode ? 0 : Math.max(...quoted),
+    words: overlap(left, right),
+    furtherWords: overlap(left.filter(isFurther), right.filter(isFurther)),
+    // Summaries that open alike and then part tend to say two things of one topic.
+    sameTopic: Number(parting > 0 && parting < b.terms.length),
+    otherSubjects: Math.min(3, ...both((one, other) => sizeOf(ownSubject(one, other)))) / 3,
+    // Long texts share some words by chance.
+    explained: Math.min(a.explained, b.explained),
+    sameKind: Number(kinds.length > 0),
+    loneKind: (lone[0] + lone[1]) / 2,
+  };
 }
 
 function inOneFile(a: readonly string[], b: readonly string[]): boolean {
@@ -269,15 +250,12 @@ function inOneFile(a: readonly string[], b: readonly string[]): boolean {
 export function likeness(a: Described, b: Described): number {
   if (!inOneFile(a.files, b.files)) return 0;
   const [x, y] = [featuresOf(a), featuresOf(b)];
+  const repeated = x.wording === y.wording;
+  if (!repeated && (x.template === y.template || differInSlot(x, y))) return 0;
   const distance = a.files[0] === b.files[0] && a.line !== null && b.line !== null ? Math.abs(a.line - b.line) : null;
-  const place = samePlace(x, y, distance);
-  if (x.wording === y.wording) return differBeneath(x, y, place) ? 0 : 4 + place;
-  if (x.template === y.template) return 0;
-  const complaint = sameComplaint(x, y);
-  if (complaint < SURE) return 0;
-  const score = complaint * sameThing(x, y, place);
-  // A long file has many faults of one kind, so far apart the words must carry more.
-  return score < (place < 0.3 ? SURE + 0.15 : SURE) || differInSlot(x, y, place)
-    ? 0
-    : score + place + overlap(x.said, y.said);
+  const evidence = evidenceOf(x, y, distance);
+  const score = SIGNS.reduce((sum, sign) => sum + WEIGHTS[sign] * evidence[sign], 0);
+  const onePlace = distance === 0 || (!!x.source && x.source === y.source);
+  if (repeated) return !onePlace && differBeneath(x, y) ? 0 : REPEAT + score;
+  return score > SURE ? score : 0;
 }
