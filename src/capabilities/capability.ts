@@ -10,6 +10,8 @@ export interface Files {
   sizes(tree: string): Promise<Map<string, number>>;
   /** Leaves out those that are not text. */
   texts(tree: string, files: readonly string[]): Promise<Map<string, string>>;
+  /** Both sides of a rename are listed. */
+  changed(from: string, to: string): Promise<string[]>;
   /** Each changed file's patch, under its new name. */
   patches(from: string, to: string): Promise<Map<string, string>>;
 }
@@ -57,7 +59,12 @@ export interface Capability<Data = unknown, ErrandData = unknown, Kept extends E
   /** Reads what a host said into what is kept of it, or says what is wrong with it. `roots` are where its paths may start. */
   read(errand: ErrandData, said: unknown, roots: readonly string[]): { value: unknown } | { fault: string };
   /** Why work must not land, whatever the checks say. */
-  object(errand: ErrandData, offer: Offer, files: Files): Promise<string | undefined>;
+  object(
+    errand: ErrandData,
+    view: View<Data, ErrandData, Kept>,
+    offer: Offer,
+    files: Files,
+  ): Promise<string | undefined>;
   /** The subject and trailers of its commit. */
   describe(errand: ErrandData, said: unknown): { subject: string; trailers: string[] };
   /** The pages that show its entries, by file name. */

@@ -41,6 +41,8 @@ export interface Errand<Data = unknown> {
   /** Null is the goal's own. */
   host: HostChoice | null;
   data: Data;
+  /** The entries that it is for. It is cancelled when the last of them is dropped. */
+  subjects: string[];
   /** Kept until the capability has seen it. */
   outcome: Outcome | null;
 }
@@ -73,9 +75,11 @@ export interface Proposals<Data = unknown, ErrandData = unknown, Kept extends En
   gates: ProposedGate[];
   /** The subjects of its gates that have lost their reason. */
   withdrawn: string[];
+  /** The entries that no errand need work on any longer. */
+  dropped: string[];
   notes: Omit<Note, "seq" | "at">[];
-  /** Why its criterion holds on the goal's newest tree, or false when it no longer does. */
-  proof?: string | false;
+  /** Why its criterion holds on the goal's newest tree, and on whose word. False when it no longer does. */
+  proof?: { by: "review" | "owner"; reason: string } | false;
   waits?: string;
   /** Lines for whoever watches the run. */
   news?: string[];

@@ -18,6 +18,8 @@ export interface Standing {
   last: { tree: string; passed: boolean; evidence: string } | null;
   /** How many reviews in a row it has failed. */
   refusals?: number;
+  /** A reviewer was to judge it, and the owner's word settled it instead. */
+  byOwner?: boolean;
 }
 
 /** Something outside the work that stops all of it. */

@@ -138,15 +138,18 @@ function refuseTestChange(goal: Goal, testChange: TestChange | null): Verdict | 
   return { ...verdict("validation_failed", reason.filter(Boolean).join(" "), testChange.failing?.output), testChange };
 }
 
+/** An errand has no later turn to finish in, so its progress is held to its checks too. */
+function ownChecks({ contract }: Goal, todo: Todo | null, claim: Claim): string[] {
+  return todo && (claim === "done" || todo.errand) ? checksOf(todo, contract) : [];
+}
+
 /** The checks whose failure would refuse the work. */
 export function guardingChecks(goal: Goal, todo: Todo | null, claim: Claim): string[] {
-  const own = todo && claim === "done" ? checksOf(todo, goal.contract) : [];
-  return [...own, ...provenCriteria(goal).map(({ check }) => check)];
+  return [...ownChecks(goal, todo, claim), ...provenCriteria(goal).map(({ check }) => check)];
 }
 
 export function checksToRun(goal: Goal, todo: Todo | null, claim: Claim): string[] {
-  const own = todo && claim === "done" ? checksOf(todo, goal.contract) : [];
-  return [...new Set([...own, ...checksAt(goal.contract, "turn")])];
+  return [...new Set([...ownChecks(goal, todo, claim), ...checksAt(goal.contract, "turn")])];
 }
 
 export function baseFault(evidence: Evidence): Fault {
@@ -190,7 +193,7 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
       return refuse(`It breaks ${id}, which was proven: ${quoted(check)} ${howItEnded(evidence)}.`, evidence.output);
     }
   }
-  if (claim === "progress")
+  if (claim === "progress" && !todo?.errand)
     return weakened ?? verdict("validated_progress", "The change is in bounds and breaks nothing proven.");
 
   const own = todo ? checksOf(todo, goal.contract) : [];

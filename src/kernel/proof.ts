@@ -10,6 +10,10 @@ export function standingOf(goal: Goal, criterion: Criterion): Standing {
   return goal.standings[criterion.id] ?? UNTRIED;
 }
 
+export function judgeOf(goal: Goal, criterion: Criterion): Criterion["verify"] {
+  return standingOf(goal, criterion).byOwner ? "owner" : criterion.verify;
+}
+
 /** What proof is tied to. Without git, each new todo counts as a new tree. */
 export function treeOf(goal: Goal): string {
   return goal.head?.tree ?? `todos ${goal.seq.todo}`;
@@ -82,13 +86,16 @@ function isProvenByChecks(goal: Goal): boolean {
 
 /** A goal that a reviewer or the owner judges in any case needs no sign-off beside that. */
 export function needsSignOff(goal: Goal): boolean {
-  if (goal.contract.criteria.some(({ verify }) => verify !== "check")) return unproven(goal, "owner").length > 0;
+  // A capability that only follows the goal's work is never asked whether that met the objective.
+  const aside = goal.capability?.leads ? undefined : goal.capability?.criterion;
+  if (goal.contract.criteria.some(({ verify, text }) => verify !== "check" && text !== aside))
+    return unproven(goal, "owner").length > 0;
   return !isProvenByChecks(goal) && goal.signedOff !== signOffSubject(goal);
 }
 
 /** What a goal that is done rests on: someone's word, if any of it does. */
 export function weakestProof(goal: Goal): "owner" | "review" | "checks" {
-  const kinds = goal.contract.criteria.map(({ verify }) => verify);
+  const kinds = goal.contract.criteria.map((criterion) => judgeOf(goal, criterion));
   if (kinds.includes("owner")) return "owner";
   if (kinds.includes("review")) return "review";
   return isProvenByChecks(goal) ? "checks" : "owner";

@@ -3,7 +3,7 @@ import { iso, isoOrNull, SECOND } from "./duration.ts";
 import type { Evidence, Snapshot } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
 import { type Goal, todosLeft } from "./goal.ts";
-import { isAllProven, type Proof, proofOf, signOffSubject, standingOf } from "./proof.ts";
+import { isAllProven, judgeOf, type Proof, proofOf, signOffSubject, standingOf } from "./proof.ts";
 import type { Cost } from "./spent.ts";
 import type { Todo } from "./todo.ts";
 
@@ -98,7 +98,7 @@ function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["
   for (const criterion of goal.contract.criteria) {
     const [{ id }, proof] = [criterion, proofOf(goal, criterion)];
     if (criterion.verify !== "check") {
-      const judge = criterion.verify === "review" ? "a reviewing model" : "the owner";
+      const judge = judgeOf(goal, criterion) === "review" ? "a reviewing model" : "the owner";
       const text = `${id} ${proof === "fresh" ? "was accepted" : "is not accepted"} by ${judge}, and has no check: ${criterion.text}`;
       claimed.push({ kind: "criterion", id, text });
     } else if (proof !== "fresh" || !standingOf(goal, criterion).redAtStart) {
@@ -112,7 +112,9 @@ function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["
       text: `A protected file changed, and the owner was not asked: ${file}`,
     });
   }
-  const unproven = doneTodos.filter((todo) => !todo.verified || (todo.check !== null && !todo.redAtStart));
+  const unproven = doneTodos.filter(
+    (todo) => !todo.errand && (!todo.verified || (todo.check !== null && !todo.redAtStart)),
+  );
   return claimed.concat(
     unproven.map(({ id, title, verified }) => {
       const why = verified ? "Done, by a check that was not red before" : "Done, with no check to show it";

@@ -73,7 +73,9 @@ export async function writeViews(context: Context, goalId: string, turns: readon
     }));
     // Of a todo the page shows only its title, and masking all the rest would slow every write.
     const { titles, ...page } = quicklyMasked({ ...shown, ...lists, titles: todos.map(({ title }) => title) }, env);
-    const listed = todos.map((todo, i) => ({ ...todo, title: titles[i] ?? "" }));
+    const listed = todos
+      .map((todo, i) => ({ ...todo, title: titles[i] ?? "" }))
+      .filter(({ errand, status }) => !errand || status !== "done");
     writeWhole(stateFileOf(row.project, goalId), stateFile({ ...page, todos: listed }));
 
     for (const turn of turns.filter(({ endedAt }) => endedAt !== null)) {

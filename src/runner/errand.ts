@@ -1,5 +1,6 @@
+import type { View } from "../capabilities/capability.ts";
 import { loadCapability } from "../capabilities/load-capability.ts";
-import type { Errand } from "../kernel/capability.ts";
+import type { Entry, Errand } from "../kernel/capability.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { viewOf } from "../operations/consult.ts";
@@ -31,12 +32,14 @@ export async function errandOf(context: Context, { goalId, todo, role }: Turn): 
   ]);
   if (!name || errand?.role !== role) return undefined;
   const [capability, { data }] = [await loadCapability(name), errand];
+  const view = async (): Promise<View<unknown, unknown, Entry>> => {
+    const now = await context.store.read((reader) => viewOf(reader, goalId));
+    if (!now) throw new Error(`The goal ${goalId} has no capability.`);
+    return now;
+  };
   return {
-    async brief(): Promise<ErrandBrief> {
-      const view = await context.store.read((reader) => viewOf(reader, goalId));
-      if (!view) throw new Error(`The goal ${goalId} has no capability.`);
-      return capability.brief(data, view, filesOf(await siteOf(context, goalId)));
-    },
+    brief: async (): Promise<ErrandBrief> =>
+      capability.brief(data, await view(), filesOf(await siteOf(context, goalId))),
     read(end: HostEnd, roots: readonly string[]): HostEnd {
       if (end.kind !== "answer" && end.kind !== "result") return end;
       const read = capability.read(data, end.kind === "answer" ? end.value : end.result.more, roots);
@@ -46,7 +49,7 @@ export async function errandOf(context: Context, { goalId, todo, role }: Turn): 
         : { ...end, result: { ...end.result, more: Object(read.value) } };
     },
     describe: (end: HostEnd): ReturnType<TurnErrand["describe"]> => capability.describe(data, saidIn(end)),
-    object: (site: Site, end: HostEnd, [from, to]: [string, string]): Promise<string | undefined> =>
-      capability.object(data, { said: saidIn(end), from, to }, filesOf(site)),
+    object: async (site: Site, end: HostEnd, [from, to]: [string, string]): Promise<string | undefined> =>
+      capability.object(data, await view(), { said: saidIn(end), from, to }, filesOf(site)),
   };
 }

@@ -1,10 +1,9 @@
 import { LIMITS } from "../capabilities/evolve/finding.ts";
-import type { Loop, Settings } from "../capabilities/evolve/loop.ts";
+import type { Settings } from "../capabilities/evolve/loop.ts";
 import { panelOf } from "../capabilities/evolve/reviewers.ts";
 import { type EvolveStop, isSuccess, UNTILS } from "../capabilities/evolve/stop-rule.ts";
 import { type LoopJson, loopText } from "../capabilities/evolve/summary.ts";
 import { badInput } from "../kernel/errors.ts";
-import type { Goal } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip, quoted, some } from "../kernel/text.ts";
@@ -26,7 +25,8 @@ import { type RunJson, runText, type Stop } from "../views/run-text.ts";
 import { begin } from "./begin.ts";
 import { carryOut, runFields } from "./carry-out.ts";
 import { proposeCheck, requireCommit } from "./first-hour.ts";
-import { isCurrent, projectGoals } from "./goals-to-serve.ts";
+import { projectGoals } from "./goals-to-serve.ts";
+import { loopToGoOn } from "./loop-to-go-on.ts";
 import { Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
 
@@ -65,25 +65,6 @@ const TESTS = ["**/{test,tests,__tests__,spec}/**", "**/*[._]{test,spec}.*", "**
 
 function scopeOf({ scope, path }: Input): string[] | undefined {
   return scope ?? (path?.some((glob) => !glob.startsWith("!")) ? [...path, ...TESTS] : path);
-}
-
-/** Giving the command again goes on with the goal that it made. */
-async function earlierGoal(context: Context, goals: readonly Goal[], input: Input): Promise<Goal | undefined> {
-  const named = input.id ?? context.goal;
-  const isSame = ({ capability }: Goal): boolean => {
-    const loop = capability?.leads ? (capability.data as Loop) : undefined;
-    return loop !== undefined && String(input.path ?? loop.paths) === String(loop.paths);
-  };
-  if (named === null)
-    return goals.findLast(
-      (goal) => isSame(goal) && isCurrent(goal) && (goal.status === "active" || input.since === undefined),
-    );
-  const goal = await context.store.read((reader) => reader.goal(named));
-  if (!goal || isSame(goal)) return goal;
-  const message = goal.capability?.leads
-    ? `The goal ${named} reviews other paths.`
-    : `There is already a goal ${quoted(named)}.`;
-  throw badInput("duplicate_id", message, `Use another --id, or go on with it: pawl run --goal ${named} --review`);
 }
 
 async function checksFor(run: Run, project: string): Promise<string[]> {
@@ -128,14 +109,20 @@ async function newGoal(
 async function rosterOf(run: Run, input: Input): Promise<Roster> {
   const { context } = run;
   const { project, goals } = await projectGoals(context);
-  const earlier = await earlierGoal(context, goals, input);
+  const earlier = await loopToGoOn(context, goals, input);
   const cap = input.max_cost === undefined ? (earlier?.quota.maxCostUsd ?? null) : input.max_cost;
   const hosts = await chooseHosts(context, input, earlier, cap);
   const [reviewers, worker] = [reviewersNamed(input), hosts[0].choice];
   const changes = given({ until: input.until, maxRounds: input.max_rounds });
   if (earlier && earlier.status !== "cancelled") {
-    context.report({ type: "note", text: `Going on with ${earlier.id}.` });
-    await engageLoop(context, await applyFlags(context, earlier.id, { ...input, objective: "" }), {
+    context.report({ type: "note", text: `Going on with ${earlier.id}: ${earlier.contract.objective}` });
+    const goal = await applyFlags(context, earlier.id, { ...input, objective: "" });
+    if (goal.contract.revision !== earlier.contract.revision)
+      context.report({
+        type: "warning",
+        text: `These flags have changed its contract. See: pawl goal show ${goal.id}`,
+      });
+    await engageLoop(context, goal, {
       reviewers,
       worker,
       changes,
@@ -149,7 +136,8 @@ async function rosterOf(run: Run, input: Input): Promise<Roster> {
       panel: panelOf(await choosePanel(context, reviewers, worker, cap)),
     }));
   await endOrphans(context.home);
-  await begin(run, id, hosts);
+  // A goal that is named, and done, catches up with its base branch.
+  await begin({ ...run, context: { ...context, goal: id } }, id, hosts);
   const roster = new Roster(null);
   roster.add(await findGoal({ ...context, goal: id }), hosts);
   return roster;

@@ -44,7 +44,7 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
   );
 }
 
-export function isCurrent(goal: Goal): boolean {
+function isCurrent(goal: Goal): boolean {
   return !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
 }
 

@@ -66,10 +66,11 @@ export class Scheduler {
     return stop ?? "interrupted";
   }
 
-  /** A capability proposes errands that are meant to run side by side. */
+  /** Errands are meant to run side by side. A cap is checked as turns start, so under one fewer start together. */
   private slots(): number {
-    const hasErrands = [...this.roster.members.values()].some(({ goal }) => hasErrandsOut(goal));
-    return this.run.parallel ?? (hasErrands ? SIZE.liveErrands : 1);
+    const quotas = [...this.roster.members.values()].flatMap(({ goal }) => (hasErrandsOut(goal) ? goal.quota : []));
+    const isCapped = quotas.some(({ maxCostUsd, maxTokens }) => (maxCostUsd ?? maxTokens) !== null);
+    return this.run.parallel ?? (quotas.length === 0 ? 1 : isCapped ? 2 : SIZE.liveErrands);
   }
 
   private isStopping(): boolean {

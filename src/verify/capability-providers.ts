@@ -58,6 +58,7 @@ export function filesOf({ repo, env }: Pick<Site, "repo" | "env">): Files {
     sizes: async (tree: string): Promise<Map<string, number>> =>
       new Map(Array.from(await blobsOf(repo, tree), ([file, { size }]) => [file, size])),
     texts: (tree: string, files: readonly string[]): Promise<Map<string, string>> => textsOf(repo, env, tree, files),
+    changed: (from: string, to: string): Promise<string[]> => repo.changedFiles(from, to),
     patches: (from: string, to: string): Promise<Map<string, string>> => patchesOf(repo, from, to),
   };
 }

@@ -2,7 +2,7 @@ import { type Criterion, researchFields } from "../kernel/contract.ts";
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
 import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isIdle, isUnconfirmed } from "../kernel/goal.ts";
-import { type Proof, proofOf, signOffSubject, standingOf } from "../kernel/proof.ts";
+import { judgeOf, type Proof, proofOf, signOffSubject, standingOf } from "../kernel/proof.ts";
 import { QUEUES_OF_STATUS, TODO_STATUSES, type TodoStatus } from "../kernel/todo.ts";
 
 export interface CriterionJson {
@@ -10,6 +10,8 @@ export interface CriterionJson {
   text: string;
   /** Who says that it holds: a command, a reviewing model or the owner. */
   verify: Criterion["verify"];
+  /** The same, but for a review that the owner ended. */
+  judge: Criterion["verify"];
   check: string | null;
   at: "turn" | "end";
   proof: Proof;
@@ -91,6 +93,7 @@ function goalJson(goal: Goal): GoalJson {
       id: criterion.id,
       text: criterion.text,
       verify: criterion.verify,
+      judge: judgeOf(goal, criterion),
       check: criterion.check,
       at: criterion.at,
       proof: proofOf(goal, criterion),

@@ -5,16 +5,16 @@ import { line } from "./plain.ts";
 
 const FAULT_LINES = 15;
 
-export function proofInWords({ proof, red_at_start, verify }: CriterionJson): string {
+export function proofInWords({ proof, red_at_start, verify, judge }: CriterionJson): string {
   if (verify !== "check") {
-    const judge = verify === "review" ? "a reviewer" : "you";
+    const who = verify === "review" && judge !== "owner" ? "a reviewer" : "you";
     const words = {
       fresh: "accepted by",
       stale: "accepted on an older tree by",
       failing: "refused by",
       none: "still to be judged by",
     };
-    return `${words[proof]} ${judge}`;
+    return `${words[proof]} ${who}`;
   }
   if (proof === "fresh")
     return red_at_start ? "failed before the work, passes now" : "passes, as it did before the work";

@@ -5,6 +5,7 @@ import type { TodoJson } from "./todo-json.ts";
 
 /** Its status, and what a reader would otherwise get wrong about it. */
 export function statusInWords(todo: TodoJson): string {
+  if (todo.status === "done" && todo.errand) return todo.errand === "work" ? "tried" : "answered";
   if (todo.status === "done") return todo.verified ? "done, verified" : "done, not verified";
   if (todo.status !== "open") return todo.status;
   if (todo.gates.length > 0) return "open, at a gate";

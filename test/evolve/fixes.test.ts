@@ -32,7 +32,8 @@ describe("verifying", () => {
     const fixer = `n === 1 ? (mend(), write("src/broken", "")) : fs.rmSync("src/broken")`;
     const rig = evolving(ONE, { fixer, check: "test ! -e src/broken" });
     const run = await rig.evolve(0);
-    expect(run.by_round.map(({ fixed }) => fixed.length)).toEqual([0, 1, 0]);
+    expect(run.by_round.map(({ fixed }) => fixed.length)).toEqual([0, 1, 0, 0]);
+    expect(run.by_round.map(({ quiet }) => quiet)).toEqual([false, false, true, true]);
     expect(rig.fixer.calls()[1].brief).toMatchObject({
       attempt: 2,
       failure: { reason: expect.stringContaining("It breaks C1") },
@@ -64,8 +65,12 @@ describe("verifying", () => {
   });
 
   test("a finding that other work has mended is verified without a change of its own", async () => {
-    const fixer = `brief.findings[0].file === "src/a.txt" ? (mend(), write("src/b.txt", "mended")) : undefined`;
-    const { evolve } = evolving({ "src/a.txt": fault(NULL), ...ONE }, { fixer });
+    const fixer = `brief.findings[0].file === "src/a.txt" ? (mend(), write("src/cured", "")) : undefined`;
+    const first = {
+      review: `{ findings: fs.existsSync("src/cured") ? [] : faults() }`,
+      verify: `{ pass: true, reason: "It is gone." }`,
+    };
+    const { evolve } = evolving({ "src/a.txt": fault(NULL), ...ONE }, { first, fixer });
     expect(statuses(await evolve(0, "--parallel", "1"))).toEqual(["fixed", "fixed"]);
   });
 });
@@ -83,7 +88,7 @@ describe("what a fixer declines", () => {
       applied: [{ answer: "dismiss" }],
     });
     expect(fixer.calls()).toHaveLength(1);
-    expect(one.calls()[1].prompt).toContain("dismissed by the fixer: The caller sees to it.");
+    expect(one.calls()[1].prompt).toContain("dismissed; the fixer said: The caller sees to it.");
 
     const notes = async () => (await box.ok("note", "search", "caller")).notes;
     expect(await notes()).toMatchObject([{ kind: "dismissal", by: "agent", source: { finding: run.findings[0].id } }]);
@@ -101,13 +106,14 @@ describe("what a fixer declines", () => {
   });
 
   test("waits for the owner when high, whatever the run's policy, while other groups go on", async () => {
-    const { evolve, cards, answer } = evolving(FILES, {
+    const { evolve, cards, answer, box } = evolving(FILES, {
       fixer: `brief.findings.length === 1 ? decline("false_positive") : mend()`,
     });
     const run = await evolve(3, "--until", "resolved", "--consumer", "ai", "--policy", "any_default");
     expect([run.stop, statuses(run)]).toEqual(["asked", ["fixed", "fixed", "open"]]);
     expect(await cards()).toMatchObject([{ stakes: "high", must_know: expect.stringContaining("false positive") }]);
     await answer("dismiss");
+    expect((await box.ok("note", "list")).notes).toMatchObject([{ kind: "dismissal", by: "agent" }]);
     expect(await evolve(0)).toMatchObject({ stop: "resolved", findings: [{}, {}, { dismissal: { by: "owner" } }] });
   });
 
@@ -217,5 +223,73 @@ describe("bad input", () => {
     expect(fixer.calls()[0].prompt).not.toMatch(/^## Corrections/m);
     expect(box.git("show", "-s", "--format=%B", "pawl/g").match(/^Pawl-Goal.*/gm)).toEqual(["Pawl-Goal: g"]);
     expect(box.read(".pawl/FINDINGS.md").replace(/```[\s\S]*```|`.*?`/g, "")).not.toMatch(/<img|^## Corr/m);
+  });
+});
+
+describe("a fixer's bounds", () => {
+  const failures = (run) => run.findings.map(({ last_failure }) => last_failure);
+
+  test("another group's file is refused, and any other file must be owned up to", async () => {
+    const files = { "src/a.txt": fault(NULL), ...ONE, "src/c.txt": "fine\n" };
+    const stray = `brief.findings[0].file === "src/a.txt" ? "src/b.txt" : "src/c.txt"`;
+    const fixer = `(mend(), write(${stray}, "mine"), { outcome: "done", other_files: ["src/b.txt", ...(brief.attempt > 1 ? ["src/c.txt"] : [])] })`;
+    const { evolve, box } = evolving(files, { fixer });
+    expect(failures(await evolve(3, "--max-rounds", "1", "--parallel", "1"))).toEqual([
+      expect.stringContaining("belong to other findings: src/b.txt"),
+      expect.stringContaining("do not name: src/c.txt"),
+    ]);
+    await evolve(3, "--max-rounds", "2", "--parallel", "1");
+    expect([box.onBranch("g", "src/b.txt"), box.onBranch("g", "src/c.txt")]).toEqual(["mended", "mine"]);
+  });
+
+  test("its todos are not taken, and its progress must pass the check", async () => {
+    const fixer = `(mend(), { outcome: n > 1 ? "progress" : "done", todos: [{ title: "Rewrite it all" }] })`;
+    const red = evolving(ONE, { fixer, check: "false" });
+    expect(await red.evolve(3, "--max-rounds", "2")).toMatchObject({ total: 6, findings: [{ status: "open" }] });
+    expect(red.box.git("rev-list", "--count", "pawl/g")).toBe("1");
+    expect(await evolving(ONE, { fixer }).evolve(0)).toMatchObject({ total: 8 });
+  });
+
+  test("fixes that a red check needs together share one turn", async () => {
+    const { evolve, fixer } = evolving(FILES, { check: "! grep -r FAULT src" });
+    expect([statuses(await evolve(0)), fixer.calls().length]).toEqual([["fixed", "fixed", "fixed"], 1]);
+  });
+
+  test("each of its questions reaches the owner", async () => {
+    const { evolve, cards, answer } = evolving(ONE, {
+      fixer: `{ outcome: "ask", questions: [{ title: "Question " + n }] }`,
+    });
+    for (const number of [1, 2, 3, 4]) {
+      await evolve(3);
+      expect(await cards()).toMatchObject([{ headline: `Question ${number}` }]);
+      await answer("Go on as you see fit");
+    }
+  });
+
+  test("only the option allows a change of interface, and undoing takes that back", async () => {
+    const files = { "src/b.js": `export function find() {}\n${fault(QUERY)}` };
+    const { evolve, box, answer, fixer } = evolving(files, {
+      fixer: `write("src/b.js", "export function findAll() {}\\n")`,
+    });
+    await evolve(3);
+    await answer("Fix it, but leave the public API alone");
+    expect(await evolve(3)).toMatchObject({ findings: [{ waits: "decision" }] });
+    expect(fixer.calls()[1].prompt).not.toContain("The owner allows");
+    const { gate } = await answer("fix");
+    await evolve(3, "--turns", "2");
+    await box.ok("inbox", "undo", gate.id);
+    expect(await evolve(3)).toMatchObject({ stop: "asked", turns: [] });
+    expect(box.git("rev-list", "--count", "pawl/g")).toBe("1");
+  });
+
+  test("a finding that the owner dismisses meanwhile is not paid for", async () => {
+    const { evolve, box, fixer } = evolving(ONE);
+    await box.ok("findings", "mark", (await evolve(3, "--turns", "2")).findings[0].id, "wont_fix");
+    expect([statuses(await evolve(0)), fixer.calls()]).toEqual([["wont_fix"], []]);
+  });
+
+  test("what it puts off as out of scope resolves nothing", async () => {
+    const { evolve } = evolving({ "src/b.txt": fault(QUERY, "medium") }, { fixer: `decline("out_of_scope")` });
+    expect(await evolve(3, "--until", "resolved")).toMatchObject({ stop: "asked", findings: [{ status: "open" }] });
   });
 });

@@ -144,7 +144,7 @@ describe("a failed review", () => {
 
 describe("stopping", () => {
   test("a finding that survives 3 rounds is stuck, and the owner's words reach the next fixer", async () => {
-    const { evolve, fixer, cards, answer } = evolving(ONE, { fixer: `n > 3 ? mend() : ${IDLE}` });
+    const { evolve, fixer, cards, answer, box } = evolving(ONE, { fixer: `n > 3 ? mend() : ${IDLE}` });
     expect(await evolve(3)).toMatchObject({
       stop: "stuck",
       rounds: 3,
@@ -153,6 +153,8 @@ describe("stopping", () => {
     expect(fixer.calls()[1].prompt).toContain("A reviewer finds that it is not fixed");
     expect(await cards()).toMatchObject([{ stakes: "high", consequence_if_ignored: "The goal cannot finish." }]);
     expect(await evolve(3)).toMatchObject({ stop: "stuck", turns: [] });
+    const { stdout } = await box.start(["inbox"], { env: { PAWL_LANG: "zh" } }).ended;
+    expect(stdout).toMatch(/经过 3 轮仍未解决[\s\S]*评审者认为它尚未修复/);
     await answer("Use a bound value");
     expect(statuses(await evolve(0))).toEqual(["fixed"]);
     expect(fixer.calls()[3].prompt).toContain("The owner says: Use a bound value");
@@ -194,6 +196,7 @@ describe("stopping", () => {
     expect(await evolve(3)).toMatchObject({ stop: "asked", rounds: 2 });
     expect((await answer("stop")).goal.status).toBe("done");
     expect(await evolve(0)).toMatchObject({ stop: "accepted", findings: [{ status: "open" }] });
+    expect((await box.text("goal", "show")).stdout).toContain("accepted by you");
     await box.ok("goal", "land");
   });
 
@@ -227,8 +230,10 @@ describe("stopping", () => {
     await evolve(0, "--max-rounds", "3");
     box.write("src/c.txt", fault(NULL));
     box.commit("more");
-    expect(await box.ok("run", "--goal", "g")).toMatchObject({
-      reviews: [{ stop: "clean", rounds: 6, findings: [{}, { status: "fixed" }] }],
+    expect(await evolve(0)).toMatchObject({
+      stop: "clean",
+      rounds: 6,
+      findings: [{}, { status: "fixed" }],
     });
   });
 });
@@ -275,4 +280,64 @@ test("the owner's notes reach reviewers, and a fixer's reach only fixers", async
     expect(prompt + JSON.stringify(brief)).not.toContain("Pass every query fix");
   }
   expect(fixer.calls()[1].prompt).toContain("> Pass every query fix");
+});
+
+describe("an old success", () => {
+  test("does not vouch for other paths, another branch or later commits", async () => {
+    const { box, hosts } = evolving({ "src/a.txt": "fine\n", "lib/b.txt": fault(QUERY) });
+    const evolve = (...flags) => box.ok("evolve", "--check", "true", ...hosts, ...flags);
+    expect(await evolve("--path", "src")).toMatchObject({ goal: "evolve", findings: [] });
+    expect(await evolve()).toMatchObject({ goal: "evolve-2", findings: [{ status: "fixed" }] });
+    expect(await evolve()).toMatchObject({ goal: "evolve-2", turns: [] });
+    const again = async (...flags) => (await box.exits(2, "evolve", "--id", "evolve-2", ...hosts, ...flags)).error.code;
+    box.write("src/c.txt", fault(NULL));
+    expect(await again("--with-uncommitted")).toBe("duplicate_id");
+    await box.ok("goal", "land", "evolve-2");
+    box.commit("more");
+    expect(await again()).toBe("duplicate_id");
+    expect(await evolve()).toMatchObject({ goal: "evolve-3", findings: [{ summary: NULL }] });
+    box.git("switch", "-qc", "other");
+    expect((await box.exits(2, "evolve", "--id", "evolve-3", ...hosts)).error.code).toBe("duplicate_id");
+  });
+
+  test("is not claimed for commits that arrive while a round is fixing", async () => {
+    const { box, evolve } = evolving({ "src/b.txt": fault(QUERY, "low") });
+    await evolve(3, "--until", "resolved", "--turns", "2");
+    box.write("src/c.txt", fault(NULL));
+    box.commit("more");
+    expect(statuses(await evolve(0))).toEqual(["fixed", "fixed"]);
+  });
+});
+
+test("what an earlier review left open is evolve's to fix, though no reviewer says it again", async () => {
+  const { box, evolve, reviewers } = evolving(ONE, { first: { review: `{ findings: n > 1 ? [] : faults() }` } });
+  const { findings } = await box.ok("review", "src", ...reviewers);
+  expect(await evolve(0, "--until", "resolved")).toMatchObject({ findings: [{ id: findings[0].id, status: "fixed" }] });
+});
+
+test("a fix that has not landed is shown so, and a review of the owner's files does not reopen it", async () => {
+  const { box, evolve, reviewers } = evolving(ONE);
+  await evolve(0);
+  expect(statuses(await box.ok("review", "src", ...reviewers))).toEqual(["open"]);
+  expect((await box.ok("findings", "list")).findings).toMatchObject([{ status: "fixed", unlanded: true }]);
+  await box.ok("goal", "land");
+  expect((await box.ok("findings", "list")).findings).toMatchObject([{ status: "fixed", unlanded: false }]);
+});
+
+test("a review after an ordinary goal does not stand in for its sign-off", async () => {
+  const { box, hosts, cards } = evolving(ONE, { fixer: `write("src/new.txt", "fine")` });
+  expect(await box.exits(3, "run", "Add it", "--check", "true", "--review", ...hosts)).toMatchObject({
+    reviews: [{ stop: "clean" }],
+  });
+  expect(await cards()).toMatchObject([{ cause: "sign_off" }]);
+});
+
+test("retrying a review does not skip its round's card", async () => {
+  const { evolve, answer } = evolving(ONE, {
+    first: { review: `n < 3 ? process.exit(1) : usual.review()` },
+    second: {},
+  });
+  await evolve(3, "--until", "ask");
+  await answer("retry");
+  expect(await evolve(3)).toMatchObject({ stop: "asked", rounds: 1 });
 });

@@ -37,7 +37,7 @@ for (const [fixer, other] of [CLIS, CLIS.toReversed()]) {
           const triage = [
             { finding: /SR-\d+-002/.exec(said)?.[0], class: "intended", reason: "A text file needs no header." },
           ];
-          return calls === 0 ? { run: MEND } : { answer: { outcome: "done", triage } };
+          return calls === 0 ? { run: MEND } : { answer: { outcome: "done", triage, other_files: [] } };
         }
         if (!said.includes("1| 41")) return { answer: { findings: [] } };
         if (calls < 2) return { run: calls === 0 ? "echo scribble > answer.txt" : "cat answer.txt" };

@@ -149,6 +149,13 @@ describe("merging", () => {
       [4, 0],
     ]);
   });
+  test("a dismissal does not cover a finding that turns out to be worse", async () => {
+    const own = [];
+    await merged(own, [at(4, NULL)]);
+    Object.assign(own[0], { status: "wont_fix", dismissal: { by: "owner", severity: "low" } });
+    expect((await merged(own, [at(4, NULL)])).reopened).toEqual([]);
+    expect((await merged(own, [at(4, NULL, { severity: "medium" })])).reopened).toMatchObject([{ status: "open" }]);
+  });
   test("any answer is read, or is said to be nonsense", () => {
     const report = fc.dictionary(
       fc.constantFrom("severity", "file", "files", "line", "summary", "detail", "same_as"),
@@ -173,16 +180,16 @@ describe("merging", () => {
 });
 
 describe("the stop rule", () => {
-  const round = (letter) => ({ quiet: letter !== "n", hadFix: letter === "f", omitted: 0, tree: "t" });
+  const round = (letter) => ({ quiet: letter === "q", omitted: 0, tree: "t" });
   const [high, low] = [finding("a", [], { severity: "high" }), finding("b", [], { severity: "low" })];
   const [stuck, asked] = ["stuck", "declined"].map((why) => ({ ...high, waits: true, asked: why }));
 
-  // A round is q when quiet, f when quiet once a serious finding was fixed, and n when it had news.
+  // A round is q when quiet, and n when it had news.
   test.each([
     ["clean", "", [], 9, undefined],
     ["clean", "q", [], 9, undefined],
     ["clean", "qnq", [], 9, undefined],
-    ["clean", "nfq", [], 9, "clean"],
+    ["clean", "nqq", [], 9, "clean"],
     ["clean", "qq", [{ ...low, waits: true, asked: "stuck" }], 0, "clean"],
     ["clean", "qq", [high], 9, undefined],
     ["clean", "nnn", [stuck], 9, "stuck"],
@@ -192,7 +199,6 @@ describe("the stop rule", () => {
     ["resolved", "", [], 9, undefined],
     ["resolved", "q", [], 9, "resolved"],
     ["resolved", "n", [], 9, undefined],
-    ["resolved", "nf", [], 9, undefined],
     ["resolved", "q", [low], 9, undefined],
     ["resolved", "q", [{ ...low, waits: true, asked: "decision" }], 9, "asked"],
     ["resolved", "nnnq", [{ ...high, tries: 3, status: "fixed" }], 9, "resolved"],
@@ -220,14 +226,15 @@ test("a file that is larger than a part is cut between lines, and none is lost",
 });
 
 test.each([
-  ["a.ts", "-export async function load() {\n+async function load() {", ["load"]],
-  ["a.js", "-exports.sum = (a) => a;\n+exports.sum = (a, b) => a + b;", []],
-  ["a.ts", "-export const x = 1;\n+const x = 1;\n+export { x };", []],
-  ["a.py", "-def load():\n-def _hidden():\n+def fetch():", ["load"]],
-  ["a.go", "-func (s *Store) Load() {\n-func helper() {", ["Load"]],
-  ["a.rs", "-    pub fn load() {\n-    pub(crate) fn inner() {", ["load"]],
-  ["A.java", "-  public static List<String> load(int id) {", ["load"]],
-  ["a.test.ts", "-export const sample = 1;", []],
-])("the public names that a change to %s takes away, case %#", (file, patch, names) => {
-  expect(removedNames(new Map([[file, patch]]))).toEqual(names);
+  ["a.ts", "export async function load() {", "async function load() {", ["load"]],
+  ["a.js", "exports.sum = (a) => a;", "exports.sum = (a, b) => a + b;", []],
+  ["a.ts", "export const x = 1;", "const y = 1;\nexport { y as x };", []],
+  ["a.js", "module.exports = {\n  foo,\n  bar: baz,\n};", "module.exports = { bar: other };", ["foo"]],
+  ["a.py", "def load():\ndef _hidden():", "def fetch():", ["load"]],
+  ["a.go", "func (s *Store) Load() {\nfunc helper() {", "", ["Load"]],
+  ["a.rs", "    pub fn load() {\n    pub(crate) fn inner() {", "", ["load"]],
+  ["A.java", "  public static List<String> load(int id) {", "", ["load"]],
+  ["a.test.ts", "export const sample = 1;", "", []],
+])("the public names that a change to %s takes away, case %#", (file, before, after, names) => {
+  expect(removedNames(new Map([[file, before]]), new Map([[file, after]]))).toEqual(names);
 });

@@ -12,11 +12,11 @@ const REASON_LENGTH = 1_000;
 
 function sayingOf({ class: kind, reason }: Triage): string {
   const why = quoted(reason, REASON_LENGTH);
-  if (kind === "false_positive") return `The fixer calls it a false positive: ${why}`;
-  if (kind === "intended") return `The fixer calls it intended behaviour: ${why}`;
+  if (kind === "false_positive") return `The fixer calls it a false positive, and says ${why}`;
+  if (kind === "intended") return `The fixer calls it intended behaviour, and says ${why}`;
   return kind === "out_of_scope"
-    ? `The fixer calls it out of scope: ${why}`
-    : `The fixer says that it is yours to decide: ${why}`;
+    ? `The fixer calls it out of scope, and says ${why}`
+    : `The fixer says that it is yours to decide, because ${why}`;
 }
 
 function wordsOf(finding: Finding, why: Waits): [title: string, reason: string] {
@@ -40,13 +40,20 @@ export function askAbout(work: Work, finding: Finding, why: Waits): void {
   const detail = [
     `Severity ${severity}, at ${line(whereIs(finding))}. Details: pawl findings show ${id}`,
     reason,
-    why === "decision" && suggestion && `The reviewer suggests: ${quoted(suggestion, REASON_LENGTH)}`,
+    why === "decision" && suggestion && `The reviewer suggests ${quoted(suggestion, REASON_LENGTH)}`,
   ];
+  const fix =
+    why === "decision"
+      ? "Allow the change. Your own words guide the fix, and allow nothing"
+      : "Have it fixed. Or say how, in your own words";
+  const dismiss = "Leave the code as it is";
+  // What is out of scope is a real fault that is put off, and that resolves nothing.
+  const isDeferred = finding.triage?.class === "out_of_scope" && work.loop.until === "resolved";
   work.gates.push({
     ...{ subject: id, title, detail: detail.filter(Boolean).join("\n"), stakes: severity, holds: "nothing" },
-    options: options({ fix: "Have it fixed. Or say how, in your own words", dismiss: "Leave the code as it is" }),
+    options: options(why === "declined" ? { dismiss, fix } : { fix, dismiss }),
     kind: why === "decision" ? "scope" : null,
-    default: why === "declined" && severity !== "high" && order === null ? "dismiss" : null,
+    default: why === "declined" && severity !== "high" && order === null && !isDeferred ? "dismiss" : null,
   });
 }
 

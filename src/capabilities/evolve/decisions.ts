@@ -14,13 +14,17 @@ const OWNERS_ORDER = "Fix it.";
 
 /** The owner's word on a finding ends whatever was under way for it. */
 export function mark(finding: Finding, { status, reason }: Mark): Finding {
-  const dismissal: Dismissal = { by: "owner", class: null, reason: reason ?? "The owner dismissed it." };
+  const dismissal: Dismissal = {
+    by: "owner",
+    severity: finding.severity,
+    class: null,
+    reason: reason ?? "The owner dismissed it.",
+  };
   return Object.assign(finding, {
     ...{ status, waits: false, fix: null, tries: 0 },
     proof: status === "fixed" ? { by: "owner", reason: reason ?? "The owner marked it as fixed.", commit: null } : null,
     dismissal: status === "wont_fix" ? dismissal : null,
-    order: status === "open" ? clip(reason ?? OWNERS_ORDER, LIMITS.prose) : null,
-    mayRedesign: finding.mayRedesign || (status === "open" && finding.asked === "decision"),
+    order: status === "open" ? clip(reason ?? finding.order ?? OWNERS_ORDER, LIMITS.prose) : null,
   });
 }
 
@@ -31,24 +35,35 @@ function decide(work: Work, finding: Finding, decision: Mark): void {
 
 function hearAbout(work: Work, finding: Finding, { answer, via }: Gate): void {
   if (finding.status === "fixed") work.withdrawn.push(finding.id);
-  else if (answer === null) Object.assign(finding, { status: "open", dismissal: null, waits: true });
-  else if (answer !== "dismiss") decide(work, finding, { status: "open", reason: answer === "fix" ? null : answer });
-  else {
-    const { triage } = finding;
+  else if (answer === null)
+    Object.assign(finding, { status: "open", dismissal: null, waits: true, order: null, mayRedesign: false });
+  else if (answer !== "dismiss") {
+    decide(work, finding, { status: "open", reason: answer === "fix" ? null : answer });
+    // Words may as well forbid the change, so only the option allows it.
+    finding.mayRedesign ||= answer === "fix" && finding.asked === "decision";
+  } else {
+    const { triage, severity } = finding;
     decide(work, finding, { status: "wont_fix", reason: null });
     if (triage && finding.asked === "declined")
-      finding.dismissal = { by: via === "owner" ? "owner" : "fixer", class: triage.class, reason: triage.reason };
+      finding.dismissal = {
+        by: via === "owner" ? "owner" : "fixer",
+        severity,
+        class: triage.class,
+        reason: triage.reason,
+      };
     work.loop.rounds.at(-1)?.dismissed.push(finding.id);
   }
 }
 
 function hearOfCourse(work: Work, { subject, answer }: Gate): void {
   const { loop, findings } = work;
-  Object.assign(loop, { stop: null, failures: [], allowedAfter: loop.rounds.length });
+  Object.assign(loop, { stop: null, failures: [] });
+  if (subject !== "review_failed") loop.allowedAfter = loop.rounds.length;
   if (answer === "continue" && subject === "max_rounds") loop.capFrom = loop.rounds.length;
   if (answer !== "stop") return;
   loop.stop = "accepted";
-  work.proof = `The owner ended the review after ${count(loop.rounds.length, "round")}, with ${count(findings.filter(isOpen).length, "open finding")}.`;
+  const reason = `The owner ended the review after ${count(loop.rounds.length, "round")}, with ${count(findings.filter(isOpen).length, "open finding")}.`;
+  work.proof = { by: "owner", reason };
 }
 
 /** A finding that is open again takes the loop's success back, and so does one that the owner wants fixed. */

@@ -7,7 +7,7 @@ function noteOf(finding: Finding | undefined): Proposals["notes"] {
   const { id, summary, files, dismissal } = finding;
   const text = `${id} is not to be fixed: ${summary}\n${dismissal.reason}`;
   return [
-    { kind: "dismissal", text, agent: dismissal.by === "owner" ? null : "fixer", turn: null, paths: files, source: id },
+    { kind: "dismissal", text, agent: dismissal.class === null ? null : "fixer", turn: null, paths: files, source: id },
   ];
 }
 

@@ -5,13 +5,13 @@ import type { ErrandBrief } from "../../views/errand-brief.ts";
 import type { Capability, Files, Offer } from "../capability.ts";
 import { fixBrief, reviewBrief, verifyBrief } from "./briefs.ts";
 import { hear } from "./decisions.ts";
-import type { Finding } from "./finding.ts";
+import { type Finding, isWorkable } from "./finding.ts";
 import { findingJson } from "./finding-json.ts";
 import { findingsMarkdown } from "./finding-text.ts";
-import { objectToFix, undeclined } from "./fixing.ts";
 import type { Loop, LoopView, Task } from "./loop.ts";
+import { objectToFix, undeclined } from "./objections.ts";
 import { partsOf } from "./parts.ts";
-import { readReview, readTriage } from "./read-answers.ts";
+import { readOtherFiles, readReview, readTriage } from "./read-answers.ts";
 import { step } from "./step.ts";
 
 async function brief(task: Task, { goal, entries, others }: LoopView, project: Files): Promise<ErrandBrief> {
@@ -26,7 +26,7 @@ async function brief(task: Task, { goal, entries, others }: LoopView, project: F
     });
   }
   const ids = task.role === "work" ? task.findings.map(({ id }) => id) : [task.finding];
-  const findings = ids.flatMap((id) => entries.find((finding) => finding.id === id) ?? []);
+  const findings = ids.flatMap((id) => entries.find((finding) => finding.id === id && isWorkable(finding)) ?? []);
   const [finding] = findings;
   if (task.role === "work" || !finding) return fixBrief(findings, scope);
   const commit = finding.fix?.commit;
@@ -43,23 +43,18 @@ export const evolve: Capability<Loop, Task, Finding> = {
   step,
   brief,
   read(task: Task, said: unknown, roots: readonly string[]): { value: unknown } | { fault: string } {
-    if (task.role === "work")
-      return {
-        value: {
-          triage: readTriage(
-            said,
-            task.findings.map(({ id }) => id),
-          ),
-        },
-      };
+    if (task.role === "work") {
+      const ids = task.findings.map(({ id }) => id);
+      return { value: { triage: readTriage(said, ids), other_files: readOtherFiles(said) } };
+    }
     const value =
       task.role === "review"
         ? readReview(said, roots)
         : (readVerdict(said) ?? "it must have pass, as true or false, and a reason.");
     return typeof value === "string" ? { fault: value } : { value };
   },
-  object: async (task: Task, offer: Offer, project: Files): Promise<string | undefined> =>
-    task.role === "work" ? objectToFix(task.findings, offer, project) : undefined,
+  object: async (task: Task, { entries }: LoopView, offer: Offer, project: Files): Promise<string | undefined> =>
+    task.role === "work" ? objectToFix(task, entries, offer, project) : undefined,
   describe(task: Task, said: unknown): { subject: string; trailers: string[] } {
     const [first, ...rest] = task.role === "work" ? undeclined(task.findings, said) : [];
     const subject = `fix: ${first?.id}${rest.length > 0 ? ` and ${rest.length} more` : ""}, ${first?.summary}`;

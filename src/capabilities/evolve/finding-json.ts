@@ -38,10 +38,12 @@ export interface FindingJson {
   verified_by: FixProof["by"] | null;
   proof: string | null;
   commit: string | null;
+  /** Its fix is only on its goal's branch. Known to `findings list` and `show`. */
+  unlanded: boolean | null;
   dismissal: Dismissal | null;
 }
 
-export function findingJson(finding: Finding, goal: string | null): FindingJson {
+export function findingJson(finding: Finding, goal: string | null, unlanded: boolean | null = null): FindingJson {
   const {
     id,
     severity,
@@ -76,6 +78,7 @@ export function findingJson(finding: Finding, goal: string | null): FindingJson 
     waits: finding.waits ? finding.asked : null,
     last_failure: (isOpen(finding) && finding.attempt?.failure) || null,
     ...{ verified_by: proof?.by ?? null, proof: proof?.reason ?? null, commit: proof?.commit ?? null },
+    unlanded,
     dismissal: finding.dismissal,
   };
 }

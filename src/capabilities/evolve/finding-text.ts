@@ -26,8 +26,8 @@ function whereOf({ file, line: number, place }: FindingJson): string {
   return `${line(file ?? "", 100)}${file !== null && number !== null ? `:${number}` : ""}${PLACES[place]}`;
 }
 
-function stateOf({ waits, verified_by, dismissal, reopened }: FindingJson): string {
-  if (verified_by) return VERIFIERS[verified_by];
+function stateOf({ waits, verified_by, dismissal, reopened, unlanded }: FindingJson): string {
+  if (verified_by) return `${VERIFIERS[verified_by]}${unlanded ? ", not landed" : ""}`;
   if (dismissal) return `dismissed by ${dismissal.by === "owner" ? "you" : "the fixer"}`;
   return waits ? WAITS[waits] : reopened > 0 ? "open again" : "open";
 }
@@ -59,7 +59,7 @@ export function findingText(finding: FindingJson): Lines {
     ),
     said("In other words", lines(also_said)),
     said("How the fix is known", proof),
-    said(`Why it was dismissed${dismissal?.class ? ` (${dismissal.class})` : ""}`, dismissal?.reason),
+    said(dismissal?.class ? `The fixer said (${dismissal.class})` : "Why it was dismissed", dismissal?.reason),
     said("Why the last try failed", last_failure),
   ];
 }

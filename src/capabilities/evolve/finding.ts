@@ -56,6 +56,9 @@ export interface FixProof {
 
 export interface Dismissal {
   by: "owner" | "fixer";
+  /** What it was taken for then. */
+  severity: Severity;
+  /** With a class, the reason is the fixer's, whoever decided. */
   class: Triage["class"] | null;
   reason: string;
 }
@@ -111,6 +114,10 @@ export const UNTOUCHED = {
 
 export function isOpen({ status }: Finding): boolean {
   return status === "open";
+}
+
+export function isWorkable(finding: Finding): boolean {
+  return isOpen(finding) && !finding.waits;
 }
 
 /** Low ones never keep the loop going. */

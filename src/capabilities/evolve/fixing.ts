@@ -1,27 +1,42 @@
 import { STAKES } from "../../kernel/attention.ts";
 import type { Outcome } from "../../kernel/capability.ts";
+import { checkedOf } from "../../kernel/contract.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { proofOf } from "../../kernel/proof.ts";
 import { some } from "../../kernel/text.ts";
-import type { Files, Offer, Providers } from "../capability.ts";
+import type { Providers } from "../capability.ts";
 import { askAbout } from "./cards.ts";
-import { type Finding, isOpen, LIMITS } from "./finding.ts";
-import { groupsOf, isOutOfReach } from "./groups.ts";
-import type { Assigned, Work } from "./loop.ts";
-import { removedNames } from "./public-names.ts";
+import { type Finding, inOrder, isWorkable, LIMITS } from "./finding.ts";
+import { type Group, groupsOf, isOutOfReach } from "./groups.ts";
+import { type Assigned, roundOf, type Work } from "./loop.ts";
+import { CHANGES_INTERFACE } from "./objections.ts";
 import { readTriage } from "./read-answers.ts";
 import { inTheWay } from "./stop-rule.ts";
 import { verifyFixes } from "./verifying.ts";
 
-const CHANGES_INTERFACE = "A change of a public interface is the owner's decision.";
-
 /** Hands the owner what no fixer should be given. A low finding costs attention only where it asks for a decision. */
 export function escalate(work: Work): void {
   const matters = inTheWay(work.loop.until, work.findings);
-  for (const finding of work.findings.filter((finding) => isOpen(finding) && !finding.waits)) {
+  for (const finding of work.findings.filter(isWorkable)) {
     const isUnreachable = finding.order === null && isOutOfReach(finding, work.goal.contract.scope);
     const why = finding.tries >= LIMITS.tries ? "stuck" : isUnreachable ? "out_of_reach" : undefined;
     if (why && matters.includes(finding)) askAbout(work, finding, why);
-    else if (!why && finding.needsOwner && !finding.mayRedesign) askAbout(work, finding, "decision");
+    else if (!why && finding.needsOwner && finding.order === null) askAbout(work, finding, "decision");
   }
+}
+
+/** While a check is red, a fix lands only if it mends that too, which may take them all. */
+function groupsFor({ goal }: Work, due: readonly Finding[]): Group[] {
+  const groups = groupsOf(due, goal.contract.scope);
+  if (groups.length < 2 || !hasRedCheck(goal)) return groups;
+  const paths = groups.some(({ paths }) => paths.length === 0) ? [] : groups.flatMap(({ paths }) => paths);
+  return [{ findings: inOrder(due), paths }];
+}
+
+export function hasRedCheck(goal: Goal): boolean {
+  return checkedOf(goal.contract).some(
+    (criterion) => criterion.at === "turn" && proofOf(goal, criterion) === "failing",
+  );
 }
 
 /** One turn for each group of the findings that are still worth one. */
@@ -29,55 +44,23 @@ export function assignFixes(work: Work): void {
   const { scope } = work.goal.contract;
   const round = work.loop.rounds.length;
   const isDue = (finding: Finding): boolean =>
-    isOpen(finding) &&
-    !finding.waits &&
-    finding.tries < LIMITS.tries &&
-    (finding.order !== null || !isOutOfReach(finding, scope));
-  for (const { findings, paths } of groupsOf(work.findings.filter(isDue), scope)) {
+    isWorkable(finding) && finding.tries < LIMITS.tries && (finding.order !== null || !isOutOfReach(finding, scope));
+  const groups = groupsFor(work, work.findings.filter(isDue));
+  for (const { findings, paths } of groups) {
     const ids = findings.map(({ id }) => id);
     // Edits that were made for a finding which has since left the group must not land with it.
     const earlier = findings.find(({ attempt }) => attempt?.group.every((id) => ids.includes(id)))?.attempt;
-    const assigned = findings.map(({ id, summary, mayRedesign, seen }) => ({
-      id,
-      summary,
-      mayRedesign,
-      mayBeGone: seen < round,
-    }));
+    const assigned = findings.map(({ id, summary, seen }) => ({ id, summary, mayBeGone: seen < round }));
+    const taken = groups.flatMap((other) => (other.paths === paths ? [] : other.paths));
     work.errands.push({
-      ...{ role: "work", host: null, data: { role: "work", findings: assigned }, follows: earlier?.todo ?? null },
+      ...{ role: "work", host: null, subjects: ids, follows: earlier?.todo ?? null },
+      data: { role: "work", findings: assigned, paths, taken },
       title: `Fix ${some(ids, 3)}${findings.length === 1 ? `: ${findings[0]?.summary}` : ` in ${some(paths, 2) || "no known file"}`}`,
       // What could be anywhere runs beside nothing else.
       paths: paths.length > 0 ? paths : scope.length > 0 ? scope : ["."],
       priority: STAKES.length - STAKES.indexOf(findings[0]?.severity ?? "low"),
     });
   }
-}
-
-export function undeclined(assigned: readonly Assigned[], said: unknown): Assigned[] {
-  const declined = readTriage(
-    said,
-    assigned.map(({ id }) => id),
-  );
-  return assigned.filter(({ id }) => !declined.some(({ finding }) => finding === id));
-}
-
-export async function objectToFix(
-  assigned: readonly Assigned[],
-  { said, from, to }: Offer,
-  project: Files,
-): Promise<string | undefined> {
-  const left = undeclined(assigned, said);
-  if (from === to) {
-    const ignored = left.filter(({ mayBeGone }) => !mayBeGone).map(({ id }) => id);
-    return ignored.length > 0
-      ? `It changes nothing, and does not decline ${some(ignored)} with a class and a reason.`
-      : undefined;
-  }
-  if (left.length === 0) return "It declines every finding, and yet changes files.";
-  const names = left.some(({ mayRedesign }) => mayRedesign) ? [] : removedNames(await project.patches(from, to));
-  return names.length > 0
-    ? `It takes away or renames what is exported: ${some(names)}. ${CHANGES_INTERFACE}`
-    : undefined;
 }
 
 /** What a fixer declined goes to the gate, and what it changed is verified. */
@@ -92,9 +75,8 @@ export async function takeFix(
   const declined = readTriage(outcome?.said, group);
   const failure = outcome?.accepted ? null : (outcome?.reason ?? "Its todo was cancelled.");
   const fixed: Finding[] = [];
-  for (const finding of work.findings.filter(
-    (finding) => isOpen(finding) && !finding.waits && group.includes(finding.id),
-  )) {
+  if (outcome?.commit) roundOf(work).commits.push(outcome.commit);
+  for (const finding of work.findings.filter((finding) => isWorkable(finding) && group.includes(finding.id))) {
     const triage = declined.find((each) => each.finding === finding.id) ?? null;
     Object.assign(finding, { triage, attempt: { todo, group, failure } });
     if (triage) askAbout(work, finding, triage.class === "needs_owner" ? "decision" : "declined");

@@ -2,7 +2,7 @@ import type { Proposals } from "../../kernel/capability.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import type { View } from "../capability.ts";
 import { dismissalNotes } from "./dismissal-notes.ts";
-import type { Finding } from "./finding.ts";
+import { type Finding, isWorkable } from "./finding.ts";
 import type { Target } from "./parts.ts";
 import type { Reviewer } from "./reviewers.ts";
 import type { EvolveStop, Round, Until } from "./stop-rule.ts";
@@ -35,14 +35,22 @@ export interface Loop extends Settings {
 }
 
 /** What a fixer's work is held against. */
-export type Assigned = Pick<Finding, "id" | "summary" | "mayRedesign"> & {
+export type Assigned = Pick<Finding, "id" | "summary"> & {
   /** The latest review did not report it, so other work may have mended it. */
   mayBeGone: boolean;
 };
 
+export interface FixTask {
+  role: "work";
+  findings: Assigned[];
+  /** The group's own files, and those of the round's other groups. */
+  paths: string[];
+  taken: string[];
+}
+
 export type Task =
   | { role: "review"; key: string; reviewer: Omit<Reviewer, "host">; target: Target; part: number; parts: number }
-  | { role: "work"; findings: Assigned[] }
+  | FixTask
   | { role: "verify"; reviewer: string; finding: string };
 
 export type LoopView = View<Loop, Task, Finding>;
@@ -64,7 +72,7 @@ export function newLoop(settings: Settings): Loop {
 export type LoopProposals = Proposals<Loop, Task, Finding>;
 
 /** Working copies of the loop and its findings, and what is proposed as they change. */
-export interface Work extends Omit<LoopProposals, "data" | "entries" | "notes"> {
+export interface Work extends Omit<LoopProposals, "data" | "entries" | "notes" | "dropped"> {
   goal: Goal;
   loop: Loop;
   findings: Finding[];
@@ -79,7 +87,13 @@ export function workOn({ goal, data, entries }: LoopView): Work {
 export function proposalsOf(view: LoopView, { goal: _goal, loop, findings, ...proposed }: Work): LoopProposals {
   const stored = new Set(view.entries.map((finding) => JSON.stringify(finding)));
   const entries = findings.filter((finding) => !stored.has(JSON.stringify(finding)));
-  return { ...proposed, data: loop, entries, notes: dismissalNotes([...view.entries, ...view.others], entries) };
+  return {
+    ...proposed,
+    data: loop,
+    entries,
+    dropped: entries.filter((finding) => !isWorkable(finding)).map(({ id }) => id),
+    notes: dismissalNotes([...view.entries, ...view.others], entries),
+  };
 }
 
 /** The round under way, or else the last. */

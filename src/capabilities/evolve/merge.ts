@@ -1,6 +1,6 @@
 import { isHigher } from "../../kernel/attention.ts";
 import type { Providers } from "../capability.ts";
-import { bySeverity, type Finding, isOpen, isSerious, LIMITS, type Report, UNTOUCHED } from "./finding.ts";
+import { bySeverity, type Finding, isOpen, LIMITS, type Report, UNTOUCHED } from "./finding.ts";
 import { type Described, likeness } from "./likeness.ts";
 import { placed } from "./places.ts";
 import { type Omitted, omittedOf, type Review } from "./read-answers.ts";
@@ -81,12 +81,12 @@ function absorb(finding: Finding, report: Report, reviewer: string): void {
   finding.wordings = [...finding.wordings, wording].slice(-LIMITS.wordings);
 }
 
-/** A fixer cannot dismiss a high finding, nor one that only turns out to be high. */
+/** A dismissal covers a finding as it was, and not one that turns out to be worse. */
 function isBack({ status, severity, dismissal }: Finding): boolean {
-  return status === "fixed" || (dismissal?.by === "fixer" && severity === "high");
+  return status === "fixed" || (dismissal !== null && isHigher(severity, dismissal.severity));
 }
 
-function inherited(finding: Finding, round: number): Finding {
+export function inherited(finding: Finding, round: number): Finding {
   const { status, dismissal } = finding;
   const judged = status === "wont_fix" && { status, dismissal };
   return {
@@ -162,8 +162,4 @@ export async function merge(
     ...{ seen: [...seen], added, reopened: back.filter((finding) => isOwn.has(finding)) },
     omitted: { count, serious: rest.some(({ serious }) => serious) },
   };
-}
-
-export function isNews({ added, reopened, omitted }: Merged): boolean {
-  return omitted.serious || [...added, ...reopened].some((finding) => isOpen(finding) && isSerious(finding));
 }

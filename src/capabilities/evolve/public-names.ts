@@ -9,18 +9,25 @@ const DECLARATIONS: Record<string, RegExp> = {
   java: /^\s*public (?:[\w<>[\],.?]+ )*?(?:(?:class|interface|enum|record) (\w+)|(\w+)\()/,
 };
 
-/** The exported names that a change takes away or renames. One that only moves to another file is not among them. */
-export function removedNames(patches: ReadonlyMap<string, string>): string[] {
-  const names = { "-": new Set<string>(), "+": new Set<string>() };
-  for (const [file, patch] of patches) {
-    const declares = belongsToTests(file) ? undefined : DECLARATIONS[languageOf(file) ?? ""];
-    for (const row of declares ? patch.split("\n") : []) {
-      const [sign, code] = [row[0], row.slice(1, 300)];
-      if (sign !== "-" && sign !== "+") continue;
-      const isList = sign === "+" && /^(export\s*\{|module\.exports\s*=)/.test(code);
-      const found = isList ? code.match(/[\w$]+/g) : declares?.exec(code)?.slice(1);
-      for (const name of found?.filter(Boolean) ?? []) names[sign].add(name);
-    }
-  }
-  return [...names["-"]].filter((name) => !names["+"].has(name));
+const LISTS = /^(?:export\s*(?:type\s*)?|module\.exports\s*=\s*)\{([^{}]*)[{}]/gm;
+const LISTED = /^\s*(?:(?:type|async) )?(?:[\w$]+ as )?([\w$]+)\s*(?:[:(]|$)/;
+
+function namesIn(texts: ReadonlyMap<string, string>): Set<string> {
+  const names = [...texts].flatMap(([file, text]) => {
+    const language = languageOf(file) ?? "";
+    const declares = DECLARATIONS[language];
+    if (!declares || belongsToTests(file)) return [];
+    const lists = language === "js" ? Array.from(text.matchAll(LISTS), ([, list = ""]) => list) : [];
+    return [
+      ...text.split("\n").map((row) => declares.exec(row.slice(0, 300))),
+      ...lists.flatMap((list) => list.split(",")).map((entry) => LISTED.exec(entry)),
+    ].flatMap((match) => match?.slice(1).filter(Boolean) ?? []);
+  });
+  return new Set(names);
+}
+
+/** The exported names that some files had and no longer have. One that only moves among them is not counted. */
+export function removedNames(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string[] {
+  const kept = namesIn(after);
+  return [...namesIn(before)].filter((name) => !kept.has(name));
 }

@@ -1,4 +1,5 @@
 import { folded } from "../../kernel/attention.ts";
+import { SIZE } from "../../kernel/limits.ts";
 import { clip, oneLine } from "../../kernel/text.ts";
 import { bySeverity, CLASSES, isSerious, LIMITS, type Report, type Severity, type Triage } from "./finding.ts";
 
@@ -89,4 +90,11 @@ export function readTriage(said: unknown, ids: readonly string[]): Triage[] {
     return known && reason ? [{ finding: prose(raw.finding).toUpperCase(), class: known, reason }] : [];
   });
   return ids.flatMap((id) => all.find(({ finding }) => finding === id) ?? []);
+}
+
+export function readOtherFiles(said: unknown): string[] {
+  return [Object(said).other_files]
+    .flat()
+    .flatMap((file) => prose(file).replace(/^\.\//, "") || [])
+    .slice(0, SIZE.filesPerTurn);
 }

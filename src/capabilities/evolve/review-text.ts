@@ -23,7 +23,7 @@ export interface ReviewJson {
 export function reviewText({ stop, findings, omitted, files, reviewers, failures, usage, sarif }: ReviewJson): string {
   if (sarif) return safeJson(sarif, 2);
   if (stop === "nothing_to_review")
-    return "Nothing has changed. Name files, as in: pawl review src. Or commits, as in: pawl review --range main..HEAD";
+    return "Nothing has changed there. Name files, as in: pawl review src. Or commits, as in: pawl review --range main..HEAD";
   const open = findings.filter(({ status }) => status === "open");
   const found = open.length === 0 ? "no finding" : count(open.length, "finding");
   return lines(

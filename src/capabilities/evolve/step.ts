@@ -2,13 +2,13 @@ import { originOf, todosLeft } from "../../kernel/goal.ts";
 import { count } from "../../kernel/text.ts";
 import type { Providers } from "../capability.ts";
 import { courseGate } from "./cards.ts";
-import { isOpen } from "./finding.ts";
-import { assignFixes, escalate, takeFix } from "./fixing.ts";
+import { type Finding, inOrder, isOpen, LIMITS } from "./finding.ts";
+import { assignFixes, escalate, hasRedCheck, takeFix } from "./fixing.ts";
 import { type LoopProposals, type LoopView, proposalsOf, roundOf, type Work, workOn } from "./loop.ts";
-import { isNews, merge } from "./merge.ts";
+import { inherited, merge } from "./merge.ts";
 import { partsOf } from "./parts.ts";
 import type { Review } from "./read-answers.ts";
-import { type EvolveStop, isQuiet, isSuccess, type Round, stopOf, waitsForOwner } from "./stop-rule.ts";
+import { type EvolveStop, inTheWay, isQuiet, isSuccess, type Round, stopOf, waitsForOwner } from "./stop-rule.ts";
 import { askVerifier, takeVerdict } from "./verifying.ts";
 
 async function takeEnded(view: LoopView, work: Work, providers: Providers): Promise<void> {
@@ -16,6 +16,7 @@ async function takeEnded(view: LoopView, work: Work, providers: Providers): Prom
   const reviews: (Review & { reviewer: string })[] = [];
   for (const { todo, data: task, outcome } of view.ended) {
     if (task.role === "work") await takeFix(work, todo, task.findings, outcome, providers);
+    else if (task.role === "verify" && !findings.some(({ id, fix }) => id === task.finding && fix !== null)) continue;
     else if (!outcome?.accepted) {
       const who = task.role === "review" ? task.reviewer.name : task.reviewer;
       loop.failures.push(
@@ -27,7 +28,7 @@ async function takeEnded(view: LoopView, work: Work, providers: Providers): Prom
       reviews.push({ ...(outcome.said as Review), reviewer: task.reviewer.name });
       loop.reviewed.push(task.key);
     } else {
-      const finding = findings.find(({ id, fix }) => id === task.finding && fix !== null);
+      const finding = findings.find(({ id }) => id === task.finding);
       if (finding) takeVerdict(work, finding, task.reviewer, outcome.said as Parameters<typeof takeVerdict>[3]);
     }
   }
@@ -41,30 +42,49 @@ async function takeEnded(view: LoopView, work: Work, providers: Providers): Prom
   round.found.push(...merged.added.filter(isOpen).map(({ id }) => id));
   round.reopened.push(...merged.reopened.map(({ id }) => id));
   round.omitted += merged.omitted.count;
-  round.hadNews ||= isNews(merged);
+  round.hadNews ||= merged.omitted.serious || inTheWay("clean", findings).length > 0;
   const open = count(findings.filter(isOpen).length, "finding is", "findings are");
   work.news.push(
     `Round ${loop.rounds.length}: ${open} open, ${round.found.length} of them new and ${round.reopened.length} back.`,
   );
 }
 
+/** What an earlier review left open in these files is open here too, whether or not a reviewer says it again. */
+function adopt(work: Work, others: readonly Finding[], files: ReadonlySet<string>): void {
+  const isNew = ({ id }: Finding): boolean => !work.findings.some((own) => own.id === id);
+  const left = others.filter((finding) => isOpen(finding) && isNew(finding) && files.has(finding.files[0] ?? ""));
+  for (const finding of inOrder(left).slice(0, Math.max(0, LIMITS.perRound - work.findings.length))) {
+    work.findings.push({ ...inherited(finding, 1), seen: 0 });
+    roundOf(work).found.push(finding.id);
+  }
+}
+
 /** Each reviewer gets each part, but for the reviews of this very commit that are in already. */
-async function askReviewers(work: Work, providers: Providers): Promise<void> {
+async function askReviewers({ others }: LoopView, work: Work, providers: Providers): Promise<void> {
   const { goal, loop, errands } = work;
   const round = roundOf(work);
-  round.commit = goal.head?.commit ?? round.commit;
+  Object.assign(round, { commit: goal.head?.commit ?? round.commit, base: goal.base?.tip ?? null });
   const target = {
     commit: round.commit,
     since: goal.capability?.leads ? loop.since : originOf(goal),
     paths: loop.paths,
   };
-  const parts = (await partsOf(target, providers)).length;
+  const all = await partsOf(target, providers);
+  if (loop.rounds.length === 1 && goal.capability?.leads)
+    adopt(work, others, new Set(all.flatMap(({ files }) => files)));
+  const parts = all.length;
   for (let part = 0; part < parts; part++) {
     for (const { host, ...reviewer } of loop.panel) {
       const key = JSON.stringify([target, part, host, reviewer.angles]);
       const title = `Round ${loop.rounds.length}: review by ${reviewer.name}${parts > 1 ? `, part ${part + 1} of ${parts}` : ""}`;
       if (!loop.reviewed.includes(key))
-        errands.push({ role: "review", host, title, data: { role: "review", key, reviewer, target, part, parts } });
+        errands.push({
+          subjects: [],
+          role: "review",
+          host,
+          title,
+          data: { role: "review", key, reviewer, target, part, parts },
+        });
     }
   }
 }
@@ -79,9 +99,11 @@ function stopAfter({ goal, loop, findings }: Work, last = loop.rounds.at(-1)): E
 
 function asEnded(work: Work): Round {
   const [{ goal, findings }, round] = [work, roundOf(work)];
+  const isOwn =
+    [round.commit, ...round.commits].includes(goal.head?.commit ?? "") && round.base === (goal.base?.tip ?? null);
   return {
     ...round,
-    tree: goal.head?.tree ?? null,
+    tree: (isOwn && goal.head?.tree) || null,
     open: findings.filter(isOpen).length,
     quiet: isQuiet(round, findings),
   };
@@ -89,10 +111,13 @@ function asEnded(work: Work): Round {
 
 function halt(work: Work, stop: EvolveStop): void {
   const { loop, findings } = work;
+  const prove = (reason: string): unknown => Object.assign(work, { proof: { by: "review", reason } });
   loop.stop = stop;
   if (stop === "clean")
-    work.proof = `Rounds ${loop.rounds.length - 1} and ${loop.rounds.length} were quiet: no high or medium finding was new or open.`;
-  else if (stop === "resolved") work.proof = `No finding is open after ${count(loop.rounds.length, "round")}.`;
+    prove(
+      `Rounds ${loop.rounds.length - 1} and ${loop.rounds.length} were quiet: no high or medium finding was new or open.`,
+    );
+  else if (stop === "resolved") prove(`No finding is open after ${count(loop.rounds.length, "round")}.`);
   else if (stop === "stuck" || (stop === "asked" && waitsForOwner(loop.until, findings)))
     work.waits = "Every finding that is left waits for the owner.";
   else if (stop !== "accepted") work.gates.push(courseGate(work, stop));
@@ -100,13 +125,15 @@ function halt(work: Work, stop: EvolveStop): void {
 
 function beginRound(work: Work): void {
   const { goal, loop } = work;
-  const empty = { found: [], reopened: [], fixed: [], dismissed: [], omitted: 0, hadNews: false, hadFix: false };
-  loop.rounds.push({ commit: goal.head?.commit ?? "", tree: null, ...empty, open: 0, quiet: false });
+  const empty = { found: [], reopened: [], fixed: [], dismissed: [], omitted: 0, hadNews: false, commits: [] };
+  if (hasRedCheck(goal))
+    work.news.push("! A check fails already, so only fixes that make it pass can land. They share one turn.");
+  loop.rounds.push({ commit: goal.head?.commit ?? "", tree: null, base: null, ...empty, open: 0, quiet: false });
   Object.assign(loop, { phase: "review", reviewed: [], stop: null });
 }
 
 /** Goes on until something must be waited for. A round is review, fix and verify, and then the stop rule. */
-async function advance(work: Work, providers: Providers): Promise<void> {
+async function advance(view: LoopView, work: Work, providers: Providers): Promise<void> {
   const { loop, errands, findings } = work;
   if (loop.failures.length > 0) return halt(work, "review_failed");
   if (loop.phase === "between") {
@@ -117,7 +144,7 @@ async function advance(work: Work, providers: Providers): Promise<void> {
     beginRound(work);
   }
   if (loop.phase === "review") {
-    await askReviewers(work, providers);
+    await askReviewers(view, work, providers);
     if (errands.length > 0) return;
     loop.phase = "fix";
     escalate(work);
@@ -138,6 +165,6 @@ export async function step(view: LoopView, providers: Providers): Promise<LoopPr
   await takeEnded(view, work, providers);
   // The attention gate may take a default, which the stop rule must hear of first.
   const isWaiting = work.errands.length + work.gates.length + todosLeft(view.goal.tally) > 0;
-  if (!isWaiting) await advance(work, providers);
+  if (!isWaiting) await advance(view, work, providers);
   return proposalsOf(view, work);
 }

@@ -7,7 +7,7 @@ export type Until = (typeof UNTILS)[number];
 export type EvolveStop = "clean" | "resolved" | "accepted" | "asked" | "max_rounds" | "stuck" | "review_failed";
 
 export interface Round {
-  /** The commit that was reviewed, and the tree that the round left. */
+  /** The commit that was reviewed, and the tree that the round left, unless that has others' work which nobody reviewed. */
   commit: string;
   tree: string | null;
   found: string[];
@@ -15,9 +15,11 @@ export interface Round {
   fixed: string[];
   dismissed: string[];
   omitted: number;
-  /** A high or medium finding was new or came back, or one was fixed. */
+  /** A high or medium finding was open once its reviews were in. */
   hadNews: boolean;
-  hadFix: boolean;
+  /** The base branch's commit when it was reviewed, and the commits of its own fixes. */
+  base: string | null;
+  commits: string[];
   /** Open at its end. */
   open: number;
   quiet: boolean;
@@ -58,8 +60,7 @@ export function stopOf({ until, rounds, roundsLeft, findings, tree }: Standing):
   const left = inTheWay(until, findings);
   if (left.length === 0 && last.quiet && last.tree === tree) {
     if (until === "clean" && before?.quiet) return until;
-    // A serious fix is never the last word: a review must follow it.
-    if (until === "resolved" && !last.hadFix && last.omitted === 0) return until;
+    if (until === "resolved" && last.omitted === 0) return until;
   }
   if (roundsLeft <= 0) return "max_rounds";
   if (!waitsForOwner(until, findings)) return undefined;

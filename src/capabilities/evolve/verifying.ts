@@ -2,7 +2,7 @@ import { howItEnded } from "../../kernel/evidence.ts";
 import { belongsToTests, isTest } from "../../kernel/protection/names.ts";
 import { clip, quoted, some } from "../../kernel/text.ts";
 import type { Providers } from "../capability.ts";
-import { type Finding, type FixProof, isSerious, LIMITS } from "./finding.ts";
+import { type Finding, type FixProof, LIMITS } from "./finding.ts";
 import { roundOf, type Work } from "./loop.ts";
 import { verifierOf } from "./reviewers.ts";
 
@@ -10,7 +10,6 @@ function close(work: Work, finding: Finding, proof: FixProof): void {
   const round = roundOf(work);
   Object.assign(finding, { status: "fixed", proof, fix: null });
   round.fixed.push(finding.id);
-  round.hadFix ||= isSerious(finding);
   work.news.push(`✓ ${finding.id} is fixed. ${proof.reason}`);
 }
 
@@ -37,7 +36,13 @@ export function askVerifier({ goal, loop, errands }: Work, { id, summary }: Find
   const reviewer = verifierOf(loop.panel, [goal.host, goal.fallback]);
   if (!reviewer) throw new Error("The loop has no reviewer.");
   const data = { role: "verify", reviewer: reviewer.name, finding: id } as const;
-  errands.push({ role: "verify", host: reviewer.host, title: `Verify the fix of ${id}: ${summary}`, data });
+  errands.push({
+    subjects: [id],
+    role: "verify",
+    host: reviewer.host,
+    title: `Verify the fix of ${id}: ${summary}`,
+    data,
+  });
 }
 
 /** By a test that Pawl sees fail without the fix, where there is one, and else by a reviewer. */
@@ -78,7 +83,7 @@ export function takeVerdict(
   const said = clip(reason, LIMITS.prose);
   if (pass) close(work, finding, { by: "review", reason: `${reviewer}: ${said}`, commit: finding.fix?.commit ?? null });
   else if (finding.attempt)
-    finding.attempt.failure = `A reviewer finds that it is not fixed: ${quoted(said, LIMITS.prose)}`;
+    finding.attempt.failure = `A reviewer finds that it is not fixed, and says ${quoted(said, LIMITS.prose)}`;
   if (!pass) work.news.push(`✗ ${finding.id} stays open. ${reviewer}: ${said}`);
   finding.fix = null;
 }

@@ -33,7 +33,7 @@ export function countAttempt(state: GoalState, turn: Turn): void {
   const wasGivenUp = turn.resultKind === "wait" && !turn.wroteBack;
   if (!todo || turn.role !== "work" || wasGivenUp) return;
   todo.turnsSincePlan += 1;
-  if (todo.turnsSincePlan >= PATIENCE.turnsPerTodo && todo.status === "open" && todo.planDue === null) {
+  if (todo.turnsSincePlan >= PATIENCE.turnsPerTodo && todo.status === "open" && todo.planDue === null && !todo.errand) {
     requestPlan(state, todo, `The todo has taken ${todo.turnsSincePlan} turns and must be split.`);
   }
 }

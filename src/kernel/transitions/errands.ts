@@ -24,7 +24,8 @@ export function endErrand(state: GoalState, turn: Turn, todo: Todo, end: HostEnd
   }
   if (turn.role === "work") {
     const isPause = turn.resultKind === "wait" || turn.resultKind === "user_action_required";
-    if (isHostTrouble(end) || (isPause && ++todo.turnsSincePlan < PATIENCE.errandPauses)) return false;
+    if (isHostTrouble(end) || (isPause && (todo.gates.length > 0 || todo.turnsSincePlan < PATIENCE.errandPauses)))
+      return false;
   } else {
     if (end.kind === "interrupted" || end.kind === "rate_limited") return false;
     const isHopeless = end.kind === "failed" && end.permanent;

@@ -11,11 +11,12 @@ import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
 import { UNTRIED } from "../proof.ts";
+import { unfinishedTodos } from "../queues.ts";
 import { clip } from "../text.ts";
 import { amend } from "./amend.ts";
 import { openGates, raise, recordAnswer, withdraw } from "./gates.ts";
 import { recordRuns } from "./results.ts";
-import { addTodo } from "./todos.ts";
+import { addTodo, cancelTodos } from "./todos.ts";
 
 /** Gives a capability its part in the goal, and the contract the criterion that it answers for. */
 export function engage(state: GoalState, wanted: Pick<Mandate, "name" | "criterion" | "leads" | "data">): void {
@@ -43,6 +44,14 @@ function addErrand(state: GoalState, { title, paths, priority, follows, ...erran
   }
 }
 
+function drop(state: GoalState, dropped: readonly string[]): void {
+  for (const todo of unfinishedTodos(state)) {
+    if (!todo.errand?.subjects.some((id) => dropped.includes(id))) continue;
+    todo.errand.subjects = todo.errand.subjects.filter((id) => !dropped.includes(id));
+    if (todo.errand.subjects.length === 0) cancelTodos(state, [todo]);
+  }
+}
+
 function addGate(state: GoalState, { subject, holds, default: preferred = null, ...asking }: ProposedGate): void {
   const gate = raise(state, subject, { ...asking, cause: "capability", reversible: holds === "nothing" }, holds);
   gate.default = preferred;
@@ -50,7 +59,7 @@ function addGate(state: GoalState, { subject, holds, default: preferred = null, 
   if (preferred !== null && via && !gate.undone) recordAnswer(state, gate, preferred, via);
 }
 
-function prove(state: GoalState, name: string, proof: string | false, tree: string | null): void {
+function prove(state: GoalState, name: string, proof: NonNullable<Proposals["proof"]>, tree: string | null): void {
   const criterion = criterionOf(state.goal);
   if (!criterion) return;
   if (proof === false || tree === null) {
@@ -60,9 +69,13 @@ function prove(state: GoalState, name: string, proof: string | false, tree: stri
   const id = state.newId("evidence");
   state.evidence.push({
     ...{ id, purpose: "review", command: criterion.text, tree, conditions: name, exitCode: 0 },
-    ...{ timedOut: false, flaky: false, output: clip(proof, SIZE.note), durationMs: 0, at: state.now },
+    ...{ timedOut: false, flaky: false, output: clip(proof.reason, SIZE.note), durationMs: 0, at: state.now },
   });
-  state.goal.standings[criterion.id] = { ...UNTRIED, last: { tree, passed: true, evidence: id } };
+  state.goal.standings[criterion.id] = {
+    ...UNTRIED,
+    byOwner: proof.by === "owner",
+    last: { tree, passed: true, evidence: id },
+  };
 }
 
 /** Takes all of a capability's proposals, or none of them when what they were made from has changed. */
@@ -86,6 +99,7 @@ export function takeProposals(state: GoalState, seen: Consulted, proposals: Prop
 
   const moot = openGates(state, ["capability"]).filter(({ subject }) => proposals.withdrawn.includes(subject));
   withdraw(state, moot, "Its reason had gone.");
+  if (capability.out > 0 && proposals.dropped.length > 0) drop(state, proposals.dropped);
   for (const gate of proposals.gates) addGate(state, gate);
   for (const errand of proposals.errands) addErrand(state, errand);
   capability.out += proposals.errands.length;

@@ -23,9 +23,11 @@ export function todosOfPlan(state: GoalState): Todo[] {
     state.stored("planned", null),
     ({ step, status }) => step !== null && status !== "cancelled",
   );
-  const others = unfinishedTodos(state).filter(({ step, recurs, merges }) => step === null && !recurs && !merges);
+  const others = unfinishedTodos(state).filter(
+    ({ step, recurs, merges, errand }) => step === null && !recurs && !merges && !errand,
+  );
   const todos = [...steps, ...others].sort((a, b) => a.seq - b.seq);
-  return todos.length > 0 ? todos : firstOfQueue(state, "done", 1);
+  return todos.length > 0 ? todos : firstOfQueue(state, "done", 1).filter(({ errand }) => !errand);
 }
 
 /** The goal as a spec. A check that the owner has not approved is left out, or writing the spec back would approve it. */

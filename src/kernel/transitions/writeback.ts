@@ -72,9 +72,11 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   if (isDenied) endTurn(state, turn, "user_action_required", "The host was denied a permission.", endedAt);
   else endTurn(state, turn, outcome.kind, outcome.reason, endedAt);
 
+  const isOnErrand = todo?.errand?.role === turn.role;
   if (todo) recordOutcome(turn, todo, report.end);
   if (result) recordMemory(state, turn, todo, result);
-  if (result && !isFailure(outcome.kind)) recordTodos(state, turn, todo, result);
+  // Todos that came of an errand would be held to none of its capability's rules.
+  if (result && !isFailure(outcome.kind) && !isOnErrand) recordTodos(state, turn, todo, result);
   if (isAccepted(outcome.kind) && mayEdit(turn.role)) accept(state, turn, seen);
   if (todo && isFailure(outcome.kind) && !isHostTrouble(report.end)) noteFailure(todo, outcome);
   const questions = result?.questions ?? [];

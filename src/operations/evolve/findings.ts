@@ -17,6 +17,7 @@ import { choice, id, optional, pageSize, paging, text } from "../fields.ts";
 import { goalsInView, projectOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { keepFindings } from "./keep-findings.ts";
+import { unlandedAmong } from "./unlanded.ts";
 
 const findingField = id("FINDING", "Its id, such as SR-20300131-001");
 
@@ -42,6 +43,11 @@ function copiesOf(context: Context, typed: string): Promise<[Shelved<Finding>, .
   });
 }
 
+async function presented({ store }: Context, shelved: readonly Shelved<Finding>[]): Promise<FindingJson[]> {
+  const unlanded = await store.read((reader) => unlandedAmong(reader, shelved));
+  return shelved.map(({ entry, goal }) => findingJson(entry, goal, unlanded.has(entry.id)));
+}
+
 const listFields = {
   status: optional(choice("Only those with this status", FINDING_STATUSES)),
   severity: optional(choice("Only those of this severity", STAKES)),
@@ -65,8 +71,8 @@ export const findingsList = defineOperation({
   example: "pawl findings list --status open",
   async run(context: Context, { status, severity, format, ...page }: Parsed<typeof listFields>): Promise<FindingList> {
     const rank = (finding: FindingJson): number => FINDING_STATUSES.indexOf(finding.status);
-    const all = (await context.store.read((reader) => inView(context, reader, Number.MAX_SAFE_INTEGER)))
-      .map(({ entry, goal }) => findingJson(entry, goal))
+    const shelved = await context.store.read((reader) => inView(context, reader, Number.MAX_SAFE_INTEGER));
+    const all = (await presented(context, shelved))
       .filter(
         (finding) =>
           finding.status === (status ?? finding.status) && finding.severity === (severity ?? finding.severity),
@@ -84,8 +90,9 @@ export const findingsList = defineOperation({
 });
 
 async function shown(context: Context, typed: string): Promise<{ finding: FindingJson }> {
-  const [{ entry, goal }] = await copiesOf(context, typed);
-  return { finding: findingJson(entry, goal) };
+  const [latest] = await copiesOf(context, typed);
+  const unlanded = await context.store.read((reader) => unlandedAmong(reader, [latest]));
+  return { finding: findingJson(latest.entry, latest.goal, unlanded.size > 0) };
 }
 
 export const findingsShow = defineOperation({

@@ -13,7 +13,7 @@ import { globFault } from "../../kernel/paths.ts";
 import { quoted } from "../../kernel/text.ts";
 import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
 import type { Repository } from "../../providers/repository.ts";
-import { entriesOf, latestOfEach } from "../../store/entries.ts";
+import { entriesOf, latestOfEach, type Shelved } from "../../store/entries.ts";
 import { filesOf, numbersOf } from "../../verify/capability-providers.ts";
 import { usageJson } from "../../views/turn-json.ts";
 import { choosePanel } from "../choose-host.ts";
@@ -26,6 +26,7 @@ import { repositoryOf } from "../site.ts";
 import { keepFindings } from "./keep-findings.ts";
 import { reviewAll } from "./review-round.ts";
 import { commitOf, forkOf, partsToReview } from "./target.ts";
+import { unlandedAmong } from "./unlanded.ts";
 
 const fields = {
   paths: repeated(text("PATH", "Files or folders to read whole (default: your uncommitted changes)", SIZE.path)),
@@ -33,7 +34,7 @@ const fields = {
   range: optional(text("A..B", "Review the commits that B has and A lacks. Paths narrow it", SIZE.title)),
   ...reviewerFields,
   format: optional(choice("How to print it (default text)", ["text", "json", "sarif"])),
-  fail_on: optional(choice("Exit 3 if a finding of this severity or higher is open", STAKES)),
+  fail_on: optional(choice("Exit 3 if it reports an open finding of this severity or higher", STAKES)),
   parallel: optional(
     number("N", `Run up to this many reviews at once (default ${SIZE.liveErrands})`, {
       min: 1,
@@ -83,17 +84,16 @@ export const review = defineOperation({
     const [files, target] = [filesOf({ repo, env }), await targetOf(context, repo, input)];
     const parts = await partsToReview(target, files);
     const panel = parts.length > 0 ? panelOf(await choosePanel(context, reviewersNamed(input), null, null)) : [];
-    const readKnown = (): Promise<Finding[]> =>
-      store.read(async (reader) =>
-        latestOfEach(await entriesOf<Finding>(reader, EVOLVE, { project })).map(({ entry }) => entry),
-      );
+    const shelved = (): Promise<Shelved<Finding>[]> =>
+      store.read(async (reader) => latestOfEach(await entriesOf<Finding>(reader, EVOLVE, { project })));
+    const known = (await shelved()).map(({ entry }) => entry);
     const round = {
       project,
       repo,
       target,
       parts,
       panel,
-      known: await readKnown(),
+      known,
       timeoutMs: input.turn_timeout,
       parallel: input.parallel,
     };
@@ -102,15 +102,24 @@ export const review = defineOperation({
     const reviews = reviewed.flatMap(({ reviewer, review }) =>
       typeof review === "string" ? [] : { ...review, reviewer },
     );
+    // Another review may have ended meanwhile.
+    const latest = await shelved();
     const merging = {
       own: [],
-      others: await readKnown(),
+      others: latest.map(({ entry }) => entry),
       round: 1,
       tree: target.commit,
       now: await store.read(async ({ now }) => now),
     };
     const { seen, omitted } = await merge(merging, reviews, { ...files, numbers: numbersOf(context) });
-    await keepFindings(context, project, merging.others, seen);
+    // A fault has not come back to code that its fix has yet to reach.
+    const unlanded = await store.read((reader) => unlandedAmong(reader, latest));
+    await keepFindings(
+      context,
+      project,
+      merging.others,
+      seen.filter(({ id }) => !unlanded.has(id)),
+    );
     const findings = inOrder(seen).map((finding) => findingJson(finding, null));
     const failures = reviewed.flatMap(({ review }) => (typeof review === "string" ? review : []));
     const isFound = findings.some(

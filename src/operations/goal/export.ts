@@ -51,7 +51,12 @@ export const goalExport = defineOperation({
         "Only the owner may have Pawl write a file.",
         "Leave out --output, and save the output.",
       );
-    const { id } = await findGoal(context, input.id);
+    const { id, capability } = await findGoal(context, input.id);
+    if (capability)
+      context.report({
+        type: "warning",
+        text: `A goal file cannot hold its ${capability.name} loop, which becomes a plain review criterion.`,
+      });
     const spec = await look(context, id, specOf);
     const [fault] = specErrors(spec);
     if (fault) context.report({ type: "warning", text: `As it is, the file cannot be added. ${fault.message}` });
