@@ -46,7 +46,7 @@ async function fill(rig: Rig): Promise<void> {
           ...{ project: rig.project, goal: null, kind: "lesson", by: "agent", taughtIn: null },
           text: i % 3 === 0 ? sentence(chinese, "") : sentence(english, " "),
           source: { agent: "bench", goal: null, turn: null, finding: null },
-          ...{ paths: files, seen: { files, commits, blobs: [] }, pinned: i % 5_000 === 0, at: now },
+          ...{ paths: files, seen: [{ files, commits, blobs: [] }], pinned: i % 5_000 === 0, at: now },
           ...{ uses: Number(i % 10 === 0), usedAt: now },
         });
       }

@@ -33,7 +33,7 @@ export function baseOf(glob: string): string {
 }
 
 /** Only exclusions, or no globs, start from everything. */
-function includedBy(globs: readonly string[]): string[] {
+export function includedBy(globs: readonly string[]): string[] {
   const included = globs.filter((glob) => !glob.startsWith("!"));
   return included.length > 0 ? included : ["."];
 }

@@ -9,6 +9,7 @@ import { entryAt } from "../providers/files.ts";
 import { presentAt } from "../providers/presence.ts";
 import { checkBackup, type Header } from "../store/backup-file.ts";
 import { locationOf } from "../store/open-store.ts";
+import type { Reader } from "../store/reader.ts";
 import { replaceFile, replaceSchema, replaceStore } from "../store/replace.ts";
 import { allPages, scan } from "../store/tables.ts";
 import { lines } from "../views/layout.ts";
@@ -22,7 +23,7 @@ import { writeViews } from "./write-views.ts";
 
 const fields = {
   file: text("FILE", "A file that pawl backup wrote", SIZE.path),
-  yes: toggle("Replace a store that has goals, without asking"),
+  yes: toggle("Replace a store that has goals, notes or findings, without asking"),
 };
 type Input = Parsed<typeof fields>;
 
@@ -61,11 +62,26 @@ function jobOf(bare: BareContext, location: string, file: string, header: Header
   };
 }
 
+/** What the owner would miss most. A project can have notes, and what a review found, without a goal. */
+async function contentsOf({ db }: Reader): Promise<string | undefined> {
+  const rowsOf = async (table: "goals" | "kept_notes" | "entries"): Promise<number> =>
+    (
+      await db
+        .selectFrom(table)
+        .select(({ fn }) => fn.countAll<number>().as("rows"))
+        .executeTakeFirstOrThrow()
+    ).rows;
+  const [goals, notes, entries] = [await rowsOf("goals"), await rowsOf("kept_notes"), await rowsOf("entries")];
+  if (goals > 0) return count(goals, "goal");
+  if (notes > 0) return count(notes, "note");
+  return entries > 0 ? count(entries, "record") : undefined;
+}
+
 async function overSoundStore(context: Context, { file, ask, requireQuiet }: Job): Promise<string | null> {
   const { store, home } = context;
   await store.read(({ db }) => scan(store.engine, db));
-  const { length } = await store.read((reader) => reader.goalNames(null));
-  if (length > 0) await ask(`has ${count(length, "goal")}`);
+  const contents = await store.read(contentsOf);
+  if (contents) await ask(`has ${contents}`);
   let kept: string | null = null;
   await replaceStore(store.engine, file, async (db) => {
     requireQuiet();

@@ -11,7 +11,7 @@ import { correctionsSection, item, laidOut, noteSections, quote, type Section } 
 import type { ErrandBrief } from "./errand-brief.ts";
 import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
-import { type NoteJson, withinBrief } from "./note-json.ts";
+import { type NoteJson, withNotes } from "./note-json.ts";
 import { plain } from "./plain.ts";
 
 export interface BriefFacts {
@@ -153,7 +153,7 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
 export function briefJson({ goal, turn, todo, failure, corrections, notes, errand }: BriefFacts): object {
   const { contract } = goal;
   const handoff = todo?.handoff ?? goal.handoff;
-  return {
+  const brief = {
     role: turn.role,
     turn: turn.id,
     attempt: turn.attempt,
@@ -174,9 +174,9 @@ export function briefJson({ goal, turn, todo, failure, corrections, notes, erran
       covers: todo.covers,
     },
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
-    notes: withinBrief(notes),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
     ...errand?.json,
   };
+  return withNotes(brief, notes);
 }

@@ -1,6 +1,6 @@
-import { some } from "../kernel/text.ts";
+import { count, some } from "../kernel/text.ts";
 import { quotation } from "./layout.ts";
-import type { NoteJson } from "./note-json.ts";
+import type { BriefNotes, NoteJson, SlimNote } from "./note-json.ts";
 import { line } from "./plain.ts";
 
 /** An agent chooses its own name and its paths, so they are quoted and cannot end the label. */
@@ -9,10 +9,17 @@ function named(name: string): string {
 }
 
 /** Whose note it is and how far to trust it. Its text always stands below this, quoted. */
-export function noteLabel({ id, kind, by, source, stale }: NoteJson): string {
+export function noteLabel({ id, kind, by, source, stale }: SlimNote): string {
   const agent = source.agent ? `an agent (${named(source.agent)})` : "an agent";
   const what = { lesson: "note", correction: "correction", dismissal: "dismissal of a finding" }[kind];
   return `${id}: ${what} by ${by === "owner" ? "the owner" : agent}${stale ? ", stale: its files have changed since" : ""}`;
+}
+
+export function briefNoteLines({ notes, notes_left_out: more }: BriefNotes): string[] {
+  return [
+    ...notes.flatMap((note) => [`${noteLabel(note)}${note.pinned ? " · pinned" : ""}`, ...quotation(note.text)]),
+    ...(more > 0 ? [`… ${count(more, "more note")} did not fit. See them with: pawl note list`] : []),
+  ];
 }
 
 export function noteLines(note: NoteJson): string[] {

@@ -175,3 +175,37 @@ test.each([true, false])("a note is stale once its files change, until it is sai
   fs.rmSync(`${box.project}/src/b.js`);
   expect(await stale()).toEqual(["About b"]);
 });
+
+test("a repeat with another path keeps watching the first files, as they were first seen", async () => {
+  const box = new Sandbox({ "src/a.js": "1", "src/b.js": "1" });
+  const pawl = await library(box);
+  const staleAfter = async (path) => {
+    await pawl.noteAdd({ text: "wide", path: [path] });
+    return (await pawl.noteList()).notes[0].stale;
+  };
+  await staleAfter("src/a.js");
+  box.write("src/a.js", "2");
+  box.commit("Change a");
+  expect([await staleAfter("src/b.js"), await staleAfter("src/a.js")]).toEqual([true, false]);
+  box.git("rm", "src/b.js");
+  expect([await staleAfter("src/a.js"), await staleAfter("src")]).toEqual([true, false]);
+});
+
+test.each([true, false])("each path that matches no file gets a warning (git: %s)", async (git) => {
+  const box = new Sandbox({ "src/a.js": "1" }, { git });
+  const paths = ["src", "./src/a.js", "src/*.js", "a.js", "lib/**"].flatMap((path) => ["--path", path]);
+  const { stderr } = await box.text("note", "add", "Mind it", ...paths);
+  expect(stderr.match(/\S+(?= matches no file)/g)).toEqual(['"a.js"', '"lib/**"']);
+});
+
+test.each([
+  ["notes", (box) => box.ok("note", "add", "precious")],
+  ["entries", (box) => ENGINES[0].sql(box, "insert into entries values ('SR-1', '', 'p', 'evolve', 0, '{}')")],
+])("restore asks before it replaces a store that has only %s", async (_, fill) => {
+  const box = new Sandbox();
+  const pawl = await library(box);
+  await box.ok("connect");
+  const { file } = await pawl.backup();
+  await fill(box);
+  expect(await codeOf(pawl.restore({ file }))).toBe("not_confirmed");
+});

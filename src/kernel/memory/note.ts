@@ -2,6 +2,7 @@ import { DAY } from "../duration.ts";
 import { refusal } from "../errors.ts";
 import type { Goal } from "../goal.ts";
 import { SIZE } from "../limits.ts";
+import { matcher } from "../paths.ts";
 import type { Caller, Note, NoteKind } from "../slice.ts";
 import { oneLine } from "../text.ts";
 import type { Turn } from "../turn.ts";
@@ -18,7 +19,7 @@ export interface Reach {
   goal: string | null;
 }
 
-/** The files of a note as its author knew them: in commits, or by their blob ids in a checkout. */
+/** Files of a note as its author knew them at one time: in commits, or by their blob ids in a checkout. */
 export interface Seen {
   files: string[];
   commits: string[];
@@ -35,7 +36,8 @@ export interface NewNote extends Reach {
   /** The goal whose turn last said it. */
   taughtIn: string | null;
   paths: string[];
-  seen: Seen;
+  /** The newest first. Each file is in one, so that a later commit vouches for no file that was not looked at again. */
+  seen: Seen[];
   pinned: boolean;
   at: number;
   uses: number;
@@ -67,7 +69,7 @@ export function fromTransition(
       source: { agent, goal: id, turn: note.turn, finding: note.source ?? null },
       taughtIn: kind === "lesson" ? id : null,
       paths: files.length > 0 ? files : (turn?.paths ?? []),
-      seen: { files, commits: files.length > 0 ? [...new Set(known.flatMap((id) => id ?? []))] : [], blobs: [] },
+      seen: files.length > 0 ? [{ files, commits: [...new Set(known.flatMap((id) => id ?? []))], blobs: [] }] : [],
       ...{ pinned: false, at, uses: 0, usedAt: at },
     },
   ];
@@ -87,14 +89,32 @@ export function covers(wider: KeptNote, again: NewNote): boolean {
   return (wider.by === "owner" || again.by === "agent") && (wider.pinned || !again.pinned);
 }
 
+/** An agent must not be able to sway its own reviewer, who gets only what the owner wrote or pinned. */
+export function isVouched({ by, pinned }: NewNote): boolean {
+  return by === "owner" || pinned;
+}
+
+/** A repeat speaks for all that its paths name, a file that has since gone too. The other files stay as they were seen. */
+function seenAgain(kept: NewNote, again: NewNote): Seen[] {
+  if (again.seen.length === 0) return kept.seen;
+  const [fresh, isNamed] = [again.seen.flatMap(({ files }) => files), matcher(again.paths)];
+  const others = kept.seen.flatMap(({ files }) => files).filter((file) => !fresh.includes(file) && !isNamed(file));
+  const watched = new Set(others.slice(0, SIZE.list - fresh.length));
+  const earlier = kept.seen.map(({ files, commits, blobs }) => ({
+    files: files.filter((file) => watched.has(file)),
+    commits,
+    blobs: blobs.filter((_, at) => watched.has(files[at] ?? "")),
+  }));
+  return [...again.seen, ...earlier.filter(({ files }) => files.length > 0)];
+}
+
 /** A note that is said again is the newest. The owner takes over an agent's words; an agent never takes the owner's. */
 export function repeated(kept: KeptNote, again: KeptNote): KeptNote {
   const note = { ...used(kept, again.usedAt), seq: again.seq, taughtIn: again.taughtIn ?? kept.taughtIn };
-  if (again.by === "agent" && (kept.by === "owner" || kept.pinned)) return note;
+  if (again.by === "agent" && isVouched(kept)) return note;
   const { text, by, source } = again.by === kept.by ? kept : again;
   const paths = [...new Set([...again.paths, ...kept.paths])].slice(0, SIZE.list);
-  const seen = again.seen.files.length > 0 ? again.seen : kept.seen;
-  return { ...note, text, by, source, paths, seen, pinned: kept.pinned || again.pinned };
+  return { ...note, text, by, source, paths, seen: seenAgain(kept, again), pinned: kept.pinned || again.pinned };
 }
 
 /** From 1 at its last use down to 0, where it has faded. What the owner pinned and what was decided never fade. */

@@ -1,4 +1,4 @@
-import { overlaps } from "../paths.ts";
+import { baseOf, includedBy, isWithin, overlaps } from "../paths.ts";
 import { gistOf, type KeptNote, lifeLeft } from "./note.ts";
 
 /** The notes, by number, that are known to have one word of a query. */
@@ -37,14 +37,33 @@ function standing(note: KeptNote, now: number): number {
   return use * brevity * (0.85 + 0.15 * lifeLeft(note, now)) * (note.by === "owner" || note.pinned ? 1.1 : 1);
 }
 
-/** The best first, and then the newest. A path in common is worth two words that no other note has. */
+/**
+ * What each note's rarest path in common is worth: at most one word that no other note has. It falls faster than a word's
+ * worth does, since a folder holds notes on anything, and those that could fill a brief must yield to one rare word.
+ */
+function pathMatches(notes: readonly KeptNote[], paths: readonly string[], total: number): Map<number, number> {
+  const worths = new Map<number, number>();
+  for (const path of paths.length > 0 ? includedBy(paths) : []) {
+    const base = baseOf(path);
+    const sharing = notes.filter((note) => overlaps(note.paths, [path]));
+    // A note on the very file is no commoner for all those on the folders above it.
+    const inside = sharing.filter((note) => note.paths.some((own) => isWithin(baseOf(own), base)));
+    for (const group of [sharing, inside]) {
+      const worth = rarity(group.length, total) / Math.sqrt(group.length);
+      for (const { seq } of group) worths.set(seq, Math.max(worth, worths.get(seq) ?? 0));
+    }
+  }
+  return worths;
+}
+
+/** The best first, and then the newest. */
 export function ranked(
   notes: readonly KeptNote[],
   matched: ReadonlyMap<number, number>,
   { paths, total, now }: { paths: readonly string[]; total: number; now: number },
 ): Ranked[] {
-  const match = (note: KeptNote): number =>
-    (matched.get(note.seq) ?? 0) + (overlaps(note.paths, paths) ? 2 * rarity(1, total) : 0);
+  const placed = pathMatches(notes, paths, total);
+  const match = ({ seq }: KeptNote): number => (matched.get(seq) ?? 0) + (placed.get(seq) ?? 0);
   return notes
     .map((note) => ({ note, score: match(note) * standing(note, now) }))
     .sort((a, b) => b.score - a.score || b.note.seq - a.note.seq);

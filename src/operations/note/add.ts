@@ -14,7 +14,11 @@ import { seenNow } from "./files.ts";
 
 const fields = {
   text: text("TEXT", "What later turns should know", SIZE.note),
-  path: repeated(glob("Files that it is about. It goes to todos there, and is marked stale when they change")),
+  path: repeated(
+    glob(
+      "Files that it is about, from the project's root. It goes to todos there, and is marked stale when they change",
+    ),
+  ),
   pin: toggle("Put it in every brief. Only the owner may"),
 };
 

@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { SIZE } from "../../kernel/limits.ts";
 import { type BlobOf, isStale, type KeptNote, type Reach, type Seen } from "../../kernel/memory/note.ts";
-import { matcher } from "../../kernel/paths.ts";
+import { baseOf, matcher } from "../../kernel/paths.ts";
+import { quoted } from "../../kernel/text.ts";
 import { checkoutAround } from "../../providers/checkout.ts";
 import { blobsInCommits, blobsOnDisk } from "../../providers/file-versions.ts";
-import { isFolder } from "../../providers/files.ts";
+import { entryAt, isFolder } from "../../providers/files.ts";
 import { both, Git } from "../../providers/git.ts";
 import { type NoteJson, noteJson } from "../../views/note-json.ts";
 import type { Context } from "../context.ts";
@@ -16,15 +18,30 @@ function gitOf(context: Context, project: string): Git | undefined {
   return isFolder(folder) ? Git.in(folder, context.env) : undefined;
 }
 
+/** A path may be meant for a file that is yet to come, so one that names none is no error. */
+function warnOfUnmatched(context: Context, git: Git, paths: readonly string[], files: string[] | undefined): void {
+  for (const path of paths.map((glob) => glob.replace(/^!/, ""))) {
+    // Git lists no ignored file, and outside a repository none at all.
+    if (files?.some(matcher([path])) || entryAt(join(git.folder, files ? path : baseOf(path)))) continue;
+    context.report({
+      type: "warning",
+      text: `--path ${quoted(path)} matches no file. Paths start at the project's root.`,
+    });
+  }
+}
+
 /** The files that some paths name, as they are now and as they were last committed. */
-export async function seenNow(context: Context, project: string, paths: readonly string[]): Promise<Seen> {
+export async function seenNow(context: Context, project: string, paths: readonly string[]): Promise<Seen[]> {
   const git = paths.length > 0 ? gitOf(context, project) : undefined;
-  if (!git) return { files: [], commits: [], blobs: [] };
+  if (!git) return [];
   const listed = await git.attempt(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  const named = listed.exitCode === 0 ? listed.stdout.split("\0").filter(Boolean).filter(matcher(paths)) : paths;
+  const files = listed.exitCode === 0 ? listed.stdout.split("\0").filter(Boolean) : undefined;
+  warnOfUnmatched(context, git, paths, files);
+  const named = files?.filter(matcher(paths)) ?? paths;
   const blobs = await blobsOnDisk(git, named.slice(0, SIZE.list));
+  if (blobs.size === 0) return [];
   const head = await git.ask(["rev-parse", "-q", "--verify", "HEAD"]);
-  return { files: [...blobs.keys()], commits: head ? [head] : [], blobs: [...blobs.values()] };
+  return [{ files: [...blobs.keys()], commits: head ? [head] : [], blobs: [...blobs.values()] }];
 }
 
 /**
@@ -39,7 +56,7 @@ export async function presentNotes(
 ): Promise<NoteJson[]> {
   const places = new Map<KeptNote, (string | null)[]>();
   const now = await context.store.read(async (reader) => {
-    for (const note of notes.filter(({ seen }) => seen.files.length > 0)) {
+    for (const note of notes.filter(({ seen }) => seen.length > 0)) {
       const from = commit === undefined && note.source.turn !== null ? note.source.goal : null;
       const head = from === null ? null : (await reader.goal(from))?.head;
       places.set(note, [commit ?? null, ...(head ? [head.commit] : [])]);
@@ -48,10 +65,14 @@ export async function presentNotes(
   });
   const git = places.size > 0 ? gitOf(context, project) : undefined;
   const names = [...places].flatMap(([{ seen }, own]) =>
-    [...seen.commits, ...own].flatMap((place) => (place === null ? [] : seen.files.map((file) => `${place}:${file}`))),
+    seen.flatMap(({ files, commits }) =>
+      [...commits, ...own].flatMap((place) => (place === null ? [] : files.map((file) => `${place}:${file}`))),
+    ),
   );
-  const files = commit === undefined ? notes.flatMap(({ seen }) => seen.files) : [];
+  const files = commit === undefined ? notes.flatMap(({ seen }) => seen.flatMap(({ files }) => files)) : [];
   const [onDisk, inCommits] = git ? await both(blobsOnDisk(git, files), blobsInCommits(git, names)) : [];
   const blobOf: BlobOf = (place, file) => (place === null ? onDisk?.get(file) : inCommits?.get(`${place}:${file}`));
-  return notes.map((note) => noteJson(note, isStale(note.seen, places.get(note) ?? [], blobOf), now));
+  const hasChanged = (note: KeptNote): boolean =>
+    note.seen.some((seen) => isStale(seen, places.get(note) ?? [], blobOf));
+  return notes.map((note) => noteJson(note, hasChanged(note), now));
 }

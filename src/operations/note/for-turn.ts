@@ -18,7 +18,7 @@ export function queryFor({ contract: { objective, scope } }: Goal, todo: Todo | 
 export interface Briefed {
   /** Where the turn starts. By default, the caller's checkout. */
   commit?: string;
-  /** An agent must not be able to sway its own reviewer, who gets only what the owner wrote or pinned. */
+  /** It gets only what the owner wrote or pinned. */
   isReviewer?: boolean;
 }
 
@@ -27,10 +27,9 @@ export async function briefedNotes(
   context: Context,
   of: { project: string; id?: string },
   query: Query,
-  { commit, isReviewer }: Briefed = {},
+  { commit, isReviewer = false }: Briefed = {},
 ): Promise<NoteJson[]> {
-  const ranked = await context.store.read((reader) => rankedFor(reader, of, query, NOTES_PER_TURN));
-  const chosen = ranked.filter(({ note }) => !isReviewer || note.by === "owner" || note.pinned);
+  const chosen = await context.store.read((reader) => rankedFor(reader, of, { ...query, isReviewer }, NOTES_PER_TURN));
   const bearing = chosen.filter(({ score }) => score > 0);
   if (bearing.length > 0) {
     await context.store.register(context.caller, async ({ db, now }) => {

@@ -3,8 +3,8 @@ import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
 import { isFolder } from "../../providers/files.ts";
 import { facts, lines } from "../../views/layout.ts";
-import { type NoteJson, withinBrief } from "../../views/note-json.ts";
-import { noteLines } from "../../views/note-text.ts";
+import { type BriefNotes, withNotes } from "../../views/note-json.ts";
+import { briefNoteLines } from "../../views/note-text.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
@@ -23,15 +23,13 @@ const fields = {
   lease: optional(duration("How long it is yours without a writeback (default 30m)")),
 };
 
-export interface Claimed {
+export interface Claimed extends BriefNotes {
   todo: TodoJson;
   turn: TurnJson;
   /** What the last turn said that the next should know. */
   handoff: string | null;
   /** The owner's corrections, newest first. */
   corrections: string[];
-  /** The pinned notes, and those that bear on this todo, as far as a brief would hold them. */
-  notes: NoteJson[];
   /** What the monitors that held this todo saw. */
   news: string[];
   /** The answers to the gates that held this todo, and then to the goal's latest questions. */
@@ -60,24 +58,24 @@ export const todoClaim = defineOperation({
     const { todo: next } = await look(context, id, (state) => claimable(state, claim));
     const checkout = await snapshotCheckout(context, id);
     const corrections = await context.store.read((reader) => reader.corrections(goal));
-    const notes = withinBrief(await briefedNotes(context, goal, queryFor(goal, next)));
+    const notes = await briefedNotes(context, goal, queryFor(goal, next));
     const recent = await context.store.read((reader) => answersFor(reader, id, null));
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
       const gates = [...state.rows("gate", todo.answers), ...recent.filter((gate) => !todo.answers.includes(gate.id))];
       const answers = gates.map(({ title, answer }) => ({ question: title, answer }));
-      return {
+      const claimed = {
         ...presentTodo(state, todo),
         turn: turnJson(turn),
         handoff: todo.handoff ?? state.goal.handoff,
         corrections: corrections.map(({ text }) => text),
-        notes,
         news: todo.news,
         answers,
       };
+      return withNotes(claimed, notes);
     });
   },
-  text({ todo, turn, handoff, answers, corrections, notes, news }: Claimed): string {
+  text({ todo, turn, handoff, answers, corrections, news, ...notes }: Claimed): string {
     const about = facts(
       {
         Turn: `${turn.id}, until ${turn.expires_at}`,
@@ -92,7 +90,7 @@ export const todoClaim = defineOperation({
       "  ",
     );
     const complete = `pawl todo complete ${todo.id} --agent ${shellWord(turn.agent)}${todo.check ? "" : " --evidence TEXT"}`;
-    const noted = notes.flatMap(noteLines).map((row) => `  ${row}`);
+    const noted = briefNoteLines(notes).map((row) => `  ${row}`);
     return lines(`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, noted, `When it is done: ${complete}`);
   },
 });

@@ -15,7 +15,7 @@ const [ENTRIES, ENTRIES_PER_WORD] = [4_000, 2_000];
 const CONTENDERS = 200;
 
 /** A goal's latest lessons reach its next turns even with no word in common, as a handoff does. */
-const LATEST_LESSONS = 5;
+const LATEST_LESSONS = 20;
 
 const KINDS: readonly NoteKind[] = ["lesson", "dismissal", "correction"];
 
@@ -31,8 +31,10 @@ export interface Page {
   total: number;
 }
 
-async function viewOf(db: Db, { project, goal }: Reach, kinds: readonly NoteKind[]): Promise<View> {
-  const ids = [...new Set([null, goal])].flatMap((goal) => kinds.map((kind) => shelfOf({ project, goal }, kind)));
+async function viewOf(db: Db, { project, goal }: Reach, kinds: readonly NoteKind[], isReviewer = false): Promise<View> {
+  const ids = [...new Set([null, goal])].flatMap((goal) =>
+    kinds.map((kind) => shelfOf({ project, goal }, kind, isReviewer)),
+  );
   const filled = db.selectFrom("shelves").selectAll().where("id", "in", ids).where("notes", ">", 0);
   const rows = ids.length === 0 ? [] : await filled.execute();
   return { project, shelves: rows.map(({ id }) => id), total: rows.reduce((sum, { notes }) => sum + notes, 0) };
@@ -112,12 +114,17 @@ export async function searchNotes(
 export async function rankedFor(
   reader: Reader,
   { project, id }: { project: string; id?: string },
-  query: Query & { kinds?: readonly NoteKind[] },
+  query: Query & { kinds?: readonly NoteKind[]; isReviewer?: boolean },
   limit: number,
 ): Promise<Ranked[]> {
   const { db, now } = reader;
   // Corrections have a place of their own in a brief.
-  const view = await viewOf(db, { project, goal: id ?? null }, query.kinds ?? ["lesson", "dismissal"]);
+  const view = await viewOf(
+    db,
+    { project, goal: id ?? null },
+    query.kinds ?? ["lesson", "dismissal"],
+    query.isReviewer,
+  );
   if (view.total === 0) return [];
   const latest = id === undefined ? [] : await filedUnder(db, view.shelves, taughtTerm(id), LATEST_LESSONS);
   const extra = [...latest, ...(await filedUnder(db, view.shelves, PINNED, SIZE.list))];

@@ -22,6 +22,13 @@ async function noteById(db: Db, id: string): Promise<KeptNote | undefined> {
   return parsed<KeptNote>(await db.selectFrom("kept_notes").select("data").where("id", "=", id).execute())[0];
 }
 
+/** A note's terms by shelf. Pinning can change its shelves too. */
+function filingOf(note: KeptNote | undefined): Map<string, Set<string>> {
+  if (!note) return new Map();
+  const terms = new Set(termsOf(note));
+  return new Map(shelvesOf(note).map((shelf) => [shelf, terms]));
+}
+
 /** Adds, changes or removes a note, with its terms and the counts of its shelves. */
 async function replace(
   db: Db,
@@ -35,9 +42,10 @@ async function replace(
     const row = { id, project, seq, used_at: after.uses > 0 ? (after.usedAt ?? 0) : 0, data: JSON.stringify(after) };
     await db.insertInto("kept_notes").values(row).execute();
   }
-  const [had, has] = [new Set(before && termsOf(before)), new Set(after && termsOf(after))];
-  const notes = Number(has.has(EVERY)) - Number(had.has(EVERY));
-  for (const shelf of shelvesOf(note)) {
+  const [old, next] = [filingOf(before), filingOf(after)];
+  for (const shelf of new Set([...old.keys(), ...next.keys()])) {
+    const [had, has] = [old.get(shelf) ?? new Set<string>(), next.get(shelf) ?? new Set<string>()];
+    const notes = Number(has.has(EVERY)) - Number(had.has(EVERY));
     const filed = db.deleteFrom("note_terms").where("shelf", "=", shelf).where("seq", "=", seq);
     for (const gone of inBatches([...had].filter((term) => !has.has(term))))
       await filed.where("term", "in", gone).execute();

@@ -1,4 +1,4 @@
-import type { KeptNote, NewNote, Reach } from "../../kernel/memory/note.ts";
+import { isVouched, type KeptNote, type NewNote, type Reach } from "../../kernel/memory/note.ts";
 import type { NoteKind } from "../../kernel/slice.ts";
 import { digest, inBatches, parsed } from "../rows.ts";
 import type { Db } from "../schema.ts";
@@ -7,13 +7,18 @@ import type { Db } from "../schema.ts";
 export const ALL_GOALS = "*";
 
 /** The index is divided by reach and kind, so that no query walks past notes that it may not return. */
-export function shelfOf({ project, goal }: Reach, kind: NoteKind): string {
-  return digest(project, goal, kind).slice(0, 12);
+export function shelfOf({ project, goal }: Reach, kind: NoteKind, forReviewers = false): string {
+  return digest(project, goal, forReviewers ? `vouched:${kind}` : kind).slice(0, 12);
 }
 
-/** A goal's note is filed a second time, for those who look at the whole project. */
-export function shelvesOf({ project, goal, kind }: NewNote): string[] {
-  return (goal === null ? [null] : [goal, ALL_GOALS]).map((goal) => shelfOf({ project, goal }, kind));
+/**
+ * A goal's note is filed a second time, for those who look at the whole project. What a reviewer may get is also filed
+ * apart, so that no number of agents' notes can push it past a limit or change its rank.
+ */
+export function shelvesOf(note: NewNote): string[] {
+  const { project, goal, kind } = note;
+  const shelves = (goal === null ? [null] : [goal, ALL_GOALS]).map((goal) => shelfOf({ project, goal }, kind));
+  return isVouched(note) ? [...shelves, shelfOf(note, kind, true)] : shelves;
 }
 
 /** The numbers of the notes that are filed under a term, newest first. */
