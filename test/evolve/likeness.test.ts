@@ -175,3 +175,12 @@ test.each([
   expect(right / merged.length).toBeGreaterThanOrEqual(precision);
   expect(right / pairs.filter(({ same }) => same).length).toBeGreaterThanOrEqual(recall);
 });
+
+test.each([
+  ["Unused variable in parse", "Race condition in parse"],
+  ["Wrong sign in sum()", "sum() mutates its argument"],
+  ["Retry count is ignored in fetchUser", "fetchUser returns stale data"],
+])("%s and %s stay two, though both cite the function's first line", (one, other) => {
+  const at = (summary) => ({ files: ["a.js"], line: 5, summary, detail: "", suggestion: "", code: "function f(x) {" });
+  expect(likeness(at(one), at(other))).toBe(0);
+});

@@ -21,6 +21,8 @@ interface Features {
   /** The summary without filler, with one word for all its synonyms, and the part of that which states no kind. */
   terms: string[];
   subject: string[];
+  /** The terms of the summary's identifiers. */
+  named: string[];
   /** Whether the summary only states a kind, as "Missing null check" does. */
   stock: boolean;
   /** The terms of the whole text, and the identifiers and numbers after the summary, each as its terms. */
@@ -149,6 +151,7 @@ function read(finding: Described): Features {
     subject: terms.filter((term) => bare.includes(term) || named.includes(term) || MEANINGS.has(term)),
     stock: stated.length > 0 && bare.length + named.length === 0,
     said: new Set([...terms, ...further, ...names.flat()]),
+    named,
     names,
     explained: Math.min(1, sizeOf(further) / 4),
     kinds: exact(kinds),
@@ -257,5 +260,12 @@ export function likeness(a: Described, b: Described): number {
   const score = SIGNS.reduce((sum, sign) => sum + WEIGHTS[sign] * evidence[sign], 0);
   const onePlace = distance === 0 || (!!x.source && x.source === y.source);
   if (repeated) return !onePlace && differBeneath(x, y) ? 0 : REPEAT + score;
-  return score > SURE ? score : 0;
+  // However near they lie, two kinds of fault are two faults, and so are two that have only a function in common.
+  const areTwo = evidence.loneKind === 1 || (evidence.sameKind === 0 && shareOnlyNames(x, y));
+  return score > SURE && !areTwo ? score : 0;
+}
+
+function shareOnlyNames(a: Features, b: Features): boolean {
+  const shared = [...a.said].filter((term) => b.said.has(term));
+  return a.chinese === b.chinese && shared.every((term) => a.named.includes(term) || b.named.includes(term));
 }
