@@ -25,7 +25,10 @@ async function isAbout(context: Context, goal: Goal, asked: Asked, isNamed: bool
   if (!goal.head || (isNamed && !isDone)) return true;
   if ((await repo.currentBranch()) !== goal.baseBranch) return false;
   if (!isDone) return true;
-  if (asked.with_uncommitted) return [goal.start?.tree, goal.head.tree].includes((await repo.snapshot()).snapshot.tree);
+  if (asked.with_uncommitted || goal.anchor?.uncommitted) {
+    const now = asked.with_uncommitted ? (await repo.snapshot()).snapshot : await repo.resolve("HEAD");
+    return now?.tree === (hasUnlandedWork(goal) ? goal.start : goal.head)?.tree;
+  }
   if (await repo.isAncestor("HEAD", goal.head.commit)) return isNamed || hasUnlandedWork(goal);
   // It will take in the new commits, and review them, unless they already have its work.
   return hasUnlandedWork(goal) && goal.baseBranch !== null && !(await repo.isAncestor(goal.head.commit, "HEAD"));

@@ -232,7 +232,7 @@ describe("a fixer's bounds", () => {
   test("another group's file is refused, and any other file must be owned up to", async () => {
     const files = { "src/a.txt": fault(NULL), ...ONE, "src/c.txt": "fine\n" };
     const stray = `brief.findings[0].file === "src/a.txt" ? "src/b.txt" : "src/c.txt"`;
-    const fixer = `(mend(), write(${stray}, "mine"), { outcome: "done", other_files: ["src/b.txt", ...(brief.attempt > 1 ? ["src/c.txt"] : [])] })`;
+    const fixer = `(mend(), write(${stray}, "mine"), { outcome: "done", other_files: brief.attempt > 1 ? ["src/c.txt"] : [] })`;
     const { evolve, box } = evolving(files, { fixer });
     expect(failures(await evolve(3, "--max-rounds", "1", "--parallel", "1"))).toEqual([
       expect.stringContaining("belong to other findings: src/b.txt"),
@@ -240,6 +240,21 @@ describe("a fixer's bounds", () => {
     ]);
     await evolve(3, "--max-rounds", "2", "--parallel", "1");
     expect([box.onBranch("g", "src/b.txt"), box.onBranch("g", "src/c.txt")]).toEqual(["mended", "mine"]);
+  });
+
+  test("fixes that need each other's files become one group", async () => {
+    const both = `["src/a.txt", "src/b.txt"]`;
+    const fixer = `(${both}.forEach((file) => write(file, "mended")), { outcome: "done", other_files: ${both} })`;
+    const run = await evolving({ "src/a.txt": fault(NULL), ...ONE }, { fixer }).evolve(0);
+    expect(run.by_round.map(({ fixed }) => fixed.length)).toEqual([0, 2, 0, 0]);
+  });
+
+  test("an order to fix is no leave to change the architecture", async () => {
+    const review = `{ findings: faults().map((found) => ({ ...found, needs_owner: n > 1 })) }`;
+    const { evolve, answer } = evolving(ONE, { first: { review }, fixer: `n > 1 ? mend() : decline("intended")` });
+    await evolve(3);
+    await answer("fix");
+    expect(await evolve(3)).toMatchObject({ findings: [{ status: "open", waits: "decision" }] });
   });
 
   test("its todos are not taken, and its progress must pass the check", async () => {

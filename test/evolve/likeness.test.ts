@@ -178,6 +178,8 @@ test.each([
 
 test.each([
   ["Unused variable in parse", "Race condition in parse"],
+  ["Query error is not handled", "Query result is not cached"],
+  ["查询没有超时", "查询没有处理异常"],
   ["Wrong sign in sum()", "sum() mutates its argument"],
   ["Retry count is ignored in fetchUser", "fetchUser returns stale data"],
 ])("%s and %s stay two, though both cite the function's first line", (one, other) => {

@@ -300,6 +300,18 @@ describe("an old success", () => {
     expect((await box.exits(2, "evolve", "--id", "evolve-3", ...hosts)).error.code).toBe("duplicate_id");
   });
 
+  test("does not vouch for a fault that an uncommitted edit hid, or that a revert brought back", async () => {
+    const { box, hosts } = evolving(ONE);
+    const evolve = (...flags) => box.ok("evolve", "--check", "true", ...hosts, ...flags);
+    box.write("src/b.txt", "hidden\n");
+    expect(statuses(await evolve("--with-uncommitted"))).toEqual([]);
+    box.git("checkout", "--", ".");
+    expect(await evolve()).toMatchObject({ goal: "evolve-2", findings: [{ status: "fixed" }] });
+    await box.ok("goal", "land", "evolve-2");
+    box.git("revert", "--no-edit", "HEAD");
+    expect(await evolve("--with-uncommitted")).toMatchObject({ goal: "evolve-3", findings: [{ reopened: 1 }] });
+  });
+
   test("is not claimed for commits that arrive while a round is fixing", async () => {
     const { box, evolve } = evolving({ "src/b.txt": fault(QUERY, "low") });
     await evolve(3, "--until", "resolved", "--turns", "2");

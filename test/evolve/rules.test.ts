@@ -230,6 +230,12 @@ test.each([
   ["a.js", "exports.sum = (a) => a;", "exports.sum = (a, b) => a + b;", []],
   ["a.ts", "export const x = 1;", "const y = 1;\nexport { y as x };", []],
   ["a.js", "module.exports = {\n  foo,\n  bar: baz,\n};", "module.exports = { bar: other };", ["foo"]],
+  [
+    "a.js",
+    "module.exports = { find: (id) => db(id), save };",
+    "module.exports = {\n  find: (id) => { return db(id, '}'); }, // safe, now\n  save,\n};",
+    [],
+  ],
   ["a.py", "def load():\ndef _hidden():", "def fetch():", ["load"]],
   ["a.go", "func (s *Store) Load() {\nfunc helper() {", "", ["Load"]],
   ["a.rs", "    pub fn load() {\n    pub(crate) fn inner() {", "", ["load"]],

@@ -34,7 +34,7 @@ function wordsOf(finding: Finding, why: Waits): [title: string, reason: string] 
 
 /** Puts a finding through the attention gate. Only a fixer's dismissal has a default, and the gate takes none at high stakes. */
 export function askAbout(work: Work, finding: Finding, why: Waits): void {
-  Object.assign(finding, { asked: why, waits: true });
+  Object.assign(finding, { asked: why, waits: true, wasPut: finding.wasPut || why === "decision" });
   const [title, reason] = wordsOf(finding, why);
   const { id, severity, suggestion, order } = finding;
   const detail = [

@@ -92,6 +92,8 @@ export interface Finding extends Omit<Report, "sameAs"> {
   waits: boolean;
   /** The owner wants it fixed, and may have said how. */
   order: string | null;
+  /** They have been asked whether its fix may change the architecture or a public interface. */
+  wasPut: boolean;
   /** They have allowed its fix to change the architecture or a public interface. */
   mayRedesign: boolean;
 }
@@ -109,6 +111,7 @@ export const UNTOUCHED = {
   asked: null,
   waits: false,
   order: null,
+  wasPut: false,
   mayRedesign: false,
 } as const;
 

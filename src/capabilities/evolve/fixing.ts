@@ -2,15 +2,16 @@ import { STAKES } from "../../kernel/attention.ts";
 import type { Outcome } from "../../kernel/capability.ts";
 import { checkedOf } from "../../kernel/contract.ts";
 import type { Goal } from "../../kernel/goal.ts";
+import { matcher } from "../../kernel/paths.ts";
 import { proofOf } from "../../kernel/proof.ts";
 import { some } from "../../kernel/text.ts";
 import type { Providers } from "../capability.ts";
 import { askAbout } from "./cards.ts";
 import { type Finding, inOrder, isWorkable, LIMITS } from "./finding.ts";
 import { type Group, groupsOf, isOutOfReach } from "./groups.ts";
-import { type Assigned, roundOf, type Work } from "./loop.ts";
+import { type FixTask, roundOf, type Work } from "./loop.ts";
 import { CHANGES_INTERFACE } from "./objections.ts";
-import { readTriage } from "./read-answers.ts";
+import { readOtherFiles, readTriage } from "./read-answers.ts";
 import { inTheWay } from "./stop-rule.ts";
 import { verifyFixes } from "./verifying.ts";
 
@@ -21,7 +22,7 @@ export function escalate(work: Work): void {
     const isUnreachable = finding.order === null && isOutOfReach(finding, work.goal.contract.scope);
     const why = finding.tries >= LIMITS.tries ? "stuck" : isUnreachable ? "out_of_reach" : undefined;
     if (why && matters.includes(finding)) askAbout(work, finding, why);
-    else if (!why && finding.needsOwner && finding.order === null) askAbout(work, finding, "decision");
+    else if (!why && finding.needsOwner && !finding.wasPut) askAbout(work, finding, "decision");
   }
 }
 
@@ -67,7 +68,7 @@ export function assignFixes(work: Work): void {
 export async function takeFix(
   work: Work,
   todo: string,
-  assigned: readonly Assigned[],
+  { findings: assigned, taken }: FixTask,
   outcome: Outcome | null,
   providers: Providers,
 ): Promise<void> {
@@ -75,10 +76,16 @@ export async function takeFix(
   const declined = readTriage(outcome?.said, group);
   const failure = outcome?.accepted ? null : (outcome?.reason ?? "Its todo was cancelled.");
   const fixed: Finding[] = [];
+  // A fix that needs another group's file shares that file, and so one turn with it in the next round.
+  const needed = readOtherFiles(outcome?.said).filter((file) => taken.length > 0 && matcher(taken)(file));
   if (outcome?.commit) roundOf(work).commits.push(outcome.commit);
   for (const finding of work.findings.filter((finding) => isWorkable(finding) && group.includes(finding.id))) {
     const triage = declined.find((each) => each.finding === finding.id) ?? null;
-    Object.assign(finding, { triage, attempt: { todo, group, failure } });
+    Object.assign(finding, {
+      triage,
+      attempt: { todo, group, failure },
+      files: [...new Set([...finding.files, ...needed])],
+    });
     if (triage) askAbout(work, finding, triage.class === "needs_owner" ? "decision" : "declined");
     else if (failure?.endsWith(CHANGES_INTERFACE)) askAbout(work, finding, "decision");
     else {

@@ -260,12 +260,16 @@ export function likeness(a: Described, b: Described): number {
   const score = SIGNS.reduce((sum, sign) => sum + WEIGHTS[sign] * evidence[sign], 0);
   const onePlace = distance === 0 || (!!x.source && x.source === y.source);
   if (repeated) return !onePlace && differBeneath(x, y) ? 0 : REPEAT + score;
-  // However near they lie, two kinds of fault are two faults, and so are two that have only a function in common.
-  const areTwo = evidence.loneKind === 1 || (evidence.sameKind === 0 && shareOnlyNames(x, y));
+  // However near they lie, two kinds of fault are two faults, and so are two that have only their topic in common.
+  const areTwo = evidence.loneKind === 1 || (evidence.sameKind === 0 && shareOnlyTopic(x, y));
   return score > SURE && !areTwo ? score : 0;
 }
 
-function shareOnlyNames(a: Features, b: Features): boolean {
-  const shared = [...a.said].filter((term) => b.said.has(term));
-  return a.chinese === b.chinese && shared.every((term) => a.named.includes(term) || b.named.includes(term));
+/** Identifiers and a common opening say what a finding is about, and not what is wrong with it. */
+function shareOnlyTopic(a: Features, b: Features): boolean {
+  const opening = a.terms.filter((_, at) => a.terms.slice(0, at + 1).every((term, i) => term === b.terms[i]));
+  // Where one summary only goes on from the other, they agree on more than a topic, unless that is a single word.
+  const isTopic = opening.length < Math.max(2, Math.min(a.terms.length, b.terms.length));
+  const topic = [...a.named, ...b.named, ...(isTopic ? opening : [])];
+  return a.chinese === b.chinese && [...a.said].every((term) => !b.said.has(term) || topic.includes(term));
 }

@@ -9,18 +9,32 @@ const DECLARATIONS: Record<string, RegExp> = {
   java: /^\s*public (?:[\w<>[\],.?]+ )*?(?:(?:class|interface|enum|record) (\w+)|(\w+)\()/,
 };
 
-const LISTS = /^(?:export\s*(?:type\s*)?|module\.exports\s*=\s*)\{([^{}]*)[{}]/gm;
+const LIST_STARTS = /^(?:export\s*(?:type\s*)?|module\.exports\s*=\s*)\{/gm;
 const LISTED = /^\s*(?:(?:type|async) )?(?:[\w$]+ as )?([\w$]+)\s*(?:[:(]|$)/;
+
+/** The entries of each list of exports, without comments and without what is nested in them. */
+function entriesIn(source: string): string[] {
+  const code = source.replace(/\/\/.*|\/\*[\s\S]*?\*\/|(["'`])(?:\\.|(?!\1)[^\\\n])*\1/g, "");
+  return Array.from(code.matchAll(LIST_STARTS), ({ index, 0: start }) => {
+    let [depth, outer] = [1, ""];
+    for (let at = index + start.length; at < code.length && depth > 0; at++) {
+      const character = code.charAt(at);
+      if (")]}".includes(character)) depth -= 1;
+      else if (depth === 1) outer += character;
+      if ("([{".includes(character)) depth += 1;
+    }
+    return outer.split(",");
+  }).flat();
+}
 
 function namesIn(texts: ReadonlyMap<string, string>): Set<string> {
   const names = [...texts].flatMap(([file, text]) => {
     const language = languageOf(file) ?? "";
     const declares = DECLARATIONS[language];
     if (!declares || belongsToTests(file)) return [];
-    const lists = language === "js" ? Array.from(text.matchAll(LISTS), ([, list = ""]) => list) : [];
     return [
       ...text.split("\n").map((row) => declares.exec(row.slice(0, 300))),
-      ...lists.flatMap((list) => list.split(",")).map((entry) => LISTED.exec(entry)),
+      ...(language === "js" ? entriesIn(text) : []).map((entry) => LISTED.exec(entry)),
     ].flatMap((match) => match?.slice(1).filter(Boolean) ?? []);
   });
   return new Set(names);

@@ -15,7 +15,7 @@ async function takeEnded(view: LoopView, work: Work, providers: Providers): Prom
   const { loop, findings } = work;
   const reviews: (Review & { reviewer: string })[] = [];
   for (const { todo, data: task, outcome } of view.ended) {
-    if (task.role === "work") await takeFix(work, todo, task.findings, outcome, providers);
+    if (task.role === "work") await takeFix(work, todo, task, outcome, providers);
     else if (task.role === "verify" && !findings.some(({ id, fix }) => id === task.finding && fix !== null)) continue;
     else if (!outcome?.accepted) {
       const who = task.role === "review" ? task.reviewer.name : task.reviewer;
