@@ -89,12 +89,17 @@ export function contractErrors(contract: Contract): ContractError[] {
 
 /** One criterion for each distinct check, and the judged ones as they were. A check that stays keeps its id and text. */
 export function criteriaFor(checks: readonly string[], endChecks: readonly string[], old: Criterion[]): Criterion[] {
-  let last = Math.max(0, ...old.map((criterion) => Number(criterion.id.slice(1)) || 0));
+  let last = lastNumberOf(old);
   const checked = [...new Set([...checks, ...endChecks])].map((check): Criterion => {
     const { id = `C${++last}`, text = `${check} passes` } = old.find((criterion) => criterion.check === check) ?? {};
     return { id, text, verify: "check", check, at: checks.includes(check) ? "turn" : "end" };
   });
   return [...checked, ...old.filter(({ verify }) => verify !== "check")];
+}
+
+/** The highest number in an id, so that a new criterion takes none that is in use. */
+export function lastNumberOf(criteria: readonly Criterion[]): number {
+  return Math.max(0, ...criteria.map(({ id }) => Number(id.slice(1)) || 0));
 }
 
 export function checkedOf({ criteria }: Pick<Contract, "criteria">): CheckedCriterion[] {

@@ -58,9 +58,9 @@ export function eligibility(state: GoalState, circumstances: Circumstances): Eli
   const chosen = circumstances.todo;
   const stop = stoppedGoal(state, circumstances) ?? heldGoal(state, circumstances.agent);
   if (stop) return stop;
+  if (!chosen && state.goal.capability && isStepDue(state.countedGoal())) return forCapability(state, circumstances);
   const todo = chosen ?? nextOfQueue(state, "plan") ?? nextOfQueue(state, "ready");
   const held = chosen ? heldTodo(state, chosen) : todo ? undefined : noWork(state);
-  if (!chosen && isStepDue(state.countedGoal())) return forCapability(state, circumstances);
   const own = todo?.errand?.host;
   const asker = own ? { ...circumstances, own: own.name } : circumstances;
   const isFree = isOnlyToJudge(todo) && hostsFor(state, asker).length > 0;

@@ -25,6 +25,14 @@ export interface Evidence {
   at: number;
 }
 
+/** Someone's word on a criterion, kept in the shape of a run. */
+export function reviewEvidence(
+  review: Pick<Evidence, "id" | "command" | "tree" | "conditions" | "output" | "durationMs" | "at">,
+  pass: boolean,
+): Evidence {
+  return { ...review, purpose: "review", exitCode: pass ? 0 : 1, timedOut: false, flaky: false };
+}
+
 export function passed(evidence: Pick<Evidence, "exitCode" | "timedOut">): boolean {
   return evidence.exitCode === 0 && !evidence.timedOut;
 }

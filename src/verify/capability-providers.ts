@@ -22,6 +22,7 @@ async function textsOf(
   tree: string,
   files: readonly string[],
 ): Promise<Map<string, string>> {
+  if (files.length === 0) return new Map();
   const [all, texts] = [await blobsOf(repo, tree), new Map<string, string>()];
   const open = (file: string): Sink => {
     const chunks: Buffer[] = [];

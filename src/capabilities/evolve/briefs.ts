@@ -4,6 +4,7 @@ import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import { VERDICT_SCHEMA } from "../../views/review-prompt.ts";
 import { CLASSES, type Finding, inOrder, LIMITS, whereIs } from "./finding.ts";
+import { elaboration } from "./finding-text.ts";
 import { pathsOf } from "./groups.ts";
 import type { Part } from "./parts.ts";
 import { ANGLES, type Reviewer } from "./reviewers.ts";
@@ -103,15 +104,12 @@ function givenJson(finding: Finding, scope: readonly string[]): object {
 }
 
 function findingText(finding: Finding): string {
-  const { id, severity, summary, detail, suggestion, place } = finding;
+  const { id, severity, summary, place } = finding;
   const where =
     place === "outside_project"
       ? "outside the project"
       : `${line(whereIs(finding))}${place === "missing_file" ? ", which does not exist" : ""}`;
-  return lines(
-    `${id} (${severity}), at ${where}`,
-    quote(lines(summary, detail || false, suggestion ? `Suggestion: ${suggestion}` : false)),
-  );
+  return lines(`${id} (${severity}), at ${where}`, quote(lines(summary, elaboration(finding))));
 }
 
 function aboutOf(findings: readonly Finding[]): ErrandBrief["about"] {

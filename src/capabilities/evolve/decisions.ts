@@ -1,7 +1,7 @@
 import type { Gate } from "../../kernel/gate.ts";
 import { clip, count } from "../../kernel/text.ts";
 import { COURSES } from "./cards.ts";
-import { type Dismissal, type Finding, type FindingStatus, isOpen, LIMITS } from "./finding.ts";
+import { type Dismissal, type Finding, type FindingStatus, isOpen, isWorkable, LIMITS } from "./finding.ts";
 import { type LoopProposals, type LoopView, proposalsOf, type Settings, type Work, workOn } from "./loop.ts";
 import { inTheWay, isSuccess } from "./stop-rule.ts";
 
@@ -69,7 +69,7 @@ function hearOfCourse(work: Work, { subject, answer }: Gate): void {
 /** A finding that is open again takes the loop's success back, and so does one that the owner wants fixed. */
 function concluded(view: LoopView, work: Work): LoopProposals {
   const proposals = proposalsOf(view, work);
-  const isWanted = proposals.entries.some((finding) => isOpen(finding) && finding.order !== null && !finding.waits);
+  const isWanted = proposals.entries.some((finding) => isWorkable(finding) && finding.order !== null);
   const isBack = isWanted || inTheWay(work.loop.until, proposals.entries).length > 0;
   if (!isBack || !isSuccess(work.loop.stop) || work.proof) return proposals;
   const rounds = work.loop.rounds.length;

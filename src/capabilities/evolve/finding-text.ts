@@ -3,7 +3,7 @@ import { columns, facts, type Lines, lines, quotation } from "../../views/layout
 import { words } from "../../views/literal.ts";
 import { fenced, section } from "../../views/markdown.ts";
 import { line } from "../../views/plain.ts";
-import { byId, bySeverity, type FindingStatus, type Place, type Waits } from "./finding.ts";
+import { type Finding, type FindingStatus, inOrder, type Place, type Waits } from "./finding.ts";
 import type { FindingJson } from "./finding-json.ts";
 
 const PLACES: Record<Place, string> = {
@@ -32,6 +32,11 @@ function stateOf({ waits, verified_by, dismissal, reopened, unlanded }: FindingJ
   return waits ? WAITS[waits] : reopened > 0 ? "open again" : "open";
 }
 
+/** What a reviewer said beyond the summary. */
+export function elaboration({ detail, suggestion }: Pick<Finding, "detail" | "suggestion">): Lines {
+  return [detail || false, suggestion ? `Suggestion: ${suggestion}` : false];
+}
+
 export function findingRows(findings: readonly FindingJson[], indent = ""): string[] {
   const heads = columns(
     findings.map((each) => [each.id, each.severity, whereOf(each), stateOf(each)]),
@@ -42,11 +47,11 @@ export function findingRows(findings: readonly FindingJson[], indent = ""): stri
 
 /** A finding with all that its reviewers said of it. */
 export function findingText(finding: FindingJson): Lines {
-  const { id, severity, summary, detail, suggestion, agreed, also_said, proof, dismissal, last_failure } = finding;
+  const { id, severity, summary, agreed, also_said, proof, dismissal, last_failure } = finding;
   const said = (title: string, text: string | null | undefined): Lines => (text ? [`  ${title}`, quotation(text)] : []);
   return [
     `${id}  ${severity}  ${whereOf(finding)}  ${stateOf(finding)}`,
-    quotation(lines(summary, detail || false, suggestion ? `Suggestion: ${suggestion}` : false)),
+    quotation(lines(summary, elaboration(finding))),
     facts(
       {
         "Reported by": line(agreed.join(", ")),
@@ -84,11 +89,10 @@ export function findingsMarkdown(findings: readonly FindingJson[]): string {
       `### ${id}: ${words(summary)}\n`,
       `- ${severity}, at ${words(whereOf(finding))}: ${stateOf(finding)}`,
       Object.entries(notes).map(([label, text]) => (text ? `- ${label}: ${words(text, 1_000)}` : false)),
-      (detail || suggestion) !== "" &&
-        `\n${fenced(lines(detail || false, suggestion ? `Suggestion: ${suggestion}` : false))}`,
+      (detail || suggestion) !== "" && `\n${fenced(lines(elaboration(finding)))}`,
     ];
   };
-  const sorted = findings.toSorted((a, b) => bySeverity(a, b) || byId(a, b));
+  const sorted = inOrder(findings);
   const having = (status: FindingStatus): Lines =>
     sorted.filter((finding) => finding.status === status).map((finding, i) => [i > 0 && "", entry(finding)]);
   return `${lines(

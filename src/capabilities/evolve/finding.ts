@@ -132,7 +132,7 @@ export function bySeverity(a: Pick<Report, "severity">, b: Pick<Report, "severit
   return STAKES.indexOf(b.severity) - STAKES.indexOf(a.severity);
 }
 
-export function inOrder(findings: readonly Finding[]): Finding[] {
+export function inOrder<T extends Pick<Finding, "id" | "severity">>(findings: readonly T[]): T[] {
   return findings.toSorted((a, b) => bySeverity(a, b) || byId(a, b));
 }
 

@@ -49,7 +49,7 @@ export interface FixTask {
 }
 
 export type Task =
-  | { role: "review"; key: string; reviewer: Omit<Reviewer, "host">; target: Target; part: number; parts: number }
+  | { role: "review"; key: string; reviewer: Omit<Reviewer, "host">; target: Target; part: number }
   | FixTask
   | { role: "verify"; reviewer: string; finding: string };
 

@@ -83,7 +83,7 @@ async function askReviewers({ others }: LoopView, work: Work, providers: Provide
           role: "review",
           host,
           title,
-          data: { role: "review", key, reviewer, target, part, parts },
+          data: { role: "review", key, reviewer, target, part },
         });
     }
   }

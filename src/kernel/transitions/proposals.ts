@@ -7,6 +7,8 @@ import {
   type ProposedErrand,
   type ProposedGate,
 } from "../capability.ts";
+import { lastNumberOf } from "../contract.ts";
+import { reviewEvidence } from "../evidence.ts";
 import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
@@ -25,7 +27,7 @@ export function engage(state: GoalState, wanted: Pick<Mandate, "name" | "criteri
   goal.capability ??= { ...wanted, revision: 0, out: 0, ended: [], heard: [], waits: null };
   if (criterionOf(goal)) return;
   const { criteria } = goal.contract;
-  const id = `C${Math.max(0, ...criteria.map(({ id }) => Number(id.slice(1)) || 0)) + 1}`;
+  const id = `C${lastNumberOf(criteria) + 1}`;
   const added = [...criteria, { id, text: wanted.criterion, verify: "review", check: null, at: "end" } as const];
   // Before its first event a goal has no contract to revise.
   if (goal.seq.event === 0) goal.contract.criteria = added;
@@ -67,10 +69,9 @@ function prove(state: GoalState, name: string, proof: NonNullable<Proposals["pro
     return;
   }
   const id = state.newId("evidence");
-  state.evidence.push({
-    ...{ id, purpose: "review", command: criterion.text, tree, conditions: name, exitCode: 0 },
-    ...{ timedOut: false, flaky: false, output: clip(proof.reason, SIZE.note), durationMs: 0, at: state.now },
-  });
+  const output = clip(proof.reason, SIZE.note);
+  const review = { id, command: criterion.text, tree, conditions: name, output, durationMs: 0, at: state.now };
+  state.evidence.push(reviewEvidence(review, true));
   state.goal.standings[criterion.id] = {
     ...UNTRIED,
     byOwner: proof.by === "owner",

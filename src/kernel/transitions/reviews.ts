@@ -1,3 +1,4 @@
+import { reviewEvidence } from "../evidence.ts";
 import type { GoalState } from "../goal-state.ts";
 import { type Verdict, verdict } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
@@ -32,10 +33,9 @@ export function judgeReview(state: GoalState, turn: Turn, tree: string, answer: 
   const { pass, reason: reasons } = said;
 
   const id = `evidence_${turn.id.slice("turn_".length)}`;
-  state.evidence.push({
-    ...{ id, purpose: "review", command: turn.title, tree, conditions: turn.agent, exitCode: pass ? 0 : 1 },
-    ...{ timedOut: false, flaky: false, output: reasons, durationMs: state.now - turn.startedAt, at: state.now },
-  });
+  const durationMs = state.now - turn.startedAt;
+  const review = { id, command: turn.title, tree, conditions: turn.agent, output: reasons, durationMs, at: state.now };
+  state.evidence.push(reviewEvidence(review, pass));
   turn.evidence.push(id);
   // An amendment may have taken the criterion away meanwhile.
   for (const criterion of state.goal.contract.criteria) {
