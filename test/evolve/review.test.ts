@@ -108,3 +108,11 @@ test("much code is split, so that each reviewer gets all of it in briefs that fi
     expect(box.read(/The whole brief is in (.*)/.exec(prompt)[1])).toContain(`2501| FAULT high ${QUERY}`);
   }
 });
+
+test("a turn of no goal, as a lone review's is, lists the project's findings and not its first goal's", async () => {
+  const { box, reviewers } = evolving();
+  await box.ok("review", "src", ...reviewers);
+  await box.ok("goal", "add", "Something else", "--check", "true");
+  box.env.PAWL_TURN = "turn_of_no_goal";
+  expect(summaries(await box.ok("findings", "list")).sort()).toEqual([NULL, QUERY, TIMER].sort());
+});

@@ -9,12 +9,11 @@ import { SIZE } from "../../kernel/limits.ts";
 import { didYouMean, quoted } from "../../kernel/text.ts";
 import { masked } from "../../providers/masking.ts";
 import { entriesOf, latestOfEach, type Shelved } from "../../store/entries.ts";
-import type { Reader } from "../../store/reader.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import { consult, hearAnswers } from "../consult.ts";
 import type { Context } from "../context.ts";
 import { choice, id, optional, pageSize, paging, text } from "../fields.ts";
-import { goalsInView, projectOf } from "../find.ts";
+import { findReach } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { keepFindings } from "./keep-findings.ts";
 import { unlandedAmong } from "./unlanded.ts";
@@ -22,25 +21,25 @@ import { unlandedAmong } from "./unlanded.ts";
 const findingField = id("FINDING", "Its id, such as SR-20300131-001");
 
 /** The goal's that is named, or whose turn the caller is in, or else the project's. */
-async function inView(context: Context, reader: Reader, limit: number): Promise<Shelved<Finding>[]> {
-  const [goal] = context.goal !== null || context.turn !== null ? await goalsInView(context, reader) : [];
-  const of = goal ? { goal: goal.id } : { project: (await projectOf(context, reader)).root };
-  return latestOfEach(await entriesOf<Finding>(reader, EVOLVE, of, limit));
+async function inView(context: Context, limit: number): Promise<Shelved<Finding>[]> {
+  const { project, goal } = await findReach(context);
+  const of = goal === null ? { project } : { goal };
+  return latestOfEach(await context.store.read((reader) => entriesOf<Finding>(reader, EVOLVE, of, limit)));
 }
 
 /** As each goal that has met it knows it, the latest first. */
-function copiesOf(context: Context, typed: string): Promise<[Shelved<Finding>, ...Shelved<Finding>[]]> {
-  return context.store.read(async (reader) => {
-    const all = await entriesOf<Finding>(reader, EVOLVE, { id: typed.trim().toUpperCase() });
-    const [latest, ...earlier] = all.filter(({ goal }) => context.goal === null || goal === context.goal);
-    if (latest) return [latest, ...earlier];
-    const ids = (await inView(context, reader, SIZE.entries)).map(({ entry }) => entry.id);
-    throw badInput(
-      "unknown_finding",
-      `There is no finding ${quoted(typed)}.`,
-      `${didYouMean(typed, ids)}See them with: pawl findings list`,
-    );
-  });
+async function copiesOf(context: Context, typed: string): Promise<[Shelved<Finding>, ...Shelved<Finding>[]]> {
+  const all = await context.store.read((reader) =>
+    entriesOf<Finding>(reader, EVOLVE, { id: typed.trim().toUpperCase() }),
+  );
+  const [latest, ...earlier] = all.filter(({ goal }) => context.goal === null || goal === context.goal);
+  if (latest) return [latest, ...earlier];
+  const ids = (await inView(context, SIZE.entries)).map(({ entry }) => entry.id);
+  throw badInput(
+    "unknown_finding",
+    `There is no finding ${quoted(typed)}.`,
+    `${didYouMean(typed, ids)}See them with: pawl findings list`,
+  );
 }
 
 async function presented({ store }: Context, shelved: readonly Shelved<Finding>[]): Promise<FindingJson[]> {
@@ -71,7 +70,7 @@ export const findingsList = defineOperation({
   example: "pawl findings list --status open",
   async run(context: Context, { status, severity, format, ...page }: Parsed<typeof listFields>): Promise<FindingList> {
     const rank = (finding: FindingJson): number => FINDING_STATUSES.indexOf(finding.status);
-    const shelved = await context.store.read((reader) => inView(context, reader, Number.MAX_SAFE_INTEGER));
+    const shelved = await inView(context, Number.MAX_SAFE_INTEGER);
     const all = (await presented(context, shelved))
       .filter(
         (finding) =>
