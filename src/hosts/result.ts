@@ -4,7 +4,7 @@ import { messageOf } from "../kernel/errors.ts";
 import type { Question } from "../kernel/gate.ts";
 import { type HostEnd, type HostResult, OUTCOMES } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { byteLength, clip, didYouMean, oneLine, quoted } from "../kernel/text.ts";
+import { byteLength, clip, didYouMean, oneLine, quoted, tidied } from "../kernel/text.ts";
 import { NO_USAGE, type Usage } from "../kernel/turn.ts";
 
 function optional<Schema extends z.core.$ZodType>(
@@ -66,7 +66,7 @@ export function answerSchema(strict: boolean, moreKeys: Record<string, object> =
 }
 
 function prose(text: string | null | undefined, max: number = SIZE.note): string | null {
-  return clip((text ?? "").replaceAll("\0", "").trim(), max) || null;
+  return tidied(text, max) || null;
 }
 
 function scalar(value: unknown): string | null {

@@ -13,6 +13,11 @@ export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** An agent's words, fit to store. What is not text is empty. */
+export function tidied(value: unknown, max: number): string {
+  return typeof value === "string" ? clip(value.replaceAll("\0", "").trim(), max) : "";
+}
+
 export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }

@@ -86,8 +86,10 @@ export async function partsOf(
     if (parts.length === 0 || part.files.length >= LIMITS.partFiles || (wouldFitAlone && bytes >= room)) begin();
     for (const row of rows) {
       if (!wouldFitAlone && byteLength(heading + row) + 2 > room) begin();
-      if (part.files.at(-1) !== file) put(heading);
-      if (part.files.at(-1) !== file) part.files.push(file);
+      if (part.files.at(-1) !== file) {
+        put(heading);
+        part.files.push(file);
+      }
       put(row);
     }
   }

@@ -1,6 +1,6 @@
 import { folded } from "../../kernel/attention.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { clip, oneLine } from "../../kernel/text.ts";
+import { clip, oneLine, tidied } from "../../kernel/text.ts";
 import { bySeverity, CLASSES, isSerious, LIMITS, type Report, type Severity, type Triage } from "./finding.ts";
 
 /** A report whose paths are still as the reviewer spelled them. */
@@ -34,7 +34,7 @@ const OTHER_CLASSES: Record<string, Triage["class"]> = {
 };
 
 function prose(value: unknown, max: number = LIMITS.prose): string {
-  return typeof value === "string" ? clip(value.replaceAll("\0", "").trim(), max) : "";
+  return tidied(value, max);
 }
 
 /** A word that is not known, such as `critical`, must not let a fault pass as harmless. */

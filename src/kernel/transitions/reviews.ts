@@ -4,7 +4,7 @@ import { type Verdict, verdict } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns } from "../queues.ts";
-import { clip, quoted } from "../text.ts";
+import { quoted, tidied } from "../text.ts";
 import type { Turn } from "../turn.ts";
 import { raiseStalledGate } from "./own-gates.ts";
 import { endTurn } from "./turn-end.ts";
@@ -22,7 +22,7 @@ export function forgetJudged(state: GoalState): void {
 /** A reviewer that gives no reason has judged nothing. */
 export function readVerdict(answer: unknown): { pass: boolean; reason: string } | undefined {
   const { pass, reason: given }: Record<string, unknown> = Object(answer);
-  const reason = typeof given === "string" ? clip(given.replaceAll("\0", "").trim(), SIZE.note) : "";
+  const reason = tidied(given, SIZE.note);
   return typeof pass === "boolean" && reason !== "" ? { pass, reason } : undefined;
 }
 
