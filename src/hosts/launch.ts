@@ -94,17 +94,24 @@ export async function launch(job: HostJob, { argv, env, events }: Launch): Promi
   let watchdog: NodeJS.Timeout | undefined;
   let silentMs: number | null = null;
 
+  function keepNewUsage(): void {
+    if (!events || events.usage === keptUsage) return;
+    keptUsage = events.usage;
+    keepUsage(job.folder, keptUsage);
+  }
   const splitOut = lineSplitter(events ? LONGEST_EVENT : LONGEST_TEXT, (line) => {
-    for (const text of events?.take(line, Date.now()) ?? [line]) feed.add(text);
+    const texts = events?.take(line, Date.now()) ?? [line];
+    // Whoever kills the runner on seeing an activity must not lose the tokens behind it.
+    if (texts.length > 0) keepNewUsage();
+    for (const text of texts) feed.add(text);
   });
   function read(chunk: Buffer, stream: "stdout" | "stderr"): void {
     if (stream === "stderr") stderr.add(events?.takeTrace ? withoutTrace(chunk) : chunk);
     // Splitting a flood into lines that nobody sees would take seconds.
     else splitOut(events || !feed.isFull() ? chunk : chunk.subarray(Math.max(0, chunk.lastIndexOf(10))));
     if (!events) return;
-    const { usage, isHopeless, silenceMs } = events;
-    if (usage !== keptUsage) keepUsage(job.folder, usage);
-    keptUsage = usage;
+    keepNewUsage();
+    const { isHopeless, silenceMs } = events;
     if (isHopeless) stop.abort();
     clearTimeout(watchdog);
     if (!silenceMs || stop.signal.aborted) return;
