@@ -9,6 +9,12 @@ const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", ta
 
 const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
 
+/** Few commands need these, and every command would pay for reading them. */
+const LOADED_ON_USE = [
+  ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
+  ...["@modelcontextprotocol/*", "@agentclientprotocol/*", "jsonc-parser", "smol-toml", "markdown-it"],
+];
+
 /** The commands that agents call on every tick, each with its module in the table. */
 const QUICK = { status: "status", "quota should-run": "quota/should-run", "todo add": "todo/add" };
 
@@ -32,8 +38,7 @@ async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
     plugins,
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
-    // Few commands need these, and every command would pay for reading them.
-    external: ["pg", "@clack/prompts", "js-yaml", "./secretlint.cjs", "ai", "@ai-sdk/*"],
+    external: [...LOADED_ON_USE, "./secretlint.cjs"],
     alias: { [SECRETLINT]: "./secretlint.cjs" },
     minifySyntax: true,
     minifyWhitespace: true,
