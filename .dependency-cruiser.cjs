@@ -2,7 +2,7 @@
 const LAYERS = [
   ["cli/", "index\\.ts$", "attention\\.ts$"],
   ["table\\.ts$"],
-  ["runner/"],
+  ["runner/", "mcp/", "hooks/"],
   ["operations/"],
   ["verify/"],
   ["store/", "views/", "hosts/", "channels/", "formats/", "capabilities/"],

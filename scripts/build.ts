@@ -16,15 +16,20 @@ const LOADED_ON_USE = [
 ];
 
 /** The commands that agents call on every tick, each with its module in the table. */
-const QUICK = { status: "status", "quota should-run": "quota/should-run", "todo add": "todo/add" };
+const QUICK = {
+  status: "./operations/status.ts",
+  "quota should-run": "./operations/quota/should-run.ts",
+  "todo add": "./operations/todo/add.ts",
+  hook: "./hooks/hook.ts",
+};
 
 /** Leaves out every other command, and what only help or a terminal needs. */
 const onlyQuick: Plugin = {
   name: "only-quick",
   setup(bundler: PluginBuild): void {
-    const kept = Object.values(QUICK).map((module) => `./operations/${module}.ts`);
+    const kept = Object.values(QUICK);
     bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) => ({
-      external: kind === "dynamic-import" && /(table|cli.main)\.ts$/.test(importer) && !kept.includes(path),
+      external: kind === "dynamic-import" && /(table|cli.main|requestable)\.ts$/.test(importer) && !kept.includes(path),
     }));
   },
 };

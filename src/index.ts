@@ -1,6 +1,6 @@
 import type { Fields, Given, Operation } from "./operations/operation.ts";
 import { Session } from "./operations/session.ts";
-import { ENTRIES, type OPERATIONS } from "./table.ts";
+import { type Entry, OPERATIONS } from "./table.ts";
 import type { Progress } from "./views/progress.ts";
 
 export { PawlError } from "./kernel/errors.ts";
@@ -47,7 +47,7 @@ export type Pawl = {
 export async function openPawl({ cwd = process.cwd(), env = process.env }: PawlOptions = {}): Promise<Pawl> {
   const session = new Session("library", cwd, env);
   await session.open();
-  const methods = ENTRIES.map(([name, { verb, load }]) => [
+  const methods = (Object.entries(OPERATIONS) as [string, Entry][]).map(([name, { verb, load }]) => [
     name,
     async (input: Record<string, unknown> = {}, { signal, onProgress }: CallOptions = {}): Promise<object> =>
       session.call(verb, await load(), input, { signal, report: onProgress }),

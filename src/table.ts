@@ -107,6 +107,10 @@ export const OPERATIONS = {
     import("./operations/monitor/remove.ts").then((module) => module.monitorRemove),
   ),
   ask: entry("ask", () => import("./operations/ask.ts").then((module) => module.ask)),
+  request: entry("request", () => import("./operations/request/request.ts").then((module) => module.request)),
+  heartbeat: entry("heartbeat", () => import("./operations/heartbeat.ts").then((module) => module.heartbeat)),
+  join: entry("join", () => import("./operations/sessions/join.ts").then((module) => module.join)),
+  detach: entry("detach", () => import("./operations/sessions/detach.ts").then((module) => module.detach)),
   history: entry("history", () => import("./operations/history.ts").then((module) => module.history)),
   turnShow: entry("turn show", () => import("./operations/turn-show.ts").then((module) => module.turnShow)),
   goalReceipt: entry("goal receipt", () => import("./operations/goal/receipt.ts").then((module) => module.goalReceipt)),
@@ -125,4 +129,10 @@ export const OPERATIONS = {
   doctor: entry("doctor", () => import("./operations/doctor.ts").then((module) => module.doctor)),
 };
 
-export const ENTRIES = Object.entries(OPERATIONS) as [name: keyof typeof OPERATIONS, entry: Entry][];
+/** Commands that a host starts and speaks to. They are surfaces themselves, so the library has none of them. */
+const FOR_HOSTS = {
+  mcp: entry("mcp", () => import("./mcp/mcp.ts").then((module) => module.mcp)),
+  hook: entry("hook", () => import("./hooks/hook.ts").then((module) => module.hook)),
+};
+
+export const ENTRIES = Object.entries({ ...OPERATIONS, ...FOR_HOSTS }) as [name: string, entry: Entry][];

@@ -1,8 +1,8 @@
+import { buildCommand } from "../operations/command-line.ts";
 import { infoOf } from "../operations/fields.ts";
 import type { Operation } from "../operations/operation.ts";
 import { ENTRIES, type Entry } from "../table.ts";
 import { columns, lines } from "../views/layout.ts";
-import { buildCommand } from "./arguments.ts";
 import { verbsOf } from "./find-verb.ts";
 
 const FIRST = ["run", "evolve", "status", "inbox", "digest", "goal diff", "goal land"];

@@ -25,7 +25,7 @@ function cacheFileFor(argv: readonly string[], bundle: string): string | undefin
   const { XDG_CACHE_HOME, HOME } = process.env;
   const root = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
   const [first = "", second = ""] = argv.filter((word) => /^[a-z][a-z-]{1,15}$/.test(word));
-  const verb = ["goal", "todo", "quota", "inbox", "notify"].includes(first) ? `${first}-${second}` : first;
+  const verb = ["goal", "todo", "quota", "inbox", "notify", "hook"].includes(first) ? `${first}-${second}` : first;
   return root
     ? join(root, "pawl", `${PAWL_BUNDLE_HASH}-${process.version}-${process.arch}-${bundle}-${verb}`)
     : undefined;

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { badInput } from "../kernel/errors.ts";
 import { quoted } from "../kernel/text.ts";
+import { parseArguments } from "../operations/command-line.ts";
 import { peekTranslator } from "../operations/language.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import type { Entry } from "../table.ts";
 import type { Inbox } from "../views/inbox-text.ts";
 import type { Progress } from "../views/progress.ts";
-import { parseArguments } from "./arguments.ts";
 import { findVerb, verbsOf } from "./find-verb.ts";
 import { isAtTerminal } from "./output.ts";
 import { printError, printJson, printText } from "./print.ts";
@@ -14,6 +14,7 @@ import { printError, printJson, printText } from "./print.ts";
 /** Set by the build. */
 declare const PAWL_VERSION: string;
 
+const BAD_USAGE = 2;
 const NOT_NOW = 3;
 
 function say(json: boolean, name: string, text: string): number {
@@ -39,10 +40,12 @@ async function runVerb(
 
   const session = new Session("cli", resolve(folder ?? "."), process.env);
   const call = (options: CallOptions): Promise<object> => session.call(verb, operation, input, options);
+  const isForProgram = json || operation.ownsOutput || (input.format ?? "text") !== "text";
   try {
     const output = await (operation.stoppable
-      ? (await import("./attend.ts")).attend(json || (input.format ?? "text") !== "text", call)
+      ? (await import("./attend.ts")).attend(isForProgram, call)
       : call({ report: warn }));
+    if (operation.ownsOutput) return 0;
     const isGuided =
       verb === "inbox" && !json && !input.all && !input.limit && isAtTerminal() && session.isOwnersOwn(input);
     const cards = isGuided ? (output as Inbox).cards : [];
@@ -76,8 +79,7 @@ async function runBare(
   throw badInput("bad_usage", `pawl ${group} needs a command: ${words.join(", ")}.`, `See: pawl ${group} --help`);
 }
 
-/** Runs one command line and returns its exit code. */
-export async function main(argv: readonly string[]): Promise<number> {
+async function runLine(argv: readonly string[]): Promise<number> {
   // An error may come before the flags are parsed, and must still be in the form that was asked for.
   const flags = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined);
   const json = flags.some(
@@ -90,4 +92,11 @@ export async function main(argv: readonly string[]): Promise<number> {
   } catch (error) {
     return printError(error, json, debug, await peekTranslator(process.env));
   }
+}
+
+/** Runs one command line and returns its exit code. */
+export async function main(argv: readonly string[]): Promise<number> {
+  const code = await runLine(argv);
+  // Hosts take a hook's exit 2 as an order to block, and show its exit 1 as an error, which only bad usage deserves.
+  return argv[0] === "hook" ? Number(code === BAD_USAGE) : code;
 }

@@ -21,6 +21,7 @@ export type GateCause =
   | "test_change"
   | "monitor"
   | "expiry"
+  | "request"
   | "capability";
 
 export type GateOption = Option<string>;

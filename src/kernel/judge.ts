@@ -76,7 +76,7 @@ export function gateInTheWay(state: GoalState, turn: Turn): Verdict | undefined 
 }
 
 /** The boundary checkpoint. */
-function outOfBounds(state: GoalState, turn: Turn, changed: readonly string[]): string | undefined {
+export function outOfBounds(state: GoalState, turn: Turn, changed: readonly string[]): string | undefined {
   const { scope } = state.goal.contract;
   const inScope = matcher(scope);
   const outside = changed.filter((path) => !inScope(path));

@@ -34,6 +34,8 @@ export const PATIENCE = {
   failuresPerTodo: 3,
   turnsPerTodo: 10,
   idlePlans: 2,
+  idleStops: 3,
+  stopsPerTodo: 10,
   reviews: 3,
   answerTries: 2,
   errandPauses: 3,

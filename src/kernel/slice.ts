@@ -73,7 +73,8 @@ export interface Caller {
   role: "owner" | "agent";
   /** An agent that descends from the runner may have no name. */
   agent: string | null;
-  surface: "cli" | "library";
+  /** `dialog` is a host's own question dialog, whose answer no model has touched. */
+  surface: "cli" | "library" | "mcp" | "hook" | "dialog";
 }
 
 export interface GoalEvent {

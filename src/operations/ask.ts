@@ -27,12 +27,14 @@ const fields = {
   kind: optional(id("KIND", "What it is about. Scope, cost, publish and the like are always high stakes")),
   blocks: repeated(id("TODO", "A todo that must wait (default: your leased todo, or else the whole goal)")),
   no_block: toggle("Hold no work"),
+  turn: optional(id("TURN", "The turn that asks, where you hold several (default: your latest)")),
 };
 type Input = Parsed<typeof fields>;
 
-function askersTurn(state: GoalState, { turn, caller }: Context): Turn | undefined {
+function askersTurn(state: GoalState, { turn, caller }: Context, named: string | undefined): Turn | undefined {
   const live = liveTurns(state);
-  return live.find(({ id }) => id === turn) ?? live.findLast(({ agent }) => agent === caller.agent);
+  const own = live.filter(({ id, agent }) => agent === caller.agent && id === (named ?? id));
+  return live.find(({ id }) => id === turn) ?? own.at(-1);
 }
 
 function holdsOf(state: GoalState, { blocks, no_block }: Input, turn: Turn | undefined): Holds {
@@ -63,13 +65,14 @@ export const ask = defineOperation({
         ? "--blocks and --no-block contradict each other."
         : optionsFault(question.options, question.default);
     if (fault) throw badInput("bad_value", fault, "See: pawl ask --help");
+    const named = input.turn === undefined ? undefined : await findRow(context, "turn", input.turn);
     const goalId = input.blocks?.[0]
       ? (await findRow(context, "todo", input.blocks[0])).goalId
-      : (await findOwnGoal(context, ({ endedAt }) => endedAt === null)).id;
+      : (named?.goalId ?? (await findOwnGoal(context, ({ endedAt }) => endedAt === null)).id);
     await requireTodos(context, goalId, input.blocks);
     return commit(context, goalId, (state) => {
       requireNotCancelled(state.goal);
-      const turn = askersTurn(state, context);
+      const turn = askersTurn(state, context, input.turn);
       const { agent, role } = context.caller;
       const holds = holdsOf(state, input, turn);
       const gate = (turn && askInTurn(state, turn, [question], holds)) ?? put(state, question, agent ?? role, holds);

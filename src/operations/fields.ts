@@ -42,6 +42,11 @@ export function optional<Schema extends z.ZodMiniType>(schema: Schema): z.ZodMin
   return field(z.optional(schema), infoOf(schema));
 }
 
+/** The same field, with help for another reader. */
+export function described<Schema extends z.ZodMiniType>(schema: Schema, help: string): Schema {
+  return field(schema.clone(), { ...infoOf(schema), help });
+}
+
 /** A flag that may be given many times. */
 export function repeated<Output, Input>(
   item: Field<Output, Input>,

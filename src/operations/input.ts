@@ -21,8 +21,10 @@ export function flagOf(name: string): string {
   return `--${name.replaceAll("_", "-")}`;
 }
 
+type Shaped = Pick<Operation, "fields" | "positional">;
+
 function explain(
-  operation: Operation,
+  operation: Shaped,
   fields: Fields,
   raw: Record<string, unknown>,
   issue: z.core.$ZodIssue,
@@ -55,7 +57,7 @@ export function agentFromEnv({ PAWL_AGENT }: Env): string | null {
 }
 
 /** Checks a call's input before anything is opened or changed. */
-export function parseInput(verb: string, operation: Operation, raw: Record<string, unknown>): Parsed<typeof COMMON> {
+export function parseInput(verb: string, operation: Shaped, raw: Record<string, unknown>): Parsed<typeof COMMON> {
   const fields: Fields = { ...COMMON, ...operation.fields };
   const help = `See: pawl ${verb} --help`;
   if (typeof raw !== "object" || raw === null || Array.isArray(raw)) {

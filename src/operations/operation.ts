@@ -18,6 +18,8 @@ export interface Operation<Shape extends Fields = Fields, Output extends object 
   storeless?: true;
   /** It starts processes, which a signal must be given time to stop. */
   stoppable?: true;
+  /** It speaks another program's protocol, so the command line adds nothing to its standard output. */
+  ownsOutput?: true;
   fields: Shape;
   /** The fields that the command line takes by position. */
   positional?: readonly (keyof Shape & string)[];

@@ -18,6 +18,7 @@ import type { BareContext, Context } from "./context.ts";
 import { agentFromEnv, parseInput } from "./input.ts";
 import { peekTranslator, translatedError, translatorFor } from "./language.ts";
 import type { Fields, Operation } from "./operation.ts";
+import { isRequestable } from "./request/requestable.ts";
 import { write } from "./write.ts";
 
 export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">> & {
@@ -73,7 +74,10 @@ export class Session {
     const { caller, turn } = this.identify(agent);
     if (operation.who === "owner" && caller.role !== "owner") {
       const message = `Only the owner may run "${verb}", and this call comes from an agent.`;
-      throw refusal("owner_only", message, "Put it to the owner instead: pawl ask TITLE");
+      const hint = isRequestable(verb)
+        ? `Put it to the owner as a card: pawl request "${verb} …"`
+        : "The owner can run it in a terminal of their own. To put a question to them: pawl ask TITLE";
+      throw refusal("owner_only", message, hint);
     }
     if (options.signal?.aborted) throw refusal("interrupted", "Stopped before anything changed.", "Run it again.");
     const { choose } = options;
@@ -156,12 +160,14 @@ export class Session {
     return checkoutAround(this.cwd)?.root ?? this.cwd;
   }
 
-  /** An agent says that it is one, or has Pawl's variables, or descends from a process that Pawl started. */
+  /** An agent says that it is one, has Pawl's variables, comes through MCP or a hook, or descends from a process of Pawl's. */
   private identify(named: string | undefined): Pick<Context, "caller" | "turn"> {
     const { PAWL_TURN } = this.env;
-    const agent = named ?? agentFromEnv(this.env);
+    // A host's `PAWL_AGENT` names its model, and not the person who answers its dialog.
+    const agent = this.surface === "dialog" ? null : (named ?? agentFromEnv(this.env));
     const ancestor = startedAncestor(dataFolderOf(this.env));
-    const role = agent !== null || PAWL_TURN || ancestor ? "agent" : "owner";
+    const isAgents = this.surface === "mcp" || this.surface === "hook";
+    const role = agent !== null || PAWL_TURN || ancestor || isAgents ? "agent" : "owner";
     return { caller: { role, agent, surface: this.surface }, turn: PAWL_TURN || (ancestor?.turn ?? null) };
   }
 }

@@ -1,6 +1,6 @@
-import { createReadStream, statSync } from "node:fs";
+import { createReadStream, readSync, statSync } from "node:fs";
 import { addAbortSignal } from "node:stream";
-import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
+import { badInput, codeOf, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
 import { decodeText } from "./files.ts";
 
 function unreadable(path: string, reason: string): PawlError {
@@ -30,4 +30,20 @@ export async function readInput(path: string, maxMiB: number, signal?: AbortSign
   const bytes = await readBytes(path, maxMiB, signal);
   if (!bytes) throw unreadable(path, `it is larger than ${maxMiB} MiB`);
   return decodeText(bytes);
+}
+
+/** All of standard input. Node's stream for it would be a tenth of a hook's time, so it is only the fallback. */
+export async function readStdin(): Promise<string> {
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = -1; size !== 0; ) {
+      const chunk = Buffer.allocUnsafe(2 ** 16);
+      size = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, size));
+    }
+  } catch (error) {
+    if (codeOf(error) !== "EAGAIN") throw error;
+    for await (const chunk of process.stdin) chunks.push(chunk);
+  }
+  return decodeText(Buffer.concat(chunks));
 }

@@ -59,6 +59,7 @@ const EFFECTS: Record<GateCause, Effect> = {
   question: (state: GoalState, _answer: string, _todos: Todo[], gate: Gate): void => heedRejection(state, gate),
   excess: (): void => undefined,
   capability: (): void => undefined,
+  request: (): void => undefined,
   stuck(state: GoalState, answer: string, todos: Todo[]): void {
     if (answer === "drop") cancelTodos(state, todos);
     else

@@ -75,16 +75,18 @@ export const inboxAnswer = defineOperation({
   positional: ["gate", "value"],
   async run(context: Context, { gate, value, always }: Parsed<typeof fields>): Promise<Answered> {
     const found = await findRow(context, "gate", gate);
-    const answered = await commit(context, found.goalId, (state) => {
+    // A request may yet be refused, and a key must not keep an answer that was then taken back.
+    const answered = await (found.cause === "request" ? write : commit)(context, found.goalId, (state) => {
       const todos = answerGate(state, found.id, value, always).map((todo) => presentTodo(state, todo).todo);
       return { gate: gateJson(state.gate(found.id), context.t), ...presentGoal(state), todos };
     });
     if (always) await spread(context, found, answered.goal.project);
-    if (found.cause === "capability") {
-      await (await import("../consult.ts")).hearAnswers(context, found.goalId);
-      return { ...answered, ...(await look(context, found.goalId, presentGoal)) };
-    }
-    return found.cause === "clarify" ? { ...answered, ...(await draftOn(context, found.goalId)) } : answered;
+    if (found.cause === "clarify") return { ...answered, ...(await draftOn(context, found.goalId)) };
+    if (found.cause === "capability") await (await import("../consult.ts")).hearAnswers(context, found.goalId);
+    else if (found.cause === "request" && answered.gate.answer === "approve")
+      await (await import("../request/grant.ts")).grant(context, found);
+    else return answered;
+    return { ...answered, ...(await look(context, found.goalId, presentGoal)) };
   },
   // An answer that a key kept may be from before `todos` existed.
   text: (answered: Answered, t: Translator): string =>

@@ -2,7 +2,7 @@ import { PATIENCE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
 import { isFolder } from "../../providers/files.ts";
-import { facts, lines } from "../../views/layout.ts";
+import { facts, type Lines, lines } from "../../views/layout.ts";
 import { type BriefNotes, withNotes } from "../../views/note-json.ts";
 import { briefNoteLines } from "../../views/note-text.ts";
 import { line } from "../../views/plain.ts";
@@ -34,6 +34,23 @@ export interface Claimed extends BriefNotes {
   news: string[];
   /** The answers to the gates that held this todo, and then to the goal's latest questions. */
   answers: { question: string; answer: string | null }[];
+}
+
+export function claimedLines({ todo, turn, handoff, answers, corrections, news, ...notes }: Claimed): Lines {
+  const about = facts(
+    {
+      Turn: `${turn.id}, until ${turn.expires_at}`,
+      Check: todo.check && line(todo.check, 400),
+      Expected: todo.expected_output && line(todo.expected_output, 1_000),
+      Corrections: line(corrections.join("; "), 2_000),
+      "Monitors saw": line(news.join("; "), 1_000),
+      Handoff: handoff && line(handoff, 1_000),
+      "Last failure": todo.last_failure && line(todo.last_failure, 400),
+      Answers: line(answers.map(({ question, answer }) => `${question} ${answer}`).join("; "), 1_000),
+    },
+    "  ",
+  );
+  return [`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, briefNoteLines(notes).map((row) => `  ${row}`)];
 }
 
 export const todoClaim = defineOperation({
@@ -75,22 +92,9 @@ export const todoClaim = defineOperation({
       return withNotes(claimed, notes);
     });
   },
-  text({ todo, turn, handoff, answers, corrections, news, ...notes }: Claimed): string {
-    const about = facts(
-      {
-        Turn: `${turn.id}, until ${turn.expires_at}`,
-        Check: todo.check && line(todo.check, 400),
-        Expected: todo.expected_output && line(todo.expected_output, 1_000),
-        Corrections: line(corrections.join("; "), 2_000),
-        "Monitors saw": line(news.join("; "), 1_000),
-        Handoff: handoff && line(handoff, 1_000),
-        "Last failure": todo.last_failure && line(todo.last_failure, 400),
-        Answers: line(answers.map(({ question, answer }) => `${question} ${answer}`).join("; "), 1_000),
-      },
-      "  ",
-    );
+  text(claimed: Claimed): string {
+    const { todo, turn } = claimed;
     const complete = `pawl todo complete ${todo.id} --agent ${shellWord(turn.agent)}${todo.check ? "" : " --evidence TEXT"}`;
-    const noted = briefNoteLines(notes).map((row) => `  ${row}`);
-    return lines(`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, noted, `When it is done: ${complete}`);
+    return lines(claimedLines(claimed), `When it is done: ${complete}`);
   },
 });

@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
 import { badInput } from "../kernel/errors.ts";
 import { didYouMean, nearest, quoted, shellWord } from "../kernel/text.ts";
-import { type FieldInfo, infoOf } from "../operations/fields.ts";
-import { COMMON, flagOf } from "../operations/input.ts";
-import type { Operation } from "../operations/operation.ts";
+import { type FieldInfo, infoOf } from "./fields.ts";
+import { COMMON, flagOf } from "./input.ts";
+import type { Operation } from "./operation.ts";
 
 export interface Arguments {
   input: Record<string, unknown>;
