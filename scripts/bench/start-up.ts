@@ -27,15 +27,44 @@ async function fillStore(rig: Rig): Promise<void> {
   });
 }
 
-function time({ project, env }: Rig, args: string[]): { ms: number; bytes: number } {
+/** The arguments of Node, and perhaps its input. */
+type Command = string[] | { args: string[]; input: string };
+
+/** A hook's call, whose answer must be as it is said here: one that failed would be quick too. */
+function hook(rig: Rig, name: string, event: object, answer: RegExp): Command {
+  const [args, input] = [[PAWL, "hook", name], JSON.stringify(event)];
+  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: rig.project, env: rig.env, input });
+  if (stderr.length > 0 || !answer.test(String(stdout))) throw new Error(`hook ${name} said: ${stdout}${stderr}`);
+  return { args, input };
+}
+
+/** The session `held` has a lease. `waits` has joined a goal that it may not work on, so its every stop is judged. */
+async function hooks(rig: Rig): Promise<Record<string, Command>> {
+  await rig.withPawl(async (pawl) => {
+    await pawl.join({ session: "held", agent: "ann" });
+    await pawl.todoClaim({ agent: "ann" });
+    await pawl.join({ session: "waits", agent: "bob" });
+    await pawl.ask({ title: "Which API?", blocks: [(await pawl.todoClaim({ agent: "bob" })).todo.id] });
+  });
+  const edit = { tool_name: "Edit", tool_input: { file_path: "README.md" } };
+  return {
+    "pawl hook session-start": hook(rig, "session-start", { session_id: "new" }, /A long backlog/),
+    "pawl hook pre-tool-use": hook(rig, "pre-tool-use", { session_id: "held", ...edit }, /^$/),
+    "pawl hook stop": hook(rig, "stop", { session_id: "waits" }, /Which API/),
+    "a hook of a session that never joined": hook(rig, "pre-tool-use", { session_id: "new", ...edit }, /^$/),
+  };
+}
+
+function time({ project, env }: Rig, command: Command): { ms: number; bytes: number } {
+  const { args, input } = "args" in command ? command : { args: command, input: "" };
   const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: project, env });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: project, env, input });
   if (status !== 0) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
   return { ms: performance.now() - began, bytes: stdout.length };
 }
 
 /** Each round runs every command once, from a different start, so that drift in the machine falls on all alike. */
-export function againstNode(rig: Rig, commands: Record<string, string[]>, most: number): Figure[] {
+export function againstNode(rig: Rig, commands: Record<string, Command>, most: number): Figure[] {
   const runs = Object.entries({ "node -e 0": ["-e", "0"], ...commands }).map(([name, args]) => ({
     name,
     args,
@@ -56,7 +85,7 @@ export function againstNode(rig: Rig, commands: Record<string, string[]>, most: 
 export async function startUp(rig: Rig): Promise<Figure[]> {
   await fillStore(rig);
   return [
-    ...againstNode(rig, COMMANDS, MOST_TIMES_NODE),
+    ...againstNode(rig, { ...COMMANDS, ...(await hooks(rig)) }, MOST_TIMES_NODE),
     limited("should-run --json", time(rig, SHOULD_RUN).bytes, MOST_ANSWER_BYTES, " bytes"),
   ];
 }

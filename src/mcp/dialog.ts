@@ -2,8 +2,8 @@ import type { ElicitRequestFormParams, ElicitResult } from "@modelcontextprotoco
 import { messageOf } from "../kernel/errors.ts";
 import type { Translator } from "../kernel/language.ts";
 import { inboxAnswer } from "../operations/inbox/answer.ts";
+import { cardPages, choiceText } from "../views/card-pages.ts";
 import type { Card } from "../views/gate-json.ts";
-import { cardBody } from "../views/inbox-text.ts";
 import { lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import type { Call } from "./tool.ts";
@@ -12,38 +12,61 @@ import type { Call } from "./tool.ts";
 export interface Dialog {
   elicit(form: ElicitRequestFormParams): Promise<ElicitResult>;
   asOwner: Call;
+  /** The name that the host gave for itself. */
+  client: string;
   t: Translator;
 }
 
-const [LATER, WORDS] = ["later", "words"];
+const [LATER, WORDS, NEXT] = ["later", "words", "next"];
 
-function formOf(
-  message: string,
-  answer: { title: string; oneOf?: { const: string; title: string }[] },
-): ElicitRequestFormParams {
-  return {
-    message,
-    requestedSchema: { type: "object", properties: { answer: { type: "string", ...answer } }, required: ["answer"] },
-  };
+/** Claude Code shows four rows of a message. Codex shows what fits above the choices. */
+const ROWS = { claude: 4, other: 14 };
+
+/** A card that is longer, such as one with a diff, is better read in a terminal. */
+const MOST_ROWS = 42;
+
+interface Question {
+  title: string;
+  description?: string;
+  oneOf?: { const: string; title: string }[];
+  default?: string;
 }
 
 /** Undefined when the person leaves this card, and null when they close the dialog. */
-async function answerTo(card: Card, { elicit, t }: Dialog): Promise<string | undefined | null> {
-  const message = lines(cardBody({ ...card, options: [] }, t));
-  const choices = [
+type Reply = string | undefined | null;
+
+/** Every form needs a value, since a host may accept one that needs none without showing it. */
+async function put({ elicit }: Dialog, message: string, question: Question): Promise<Reply> {
+  const properties = { answer: { type: "string" as const, ...question } };
+  const { action, content } = await elicit({
+    message,
+    requestedSchema: { type: "object", properties, required: ["answer"] },
+  });
+  if (action !== "accept") return action === "cancel" ? null : undefined;
+  return (typeof content?.answer === "string" && content.answer.trim()) || undefined;
+}
+
+async function answerTo(card: Card, dialog: Dialog): Promise<Reply> {
+  const { t, client } = dialog;
+  const rows = /claude/i.test(client) ? ROWS.claude : ROWS.other;
+  const pages = cardPages(card, t, rows);
+  if (pages.length > Math.ceil(MOST_ROWS / rows)) return undefined;
+  const [last = ""] = pages.splice(-1);
+  for (const page of pages) {
+    const oneOf = [{ const: NEXT, title: t`Read on` }];
+    const reply = await put(dialog, page, { title: t`There is more`, oneOf, default: NEXT });
+    if (!reply) return reply;
+  }
+  const question = { title: t`Your answer`, description: t`If you do nothing: ${card.consequence_if_ignored}` };
+  const oneOf = [
     // Hosts select the first choice, and a stray Enter must decide nothing.
     { const: LATER, title: t`Decide later` },
-    ...card.options.map(({ value, label }, i) => ({
-      const: String(i + 1),
-      title: line(label === value ? value : `${value}: ${label}`, 500),
-    })),
+    ...card.options.map((option, i) => ({ const: String(i + 1), title: choiceText(option) })),
     ...(card.takes_words ? [{ const: WORDS, title: t`Answer in my own words` }] : []),
   ];
-  const chosen = await elicit(formOf(message, { title: t`Your answer`, oneOf: choices }));
-  if (chosen.action !== "accept") return chosen.action === "cancel" ? null : undefined;
-  if (chosen.content?.answer !== WORDS) return card.options[Number(chosen.content?.answer) - 1]?.value;
-  const { action, content } = await elicit(formOf(message, { title: t`Your answer` }));
-  return (action === "accept" && typeof content?.answer === "string" && content.answer.trim()) || undefined;
+  const chosen = await put(dialog, last, { ...question, oneOf });
+  if (chosen === WORDS) return put(dialog, line(card.headline, 500), question);
+  return chosen && card.options[Number(chosen) - 1]?.value;
 }
 
 function leftOpen({ id, headline, options }: Card): string {

@@ -35,6 +35,7 @@ export class Outlasting {
     const job = this.jobs.get(name) ?? this.start(name, work);
     const state = (): string => `${job.latest} (${formatDuration(Date.now() - job.began)} so far)`;
     job.waiters.add(waiter);
+    waiter.tell(state());
     const beat = setInterval(() => waiter.tell(state()), BEAT_MS);
     let timer: NodeJS.Timeout | undefined;
     const hasEnded = await new Promise<boolean>((resolve) => {

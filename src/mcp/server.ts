@@ -10,7 +10,7 @@ import type { Fields, Operation } from "../operations/operation.ts";
 import { Session } from "../operations/session.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 import type { Card } from "../views/gate-json.ts";
-import { inert } from "../views/plain.ts";
+import { inert, line } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
 import { type Dialog, showCards } from "./dialog.ts";
 import { add, ask, inbox, notes } from "./other-tools.ts";
@@ -81,12 +81,7 @@ class Client {
   /** The store is opened for each call, so one that was away a moment ago is no fault now. */
   private caller(surface: "mcp" | "dialog", report?: (progress: Progress) => void): Call {
     const { cwd, env, caller, signal } = this.context;
-    const client = this.server
-      .getClientVersion()
-      ?.name.replace(/\p{Cc}/gu, "")
-      .trim()
-      .slice(0, SIZE.id);
-    const agent = surface === "mcp" ? (caller.agent ?? (client || "mcp")) : undefined;
+    const agent = surface === "mcp" ? (caller.agent ?? this.name()) : undefined;
     return async <Shape extends Fields, Output extends object>(
       verb: string,
       operation: Operation<Shape, Output>,
@@ -107,7 +102,11 @@ class Client {
     const { turn, consumer, env } = this.context;
     if (turn !== null || consumer === "ai" || !this.server.getClientCapabilities()?.elicitation) return undefined;
     const elicit: Dialog["elicit"] = (form) => this.server.elicitInput(quicklyMasked(form, env), { timeout: DAY });
-    return { elicit, asOwner: this.caller("dialog"), t: this.t };
+    return { elicit, asOwner: this.caller("dialog"), client: this.name(), t: this.t };
+  }
+
+  private name(): string {
+    return line(this.server.getClientVersion()?.name ?? "", SIZE.id) || "mcp";
   }
 
   private safe(text: string): string {

@@ -4,7 +4,12 @@ import { onTestFinished } from "vitest";
 import { KEY, realHost } from "../hosts/real-host.ts";
 import { BIN, eventually } from "../support/sandbox.ts";
 
-const EVENTS = { SessionStart: "session-start", PreToolUse: "pre-tool-use", PostToolUse: "post-tool-use", Stop: "stop" };
+const EVENTS = {
+  SessionStart: "session-start",
+  PreToolUse: "pre-tool-use",
+  PostToolUse: "post-tool-use",
+  Stop: "stop",
+};
 
 /** The model's call of one of Pawl's tools, as each host wants it. */
 export const pawlTool = (cli, name, input = {}) =>
@@ -13,11 +18,14 @@ export const pawlTool = (cli, name, input = {}) =>
     : { tool: "exec", input: `text(await tools.mcp__pawl__${name}(${JSON.stringify(input)}))` };
 
 /** A real host's own interactive screen, in a terminal of this test's, with Pawl's server and hooks. */
-export async function chat(cli, { flags = [], width = 110, height = 50 } = {}) {
+export async function chat(cli) {
   const { box, model } = await realHost(cli);
   const server = { command: process.execPath, args: [BIN, "mcp", "--agent", cli] };
   const hooks = Object.fromEntries(
-    Object.entries(EVENTS).map(([name, event]) => [name, [{ hooks: [{ type: "command", command: `pawl hook ${event}` }] }]]),
+    Object.entries(EVENTS).map(([name, event]) => [
+      name,
+      [{ hooks: [{ type: "command", command: `pawl hook ${event}` }] }],
+    ]),
   );
   const user = {
     hasCompletedOnboarding: true,
@@ -45,14 +53,25 @@ args = ${JSON.stringify(server.args)}\nenv_vars = ["PAWL_HOME", "XDG_CACHE_HOME"
     });
   const press = (...keys) => tmux("send-keys", ...keys);
   return {
-    ...{ box, model, screen, shows, press },
+    ...{ box, model, shows, press },
     /** The hosts also ask the model for a title, which must not use up a step. */
     async open(...steps) {
       const isAside = ({ tools, input, text }) => text?.format || !(input || tools?.length);
       model.plays((request) => (isAside(request) ? undefined : steps.shift()) ?? { prose: "That is all." });
-      const argv = cli === "claude" ? [cli, "--permission-mode", "default", ...flags] : [cli, "--dangerously-bypass-hook-trust", ...flags];
-      const size = ["-x", String(width), "-y", String(height)];
-      const pids = tmux("new-session", "-d", "-P", "-F", "#{pid} #{pane_pid}", ...size, "-c", box.project, ...argv, "Go");
+      const argv = cli === "claude" ? [cli, "--permission-mode", "default"] : [cli, "--dangerously-bypass-hook-trust"];
+      const size = ["-x", "80", "-y", "30"];
+      const pids = tmux(
+        "new-session",
+        "-d",
+        "-P",
+        "-F",
+        "#{pid} #{pane_pid}",
+        ...size,
+        "-c",
+        box.project,
+        ...argv,
+        "Go",
+      );
       const [tmuxPid, hostPid] = pids.trim().split(" ").map(Number);
       onTestFinished(() => {
         for (const pid of [-hostPid, tmuxPid]) process.kill(pid, "SIGKILL");

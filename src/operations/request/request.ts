@@ -34,8 +34,8 @@ export const request = defineOperation({
     if (/ (set|edit)$|^steer$/.test(verb) && Object.keys(changes).length === 0)
       throw badInput("missing_value", "No change is named.", `See: pawl ${verb} --help`);
     return commit(context, await goalOf(context, command), (state) => {
-      const kind = verb === "quota set" ? "cost" : "scope";
-      const gate = verb === "goal confirm" ? confirmationGate(state) : raiseRequest(state, command.text, kind);
+      const kind = verb.startsWith("quota") ? "cost" : "scope";
+      const gate = verb.endsWith("confirm") ? confirmationGate(state) : raiseRequest(state, command.text, kind);
       return { gate: gateJson(gate, context.t) };
     });
   },

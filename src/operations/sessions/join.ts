@@ -23,7 +23,7 @@ export const join = defineOperation({
     const session = sessionOf(input.session, context.env);
     if (session === undefined) {
       const hint = "Run it in the shell of a Claude Code or Codex session, or give --session ID.";
-      throw badInput("missing_value", "--session is missing.", hint);
+      throw badInput("missing_value", "No session is named.", hint);
     }
     const agent = agentOf(context);
     const { id: goal, project } = await findGoal(context);

@@ -2,12 +2,10 @@ import { PATIENCE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand } from "../../kernel/transitions/hand-turns.ts";
 import { isFolder } from "../../providers/files.ts";
-import { facts, type Lines, lines } from "../../views/layout.ts";
-import { type BriefNotes, withNotes } from "../../views/note-json.ts";
-import { briefNoteLines } from "../../views/note-text.ts";
-import { line } from "../../views/plain.ts";
-import type { TodoJson } from "../../views/todo-json.ts";
-import { type TurnJson, turnJson } from "../../views/turn-json.ts";
+import { type Claimed, claimedLines } from "../../views/claim-text.ts";
+import { lines } from "../../views/layout.ts";
+import { withNotes } from "../../views/note-json.ts";
+import { turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { duration, id, optional } from "../fields.ts";
 import { agentOf, findGoal, findRow } from "../find.ts";
@@ -22,36 +20,6 @@ const fields = {
   todo: optional(id("TODO", "The todo (default: the next that is ready)")),
   lease: optional(duration("How long it is yours without a writeback (default 30m)")),
 };
-
-export interface Claimed extends BriefNotes {
-  todo: TodoJson;
-  turn: TurnJson;
-  /** What the last turn said that the next should know. */
-  handoff: string | null;
-  /** The owner's corrections, newest first. */
-  corrections: string[];
-  /** What the monitors that held this todo saw. */
-  news: string[];
-  /** The answers to the gates that held this todo, and then to the goal's latest questions. */
-  answers: { question: string; answer: string | null }[];
-}
-
-export function claimedLines({ todo, turn, handoff, answers, corrections, news, ...notes }: Claimed): Lines {
-  const about = facts(
-    {
-      Turn: `${turn.id}, until ${turn.expires_at}`,
-      Check: todo.check && line(todo.check, 400),
-      Expected: todo.expected_output && line(todo.expected_output, 1_000),
-      Corrections: line(corrections.join("; "), 2_000),
-      "Monitors saw": line(news.join("; "), 1_000),
-      Handoff: handoff && line(handoff, 1_000),
-      "Last failure": todo.last_failure && line(todo.last_failure, 400),
-      Answers: line(answers.map(({ question, answer }) => `${question} ${answer}`).join("; "), 1_000),
-    },
-    "  ",
-  );
-  return [`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, briefNoteLines(notes).map((row) => `  ${row}`)];
-}
 
 export const todoClaim = defineOperation({
   summary: "Lease a todo, to work on it by hand in your own checkout",
