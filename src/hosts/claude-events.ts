@@ -4,7 +4,7 @@ import { SIZE } from "../kernel/limits.ts";
 import { clip, oneLine } from "../kernel/text.ts";
 import { addUsage, NO_USAGE, type Usage } from "../kernel/turn.ts";
 import { type Asked, CUT_OFF, parseAnswer, REFUSED } from "./answer.ts";
-import { type EventReader, eventOf, failed, outage } from "./launch.ts";
+import { COST_CAPPED, type EventReader, eventOf, failed, outage } from "./launch.ts";
 import { malformed, parseResult, readResult, usageOf } from "./result.ts";
 import { Retries } from "./retries.ts";
 
@@ -116,8 +116,7 @@ export class ClaudeEvents implements EventReader {
     if (this.status || error === "server_error" || error === "overloaded")
       return outage(`Claude Code's service is failing${this.status ? ` (status ${this.status}).` : `: ${said}`}`);
     if (final?.terminal_reason?.startsWith("aborted")) return failed("A signal from outside Pawl stopped Claude Code.");
-    if (final?.subtype === "error_max_budget_usd")
-      return { kind: "interrupted", reason: "The cost cap stopped the turn; its edits are kept." };
+    if (final?.subtype === "error_max_budget_usd") return COST_CAPPED;
     if (final?.subtype === "error_max_structured_output_retries")
       return malformed("Claude Code could not fit it to the schema.");
     return final && failed(`Claude Code failed: ${said || final.subtype}`);

@@ -1,22 +1,12 @@
 import { shellWord } from "../kernel/text.ts";
 import { mayEdit } from "../kernel/turn.ts";
+import { partsOf } from "./command-parts.ts";
 import type { HostJob } from "./host.ts";
 
 const WEB_TOOLS = ["WebFetch", "WebSearch"];
 
 /** Claude Code holds these to its working folder, but does not count them as edits. */
 const FILE_COMMANDS = ["mv", "git mv", "git rm"];
-
-/**
- * Claude Code judges each part of a compound command by itself, so each part needs a rule.
- * What a pipe feeds gets none: a rule for the `sh` of `cat script | sh` would allow everything.
- * Nor do the lines of a here-document, which are not commands.
- */
-function partsOf(command: string): string[] {
-  if (command.includes("<<")) return [];
-  const parts = command.matchAll(/([;&|\s]*)((?:[<>]&|[^;&|\n"'\\]|\\.|"(?:[^"\\]|\\.)*"|'[^']*')+)/gs);
-  return Array.from(parts).flatMap(([, before = "", part = ""]) => (/^\|(?!\|)/.test(before) ? [] : part.trim() || []));
-}
 
 /** A rule is unescaped twice: once as a rule, and once as a pattern in which `special` means something. */
 function literal(text: string, special: RegExp): string {

@@ -5,7 +5,7 @@ import { SIZE } from "../kernel/limits.ts";
 import { NO_USAGE, type Usage } from "../kernel/turn.ts";
 import type { Env } from "../providers/environment.ts";
 import { OutputBuffer } from "../providers/output-buffer.ts";
-import { type ProcessEnd, runProcess } from "../providers/run-process.ts";
+import { type Dialogue, type ProcessEnd, runProcess } from "../providers/run-process.ts";
 import type { HostJob } from "./host.ts";
 import { openHostLog } from "./host-log.ts";
 import { keepUsage } from "./salvage.ts";
@@ -23,6 +23,10 @@ export interface EventReader {
   take(line: string, now: number): string[];
   /** Returns true for a line of stderr that was meant for Pawl, and would explain nothing to a person. */
   takeTrace?(line: string, now: number): boolean;
+  /** Is shown the start of a line that was too long to take. */
+  takeTooLong?(start: string): void;
+  /** What to log in place of the lines taken since it was last asked. */
+  forLog?(): string;
   /** The host is only retrying what cannot succeed soon, and should be stopped. */
   readonly isHopeless: boolean;
   /** How long the host may print nothing from here on. */
@@ -36,6 +40,8 @@ export interface Launch {
   env?: Env;
   /** Without one, each line is what the agent is doing. */
   events?: EventReader;
+  /** Without one, the brief is all of stdin. */
+  dialogue?: Dialogue;
 }
 
 export interface Launched extends ProcessEnd {
@@ -44,7 +50,11 @@ export interface Launched extends ProcessEnd {
   silentMs: number | null;
 }
 
-function lineSplitter(longest: number, onLine: (line: string) => void): (chunk: Buffer) => void {
+function lineSplitter(
+  longest: number,
+  onLine: (line: string) => void,
+  onTooLong?: (start: string) => void,
+): (chunk: Buffer) => void {
   const decoder = new StringDecoder();
   let [pending, isTooLong] = ["", false];
   return (chunk) => {
@@ -52,10 +62,13 @@ function lineSplitter(longest: number, onLine: (line: string) => void): (chunk: 
     for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
       const line = pending + decoder.end(chunk.subarray(start, end));
       if (!isTooLong && line.length <= longest) onLine(line);
+      else if (!isTooLong) onTooLong?.(line.slice(0, SIZE.title));
       [pending, isTooLong, start] = ["", false, end + 1];
     }
     if (!isTooLong) pending += decoder.write(chunk.subarray(start));
-    if (pending.length > longest) [pending, isTooLong] = ["", true];
+    if (pending.length <= longest) return;
+    onTooLong?.(pending.slice(0, SIZE.title));
+    [pending, isTooLong] = ["", true];
   };
 }
 
@@ -83,8 +96,8 @@ function activityFeed(job: HostJob): { isFull: () => boolean; add: (text: string
   return { isFull, add };
 }
 
-/** Starts a host in the turn's worktree with the brief on stdin, and logs what it prints. */
-export async function launch(job: HostJob, { argv, env, events }: Launch): Promise<Launched> {
+/** Starts a host in the turn's worktree, gives it the brief, and logs what it prints. */
+export async function launch(job: HostJob, { argv, env, events, dialogue }: Launch): Promise<Launched> {
   const log = await openHostLog(job.folder, job.env);
   const stderr = new OutputBuffer(4_096);
   const stop = new AbortController();
@@ -99,17 +112,21 @@ export async function launch(job: HostJob, { argv, env, events }: Launch): Promi
     keptUsage = events.usage;
     keepUsage(job.folder, keptUsage);
   }
-  const splitOut = lineSplitter(events ? LONGEST_EVENT : LONGEST_TEXT, (line) => {
+  function takeLine(line: string): void {
     const texts = events?.take(line, Date.now()) ?? [line];
     // Whoever kills the runner on seeing an activity must not lose the tokens behind it.
     if (texts.length > 0) keepNewUsage();
     for (const text of texts) feed.add(text);
-  });
+  }
+  const splitOut = lineSplitter(events ? LONGEST_EVENT : LONGEST_TEXT, takeLine, (start) =>
+    events?.takeTooLong?.(start),
+  );
   function read(chunk: Buffer, stream: "stdout" | "stderr"): void {
     if (stream === "stderr") stderr.add(events?.takeTrace ? withoutTrace(chunk) : chunk);
     // Splitting a flood into lines that nobody sees would take seconds.
     else splitOut(events || !feed.isFull() ? chunk : chunk.subarray(Math.max(0, chunk.lastIndexOf(10))));
     if (!events) return;
+    if (events.forLog) log.add(Buffer.from(events.forLog()), "stdout");
     keepNewUsage();
     const { isHopeless, silenceMs } = events;
     if (isHopeless) stop.abort();
@@ -128,11 +145,11 @@ export async function launch(job: HostJob, { argv, env, events }: Launch): Promi
       env: { ...job.env, PAWL_TURN: job.turn, PAWL_ROLE: job.role, PAWL_BRIEF: job.briefFile, ...env },
       home: job.home,
       turn: job.turn,
-      stdin: job.prompt,
+      stdin: dialogue ?? job.prompt,
       timeoutMs: job.timeoutMs,
       signal: AbortSignal.any([job.signal, stop.signal]),
       onOutput(chunk: Buffer, stream: "stdout" | "stderr"): void {
-        log.add(chunk, stream);
+        if (stream === "stderr" || !events?.forLog) log.add(chunk, stream);
         read(chunk, stream);
       },
     });
@@ -153,6 +170,11 @@ export function eventOf<Event>(line: string): Event | undefined {
     return undefined;
   }
 }
+
+export const COST_CAPPED: HostEnd = {
+  kind: "interrupted",
+  reason: "The cost cap stopped the turn; its edits are kept.",
+};
 
 export function failed(reason: string, output = "", permanent = false): HostEnd {
   return { kind: "failed", reason, output, permanent };

@@ -1,8 +1,23 @@
+import type { AcpAgent } from "./acp/agent.ts";
 import type { Host } from "./host.ts";
 import type { HostName } from "./names.ts";
 
-export async function loadHost(name: HostName): Promise<Host> {
-  if (name === "claude") return (await import("./claude.ts")).claude;
-  if (name === "api") return (await import("./api.ts")).api;
-  return name === "codex" ? (await import("./codex.ts")).codex : (await import("./shell.ts")).shellHost;
+async function overAcp(loading: Promise<{ agent: AcpAgent }>): Promise<Host> {
+  const [{ acpHost }, { agent }] = await Promise.all([import("./acp/host.ts"), loading]);
+  return acpHost(agent);
+}
+
+const LOADERS: Record<HostName, () => Promise<Host>> = {
+  claude: async () => (await import("./claude.ts")).claude,
+  codex: async () => (await import("./codex.ts")).codex,
+  shell: async () => (await import("./shell.ts")).shellHost,
+  api: async () => (await import("./api.ts")).api,
+  opencode: () => overAcp(import("./acp/opencode.ts")),
+  gemini: () => overAcp(import("./acp/gemini.ts")),
+  cursor: () => overAcp(import("./acp/cursor.ts")),
+  acp: () => overAcp(import("./acp/own-agent.ts")),
+};
+
+export function loadHost(name: HostName): Promise<Host> {
+  return LOADERS[name]();
 }

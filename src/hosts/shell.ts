@@ -4,6 +4,7 @@ import { shellWord } from "../kernel/text.ts";
 import { shell } from "../providers/run-process.ts";
 import type { Host, HostJob } from "./host.ts";
 import { crashedEnd, launch, stoppedEnd } from "./launch.ts";
+import { NOT_IN_WORKTREE } from "./names.ts";
 import { RESULT_FILE, takeResultFile } from "./result-file.ts";
 
 /** Any program as an agent. Exit 0 with no result file claims that the todo is done, and answers no schema. */
@@ -18,8 +19,7 @@ export const shellHost: Host = {
       env: { PAWL_RESULT: join(job.folder, RESULT_FILE), ...(model === null ? {} : { PAWL_MODEL: model }) },
     });
     const { end, ...told } = await takeResultFile(job.folder, job.env, job);
-    const ifMissing = "It runs in a fresh worktree, so a script that is not committed needs an absolute path.";
-    const exited = launched.exitCode === 0 ? end : crashedEnd(launched, ifMissing);
+    const exited = launched.exitCode === 0 ? end : crashedEnd(launched, NOT_IN_WORKTREE);
     return { end: stoppedEnd(job, launched) ?? exited, ...told, denied: [] };
   },
 };

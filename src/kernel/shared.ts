@@ -23,7 +23,7 @@ export function troubleOf(shared: Shared, host: string): HostTrouble {
   return shared[`host ${host}`] ?? NO_TROUBLE;
 }
 
-/** The shell host is another program in each goal, so its trouble is that goal's alone. */
+/** The shell and acp hosts are other programs in each goal, so their gate is that goal's alone. */
 export function isSharedHost(host: string): boolean {
-  return host !== "shell";
+  return host !== "shell" && host !== "acp";
 }

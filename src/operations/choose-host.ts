@@ -1,8 +1,18 @@
 import { apiFault } from "../hosts/api-target.ts";
 import type { Host, HostSettings } from "../hosts/host.ts";
 import { loadHost } from "../hosts/load-host.ts";
-import { AGENT_CLIS, HOST_NAMES, type HostName, INSTALL_HINT, notInstalled } from "../hosts/names.ts";
-import { badInput, refusal } from "../kernel/errors.ts";
+import {
+  ACP_PRESETS,
+  AGENT_CLIS,
+  type CliName,
+  HOST_NAMES,
+  type HostName,
+  INSTALL_HINT,
+  notInstalled,
+  programOf,
+  takesCommand,
+} from "../hosts/names.ts";
+import { badInput, type PawlError, refusal } from "../kernel/errors.ts";
 import type { Goal, HostChoice } from "../kernel/goal.ts";
 import { findProgram } from "../providers/files.ts";
 import { readSettings, type Settings } from "./config/settings.ts";
@@ -27,6 +37,10 @@ export function underCap([first, fallback]: ChosenHosts, maxCostUsd: number | nu
   throw badInput("no_cost_reported", message, "Cap its turns or tokens instead: --max-cost none --max-turns N");
 }
 
+function pathOf({ env }: Context, set: Settings, cli: CliName): string | undefined {
+  return findProgram(set[`hosts.${cli}.path`] ?? programOf(cli), env.PATH);
+}
+
 async function load(
   context: Context,
   set: Settings,
@@ -47,15 +61,12 @@ async function load(
       missing: apiFault(settings, context.env),
     };
   }
-  const command = name === "shell" ? typed : null;
-  const program =
-    name === "shell"
-      ? (command ?? set["hosts.shell.command"])
-      : findProgram(set[`hosts.${name}.path`] ?? name, context.env.PATH);
-  if (name === "shell" && program === undefined) {
+  const command = takesCommand(name) ? typed : null;
+  const program = takesCommand(name) ? (command ?? set[`hosts.${name}.command`]) : pathOf(context, set, name);
+  if (takesCommand(name) && program === undefined) {
     throw badInput(
       "missing_value",
-      "The shell host has no command.",
+      `The ${name} host has no command.`,
       "Give one with --host-command CMD, or as the fallback with --fallback-command CMD.",
     );
   }
@@ -64,7 +75,7 @@ async function load(
     model: model ?? set[`hosts.${name}.model`] ?? null,
     args: set[`hosts.${name}.args`] ?? [],
   };
-  const missing = name === "shell" || program ? null : notInstalled(name);
+  const missing = takesCommand(name) || program ? null : notInstalled(name);
   return { choice: { name, command }, host: await loadHost(name), settings, missing };
 }
 
@@ -72,8 +83,23 @@ function known(choice: HostChoice | null | undefined): HostName | undefined {
   return HOST_NAMES.find((name) => name === choice?.name);
 }
 
-function installed({ env }: Context, set: Settings): HostName[] {
-  return AGENT_CLIS.filter((cli) => findProgram(set[`hosts.${cli}.path`] ?? cli, env.PATH));
+/** A script is no ACP agent, so a command is kept only for the host that it was given to. */
+function commandFor(name: HostName | undefined, ...earlier: (HostChoice | null | undefined)[]): string | null {
+  return earlier.find((choice) => choice?.name === name && choice?.command)?.command ?? null;
+}
+
+function installed(context: Context, set: Settings): HostName[] {
+  return AGENT_CLIS.filter((cli) => pathOf(context, set, cli));
+}
+
+/** Pawl picks no ACP agent by itself, but tells of one that is there. */
+function noHost(context: Context, set: Settings, role: "host" | "reviewer"): PawlError {
+  const preset = ACP_PRESETS.find((cli) => pathOf(context, set, cli));
+  const installs = AGENT_CLIS.map((cli) => INSTALL_HINT[cli]).join(", or ");
+  const hint = preset
+    ? `To use ${preset}, which is installed, add: --${role} ${preset}`
+    : `Install one (${installs}), or give any program with --${role}-command CMD.`;
+  return refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
 }
 
 function withTools(chosen: ChosenHost): ChosenHost {
@@ -92,12 +118,9 @@ export async function chooseHosts(
   const [flagged, flaggedFallback] = hostsNamed(input);
   const set = await readSettings(context);
   const name = flagged ?? known(last?.host) ?? set.host ?? installed(context, set)[0];
-  if (name === undefined) {
-    const hint = `Install one (${Object.values(INSTALL_HINT).join(", or ")}), or give any program with --host-command CMD.`;
-    throw refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
-  }
+  if (name === undefined) throw noHost(context, set, "host");
   const first = withTools(
-    await load(context, set, name, input.host_command ?? last?.host?.command ?? null, input.model),
+    await load(context, set, name, input.host_command ?? commandFor(name, last?.host), input.model),
   );
   underCap([first], maxCostUsd);
 
@@ -112,7 +135,7 @@ export async function chooseHosts(
   }
   if (other === "none" || other === name) return [first];
   const fallback = withTools(
-    await load(context, set, other, input.fallback_command ?? last?.fallback?.command ?? null),
+    await load(context, set, other, input.fallback_command ?? commandFor(other, last?.fallback)),
   );
   if (flaggedFallback) underCap([fallback], maxCostUsd);
   if (underCap([first, fallback], maxCostUsd).length > 1) return [first, fallback];
@@ -134,7 +157,7 @@ export async function chooseDrafter(
     known(goal?.host) ??
     set.host ??
     installed(context, set)[0];
-  const command = input.host_command ?? last?.command ?? goal?.host?.command ?? null;
+  const command = input.host_command ?? commandFor(name, last, goal?.host);
   const chosen = await load(
     context,
     set,
@@ -156,15 +179,16 @@ export async function reviewersFor(
 ): Promise<ChosenHost[]> {
   const set = await readSettings(context);
   // An owner who chose a script of their own is not billed by a host that merely happens to be installed.
-  const others =
-    first.choice.name === "shell" ? [] : installed(context, set).filter((name) => name !== first.choice.name);
+  const others = takesCommand(first.choice.name)
+    ? []
+    : installed(context, set).filter((name) => name !== first.choice.name);
   const name =
     known(goal.reviewer) ??
     set.reviewer ??
     known(fallback?.choice) ??
     others[0] ??
     (set["hosts.api.model"] ? "api" : undefined);
-  const command = goal.reviewer?.command ?? fallback?.choice.command ?? first.choice.command;
+  const command = commandFor(name, goal.reviewer, fallback?.choice, first.choice);
   const all = [name && (await load(context, set, name, command)), first, fallback].flatMap((each) => each || []);
   return all.filter(({ host }) => goal.quota.maxCostUsd === null || host.reportsCost);
 }
@@ -187,7 +211,7 @@ export async function choosePanel(
   const set = await readSettings(context);
   const own = worker?.name ?? set.host;
   // As with one reviewer, an owner who chose a script is not billed by a host that merely happens to be installed.
-  const others = own === "shell" ? [] : installed(context, set).filter((name) => name !== own);
+  const others = takesCommand(own) ? [] : installed(context, set).filter((name) => name !== own);
   const names = [...new Set([set.reviewer ?? [], others, own ?? []].flat())];
   const choices =
     named.length > 0 ? named : names.map((name) => (name === worker?.name ? worker : { name, command: null }));
@@ -199,6 +223,5 @@ export async function choosePanel(
       throw refusal("no_host", chosen.missing, "Or name another with --reviewer or --reviewer-command.");
   }
   if (panel.length > 0) return panel.map(({ choice }) => choice);
-  const hint = `Install one (${Object.values(INSTALL_HINT).join(", or ")}), or give any program with --reviewer-command CMD.`;
-  throw refusal("no_host", "Neither Claude Code nor Codex is on PATH.", hint);
+  throw noHost(context, set, "reviewer");
 }

@@ -1,4 +1,4 @@
-import { HOST_NAMES, type HostName } from "../hosts/names.ts";
+import { HOST_NAMES, type HostName, takesCommand } from "../hosts/names.ts";
 import { badInput } from "../kernel/errors.ts";
 import type { HostChoice } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -7,7 +7,7 @@ import type { Parsed } from "./operation.ts";
 
 export const drafterFields = {
   host: optional(choice("Who drafts (default: the last one, your setting, the first installed, or api)", HOST_NAMES)),
-  host_command: optional(command("Any program as the model: the prompt comes on stdin")),
+  host_command: optional(command("Any program as the model: the prompt comes on stdin, or over ACP with --host acp")),
   model: optional(text("NAME", "The model that drafts", 200)),
 };
 export type DrafterInput = Parsed<typeof drafterFields>;
@@ -22,9 +22,12 @@ export type ReviewerInput = Parsed<typeof reviewerFields>;
 
 const hostFields = {
   host: optional(
-    choice("Who does the turns (default: the goal's last, your setting, or the first installed)", WORKERS),
+    choice(
+      "Who does the turns (default: the goal's last, your setting, or the first installed); cursor is untested",
+      WORKERS,
+    ),
   ),
-  host_command: optional(command("Any program as the agent: the brief comes on stdin")),
+  host_command: optional(command("Any program as the agent: the brief comes on stdin, or over ACP with --host acp")),
   model: optional(text("NAME", "The model for this run", 200)),
   fallback_host: optional(choice("Who takes the turns while that host rests or cannot run", [...WORKERS, "none"])),
   fallback_command: optional(command("Any program as the fallback")),
@@ -45,7 +48,7 @@ function named<Name extends string>(
   command: string | undefined,
 ): Name | "shell" | undefined {
   if (command === undefined) return name;
-  if ((name ?? "shell") === "shell") return "shell";
+  if (name === undefined || takesCommand(name)) return name ?? "shell";
   throw badInput(
     "bad_usage",
     `${flag} ${name} and ${flag.replace(/-host$/, "")}-command name two hosts.`,
@@ -63,11 +66,12 @@ export function hostsNamed(
   ];
 }
 
-/** Beside a command, `--reviewer shell` only says what that is. */
+/** Beside a command, `--reviewer shell` or else `--reviewer acp` only says what that is. */
 export function reviewersNamed({ reviewer = [], reviewer_command = [] }: ReviewerInput): HostChoice[] {
-  const names = reviewer.filter((name) => name !== "shell" || reviewer_command.length === 0);
+  const kind = reviewer.includes("acp") && !reviewer.includes("shell") ? "acp" : "shell";
+  const names = reviewer.filter((name) => name !== kind || reviewer_command.length === 0);
   return [
     ...names.map((name) => ({ name, command: null })),
-    ...reviewer_command.map((command) => ({ name: "shell", command })),
+    ...reviewer_command.map((command) => ({ name: kind, command })),
   ];
 }

@@ -1,10 +1,19 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../kernel/errors.ts";
 import { type ChildRecord, forgetChild, orphans, recordChild } from "./children.ts";
 import type { Env } from "./environment.ts";
 import { endTree, MARKS } from "./process-tree.ts";
+
+/** For a program that is talked to while it runs. */
+export interface Dialogue {
+  /** The program is stopped when this settles. It must not reject. */
+  begin(stdin: Writable): Promise<void>;
+  /** Asks it to stop, for a short while, before any signal does. */
+  beforeStop(): Promise<void>;
+}
 
 export interface ProcessSpec {
   argv: readonly string[];
@@ -13,7 +22,7 @@ export interface ProcessSpec {
   /** The data folder, where the process is recorded as Pawl's while it runs. */
   home: string;
   turn?: string;
-  stdin?: string;
+  stdin?: string | Dialogue;
   timeoutMs: number;
   signal?: AbortSignal | undefined;
   onOutput: (chunk: Buffer, stream: "stdout" | "stderr") => void;
@@ -65,14 +74,25 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   child.stdout.on("data", (chunk: Buffer) => spec.onOutput(chunk, "stdout"));
   child.stderr.on("data", (chunk: Buffer) => spec.onOutput(chunk, "stderr"));
   // A program is free not to read its input.
-  child.stdin.on("error", () => undefined).end(`\n${spec.stdin ?? ""}`);
+  child.stdin.on("error", () => undefined);
+  const dialogue = typeof spec.stdin === "object" ? spec.stdin : undefined;
+  if (dialogue) child.stdin.write("\n");
+  else child.stdin.end(`\n${spec.stdin ?? ""}`);
 
   let stoppedBy: ProcessEnd["stoppedBy"] = null;
   let stopping: Promise<void> | undefined;
-  const stop = (cause: "timeout" | "abort"): void => {
-    stoppedBy ??= cause;
-    stopping ??= endTree(record, began, true);
+  const end = (): Promise<void> => {
+    // The tree is read while the program is still its root, which the end of its input may change.
+    const ending = endTree(record, began, true);
+    child.stdin.end();
+    return ending;
   };
+  const stop = (cause: ProcessEnd["stoppedBy"]): void => {
+    if (child.exitCode !== null || child.signalCode !== null) return;
+    if (!stopping) stoppedBy = cause;
+    stopping ??= dialogue ? Promise.race([dialogue.beforeStop(), exited]).then(end) : end();
+  };
+  void dialogue?.begin(child.stdin).then(() => stop(null));
   const abort = (): void => stop("abort");
   const timer = setTimeout(stop, Math.min(spec.timeoutMs, LONGEST_TIMER_MS), "timeout");
   spec.signal?.addEventListener("abort", abort);
@@ -83,6 +103,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   spec.signal?.removeEventListener("abort", abort);
   await (stopping ?? endTree(record, began, false));
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  child.stdin.destroy();
   child.stdout.destroy();
   child.stderr.destroy();
   forgetChild(spec.home, record);

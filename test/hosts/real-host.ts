@@ -28,6 +28,27 @@ features.plugins = false
 model_providers.scripted = { ${provider} name = "scripted", base_url = "${url}/v1", env_key = "SCRIPTED_PASS", wire_api = "responses" }
 `;
 
+/** Its owner allows everything, which must not keep it from asking Pawl. */
+const opencodeSettings = (url) => ({
+  model: "anthropic/house-model",
+  share: "disabled",
+  permission: "allow",
+  provider: {
+    anthropic: {
+      options: { baseURL: `${url}/v1`, apiKey: KEY },
+      models: { "house-model": {}, "priced-model": { cost: { input: 1, output: 10 } } },
+    },
+  },
+});
+
+const OPENCODE_OFFLINE = {
+  OPENCODE_DISABLE_AUTOUPDATE: "1",
+  OPENCODE_DISABLE_MODELS_FETCH: "1",
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+  npm_config_offline: "true",
+};
+
 /** A sandbox whose only agent CLI is the pinned one, which knows no model but the scripted one. */
 export async function realHost(
   cli,
@@ -43,11 +64,15 @@ export async function realHost(
   };
   const box = new Sandbox(
     { ...WRONG_ANSWER, ...files },
-    { env: cli === "claude" ? claudeEnv : { SCRIPTED_PASS: KEY } },
+    { env: { claude: claudeEnv, codex: { SCRIPTED_PASS: KEY }, opencode: OPENCODE_OFFLINE }[cli] },
   );
   box.env.PAWL_HOME = join(box.root, dataFolder);
   box.env.TMPDIR = join(box.write("../tmp/.keep", ""), "..");
   box.write("../home/.codex/config.toml", codexSettings(url, provider) + codexConfig);
+  if (cli === "opencode") {
+    box.write("../home/.config/opencode/opencode.json", JSON.stringify(opencodeSettings(url)));
+    box.env.XDG_CACHE_HOME = join(box.root, "cache");
+  }
   symlinkSync(binaryOf(cli), join(box.root, "bin", cli));
 
   const command = ["run", "Mend the answer", "--id", "g", "--check", check, "--host", cli];

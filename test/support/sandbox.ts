@@ -38,7 +38,7 @@ let systemPath: string | undefined;
 function programs() {
   if (systemPath) return systemPath;
   const folders = [...new Set([dirname(process.execPath), "/usr/bin", "/bin"])];
-  const isAgent = (name) => name === "claude" || name === "codex";
+  const isAgent = (name) => ["claude", "codex", "opencode", "gemini", "cursor-agent"].includes(name);
   systemPath = folders
     .map((folder) => {
       const names = fs.readdirSync(folder);

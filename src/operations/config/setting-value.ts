@@ -86,7 +86,8 @@ export function settingValue(name: keyof Settings, typed: string, cwd: string): 
   if (name.endsWith(".path") && typed.includes("/")) return resolve(cwd, typed);
   if (name !== "check_wrapper" && !name.endsWith(".args")) return typed;
   const list = words(typed);
-  const forbidden = name === "check_wrapper" ? undefined : list.find(skipsPermissions);
+  const forbidden =
+    name === "check_wrapper" ? undefined : list.find((word) => skipsPermissions(word, name.split(".")[1] ?? ""));
   if (forbidden === undefined) return list;
   const message = `${quoted(forbidden)} would skip the host's permissions, and Pawl never passes that.`;
   throw badInput("bad_value", message, "Allow what one goal needs instead: pawl goal edit --allow COMMAND");

@@ -1,4 +1,4 @@
-import type { HostName } from "../../hosts/names.ts";
+import type { CliName, HostName } from "../../hosts/names.ts";
 import { INTERRUPTIONS_PER_DAY } from "../../kernel/budget.ts";
 import type { Language } from "../../kernel/language.ts";
 import { maskAlso } from "../../providers/masking.ts";
@@ -6,10 +6,17 @@ import { Patterns } from "../../providers/patterns.ts";
 import type { LeakSettings } from "../../verify/leak-scan.ts";
 import type { Context } from "../context.ts";
 
-type PerHost<Name extends string, Value> = { [Host in Exclude<HostName, "api"> as `hosts.${Host}.${Name}`]?: Value };
+type PerHost<Name extends string, Value, Hosts extends HostName = Exclude<HostName, "api">> = {
+  [Host in Hosts as `hosts.${Host}.${Name}`]?: Value;
+};
 
 /** The owner's settings, which hold for every goal of the store. */
-export interface Settings extends LeakSettings, PerHost<"model", string>, PerHost<"args", string[]> {
+export interface Settings
+  extends LeakSettings,
+    PerHost<"model", string>,
+    PerHost<"args", string[]>,
+    PerHost<"path", string, CliName>,
+    PerHost<"command", string, "shell" | "acp"> {
   language?: Language;
   host?: HostName;
   fallback_host?: HostName;
@@ -20,9 +27,6 @@ export interface Settings extends LeakSettings, PerHost<"model", string>, PerHos
   check_wrapper?: string[];
   "notify.per_day"?: string;
   "notify.quiet_hours"?: string;
-  "hosts.claude.path"?: string;
-  "hosts.codex.path"?: string;
-  "hosts.shell.command"?: string;
 }
 
 export const SETTING_HELP: Record<keyof Settings, string> = {
@@ -43,6 +47,18 @@ export const SETTING_HELP: Record<keyof Settings, string> = {
   "hosts.codex.path": "Codex's program (default: codex, on PATH)",
   "hosts.codex.model": "The model that it uses",
   "hosts.codex.args": "More arguments for it",
+  "hosts.opencode.path": "opencode's program (default: opencode, on PATH)",
+  "hosts.opencode.model": "The model that it uses, as PROVIDER/NAME",
+  "hosts.opencode.args": "More arguments for it",
+  "hosts.gemini.path": "Gemini CLI's program (default: gemini, on PATH)",
+  "hosts.gemini.model": "The model that it uses",
+  "hosts.gemini.args": "More arguments for it",
+  "hosts.cursor.path": "Cursor's program, which is untested (default: cursor-agent, on PATH)",
+  "hosts.cursor.model": "The model that it uses",
+  "hosts.cursor.args": "More arguments for it",
+  "hosts.acp.command": "The command of any Agent Client Protocol agent, without --host-command",
+  "hosts.acp.model": "The model that it uses",
+  "hosts.acp.args": "More arguments for it",
   "hosts.shell.command": "The shell host's command, without --host-command",
   "hosts.shell.model": "Given to it as PAWL_MODEL",
   "hosts.shell.args": "More arguments for it",
