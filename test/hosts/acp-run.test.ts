@@ -29,9 +29,9 @@ test("a denial that stops the agent opens one gate, and the goal remembers the a
   const { box, command, heard } = scriptedAgent([running("node gen.js"), FIX, DONE]);
   box.env.PAWL_DATABASE_URL = "";
   await box.exits(3, ...JOB, "--host", "acp", "--host-command", command);
-  const { gates } = await box.ok("inbox");
-  expect(gates).toMatchObject([{ title: expect.stringContaining("node gen.js") }]);
-  await box.ok("answer", gates[0].id, "approve");
+  const { cards } = await box.ok("inbox");
+  expect(cards.map((card) => JSON.stringify(card))).toEqual([expect.stringContaining("node gen.js")]);
+  await box.ok("inbox", "answer", cards[0].id, "approve");
   expect(kindsOf(await box.ok("run"))).toEqual(["validated_completion"]);
   expect(heard()[0].env).not.toHaveProperty("PAWL_DATABASE_URL");
   expect((await box.exits(2, ...JOB.with(3, "h"), "--host", "acp")).error.message).toContain("acp host has no command");

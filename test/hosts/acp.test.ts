@@ -26,7 +26,7 @@ describe("how a turn ends", () => {
     ["a crash", [DONE, { exit: 7 }], { reason: "The host exited 7.", permanent: false }],
     [
       "a huge response",
-      [{ print: '{"id":2,"result":"', padding: HUGE }, { hang: {} }],
+      [{ print: '{"id":2,"result":"', padding: HUGE }, { hang: { result: {} } }],
       { reason: saying("too large") },
     ],
   ] as const)("%s", async ([, steps, end]) => {
@@ -101,6 +101,13 @@ test("the last message is the answer, the rest is activity, and a secret in piec
   expect(agent.box.read("../turn/host.log")).not.toMatch(/s3cr3t|abcdefghij/);
 });
 
+test.for(["draft", "review", "verify"])("a %s is asked for by its schema, and may be fenced", async (role) => {
+  const agent = scriptedAgent([{ say: 'Here:\n```json\n{"pass": true}\n```' }]);
+  const { end } = await agent.turn({ role, schema: { required: ["pass"] } });
+  expect(end).toEqual({ kind: "answer", value: { pass: true } });
+  expect(agent.heard().at(-1).params.prompt[0].text).toMatch(/^Mend it\..*\{"required":\["pass"\]\}/s);
+});
+
 describe("stopping", () => {
   const hang = { hang: stops("cancelled", { usage: { inputTokens: 7, outputTokens: 1, totalTokens: 8 } }).reply };
 
@@ -120,6 +127,12 @@ describe("stopping", () => {
     expect((await agent.turn({ timeoutMs: 2_000 })).end).toMatchObject({ reason: saying("timed out") });
     expect(agent.methods().slice(-3)).toEqual(["session/cancel", "SIGINT", "SIGTERM"]);
     expect(isRunning(agent.heard()[0].pid)).toBe(false);
+  });
+
+  test("a long wait for a retry is a rate limit, though opencode calls the cancelled turn finished", async () => {
+    const retryAt = Date.now() + 3_600_000;
+    const agent = scriptedAgent([{ trace: { retryAt } }, { hang: stops("end_turn").reply }]);
+    expect((await agent.turn({}, "opencode")).end).toEqual({ kind: "rate_limited", retryAt });
   });
 
   test("the cost cap stops a turn", async () => {

@@ -1,6 +1,14 @@
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ClientApp, type ClientContext, client, PROTOCOL_VERSION, RequestError } from "@agentclientprotocol/sdk";
+import {
+  type ClientApp,
+  type ClientContext,
+  client,
+  PROTOCOL_VERSION,
+  RequestError,
+  type RequestPermissionRequest,
+  type RequestPermissionResponse,
+} from "@agentclientprotocol/sdk";
 import { MINUTE, SECOND } from "../../kernel/duration.ts";
 import type { Denial } from "../../kernel/host-report.ts";
 import { SIZE } from "../../kernel/limits.ts";
@@ -27,25 +35,25 @@ const CURSOR_ANSWERS = new Map<string, object>([
 
 export type Stage = "initialize" | "session" | "model" | "prompt";
 
-/** Undefined if the agent went away first. */
 export type Reply = { stopReason: unknown } | { error: RequestError } | { silentMs: number } | { isAlien: true };
 
 /** One session with one prompt. */
 export class Conversation implements Dialogue {
   private readonly job: HostJob;
   private readonly events: AcpEvents;
-  private readonly talk: (peer: ClientContext) => Promise<Reply>;
+  private readonly agent: AcpAgent;
+  private readonly start: AgentStart;
   private cancel: (() => Promise<void>) | undefined;
   private watchdog: NodeJS.Timeout | undefined;
   private onSilence: ((reply: Reply) => void) | undefined;
   private isCancelled = false;
   readonly denied: Denial[] = [];
   stage: Stage = "initialize";
+  /** Undefined if the agent went away first. */
   reply: Promise<Reply | undefined> = Promise.resolve(undefined);
 
   constructor(job: HostJob, agent: AcpAgent, start: AgentStart, events: AcpEvents) {
-    [this.job, this.events] = [job, events];
-    this.talk = (peer: ClientContext): Promise<Reply> => this.converse(peer, agent, start);
+    [this.job, this.agent, this.start, this.events] = [job, agent, start, events];
   }
 
   async begin(stdin: Writable): Promise<void> {
@@ -53,7 +61,7 @@ export class Conversation implements Dialogue {
     const silence = new Promise<Reply>((resolve) => {
       this.onSilence = resolve;
     });
-    this.reply = Promise.race([this.talk(peer), silence]).catch((error): Reply | undefined => {
+    this.reply = Promise.race([this.converse(peer), silence]).catch((error): Reply | undefined => {
       if (error instanceof RequestError) return { error };
       // The SDK does not validate a response, so one of another shape fails where it is read.
       return error instanceof TypeError ? { isAlien: true } : undefined;
@@ -69,19 +77,24 @@ export class Conversation implements Dialogue {
 
   private client(): ClientApp {
     return client({ name: "pawl" })
-      .onRequest("session/request_permission", ({ params: { toolCall, options } }) => {
-        if (this.isCancelled) return { outcome: { outcome: "cancelled" } };
-        this.events.hasBegun = true;
-        const { response, denial } = answerPermission(this.job, this.events.updates.calls.note(toolCall), options);
-        if (denial) this.job.onActivity(`Denied: ${denial.what}`);
-        if (denial && this.denied.length < SIZE.questionsPerTurn) this.denied.push(denial);
-        return response;
-      })
+      .onRequest("session/request_permission", ({ params }) => this.permit(params))
       .onRequest("*", ({ method }) => {
         const outcome = CURSOR_ANSWERS.get(method);
         if (!outcome) throw RequestError.methodNotFound(method);
         return { outcome };
       });
+  }
+
+  private permit({ toolCall, options }: RequestPermissionRequest): RequestPermissionResponse {
+    if (this.isCancelled) return { outcome: { outcome: "cancelled" } };
+    const { job, events } = this;
+    events.hasBegun = true;
+    const call = events.updates.calls.note(toolCall);
+    const { response, denial } = answerPermission(job, call, options);
+    for (const text of events.updates.show(call)) job.onActivity(text);
+    if (denial) job.onActivity(`Denied: ${denial.what}`);
+    if (denial && this.denied.length < SIZE.questionsPerTurn) this.denied.push(denial);
+    return response;
   }
 
   private enter(stage: Stage): void {
@@ -92,7 +105,8 @@ export class Conversation implements Dialogue {
     this.watchdog = setTimeout(check, silentMs).unref();
   }
 
-  private async converse(peer: ClientContext, agent: AcpAgent, start: AgentStart): Promise<Reply> {
+  private async converse(peer: ClientContext): Promise<Reply> {
+    const { agent, start } = this;
     this.enter("initialize");
     const greeting = await peer.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
     if (greeting.protocolVersion !== PROTOCOL_VERSION) return { isAlien: true };

@@ -16,6 +16,8 @@ import { AUTH_REQUIRED } from "./session.ts";
 const NOT_ACP =
   "The host does not answer in version 1 of the Agent Client Protocol. Check its command and its version.";
 
+const METHOD_NOT_FOUND = -32601;
+
 export interface Ending {
   job: HostJob;
   agent: AcpAgent;
@@ -39,7 +41,7 @@ function errorEnd({ code, message, data }: RequestError, { agent, events, stage 
   if (stage === "model" || status === 404)
     return failed("The agent does not know the model, or offers no choice of one. See: pawl config", said, true);
   if (stage === "prompt") return failed(`The agent failed: ${said}`);
-  return failed(stage === "initialize" ? NOT_ACP : "The agent could not open a session.", said, true);
+  return failed(code === METHOD_NOT_FOUND ? NOT_ACP : "The agent could not open a session.", said, true);
 }
 
 function stopEnd(stopReason: unknown, { job, events, wasDenied }: Ending): HostEnd {
@@ -52,7 +54,7 @@ function stopEnd(stopReason: unknown, { job, events, wasDenied }: Ending): HostE
   return failed(`The agent stopped with the reason ${quoted(typeof stopReason === "string" ? stopReason : "")}.`);
 }
 
-/** Why Pawl gave up on the agent, which then says only that it was cancelled. */
+/** Why Pawl gave up on the agent, which then says only that it was cancelled, or even that it has finished. */
 function givenUpEnd({ isOverBudget, hasLostMessage, wire, trace }: AcpEvents): HostEnd | undefined {
   if (isOverBudget) return COST_CAPPED;
   if (hasLostMessage || wire.isFlooded)
@@ -61,12 +63,8 @@ function givenUpEnd({ isOverBudget, hasLostMessage, wire, trace }: AcpEvents): H
   return trace.retries.isOver ? outage("The agent's service keeps failing, or cannot be reached.") : undefined;
 }
 
-/** Read from codes and stop reasons, never from the agent's prose. */
-export function endOf(ending: Ending): HostEnd {
-  const { agent, events, launched, stage, reply } = ending;
-  const isAnswered = reply && "stopReason" in reply && reply.stopReason === "end_turn" && !events.hasLostMessage;
-  const givenUp = isAnswered ? undefined : givenUpEnd(events);
-  if (givenUp) return givenUp;
+function toldEnd(ending: Ending): HostEnd {
+  const { agent, launched, stage, reply } = ending;
   if (reply && "stopReason" in reply) return stopEnd(reply.stopReason, ending);
   if (reply && "error" in reply) return errorEnd(reply.error, ending);
   if (reply && "silentMs" in reply && stage !== "initialize")
@@ -75,4 +73,11 @@ export function endOf(ending: Ending): HostEnd {
     );
   const hasQuit = stage === "initialize" && ![null, 126, 127].includes(launched.exitCode);
   return reply || hasQuit ? failed(NOT_ACP, launched.stderr, true) : crashedEnd(launched, agent.ifMissing);
+}
+
+/** Read from codes and stop reasons, never from the agent's prose. A whole answer that came in time still counts. */
+export function endOf(ending: Ending): HostEnd {
+  const end = toldEnd(ending);
+  const isWhole = (end.kind === "result" || end.kind === "answer") && !ending.events.hasLostMessage;
+  return isWhole ? end : (givenUpEnd(ending.events) ?? end);
 }

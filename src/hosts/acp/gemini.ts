@@ -1,9 +1,11 @@
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { mayEdit } from "../../kernel/turn.ts";
 import type { HostJob } from "../host.ts";
 import { notInstalled } from "../names.ts";
 import type { AcpAgent, AgentStart } from "./agent.ts";
+
+const POLICY_FILE = "policy.toml";
 
 /** A tool that is denied is not offered to the model. The later rule wins. */
 function policy({ role, web }: HostJob): string {
@@ -27,11 +29,12 @@ export const agent: AcpAgent = {
   ifLoggedOut: "Gemini CLI is not logged in, or its key was refused. Run gemini and log in.",
   start(job: HostJob): AgentStart {
     const { program, args, model } = job.settings;
-    const policyFile = join(job.folder, "policy.toml");
-    writeFileSync(policyFile, policy(job));
+    writeFileSync(join(job.folder, POLICY_FILE), policy(job));
+    // It splits these paths at commas, and the data folder's may have one.
+    const folder = relative(job.worktree, job.folder);
     const argv = [
-      [program, "--acp", "--skip-trust", "--approval-mode", "default", "--admin-policy", policyFile],
-      job.role === "draft" ? [] : ["--include-directories", job.folder],
+      [program, "--acp", "--skip-trust", "--approval-mode", "default", "--admin-policy", join(folder, POLICY_FILE)],
+      job.role === "draft" ? [] : ["--include-directories", folder],
       model === null ? [] : ["--model", model],
       args,
     ];

@@ -18,9 +18,8 @@ export function chunkOf(update: SessionUpdate): string | undefined {
 export class Updates {
   readonly calls = new ToolCalls();
   private readonly shown = new WeakSet<ToolCall>();
-  private messageId: unknown;
   private isMessageOver = false;
-  /** The last message so far. It stops growing once it is too large for an answer. */
+  /** What it has said since its last tool call. It stops growing once it is too large for an answer. */
   message = "";
   usage: Usage = NO_USAGE;
 
@@ -30,18 +29,23 @@ export class Updates {
       this.usage = { ...this.usage, costUsd: usageOf({ cost_usd: update.cost.amount }).costUsd || null };
     if (update.sessionUpdate === "agent_message_chunk") {
       // Gemini CLI begins a message again when it retries the request.
-      const isNew = this.isMessageOver || update.messageId !== this.messageId || update._meta?.reset === true;
+      const isNew = this.isMessageOver || update._meta?.reset === true;
       const said = isNew ? this.endMessage() : [];
-      if (isNew) [this.message, this.messageId, this.isMessageOver] = ["", update.messageId, false];
+      if (isNew) [this.message, this.isMessageOver] = ["", false];
       if (this.message.length <= SIZE.resultBytes) this.message += chunkOf(update) ?? "";
       return said;
     }
     if (update.sessionUpdate !== "tool_call" && update.sessionUpdate !== "tool_call_update") return [];
     const said = update.sessionUpdate === "tool_call" ? this.endMessage() : [];
     const call = this.calls.note(update);
-    if (update.status === "pending" || this.shown.has(call)) return said;
+    return update.status === "pending" ? said : [...said, ...this.show(call)];
+  }
+
+  /** A call is shown once, as it begins or asks. */
+  show(call: ToolCall): string[] {
+    if (this.shown.has(call)) return [];
     this.shown.add(call);
-    return [...said, describe(call)];
+    return [describe(call)];
   }
 
   /** Some agents count cached tokens and thoughts within the input and the output, and some beside them. The total tells. */
