@@ -7,12 +7,16 @@ import { type BuildOptions, build, type Plugin, type PluginBuild } from "esbuild
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
 
-const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
+/** The bundle could `require` these as they are published, ES modules, but Node 22.12 would print a warning each time. */
+const CHUNKS = {
+  "@secretlint/secretlint-rule-preset-recommend": "./secretlint.cjs",
+  "@agentclientprotocol/sdk": "./acp.cjs",
+};
 
 /** Few commands need these, and every command would pay for reading them. */
 const LOADED_ON_USE = [
   ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
-  ...["@modelcontextprotocol/*", "@agentclientprotocol/*", "jsonc-parser", "smol-toml", "markdown-it"],
+  ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "markdown-it"],
 ];
 
 /** The commands that agents call on every tick, each with its module in the table. */
@@ -43,8 +47,8 @@ async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
     plugins,
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
-    external: [...LOADED_ON_USE, "./secretlint.cjs"],
-    alias: { [SECRETLINT]: "./secretlint.cjs" },
+    external: [...LOADED_ON_USE, ...Object.values(CHUNKS)],
+    alias: CHUNKS,
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,
@@ -72,9 +76,9 @@ async function buildCli(): Promise<void> {
   chmodSync("dist/pawl.cjs", 0o755);
 }
 
-/** The bundle could `require` it as it is published, an ES module, but Node 22.12 would print a warning each time. */
-async function buildSecretlint(): Promise<void> {
-  await build({ ...shared, entryPoints: [SECRETLINT], outfile: "dist/secretlint.cjs" });
+async function buildChunks(): Promise<void> {
+  for (const [name, file] of Object.entries(CHUNKS))
+    await build({ ...shared, entryPoints: [name], outfile: `dist/${file}` });
 }
 
 async function buildLibrary(): Promise<void> {
@@ -88,6 +92,6 @@ async function buildLibrary(): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-await Promise.all([buildCli(), buildSecretlint(), buildLibrary()]);
+await Promise.all([buildCli(), buildChunks(), buildLibrary()]);
 // The catalogue is read from beside the code that asks for it, so that English pays nothing for it.
 for (const folder of ["dist", "dist/lib/operations"]) copyFileSync("src/operations/zh.json", `${folder}/zh.json`);

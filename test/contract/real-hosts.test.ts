@@ -131,7 +131,7 @@ async function expectReviewedBy(box, agent) {
 }
 
 const withBoth = testNeeding(
-  "claude and codex (npm ci --prefix test/hosts/clis)",
+  "claude and codex (sh scripts/hosts.sh)",
   CLIS.every((cli) => existsSync(binaryOf(cli))),
 );
 

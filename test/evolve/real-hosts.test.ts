@@ -6,7 +6,7 @@ import { testNeeding } from "../support/needs.ts";
 import { MEND } from "../support/sandbox.ts";
 
 const withBoth = testNeeding(
-  "claude and codex (npm ci --prefix test/hosts/clis)",
+  "claude and codex (sh scripts/hosts.sh)",
   CLIS.every((cli) => existsSync(binaryOf(cli))),
 );
 

@@ -18,7 +18,7 @@ export const http = (status, type, message, headers = {}, more = {}) => ({
 
 export const binaryOf = (cli) => join(import.meta.dirname, "clis/node_modules/.bin", cli);
 
-export const testWith = (cli) => testNeeding(`${cli} (npm ci --prefix test/hosts/clis)`, existsSync(binaryOf(cli)));
+export const testWith = (cli) => testNeeding(`${cli} (sh scripts/hosts.sh)`, existsSync(binaryOf(cli)));
 
 const codexSettings = (url, provider) => `model_provider = "scripted"
 check_for_update_on_startup = false

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { parse } from "shell-quote";
 import { HOST_NAMES, skipsPermissions } from "../../hosts/names.ts";
 import { parseQuietHours } from "../../kernel/budget.ts";
 import { badInput, messageOf } from "../../kernel/errors.ts";
@@ -8,6 +7,7 @@ import { globFault } from "../../kernel/paths.ts";
 import { didYouMean, quoted } from "../../kernel/text.ts";
 import { compilePattern } from "../../providers/patterns.ts";
 import { id } from "../fields.ts";
+import { shellWords } from "../shell-words.ts";
 import { SETTING_HELP, type Settings } from "./settings.ts";
 
 export const nameField = id("NAME", "A setting's name, from pawl config");
@@ -18,16 +18,15 @@ export function settingName(typed: string): keyof Settings {
   throw badInput("unknown_setting", `There is no setting ${quoted(typed)}.`, hint);
 }
 
-/** A JSON list, or words as a shell would split them. No shell runs, so nothing is expanded. */
+/** A JSON list, or words as a shell would split them. */
 function words(typed: string): string[] {
   let parts: unknown[];
   try {
-    parts = typed.trimStart().startsWith("[") ? JSON.parse(typed) : parse(typed, (name) => `$${name}`);
+    parts = typed.trimStart().startsWith("[") ? JSON.parse(typed) : (shellWords(typed) ?? [null]);
   } catch {
     parts = [null];
   }
-  const texts = parts.map((part) => (typeof part === "string" ? part : (part as { pattern?: string } | null)?.pattern));
-  if (texts.every((text): text is string => typeof text === "string" && !text.includes("\0"))) return texts;
+  if (parts.every((part): part is string => typeof part === "string" && !part.includes("\0"))) return parts;
   const hint = `Quote anything that a shell would act on, or give a JSON list such as '["--effort", "high"]'.`;
   throw badInput("bad_value", `${quoted(typed)} is not a list of words.`, hint);
 }

@@ -1,9 +1,9 @@
-import { parse } from "shell-quote";
 import { badInput } from "../../kernel/errors.ts";
 import { quoted, shellWord } from "../../kernel/text.ts";
 import { parseArguments } from "../command-line.ts";
 import { parseInput } from "../input.ts";
 import type { Operation } from "../operation.ts";
+import { shellWords } from "../shell-words.ts";
 import { loadRequestable, REQUESTABLE_VERBS } from "./requestable.ts";
 
 export interface OwnersCommand {
@@ -15,13 +15,9 @@ export interface OwnersCommand {
   input: Record<string, unknown>;
 }
 
-/** Split as a shell would, but nothing is expanded, and no shell ever sees it. */
 function wordsOf(text: string): string[] {
-  const words = parse(text, (name) => `$${name}`).map((word) => {
-    if (typeof word === "string") return word;
-    if ("pattern" in word) return word.pattern;
-    throw badInput("bad_value", `${quoted(text)} is more than one command.`, "Put quotes around each value.");
-  });
+  const words = shellWords(text);
+  if (!words) throw badInput("bad_value", `${quoted(text)} is more than one command.`, "Put quotes around each value.");
   return words.slice(Number(words[0] === "pawl"));
 }
 
