@@ -16,6 +16,7 @@ import type { BareContext, Context } from "./context.ts";
 import { defineOperation } from "./operation.ts";
 import { checkGoal } from "./upkeep/check-goal.ts";
 import { checkHosts, checkHostTrouble } from "./upkeep/check-hosts.ts";
+import { checkInstalls } from "./upkeep/check-installs.ts";
 import { checkOrphans, checkWorktrees } from "./upkeep/check-worktrees.ts";
 import { type Diagnosis, fault, ok, warning } from "./upkeep/diagnosis.ts";
 import { stopIfAsked, withStoreAndReserve } from "./upkeep/own-store.ts";
@@ -81,7 +82,7 @@ function doctorText({ checks }: { checks: Diagnosis[] }): string {
 }
 
 export const doctor = defineOperation({
-  summary: "Check the store, git, hosts and worktrees, and say how to mend each fault",
+  summary: "Check the store, git, hosts, installations and worktrees, and say how to mend each fault",
   who: "anyone",
   writes: false,
   storeless: true,
@@ -98,7 +99,7 @@ export const doctor = defineOperation({
       },
     );
     stopIfAsked(bare, "Not all was checked.");
-    const checks = [...found, ...checkOrphans(bare.home), ...disks];
+    const checks = [...found, ...checkInstalls(bare), ...checkOrphans(bare.home), ...disks];
     const faults = checks.filter(({ status }) => status === "fault");
     if (faults.length === 0) return { checks };
     const message = `${count(faults.length, "fault")}: ${faults.map(({ name, detail }) => `${name}: ${detail}`).join("; ")}`;

@@ -1,0 +1,135 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import picomatch from "picomatch";
+import { type HookTrust, hookTrusts, isTrusted } from "../../formats/install/codex-trust.ts";
+import { type Files, syntaxOf } from "../../formats/install/plan.ts";
+import { type Path, Unfit, valueAt } from "../../formats/install/syntax.ts";
+import { checkoutAt, projectRootOf } from "../../providers/checkout.ts";
+import type { Env } from "../../providers/environment.ts";
+import { readJson } from "../../providers/files.ts";
+import { bytesOf, encodingOf, filesUnder, realPathOf } from "./disk.ts";
+import { type Place, userFolderOf } from "./place.ts";
+
+/** Something of the user's own that keeps a whole installation from working. Pawl names it, and changes none of it. */
+export interface Notice {
+  detail: string;
+  hint: string;
+}
+
+type Maybe = Notice | false;
+
+/** Nothing for a file that cannot be read. */
+function settingsOf(files: Files, path: string): unknown {
+  try {
+    return syntaxOf(path).read(files.read(path) ?? "");
+  } catch (error) {
+    if (error instanceof Unfit) return undefined;
+    throw error;
+  }
+}
+
+/** Reads a setting as a host does: from the last of these files that has it. */
+function layered(files: Files, paths: readonly string[]): (...path: Path) => unknown {
+  const layers = paths.map((path) => settingsOf(files, path));
+  return (...path) => layers.map((layer) => valueAt(layer, path)).findLast((value) => value !== undefined);
+}
+
+/** The hosts keep their trust under the main checkout's name. */
+function namesOf(root: string): string[] {
+  const checkout = checkoutAt(root);
+  return checkout ? [root, projectRootOf(checkout)] : [root];
+}
+
+function agentNamed(agent: unknown, host: string): Maybe {
+  const hint = `Set it to "${host}", so that the session's commands and tools are one agent.`;
+  return agent !== undefined && agent !== host && { detail: `your own PAWL_AGENT is kept`, hint };
+}
+
+function claude({ scope, files }: Place, env: Env): Maybe[] {
+  const own = scope === "project" ? [".claude/settings.json", ".claude/settings.local.json"] : [];
+  const setting = layered(files, [join(userFolderOf("claude", env), "settings.json"), ...own]);
+  const state = readJson(join(env.CLAUDE_CONFIG_DIR || env.HOME || homedir(), ".claude.json"));
+  const isTrusted = (folder: string): unknown => valueAt(state, ["projects", folder, "hasTrustDialogAccepted"]);
+  return [
+    scope === "project" &&
+      !namesOf(files.root).some(isTrusted) && {
+        detail: "Claude Code does not trust this project yet, and loads the plugin only then",
+        hint: "Start claude in the project's root, and accept when it asks whether you trust the folder.",
+      },
+    setting("enabledPlugins", "pawl@skills-dir") === false && {
+      detail: "the plugin is disabled",
+      hint: "Run: claude plugin enable pawl@skills-dir",
+    },
+    setting("disableAllHooks") === true && { detail: "disableAllHooks is set", hint: "Remove it from your settings." },
+    agentNamed(setting("env", "PAWL_AGENT"), "claude"),
+  ];
+}
+
+/** Codex may know the hooks' file by its own path or by the real one. */
+export function codexTrusts({ scope, layout, files }: Place): HookTrust[][] {
+  const folder = scope === "project" ? join(files.root, ".codex") : files.root;
+  const hooks = settingsOf(files, join(folder, "hooks.json"));
+  return [...new Set([folder, realPathOf(folder)])].map((each) => hookTrusts(layout, join(each, "hooks.json"), hooks));
+}
+
+function codex(place: Place, env: Env): Maybe[] {
+  const { scope, files } = place;
+  const users = filesUnder(userFolderOf("codex", env));
+  const config = settingsOf(users, "config.toml");
+  const setting = layered(files, [
+    join(users.root, "config.toml"),
+    ...(scope === "project" ? [".codex/config.toml"] : []),
+  ]);
+  const level = namesOf(files.root).map((folder) => valueAt(config, ["projects", folder, "trust_level"]));
+  const runs = (trust: HookTrust): boolean =>
+    isTrusted(config, trust) && valueAt(config, [...trust.path, "enabled"]) !== false;
+  const standsBack = scope === "project" && users.has("pawl-install.json");
+  const only = [setting("shell_environment_policy", "include_only") ?? []].flat().map(String).filter(Boolean);
+  const off = [
+    ["features", "hooks"],
+    ["mcp_servers", "pawl", "enabled"],
+    ["approval_policy", "granular", "mcp_elicitations"],
+  ];
+  return [
+    scope === "project" &&
+      level.find(Boolean) !== "trusted" && {
+        detail: "Codex does not trust this project yet, and reads .codex/ only then",
+        hint: "Start codex here, and accept when it asks whether you trust the folder.",
+      },
+    !standsBack &&
+      !codexTrusts(place).some((trusts) => trusts.length > 0 && trusts.every(runs)) && {
+        detail: "Codex skips Pawl's hooks until you trust them",
+        hint: 'Start codex, and accept them at "Hooks need review" or in /hooks.',
+      },
+    ...off.map(
+      (path) =>
+        setting(...path) === false && { detail: `${path.join(".")} is false`, hint: "Remove it from config.toml." },
+    ),
+    only.length > 0 &&
+      !picomatch.isMatch("PAWL_AGENT", only, { nocase: true }) && {
+        detail: "shell_environment_policy.include_only drops PAWL_AGENT, so Codex's commands count as yours",
+        hint: "Add PAWL_AGENT to that list.",
+      },
+    agentNamed(setting("shell_environment_policy", "set", "PAWL_AGENT"), "codex"),
+    files.has("AGENTS.override.md") && {
+      detail: "Codex reads AGENTS.override.md in place of AGENTS.md",
+      hint: "Copy Pawl's block there, or rely on the skills.",
+    },
+  ];
+}
+
+/** Pawl keeps comments and encodings that the host itself cannot read. */
+function unreadable({ host, files }: Place, path: string): Maybe {
+  const file = resolve(files.root, path);
+  const [bytes, hint] = [bytesOf(file), "Save it as UTF-8, and JSON without comments or trailing commas."];
+  const isOdd = encodingOf(bytes)[1] !== "utf-8" || (path.endsWith(".json") && readJson(file) === undefined);
+  return (
+    host !== "cursor" && bytes !== undefined && isOdd && { detail: `${host} may ignore ${file} as it is saved`, hint }
+  );
+}
+
+export function obstaclesOf(place: Place, env: Env): Notice[] {
+  const hosts = { claude, codex, cursor: (): Maybe[] => [] };
+  const saved = place.layout.parts.map(({ path }) => unreadable(place, path));
+  return [...hosts[place.host](place, env), ...saved].filter((notice) => notice !== false);
+}
