@@ -77,7 +77,7 @@ function withoutMember(text: string, member: Node): string {
   const bare = own === undefined ? text : spliced(text, own, own + 1);
   const gap = text.slice(previous ? endOf(previous) : member.parent?.offset, member.offset);
   // The break that ends a comment stays where the rest of the line would fall into that comment.
-  const endsComment = gap.includes("//") && !/^[ \t]*[\r\n]/.test(bare.slice(endOf(member)));
+  const endsComment = /\/\/.*\r?\n[ \t]*$/.test(gap) && !/^[ \t]*[\r\n]/.test(bare.slice(endOf(member)));
   const lead = (endsComment ? /[ \t]*$/ : /(\r?\n)?[ \t]*$/).exec(gap)?.[0] ?? "";
   const rest = spliced(bare, member.offset - lead.length, endOf(member));
   return own === undefined && earlier !== undefined ? spliced(rest, earlier, earlier + 1) : rest;

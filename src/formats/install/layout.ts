@@ -31,7 +31,8 @@ export interface Layout {
   foreign: string[];
 }
 
-const RECORD = "pawl-install.json";
+export const CLAUDE_SERVER = "plugin:pawl:pawl";
+export const RECORD = "pawl-install.json";
 const HOOK_TIMEOUT_SECONDS = 10;
 
 /** Codex gives a server only the variables that are named. Their values are never written. */
@@ -79,10 +80,12 @@ function skillFiles(folder: string, prefix: string, { typed }: Launch): Part[] {
 const settingsIn = (path: string, ...settings: Setting[]): Part => ({ kind: "settings", path, settings });
 
 /** Claude Code loads a plugin that lies among the skills, with no marketplace and no copy in its cache. */
-function claude(folder: string, launch: Launch, version: string): Pick<Layout, "parts" | "foreign"> {
+function claude(folder: string, launch: Launch, scope: Scope, version: string): Pick<Layout, "parts" | "foreign"> {
   const [plugin, tools] = [`${folder}skills/pawl`, "mcp__plugin_pawl_pawl"];
   const description = "Goals, todos and verified turns for long-running work";
   const manifest = { name: "pawl", version, description, author: { name: "Pawl" } };
+  // A project's server is asked about once more after the folder is trusted, and Enter turns it down.
+  const approved: Setting = { kind: "rule", path: ["enabledMcpjsonServers"], value: CLAUDE_SERVER };
   return {
     parts: [
       { kind: "whole", path: `${plugin}/.claude-plugin/plugin.json`, text: `${JSON.stringify(manifest, null, 2)}\n` },
@@ -93,6 +96,7 @@ function claude(folder: string, launch: Launch, version: string): Pick<Layout, "
         `${folder}settings.json`,
         { kind: "variable", path: ["env", "PAWL_AGENT"], value: "claude" },
         { kind: "rule", path: ["permissions", "allow"], value: tools },
+        ...(scope === "project" ? [approved] : []),
       ),
     ],
     foreign: [`${plugin}/SKILL.md`, `${plugin}/.claude-plugin/plugin.json`],
@@ -134,6 +138,6 @@ function cursor(folder: string, launch: Launch, scope: Scope): Part[] {
 export function layoutOf(host: InstallHost, scope: Scope, launch: Launch, version: string): Layout {
   const folder = scope === "project" ? `.${host}/` : "";
   const record = folder + RECORD;
-  if (host === "claude") return { launch, record, ...claude(folder, launch, version) };
+  if (host === "claude") return { launch, record, ...claude(folder, launch, scope, version) };
   return { launch, record, parts: { codex, cursor }[host](folder, launch, scope), foreign: [] };
 }

@@ -7,7 +7,7 @@ const OWN_PATH =
 
 const added = z.object({
   kind: z.enum(["server", "variable", "rule", "hook"]),
-  path: z.array(z.string()).check(z.minLength(2)),
+  path: z.array(z.string()).check(z.minLength(1)),
   value: z.unknown(),
   depth: z.int(),
   blank: z.optional(z.string().check(z.regex(/^\s*$/))),

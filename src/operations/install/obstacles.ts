@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { type HookTrust, hookTrusts, isTrusted } from "../../formats/install/codex-trust.ts";
+import { CLAUDE_SERVER, RECORD } from "../../formats/install/layout.ts";
 import { type Files, syntaxOf } from "../../formats/install/plan.ts";
 import { type Path, Unfit, valueAt } from "../../formats/install/syntax.ts";
 import { checkoutAt, projectRootOf } from "../../providers/checkout.ts";
@@ -49,16 +50,21 @@ function claude({ scope, files }: Place, env: Env): Maybe[] {
   const own = scope === "project" ? [".claude/settings.json", ".claude/settings.local.json"] : [];
   const setting = layered(files, [join(userFolderOf("claude", env), "settings.json"), ...own]);
   const state = readJson(join(env.CLAUDE_CONFIG_DIR || env.HOME || homedir(), ".claude.json"));
-  const isTrusted = (folder: string): unknown => valueAt(state, ["projects", folder, "hasTrustDialogAccepted"]);
+  const chosen = (key: string): unknown[] =>
+    namesOf(files.root).map((folder) => valueAt(state, ["projects", folder, key]));
   return [
     scope === "project" &&
-      !namesOf(files.root).some(isTrusted) && {
+      !chosen("hasTrustDialogAccepted").includes(true) && {
         detail: "Claude Code does not trust this project yet, and loads the plugin only then",
-        hint: "Start claude in the project's root, and accept when it asks whether you trust the folder.",
+        hint: "Start claude in the project's root, trust the folder when it asks, and type /reload-plugins.",
       },
     setting("enabledPlugins", "pawl@skills-dir") === false && {
       detail: "the plugin is disabled",
       hint: "Run: claude plugin enable pawl@skills-dir",
+    },
+    [setting("disabledMcpjsonServers"), ...chosen("disabledMcpServers")].flat().includes(CLAUDE_SERVER) && {
+      detail: "the MCP server is switched off",
+      hint: "Enable it in /mcp, or take it out of disabledMcpjsonServers.",
     },
     setting("disableAllHooks") === true && { detail: "disableAllHooks is set", hint: "Remove it from your settings." },
     agentNamed(setting("env", "PAWL_AGENT"), "claude"),
@@ -83,7 +89,7 @@ function codex(place: Place, env: Env): Maybe[] {
   const level = namesOf(files.root).map((folder) => valueAt(config, ["projects", folder, "trust_level"]));
   const runs = (trust: HookTrust): boolean =>
     isTrusted(config, trust) && valueAt(config, [...trust.path, "enabled"]) !== false;
-  const standsBack = scope === "project" && users.has("pawl-install.json");
+  const standsBack = scope === "project" && users.has(RECORD);
   const only = [setting("shell_environment_policy", "include_only") ?? []].flat().map(String).filter(Boolean);
   const off = [
     ["features", "hooks"],
