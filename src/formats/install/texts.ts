@@ -15,10 +15,9 @@ export function skills(pawl: string): Skill[] {
       body: `Turn the person's request into a goal, with the tools of the \`pawl\` MCP server.
 
 1. Look at the project for the command that would prove the work done, at best one that fails now, and for the files that may change. Ask only for what you cannot find.
-2. Call \`add\` with \`objective\`, \`check\` and \`scope\`. The goal waits until the person confirms it.
-3. Call \`inbox\`. It puts the goal to the person, or gives a command for their own terminal: show that as it is, and wait.
-4. Once it is confirmed, call \`add\` with a \`title\` for each slice of work, and a \`check\` where one slice has its own.
-5. Offer to work on it here, or to leave it to \`${pawl} run\` in their own terminal.`,
+2. Call \`add\` with \`objective\`, \`check\` and \`scope\`. It asks the person to confirm the goal. If it gives a command for their own terminal instead, show that as it is, and wait.
+3. Once it is confirmed, call \`add\` with a \`title\` for each slice of work, and a \`check\` where one slice has its own.
+4. Offer to work on it here, or to leave it to \`${pawl} run\` in their own terminal.`,
     },
     {
       name: "work",
@@ -29,7 +28,7 @@ export function skills(pawl: string): Skill[] {
 1. Call \`claim\` with \`loop: true\`, which keeps this session going while there is work. For one todo only, leave \`loop\` out. If it refuses, tell the person why, and stop.
 2. Do that todo. Its answer has the check, the handoff and the notes that apply.
 3. Call \`complete\`, with \`evidence\` and a \`handoff\`. Pawl runs the checks itself. If it is still verifying, call it again. If it refuses, mend what it names and call it again.
-4. Claim the next.
+4. Go on as its answer says.
 
 On the way: \`update\` records progress, or with \`release\` gives the todo back. \`ask\` puts a decision to the person, and \`inbox\` shows it to them. \`notes\` keeps a lesson or finds one. \`add\` records work that you came upon.
 

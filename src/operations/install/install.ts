@@ -74,6 +74,15 @@ function caveatsOf({ host, scope, layout: { launch } }: Place, env: Env): Notice
   ].filter((notice) => notice !== false);
 }
 
+function otherScope(context: BareContext, { host, scope }: Place): Notice[] {
+  const other = placeFor(context, host, scope === "user" ? "project" : "user");
+  if (isUsersFolder(other, context.env) || !other.files.has(other.layout.record)) return [];
+  const detail = `there is another installation, ${REACH[other.scope]}`;
+  return [{ detail, hint: `To take that out: ${commandFor("uninstall", other)}` }];
+}
+
+const REACH = { user: "for all your projects", project: "for this project" };
+const NAMES = { claude: "Claude Code", codex: "Codex", cursor: "Cursor" };
 const FIRST_STEP = { claude: "/pawl:goal", codex: "$pawl-goal", cursor: "Start a Pawl goal" };
 
 function report({ dry_run, files, notices }: Installation, headline: string, next?: string): string {
@@ -89,8 +98,7 @@ function report({ dry_run, files, notices }: Installation, headline: string, nex
   );
 }
 
-const whose = ({ host, scope }: Installation): string =>
-  `${host}, ${scope === "user" ? "for all your projects" : "in this project"}`;
+const whose = ({ host, scope }: Installation): string => `${NAMES[host]}, ${REACH[scope]}`;
 
 export const install = defineOperation({
   summary: "Set Pawl up inside Claude Code, Codex or Cursor",
@@ -110,6 +118,7 @@ export const install = defineOperation({
     }
     const done = carriedOut(place, planInstall(place.layout, place.files), input.dry_run);
     const notices = [...done.notices, ...caveatsOf(place, context.env), ...obstaclesOf(place, context.env)];
+    notices.push(...otherScope(context, place));
     return { ...done, notices };
   },
   text(done: Installation): string {
@@ -119,7 +128,11 @@ export const install = defineOperation({
       : done.dry_run
         ? "This would set Pawl up in"
         : "✓ Set Pawl up in";
-    return report(done, `${did} ${whose(done)}.`, `Next: start ${done.host} anew, and type: ${FIRST_STEP[done.host]}`);
+    return report(
+      done,
+      `${did} ${whose(done)}.`,
+      `Next: start ${NAMES[done.host]} anew, and type: ${FIRST_STEP[done.host]}`,
+    );
   },
 });
 
@@ -149,12 +162,7 @@ export const uninstall = defineOperation({
     const plan = planUninstall(place.layout, place.files);
     if (place.host === "codex" && plan.changes.length > 0) forgetTrust(place, plan, context.env);
     const done = carriedOut(place, plan, input.dry_run);
-    const other = placeFor(context, place.host, input.user ? "project" : "user");
-    if (!isUsersFolder(other, context.env) && other.files.has(other.layout.record)) {
-      const detail = `Pawl is still set up ${input.user ? "in this project" : "for all your projects"}`;
-      done.notices.push({ detail, hint: `To take that out: ${commandFor("uninstall", other)}` });
-    }
-    return done;
+    return { ...done, notices: [...done.notices, ...otherScope(context, place)] };
   },
   text(done: Installation): string {
     const isSame = done.files.length === 0;

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { INSTALL_HOSTS } from "../../formats/install/layout.ts";
-import { holds, planInstall, recordOf } from "../../formats/install/plan.ts";
+import { INSTALL_HOSTS, type Part } from "../../formats/install/layout.ts";
+import { holds, planInstall, recordOf, syntaxOf } from "../../formats/install/plan.ts";
+import { valueAt } from "../../formats/install/syntax.ts";
 import { PawlError } from "../../kernel/errors.ts";
 import { some } from "../../kernel/text.ts";
 import { findProgram } from "../../providers/files.ts";
@@ -10,6 +11,17 @@ import { obstaclesOf } from "../install/obstacles.ts";
 import { commandFor, isUsersFolder, type Place, placeFor } from "../install/place.ts";
 import { type Diagnosis, fault, ok, warning } from "./diagnosis.ts";
 
+/** The program that the host is told to start for the server, and its script. */
+function programsOf({ layout, files }: Place): string[] {
+  return layout.parts.flatMap((part) => {
+    const server = part.kind === "settings" && part.settings.find(({ kind }) => kind === "server");
+    if (!server) return [];
+    const entry = valueAt(syntaxOf(part.path).read(files.read(part.path) ?? ""), server.path);
+    const script = String(valueAt(entry, ["args", 0]));
+    return [String(valueAt(entry, ["command"])), ...(isAbsolute(script) ? [script] : [])];
+  });
+}
+
 function examine(bare: BareContext, now: Place, name: string): Diagnosis[] {
   const record = recordOf(now.layout, now.files);
   if (!record) return [];
@@ -17,13 +29,13 @@ function examine(bare: BareContext, now: Place, name: string): Diagnosis[] {
   // It is held against the Pawl that it names, which need not be this one.
   const place = placeFor(bare, now.host, now.scope, record.launch);
   const { layout, files } = place;
-  const gone = record.launch.argv.find(
-    (word) => !(isAbsolute(word) ? existsSync(word) : findProgram(word, bare.env.PATH)),
-  );
-  if (gone !== undefined) return [fault(name, `it starts ${gone}, which cannot be found`, again)];
-  const recorded = layout.parts.filter((part) => record.files.some(({ path }) => path === part.path));
-  const missing = recorded.filter((part) => !holds(files, part)).map(({ path }) => path);
+  // What only a later version writes is not missing.
+  const isRecorded = ({ path }: Part): boolean => record.files.some((file) => file.path === path);
+  const missing = layout.parts.filter((part) => isRecorded(part) && !holds(files, part)).map(({ path }) => path);
   if (missing.length > 0) return [fault(name, `Pawl's part is missing from ${some(missing, 3)}`, again)];
+  const isThere = (word: string): unknown => (isAbsolute(word) ? existsSync(word) : findProgram(word, bare.env.PATH));
+  const gone = programsOf(place).find((word) => !isThere(word));
+  if (gone !== undefined) return [fault(name, `it starts ${gone}, which cannot be found`, again)];
 
   const found = obstaclesOf(place, bare.env).map(({ detail, hint }) => warning(name, detail, hint));
   const stale = planInstall(layout, files).changes.map(({ path }) => path);
