@@ -62,7 +62,7 @@ describe("JSON", () => {
     model: own,
     env: object({ OWN: own }),
     permissions: object({ allow: list('"Bash(ls)"'), deny: list('"Read"') }),
-    hooks: object({ Stop: list('{"hooks": [{"command": "own"}]}'), Other: list("{}") }),
+    hooks: object({ Stop: list('{"hooks": [{"command": "own hook stop --agent codex"}]}'), Other: list("{}") }),
     mcpServers: object({ own: object({ command: own }) }),
   });
 

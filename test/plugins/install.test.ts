@@ -116,6 +116,11 @@ describe("install and uninstall", () => {
     expect(treeOf(box)).toEqual(before);
   });
 
+  test("a file where a folder must go is named", async () => {
+    const { box, pawl } = await rig({ ".codex": "" });
+    expect((await refused(pawl.install({ host: "codex" }))).message).toContain(`${box.project}/.codex is not a folder`);
+  });
+
   test("a skill that the user wrote or edited is kept, and so is what they add later", async () => {
     const own = ".agents/skills/pawl-goal/SKILL.md";
     const { box, pawl } = await rig({ [own]: "Mine" });
@@ -247,7 +252,7 @@ describe("doctor", () => {
   const CONFIG = "../home/.codex/config.toml";
   test.each([
     ["claude", SETTINGS, "{", "{{", /^fault .*not valid JSON/],
-    ["claude", SETTINGS, "{", "{ // mine", /may ignore/],
+    ["claude", SETTINGS, "{", "{ // mine", /ignores all of/],
     ["claude", SETTINGS, "{", '{"disableAllHooks": true,', /disableAllHooks/],
     ["claude", SETTINGS, "{", '{"enabledPlugins": {"pawl@skills-dir": false},', /plugin is disabled/],
     ["claude", SETTINGS, "{", '{"disabledMcpjsonServers": ["plugin:pawl:pawl"],', /switched off/],
@@ -261,7 +266,17 @@ describe("doctor", () => {
     expect(await diagnosed(pawl)).toContainEqual(expect.stringMatching(said));
   });
 
-  test("notices that Pawl has gone, and that the data folder is another", async () => {
+  test("knows that Codex takes a linked worktree's hooks from the main checkout", async () => {
+    const { box, pawl } = await rig({}, { git: true });
+    box.git("worktree", "add", "../linked");
+    const linked = await open(box, { cwd: join(box.root, "linked") });
+    await linked.install({ host: "codex" });
+    expect((await diagnosed(linked))[1]).toContain("from the main checkout");
+    await pawl.install({ host: "codex" });
+    expect((await diagnosed(linked))[1]).toContain("until you trust them");
+  });
+
+  test("notices another data folder, and a Pawl that has gone or is another", async () => {
     const { box, pawl } = await rig();
     await pawl.install({ host: "cursor" });
     await pawl.install({ host: "cursor", user: true });
@@ -269,5 +284,7 @@ describe("doctor", () => {
     expect((await diagnosed(elsewhere))[1]).toMatch(/^warning .*another data folder/);
     fs.rmSync(join(box.root, "bin/pawl"));
     expect((await refused(pawl.doctor({}))).message).toMatch(/^2 faults: .*starts pawl, which cannot be found/);
+    box.program("pawl", "exit 2");
+    expect((await diagnosed(pawl))[1]).toMatch(/^warning .*starts another Pawl/);
   });
 });

@@ -26,7 +26,7 @@ export function placeOf(root: unknown, { kind, path, value }: Setting): Path | u
   const items = Array.isArray(valueAt(root, path)) ? listAt(root, path) : [];
   if (kind === "rule") return items.includes(value) ? [...path, items.indexOf(value)] : undefined;
   const call = (handler: unknown): string | undefined =>
-    /\bhook [a-z-]+ --agent \w+/.exec(String(valueAt(handler, ["command"])))?.[0];
+    /\bpawl(?:\.cjs)?["']? (hook [a-z-]+)/.exec(String(valueAt(handler, ["command"])))?.[1];
   const own = call(valueAt(value, ["hooks", 0]));
   for (const [group, item] of items.entries()) {
     const handler = listAt(item, ["hooks"]).findIndex((each) => call(each) === own);

@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import { basename, dirname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Files, Plan } from "../../formats/install/plan.ts";
 import { Unfit } from "../../formats/install/syntax.ts";
 import { codeOf, messageOf, refusal } from "../../kernel/errors.ts";
 import { foldersUp } from "../../providers/checkout.ts";
-import { entryAt, namesIn } from "../../providers/files.ts";
+import { entryAt, isFolder, namesIn } from "../../providers/files.ts";
 
 const MOST_BYTES = 1_000_000;
 
@@ -28,7 +29,7 @@ export function bytesOf(file: string): Buffer | undefined {
     if (entry.size > MOST_BYTES) throw new Unfit("it is larger than 1 MB");
     return fs.readFileSync(file);
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new Unfit(messageOf(error));
   }
 }
@@ -56,18 +57,18 @@ export function realPathOf(path: string): string {
   return isDangling ? realPathOf(resolve(folder, fs.readlinkSync(path))) : resolve(folder, basename(path));
 }
 
-/** A reader sees the old bytes or the new. The file keeps its mode and its owner. */
+/** The file keeps its mode. Where it can be replaced whole, a reader sees the old bytes or the new. */
 function put(file: string, bytes: Buffer | undefined): void {
   const old = entryAt(file);
   const draft = `${file}.${process.pid}.tmp`;
   try {
     if (!bytes) fs.rmSync(file, { force: true });
-    // A rename would part it from its other names.
-    else if (old && old.nlink > 1) fs.writeFileSync(file, bytes);
+    // A rename would part it from its other names, or from its owner.
+    else if (old && (old.nlink > 1 || old.uid !== process.getuid?.() || old.gid !== process.getgid?.()))
+      fs.writeFileSync(file, bytes);
     else {
       fs.mkdirSync(dirname(file), { recursive: true });
       fs.writeFileSync(draft, bytes, { mode: old ? 0o600 : 0o666 });
-      if (old) fs.chownSync(draft, old.uid, old.gid);
       if (old) fs.chmodSync(draft, old.mode);
       fs.renameSync(draft, file);
     }
@@ -79,7 +80,9 @@ function put(file: string, bytes: Buffer | undefined): void {
 function checkWritable(file: string): void {
   const old = entryAt(file);
   if (old && (old.mode & 0o200) === 0) throw new Error("it is read-only");
-  fs.accessSync(foldersUp(dirname(file)).find(fs.existsSync) ?? file, fs.constants.W_OK);
+  const folder = foldersUp(dirname(file)).find(fs.existsSync) ?? file;
+  if (!isFolder(folder)) throw new Error(`${folder} is not a folder`);
+  fs.accessSync(folder, fs.constants.W_OK);
 }
 
 function removeIfEmpty(folder: string): void {
@@ -95,7 +98,6 @@ export function carryOut(root: string, { changes, folders }: Plan, isDry: boolea
     return { file, old, bytes: text === null ? undefined : Buffer.concat([Buffer.from(mark, "hex"), encode(text)]) };
   });
   const absent = steps.flatMap(({ file }) => foldersUp(dirname(file))).filter((folder) => !fs.existsSync(folder));
-  const done: typeof steps = [];
   let file = root;
   try {
     for ({ file } of steps) checkWritable(file);
@@ -103,10 +105,9 @@ export function carryOut(root: string, { changes, folders }: Plan, isDry: boolea
     for (const step of steps) {
       file = step.file;
       put(file, step.bytes);
-      done.unshift(step);
     }
   } catch (error) {
-    for (const step of done) put(step.file, step.old);
+    for (const step of steps) if (!isDeepStrictEqual(bytesOf(step.file), step.old)) put(step.file, step.old);
     for (const folder of absent.sort().reverse()) removeIfEmpty(folder);
     const hint = "Nothing was changed. Mend that file or move it away, and run this again.";
     throw refusal("cannot_write", `${file} cannot be changed: ${messageOf(error)}`, hint, { file });

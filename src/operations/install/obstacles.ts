@@ -43,7 +43,7 @@ function namesOf(root: string): string[] {
 
 function agentNamed(agent: unknown, host: string): Maybe {
   const hint = `Set it to "${host}", so that the session's commands and tools are one agent.`;
-  return agent !== undefined && agent !== host && { detail: `your own PAWL_AGENT is kept`, hint };
+  return agent !== undefined && agent !== host && { detail: "your own PAWL_AGENT is kept", hint };
 }
 
 function claude({ scope, files }: Place, env: Env): Maybe[] {
@@ -78,38 +78,39 @@ export function codexTrusts({ scope, layout, files }: Place): HookTrust[][] {
   return [...new Set([folder, realPathOf(folder)])].map((each) => hookTrusts(layout, join(each, "hooks.json"), hooks));
 }
 
+function codexHooks(place: Place, users: Files): Maybe {
+  const isProjects = place.scope === "project";
+  if (isProjects && users.has(RECORD)) return false;
+  const main = (isProjects && namesOf(place.files.root)[1]) || place.files.root;
+  const [config, named] = [settingsOf(users, "config.toml"), codexTrusts({ ...place, files: filesUnder(main) })];
+  if (main !== place.files.root && named.flat().length === 0)
+    return { detail: "Codex takes a linked worktree's hooks from the main checkout", hint: `Install in ${main} too.` };
+  const runs = (trust: HookTrust): boolean =>
+    isTrusted(config, trust) && valueAt(config, [...trust.path, "enabled"]) !== false;
+  const hint = 'Start codex, and accept them at "Hooks need review" or in /hooks.';
+  const isRunning = named.some((trusts) => trusts.length > 0 && trusts.every(runs));
+  return !isRunning && { detail: "Codex skips Pawl's hooks until you trust them", hint };
+}
+
+const CODEX_SWITCHES = ["features.hooks", "mcp_servers.pawl.enabled", "approval_policy.granular.mcp_elicitations"];
+
 function codex(place: Place, env: Env): Maybe[] {
   const { scope, files } = place;
   const users = filesUnder(userFolderOf("codex", env));
+  const own = scope === "project" ? [".codex/config.toml"] : [];
+  const setting = layered(files, [join(users.root, "config.toml"), ...own]);
   const config = settingsOf(users, "config.toml");
-  const setting = layered(files, [
-    join(users.root, "config.toml"),
-    ...(scope === "project" ? [".codex/config.toml"] : []),
-  ]);
-  const level = namesOf(files.root).map((folder) => valueAt(config, ["projects", folder, "trust_level"]));
-  const runs = (trust: HookTrust): boolean =>
-    isTrusted(config, trust) && valueAt(config, [...trust.path, "enabled"]) !== false;
-  const standsBack = scope === "project" && users.has(RECORD);
+  const levels = namesOf(files.root).map((folder) => valueAt(config, ["projects", folder, "trust_level"]));
   const only = [setting("shell_environment_policy", "include_only") ?? []].flat().map(String).filter(Boolean);
-  const off = [
-    ["features", "hooks"],
-    ["mcp_servers", "pawl", "enabled"],
-    ["approval_policy", "granular", "mcp_elicitations"],
-  ];
   return [
     scope === "project" &&
-      level.find(Boolean) !== "trusted" && {
+      levels.find(Boolean) !== "trusted" && {
         detail: "Codex does not trust this project yet, and reads .codex/ only then",
-        hint: "Start codex here, and accept when it asks whether you trust the folder.",
+        hint: "Start codex here, and trust the folder when it asks.",
       },
-    !standsBack &&
-      !codexTrusts(place).some((trusts) => trusts.length > 0 && trusts.every(runs)) && {
-        detail: "Codex skips Pawl's hooks until you trust them",
-        hint: 'Start codex, and accept them at "Hooks need review" or in /hooks.',
-      },
-    ...off.map(
-      (path) =>
-        setting(...path) === false && { detail: `${path.join(".")} is false`, hint: "Remove it from config.toml." },
+    codexHooks(place, users),
+    ...CODEX_SWITCHES.map(
+      (key) => setting(...key.split(".")) === false && { detail: `${key} is false`, hint: "Change it in config.toml." },
     ),
     only.length > 0 &&
       !picomatch.isMatch("PAWL_AGENT", only, { nocase: true }) && {
@@ -126,12 +127,17 @@ function codex(place: Place, env: Env): Maybe[] {
 
 /** Pawl keeps comments and encodings that the host itself cannot read. */
 function unreadable({ host, files }: Place, path: string): Maybe {
-  const file = resolve(files.root, path);
-  const [bytes, hint] = [bytesOf(file), "Save it as UTF-8, and JSON without comments or trailing commas."];
-  const isOdd = encodingOf(bytes)[1] !== "utf-8" || (path.endsWith(".json") && readJson(file) === undefined);
-  return (
-    host !== "cursor" && bytes !== undefined && isOdd && { detail: `${host} may ignore ${file} as it is saved`, hint }
-  );
+  const [file, text] = [resolve(files.root, path), files.read(path)];
+  if (host === "cursor" || text === undefined) return false;
+  const [, encoding] = encodingOf(bytesOf(file));
+  if (encoding === "utf-16be" || (encoding === "utf-16le" && host === "codex"))
+    return { detail: `${host} cannot read ${file}, which is UTF-16`, hint: "Save it as UTF-8." };
+  try {
+    if (path.endsWith(".json") && text.trim() !== "") JSON.parse(text);
+    return false;
+  } catch {
+    return { detail: `${host} ignores all of ${file}`, hint: "Take out its comments and trailing commas." };
+  }
 }
 
 export function obstaclesOf(place: Place, env: Env): Notice[] {

@@ -7,6 +7,7 @@ import { PawlError } from "../../kernel/errors.ts";
 import { some } from "../../kernel/text.ts";
 import { findProgram } from "../../providers/files.ts";
 import type { BareContext } from "../context.ts";
+import { realPathOf } from "../install/disk.ts";
 import { obstaclesOf } from "../install/obstacles.ts";
 import { commandFor, isUsersFolder, type Place, placeFor } from "../install/place.ts";
 import { type Diagnosis, fault, ok, warning } from "./diagnosis.ts";
@@ -41,6 +42,8 @@ function examine(bare: BareContext, now: Place, name: string): Diagnosis[] {
   const stale = planInstall(layout, files).changes.map(({ path }) => path);
   if (stale.length > 0)
     found.push(warning(name, `changed, or from another version: ${some(stale.reverse(), 3)}`, again));
+  const [named = "", own = ""] = [record.launch, now.layout.launch].map(({ argv }) => argv[1] && realPathOf(argv[1]));
+  if (named && own && named !== own) found.push(warning(name, `it starts another Pawl, at ${named}`, again));
   if (record.launch.home !== now.layout.launch.home)
     found.push(warning(name, "it uses another data folder than this shell does", again));
   return found.length > 0 ? found : [ok(name, `${files.root}${now.host === "cursor" ? " (untested)" : ""}`)];
