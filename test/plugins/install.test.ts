@@ -76,7 +76,7 @@ describe("install and uninstall", () => {
 
   test.each([
     ["claude", ".claude/settings.json", '{\n"key": "sk-secret" "b": 1}', "line 2 is not valid JSON"],
-    ["claude", ".claude/settings.json", "[]", "the whole is not a set of keys"],
+    ["claude", ".claude/settings.json", "[]", "it is not a set of keys"],
     ["claude", ".claude/settings.json", '{"permissions": {"allow": "Read"}}', "permissions.allow is not a list"],
     ["claude", ".claude/settings.json", '{"env": null}', "env is not a set of keys"],
     ["claude", ".claude/skills/pawl/SKILL.md", "Mine", "pawl install did not write it"],

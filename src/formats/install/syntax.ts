@@ -38,7 +38,8 @@ export function depthOf(root: unknown, path: Path): number {
   for (const [depth, step] of path.entries()) {
     const value = valueAt(root, path.slice(0, depth));
     if (value === undefined) return depth - 1;
-    const name = path.slice(0, depth).join(".") || "the whole";
+    if (depth === 0 && !isTable(value)) throw new Unfit("it is not a set of keys");
+    const name = path.slice(0, depth).join(".");
     if (typeof step === "number" && !Array.isArray(value)) throw new Unfit(`${name} is not a list`);
     if (typeof step === "string" && !isTable(value)) throw new Unfit(`${name} is not a set of keys`);
   }
