@@ -121,6 +121,8 @@ export const OPERATIONS = {
   backup: entry("backup", () => import("./operations/backup.ts").then((module) => module.backup)),
   restore: entry("restore", () => import("./operations/restore.ts").then((module) => module.restore)),
   service: entry("service", () => import("./operations/service.ts").then((module) => module.service)),
+  install: entry("install", () => import("./operations/install/install.ts").then((module) => module.install)),
+  uninstall: entry("uninstall", () => import("./operations/install/uninstall.ts").then((module) => module.uninstall)),
   config: entry("config", () => import("./operations/config/show.ts").then((module) => module.config)),
   configGet: entry("config get", () => import("./operations/config/get.ts").then((module) => module.configGet)),
   configSet: entry("config set", () => import("./operations/config/set.ts").then((module) => module.configSet)),

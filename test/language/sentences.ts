@@ -15,6 +15,7 @@ const ENGLISH_FILES = [
   /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,
+  /^(formats|operations)\/install\/(layout|obstacles|record|texts)\./,
   /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|review-text|reviewers|sarif|summary)\./,
   /^runner\/gather-brief\./,
   /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,

@@ -58,7 +58,10 @@ args = ${JSON.stringify(server.args)}\nenv_vars = ["PAWL_HOME", "XDG_CACHE_HOME"
     async open(...steps) {
       const isAside = ({ tools, input, text }) => text?.format || !(input || tools?.length);
       model.plays((request) => (isAside(request) ? undefined : steps.shift()) ?? { prose: "That is all." });
-      const argv = cli === "claude" ? [cli, "--permission-mode", "default"] : [cli, "--dangerously-bypass-hook-trust"];
+      const argv =
+        cli === "claude"
+          ? [cli, "--permission-mode", "default"]
+          : [cli, "--no-daemon", "--dangerously-bypass-hook-trust"];
       const size = ["-x", "80", "-y", "30"];
       const pids = tmux(
         "new-session",
