@@ -41,6 +41,10 @@ function wordPlaces(argv: readonly string[]): number[] {
   return places;
 }
 
+export function leadingWord(argv: readonly string[]): string | undefined {
+  return argv[wordPlaces(argv)[0] ?? -1];
+}
+
 /** A flag that is not global, and may take the next word as its value. */
 function isOwnFlag(word: string): boolean {
   return /^--[^=]+$/.test(word) && !SWITCHES.includes(word);

@@ -7,7 +7,7 @@ import { type CallOptions, Session } from "../operations/session.ts";
 import type { Entry } from "../table.ts";
 import type { Inbox } from "../views/inbox-text.ts";
 import type { Progress } from "../views/progress.ts";
-import { findVerb, verbsOf } from "./find-verb.ts";
+import { findVerb, leadingWord, verbsOf } from "./find-verb.ts";
 import { isAtTerminal } from "./output.ts";
 import { printError, printJson, printText } from "./print.ts";
 
@@ -98,5 +98,5 @@ async function runLine(argv: readonly string[]): Promise<number> {
 export async function main(argv: readonly string[]): Promise<number> {
   const code = await runLine(argv);
   // Hosts take a hook's exit 2 as an order to block, and show its exit 1 as an error, which only bad usage deserves.
-  return argv[0] === "hook" ? Number(code === BAD_USAGE) : code;
+  return leadingWord(argv) === "hook" ? Number(code === BAD_USAGE) : code;
 }

@@ -1,4 +1,5 @@
 import { SESSION_ID_LENGTH } from "../operations/sessions/fields.ts";
+import type { SeenClaim } from "../operations/sessions/on-claim.ts";
 
 /** What Pawl uses of the JSON that Claude Code and Codex hand a hook. */
 export interface HookEvent {
@@ -7,8 +8,8 @@ export interface HookEvent {
   cwd: string | null;
   /** The files that the tool call is about to change, as the model named them. */
   edits: string[];
-  /** Set when the tool call was a claim: the turns that its answer names. */
-  claim: { turns: string[]; joins: boolean } | null;
+  /** Set when the tool call was a claim. */
+  claim: SeenClaim | null;
 }
 
 type Json = Record<string, unknown>;
@@ -37,7 +38,7 @@ function claimOf(tool: string, input: Json, response: unknown): HookEvent["claim
   const isTool = /^mcp__\S*pawl\S*__claim$/.test(tool);
   if (!isTool && !/\btodo +claim\b/.test(textOf(input.command) ?? "")) return null;
   const turns = [...new Set(JSON.stringify(response ?? "").match(/turn_[0-9a-z]{10}/g))].slice(0, MOST_TURNS);
-  return { turns, joins: isTool && input.loop === true };
+  return { turns, isTool, joins: isTool && input.loop === true, goal: textOf(input.goal) };
 }
 
 export function readEvent(json: string): HookEvent {

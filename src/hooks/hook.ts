@@ -1,5 +1,5 @@
 import { existsSync, writeSync } from "node:fs";
-import type { Attachment } from "../kernel/attachment.ts";
+import { type Attachment, afterEvent, isAttached } from "../kernel/attachment.ts";
 import { SECOND } from "../kernel/duration.ts";
 import type { BareContext, Context } from "../operations/context.ts";
 import { choice } from "../operations/fields.ts";
@@ -21,7 +21,7 @@ const EVENTS = ["session-start", "pre-tool-use", "post-tool-use", "stop"] as con
 const fields = { event: choice("What the host is about to do, or has done", EVENTS) };
 
 /** A store that does not answer must not hold the person's session. */
-const LONGEST_MS = 4 * SECOND;
+const LONGEST_MS = 3 * SECOND;
 
 type Reply = object | undefined;
 
@@ -39,8 +39,8 @@ function workFor(
         : undefined;
     };
   if (name === "post-tool-use" && session !== null && claim !== null)
-    return (context: Context): Promise<Reply> => onClaim(context, { session, prompt, ...claim }).then(() => undefined);
-  if (name === "pre-tool-use" && attachment && attachment.loop !== "detached")
+    return (context: Context): Promise<Reply> => onClaim(context, session, prompt, claim).then(() => undefined);
+  if (name === "pre-tool-use" && isAttached(attachment))
     return async (context: Context): Promise<Reply> => {
       const reason = await onTool(context, attachment, edits);
       const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason };
@@ -48,7 +48,7 @@ function workFor(
     };
   if (name === "stop" && attachment?.loop === "joined")
     return async (context: Context): Promise<Reply> => {
-      const stop = await onStop(context, { ...attachment, prompt });
+      const stop = await onStop(context, attachment);
       return stop && (stop.goesOn ? { decision: "block", reason: stop.text } : { systemMessage: stop.text });
     };
   return undefined;
@@ -60,8 +60,20 @@ async function withStore(
   work: (context: Context) => Promise<Reply>,
 ): Promise<Reply> {
   const session = new Session("hook", cwd, env);
-  const run = async (context: Context): Promise<{ reply: Reply }> => ({ reply: await work(context) });
-  const operation = defineOperation({ summary: "", who: "anyone", writes: false, fields: {}, run, text: () => "" });
+  const run = async (context: Context): Promise<{ reply: Reply }> => {
+    context.store.engine.waitAtMost?.(LONGEST_MS);
+    return { reply: await work(context) };
+  };
+  const text = (): string => "";
+  const operation = defineOperation({
+    summary: "",
+    who: "anyone",
+    writes: false,
+    leavesLeases: true,
+    fields: {},
+    run,
+    text,
+  });
   const timer = setTimeout(() => process.exit(0), LONGEST_MS);
   try {
     return (await session.call("hook", operation, { agent })).reply;
@@ -83,12 +95,12 @@ export const hook = defineOperation({
     const event = readEvent(await readStdin());
     // A runner's turn has its own brief, lease and end.
     if (turn !== null || !(env.PAWL_DATABASE_URL || existsSync(locationOf(home, undefined)))) return {};
-    const attachment = event.session === null ? undefined : attachmentOf(home, event.session);
-    // Once the model has stopped, its next claim follows the person's own word.
-    if (name === "stop" && attachment?.loop === "detached") saveAttachment(home, { ...attachment, prompt: "" });
+    const saved = event.session === null ? undefined : attachmentOf(home, event.session);
+    const attachment = saved && afterEvent(saved, event.prompt ?? saved.prompt, name === "stop");
+    if (attachment && attachment !== saved) saveAttachment(home, attachment);
     const work = workFor(name, event, attachment);
     const place = { env, cwd: event.cwd !== null && isFolder(event.cwd) ? event.cwd : cwd };
-    const reply = work && (await withStore(place, attachment?.agent ?? caller.agent ?? undefined, work));
+    const reply = work && (await withStore(place, caller.agent ?? attachment?.agent, work));
     if (reply) writeSync(1, `${safeJson(quicklyMasked(reply, env))}\n`);
     return {};
   },

@@ -12,10 +12,13 @@ export interface Attachment {
   agent: string;
   goal: string;
   project: string;
-  /** The last turn that a hook saw it claim. With none, the agent's latest is taken for it. */
-  turn: string | null;
-  /** `detached` outlasts the model's claims until the person speaks again, or a detach would not hold. */
-  loop: "joined" | "out" | "detached";
+  /** The last turns that a hook saw it claim, the latest last. */
+  turns: string[];
+  /**
+   * `out` has its edits judged but may stop. The other two are left alone, and `barred` also outlasts the model's own
+   * claims until the person has spoken again, or a detach would not hold.
+   */
+  loop: "joined" | "out" | "barred" | "detached";
   /** The host's id for the person's latest prompt. */
   prompt: string | null;
   stops: Stops;
@@ -36,33 +39,48 @@ export const NO_STOPS: Stops = { mark: "", done: 0, idle: 0, unfinished: 0, said
 export type Task = "finish" | "claim" | "plan";
 
 /** Without a task, the session may stop. */
-export interface StopVerdict extends Pick<Attachment, "loop" | "stops"> {
+export interface Next {
   task: Task | null;
   reason: string;
   todo: { id: string; title: string } | null;
 }
 
-type Claim = Omit<Attachment, "loop" | "stops">;
+export type StopVerdict = Next & Pick<Attachment, "loop" | "stops">;
 
-export function afterClaim(old: Attachment | undefined, claim: Claim, joins: boolean): Attachment {
-  if (old?.loop === "detached" && old.prompt === claim.prompt) return { ...old, ...claim };
-  const isStaying = old?.loop === "joined" && old.goal === claim.goal;
-  return { ...claim, loop: isStaying || joins ? "joined" : "out", stops: isStaying ? old.stops : NO_STOPS };
+const TURNS_KEPT = 8;
+
+export function isAttached(attachment: Attachment | undefined): attachment is Attachment {
+  return attachment?.loop === "joined" || attachment?.loop === "out";
 }
 
-function latestTurnOf(state: GoalState, { turn, agent }: Attachment): Turn | undefined {
-  const id = turn ?? state.stored("latestTurn", agent)[0]?.id;
-  return state.rows("turn", id === undefined ? [] : [id]).find(({ host }) => host === null);
+/** Every event says which prompt the session is at. After a stop or a new one, the person has had their say. */
+export function afterEvent(attachment: Attachment, prompt: string | null, hasStopped: boolean): Attachment {
+  const isLifted = attachment.loop === "barred" && (hasStopped || prompt !== attachment.prompt);
+  if (!isLifted && prompt === attachment.prompt) return attachment;
+  return { ...attachment, prompt, loop: isLifted ? "detached" : attachment.loop };
 }
 
-export function liveTurnOf(state: GoalState, attachment: Attachment): Turn | undefined {
-  const turn = latestTurnOf(state, attachment);
-  return turn?.endedAt === null ? turn : undefined;
+export function afterClaim(
+  old: Attachment | undefined,
+  claim: Omit<Attachment, "loop" | "stops">,
+  joins: boolean,
+): Attachment {
+  const same = old?.goal === claim.goal && old.agent === claim.agent ? old : undefined;
+  const turns = [...new Set([...(same?.turns ?? []), ...claim.turns])].slice(-TURNS_KEPT);
+  if (old?.loop === "barred") return { ...old, ...claim, turns };
+  if (same?.loop === "joined") return { ...same, ...claim, turns };
+  return { ...claim, turns, loop: joins ? "joined" : "out", stops: NO_STOPS };
+}
+
+/** Its live turn, or else its last. Where no hook has seen a claim, the agent's latest is its own unless it is `taken`. */
+export function turnOf(state: GoalState, { turns, agent }: Attachment, taken: readonly string[]): Turn | undefined {
+  const ids = turns.length > 0 ? turns : state.stored("latestTurn", agent).map(({ id }) => id);
+  const own = state.rows("turn", ids).filter(({ id, host }) => host === null && !taken.includes(id));
+  return own.findLast(({ endedAt }) => endedAt === null) ?? own.at(-1);
 }
 
 /** Only what the store has from this session is progress. Claiming again is none, nor is other agents' work. */
-function countStop(state: GoalState, attachment: Attachment): Stops {
-  const [turn, { stops }] = [latestTurnOf(state, attachment), attachment];
+function countStop(state: GoalState, turn: Turn | undefined, stops: Stops): Stops {
   const isDone = turn?.resultKind === "validated_completion";
   const mark = JSON.stringify([turn?.todo, turn?.summary, turn?.changed.length && turn.commit, isDone]);
   const { done } = state.tally().todos;
@@ -71,26 +89,35 @@ function countStop(state: GoalState, attachment: Attachment): Stops {
   return { mark, done, idle: hasMoved ? 0 : stops.idle + 1, unfinished, said: null };
 }
 
-/** `should-run` answers for a new turn. To the session that holds a lease, that lease is no reason to wait. */
-function nextTask(state: GoalState, attachment: Attachment, allowed: Eligibility): Omit<StopVerdict, "loop" | "stops"> {
+/** `should-run` answers for a new turn. A lease of one's own is work to finish, unless a gate, a limit or a pause holds it. */
+export function nextTask(state: GoalState, turn: Turn | undefined, allowed: Eligibility): Next {
   const { reason, todo, route } = allowed;
-  const turn = liveTurnOf(state, attachment);
-  if (!turn || ["paused", "blocked_health"].includes(allowed.state)) {
-    const isByHand = shouldRun(allowed) && route !== "repair_required";
-    return { task: isByHand ? (route === "replan_required" ? "plan" : "claim") : null, reason, todo };
-  }
-  const held = gateInTheWay(state, turn) ?? noTurnNow(state, { agent: turn.agent });
-  return { task: held ? null : "finish", reason: held?.reason ?? "", todo: { id: turn.todo ?? "", title: turn.title } };
+  const isByHand = shouldRun(allowed) && route !== "repair_required";
+  const fresh: Next = { task: isByHand ? (route === "replan_required" ? "plan" : "claim") : null, reason, todo };
+  if (turn?.endedAt !== null || ["paused", "blocked_health"].includes(allowed.state)) return fresh;
+  const gate = gateInTheWay(state, turn);
+  if (gate) return isByHand ? fresh : { ...fresh, reason: gate.reason };
+  const limit = noTurnNow(state, { agent: turn.agent });
+  return {
+    task: limit ? null : "finish",
+    reason: limit?.reason ?? "",
+    todo: { id: turn.todo ?? "", title: turn.title },
+  };
 }
 
 /** Whether a session that joined the loop must go on. A gate or a limit lets it stop, and leaves it joined. */
-export function judgeStop(state: GoalState, attachment: Attachment, allowed: Eligibility): StopVerdict {
-  const next = nextTask(state, attachment, allowed);
+export function judgeStop(
+  state: GoalState,
+  attachment: Attachment,
+  turn: Turn | undefined,
+  allowed: Eligibility,
+): StopVerdict {
+  const next = nextTask(state, turn, allowed);
   if (next.task === null) {
     const stops = { ...attachment.stops, said: next.reason };
     return { ...next, loop: isFinished(state.goal) ? "out" : "joined", stops };
   }
-  const stops = countStop(state, attachment);
+  const stops = countStop(state, turn, attachment.stops);
   const reason =
     stops.idle >= PATIENCE.idleStops
       ? `The session has stopped ${stops.idle} more times with no progress.`

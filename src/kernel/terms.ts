@@ -90,7 +90,7 @@ export function termsOf({ contract, steps }: Spec): Term[] {
   ];
 }
 
-function changesBetween(old: Spec, spec: Spec): Change[] {
+export function changesBetween(old: Spec, spec: Spec): Change[] {
   const keyOf = ({ name, id, text }: Term): string => JSON.stringify(id === null ? [name, text] : [name, id]);
   const [before, after] = [old, spec].map((each) => new Map(termsOf(each).map((term) => [keyOf(term), term])));
   const removed = [...(before ?? [])].filter(([key]) => !after?.has(key));

@@ -85,8 +85,9 @@ export async function showCards(cards: readonly Card[], dialog: Dialog | undefin
       continue;
     }
     try {
-      const { gate } = await open.asOwner("inbox answer", inboxAnswer, { gate: card.id, value });
+      const { gate, result } = await open.asOwner("inbox answer", inboxAnswer, { gate: card.id, value });
       said.push(`The owner answered ${card.id} (${line(card.headline, 120)}): ${line(gate.answer ?? "", 1_000)}`);
+      if (result) said.push(line(result, 400));
     } catch (error) {
       said.push(`The owner's answer to ${card.id} did not go through: ${line(messageOf(error), 500)}`);
     }

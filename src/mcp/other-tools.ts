@@ -73,9 +73,8 @@ export const ask: Tool = {
     kind: described(kind, "Such as scope, cost or publish, which are always high stakes"),
     ...{ no_block, goal: goalField },
   },
-  async run({ call, leases, t }: Desk, input: Input): Promise<string> {
-    const turn = leases.findLast(({ goal }) => goal === (input.goal ?? goal))?.turn;
-    const asked = await call("ask", askOwner, { ...input, turn });
+  async run({ call, memory, t }: Desk, input: Input): Promise<string> {
+    const asked = await call("ask", askOwner, { ...input, turn: memory.lease?.turn });
     const isOpen = asked.gate.status === "open";
     return lines(askOwner.text(asked, t()), isOpen && "If they are here, call inbox. If not, take other work or stop.");
   },
@@ -105,11 +104,12 @@ export const inbox: Tool = {
     request: described(
       optional(request.fields.command),
       "Make a card of an owner's command that they asked for: 'quota set --max-turns 200', 'goal confirm ID', " +
-        "'goal edit --scope GLOB', 'goal pause|resume|cancel|land', 'todo retry|cancel ID', 'steer TEXT'",
+        "'goal edit --scope A --scope B' (the whole list), 'goal pause|resume|cancel|land', 'todo retry|cancel ID', 'steer TEXT'",
     ),
     gate: described(optional(inboxShow.fields.gate), "Show only this card"),
     goal: described(goalField, "Show only this goal's, or make the request for it"),
   },
+  byHand: true,
   async run(desk: Desk, { request: command, gate, goal }: Input): Promise<string> {
     if (command !== undefined) return showGate(desk, (await desk.call("request", request, { command, goal })).gate.id);
     if (gate !== undefined) return showGate(desk, gate);

@@ -16,6 +16,9 @@ interface Job {
   began: number;
   latest: string;
   waiters: Set<Waiter>;
+  hasFailed: boolean;
+  /** The checkout as it was when a call first left the job running. */
+  files: Promise<string | undefined> | undefined;
 }
 
 /** Work that goes on when its call is cancelled or times out, and whose result is kept until a call has taken it. */
@@ -23,8 +26,11 @@ export class Outlasting {
   private readonly jobs = new Map<string, Job>();
   private readonly waitMs: number;
 
-  constructor(waitMs: number) {
+  private readonly filesNow: () => Promise<string | undefined>;
+
+  constructor(waitMs: number, filesNow: () => Promise<string | undefined>) {
     this.waitMs = waitMs;
+    this.filesNow = filesNow;
   }
 
   async wait(
@@ -32,6 +38,10 @@ export class Outlasting {
     waiter: Waiter,
     work: (report: (progress: Progress) => void) => Promise<string>,
   ): Promise<string> {
+    const kept = this.jobs.get(name);
+    // A refusal that nobody took says nothing of files that have changed since.
+    if (kept?.hasFailed && (await kept.files) !== (await this.filesNow()) && this.jobs.get(name) === kept)
+      this.jobs.delete(name);
     const job = this.jobs.get(name) ?? this.start(name, work);
     const state = (): string => `${job.latest} (${formatDuration(Date.now() - job.began)} so far)`;
     job.waiters.add(waiter);
@@ -46,17 +56,29 @@ export class Outlasting {
     clearInterval(beat);
     clearTimeout(timer);
     job.waiters.delete(waiter);
-    if (!hasEnded) return `Still verifying: ${state()}. Edit nothing, and make the same call again for the result.`;
+    if (!hasEnded) {
+      job.files ??= this.filesNow();
+      await job.files;
+      return `Still verifying: ${state()}. Edit nothing, and make the same call again for the result.`;
+    }
     if (this.jobs.get(name) === job) this.jobs.delete(name);
     return job.result;
   }
 
   private start(name: string, work: (report: (progress: Progress) => void) => Promise<string>): Job {
-    const job: Job = { began: Date.now(), latest: "preparing", waiters: new Set(), result: Promise.resolve("") };
+    const job: Job = {
+      began: Date.now(),
+      latest: "preparing",
+      waiters: new Set(),
+      result: Promise.resolve(""),
+      hasFailed: false,
+      files: undefined,
+    };
     job.result = work((progress) => {
       job.latest = (progress.type === "command_started" ? commandText(progress) : progressText(progress))?.trim() ?? "";
       for (const waiter of job.waiters) waiter.tell(job.latest);
     });
+    job.result.catch(() => Object.assign(job, { hasFailed: true }));
     this.jobs.set(name, job);
     return job;
   }

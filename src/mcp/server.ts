@@ -8,14 +8,16 @@ import { clipBytes, didYouMean, quoted } from "../kernel/text.ts";
 import type { BareContext } from "../operations/context.ts";
 import type { Fields, Operation } from "../operations/operation.ts";
 import { Session } from "../operations/session.ts";
+import { checkoutAround } from "../providers/checkout.ts";
 import { quicklyMasked } from "../providers/masking.ts";
+import { Repository } from "../providers/repository.ts";
 import type { Card } from "../views/gate-json.ts";
 import { inert, line } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
 import { type Dialog, showCards } from "./dialog.ts";
 import { add, ask, inbox, notes } from "./other-tools.ts";
 import { Outlasting, type Waiter } from "./outlasting.ts";
-import type { Call, Desk, Input, Lease, Tool } from "./tool.ts";
+import type { Call, Desk, Input, Tool } from "./tool.ts";
 import { errorText } from "./tool-errors.ts";
 import { inputSchemaOf, readInput } from "./tool-input.ts";
 import { claim, complete, status, update } from "./turn-tools.ts";
@@ -23,29 +25,36 @@ import { claim, complete, status, update } from "./turn-tools.ts";
 /** Set by the build. */
 declare const PAWL_VERSION: string;
 
-const TOOLS = new Map<string, Tool>(Object.entries({ status, claim, update, complete, add, ask, notes, inbox }));
+const TOOLS: Record<string, Tool> = { status, claim, update, complete, add, ask, notes, inbox };
 
 const INSTRUCTIONS =
   "Pawl keeps this project's goals and verifies work on them. A turn is: claim, work, complete. Only the owner answers cards or changes limits.";
 
+async function filesOf({ cwd, env, home }: BareContext): Promise<string | undefined> {
+  const checkout = checkoutAround(cwd);
+  return checkout && (await new Repository(checkout, env, home).snapshot().catch(() => undefined))?.snapshot.tree;
+}
+
 /** What one client keeps from call to call. */
 class Client {
+  readonly tools: Map<string, Tool>;
   private readonly context: BareContext;
   private readonly server: Server;
   private readonly outlasting: Outlasting;
-  private readonly leases: Lease[] = [];
+  private readonly memory: Desk["memory"] = {};
   private t: Translator;
 
   constructor(context: BareContext, server: Server, waitMs: number) {
     this.context = context;
     this.server = server;
-    this.outlasting = new Outlasting(waitMs);
+    this.outlasting = new Outlasting(waitMs, () => filesOf(context));
+    this.tools = new Map(Object.entries(TOOLS).filter(([, { byHand }]) => !byHand || context.turn === null));
     this.t = context.t;
   }
 
   async answer(name: string, given: Input, { mcpReq }: ServerContext): Promise<CallToolResult> {
-    const tool = TOOLS.get(name);
-    const names = [...TOOLS.keys()];
+    const tool = this.tools.get(name);
+    const names = [...this.tools.keys()];
     if (!tool)
       return this.result(`There is no tool ${quoted(name)}. ${didYouMean(name, names)}Use: ${names.join(", ")}`, true);
     const progressToken = mcpReq._meta?.progressToken;
@@ -63,14 +72,15 @@ class Client {
         false,
       );
     } catch (error) {
-      return this.result(errorText(error, tool), true);
+      return this.result(errorText(error, name, tool), true);
     }
   }
 
   private desk(waiter: Waiter): Desk {
     return {
       call: this.caller("mcp"),
-      leases: this.leases,
+      memory: this.memory,
+      isInTurn: this.context.turn !== null,
       outlasting: (name: string, work: (call: Call) => Promise<string>): Promise<string> =>
         this.outlasting.wait(name, waiter, (report) => work(this.caller("mcp", report))),
       show: (cards: readonly Card[]): Promise<string> => showCards(cards, this.dialog()),
@@ -124,7 +134,7 @@ export async function serve(context: BareContext, waitMs: number): Promise<void>
   const server = new Server(info, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   const client = new Client(context, server, waitMs);
   server.setRequestHandler("tools/list", () => ({
-    tools: [...TOOLS].map(([name, { description, fields, readOnly }]) => ({
+    tools: [...client.tools].map(([name, { description, fields, readOnly }]) => ({
       ...{ name, description, inputSchema: inputSchemaOf(fields) },
       annotations: readOnly ? { readOnlyHint: true } : { destructiveHint: false, openWorldHint: false },
     })),

@@ -11,7 +11,6 @@ const TOOL_OF: Record<string, string> = {
   "quota status": "status",
   "todo list": "status",
   "goal list": "status",
-  "goal show": "status",
   status: "status",
   "todo claim": "claim",
   "refresh-state": "claim",
@@ -27,15 +26,17 @@ const ARGUMENTS = String.raw`(?: (?:--[a-z-]+(?: (?!-)(?:'[^']*'|[^\s,;)）。]*
 const COMMAND = new RegExp(`pawl (${Object.keys(TOOL_OF).join("|")})\\b(?! answer)${ARGUMENTS}`, "g");
 
 /** Errors speak of commands and flags. An agent here has tools and inputs, and must be able to mend its call. */
-export function errorText(error: unknown, tool: Tool): string {
+export function errorText(error: unknown, name: string, tool: Tool): string {
   if (!(error instanceof PawlError)) return `unexpected: ${line(messageOf(error), 1_000)}\npawl doctor may say more.`;
   const inputs = (text: string): string =>
-    text.replace(/"[^"]*"|--([a-z][a-z-]*)/g, (whole, flag = "") => {
-      const name = flag.replaceAll("-", "_");
-      return Object.hasOwn(tool.fields, name) ? `\`${name}\`` : whole;
+    text.replace(/"[^"]*"|pawl [^,;)]*|--([a-z][a-z-]*)/g, (whole, flag = "") => {
+      const input = flag.replaceAll("-", "_");
+      return Object.hasOwn(tool.fields, input) ? `\`${input}\`` : whole;
     });
   const hint = error.hint
-    .replace(/pawl [a-z -]+ --help/, `the inputs ${Object.keys(tool.fields).join(", ")}`)
+    .replace(/pawl ([a-z -]+) --help/, (whole, verb: string) =>
+      (TOOL_OF[verb] ?? verb) === name ? `the inputs ${Object.keys(tool.fields).join(", ")}` : whole,
+    )
     .replace(COMMAND, (_, verb: string) => `the ${TOOL_OF[verb]} tool`);
   const { output } = error.fields;
   return lines(

@@ -23,6 +23,8 @@ export function readInput(name: string, { fields }: Tool, given: Input): Input {
   const input: Input = {};
   for (const [key, value] of Object.entries(given)) {
     const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
+    // A model that had to name the goal to claim goes on naming it.
+    if (!field && key === "goal") continue;
     if (!field) {
       const hint = `${didYouMean(key, Object.keys(fields))}See: pawl ${name} --help`;
       throw badInput("unknown_flag", `${name} has no input ${quoted(key)}.`, hint);

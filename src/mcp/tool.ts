@@ -8,6 +8,8 @@ export interface Lease {
   goal: string;
   todo: string;
   turn: string;
+  /** What the claim answered. */
+  brief: string;
 }
 
 /** Runs an operation of the command line's. */
@@ -20,8 +22,10 @@ export type Call = <Shape extends Fields, Output extends object>(
 /** What one call of a tool has to work with. */
 export interface Desk {
   call: Call;
-  /** The client's claims, the latest last. Their turns fence out another session that has the same name. */
-  leases: Lease[];
+  /** The client is the host of a runner's turn. */
+  isInTurn: boolean;
+  /** The client's last claim, live or not. Its turn fences out another session that has the same name. */
+  memory: { lease?: Lease };
   /** For work that may outlast the client's patience. Calling again with the same name waits for the same work. */
   outlasting(name: string, work: (call: Call) => Promise<string>): Promise<string>;
   /** Puts cards to the person, and says what came of each. */
@@ -34,5 +38,7 @@ export interface Tool {
   /** Those of its operations, so that the command line's limits and errors hold. */
   fields: Fields;
   readOnly?: true;
+  /** A runner's turn has its todo already, and nobody to show a card to, so it is not offered there. */
+  byHand?: true;
   run(desk: Desk, input: Input): Promise<string>;
 }

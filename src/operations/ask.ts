@@ -65,10 +65,11 @@ export const ask = defineOperation({
         ? "--blocks and --no-block contradict each other."
         : optionsFault(question.options, question.default);
     if (fault) throw badInput("bad_value", fault, "See: pawl ask --help");
-    const named = input.turn === undefined ? undefined : await findRow(context, "turn", input.turn);
+    const named = input.turn === undefined ? undefined : await findRow(context, "turn", input.turn, null);
+    const held = named?.endedAt === null && (context.goal ?? named.goalId) === named.goalId ? named : undefined;
     const goalId = input.blocks?.[0]
       ? (await findRow(context, "todo", input.blocks[0])).goalId
-      : (named?.goalId ?? (await findOwnGoal(context, ({ endedAt }) => endedAt === null)).id);
+      : (held?.goalId ?? (await findOwnGoal(context, ({ endedAt }) => endedAt === null)).id);
     await requireTodos(context, goalId, input.blocks);
     return commit(context, goalId, (state) => {
       requireNotCancelled(state.goal);

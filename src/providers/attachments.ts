@@ -31,3 +31,8 @@ export function allAttachments(home: string): Attachment[] {
     return (name.endsWith(".json") && readJson<Attachment>(path)) || [];
   });
 }
+
+/** The turns of other sessions, which matter only to one whose own no hook has seen. */
+export function takenFrom(home: string, own: Attachment): string[] {
+  return own.turns.length > 0 ? [] : allAttachments(home).flatMap(({ turns }) => turns);
+}

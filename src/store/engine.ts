@@ -23,5 +23,7 @@ export interface Engine {
   damage(db: Db): Promise<string | undefined>;
   /** Whether another store has taken the place of the one that it opened. */
   isReplaced(): boolean;
+  /** Shortens the wait for a lock, on an engine whose wait blocks the process and so outlasts any timer. */
+  waitAtMost?(ms: number): void;
   close(): Promise<void>;
 }

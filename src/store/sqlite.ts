@@ -60,6 +60,7 @@ function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
     now: async () => Date.now(),
     tableNames: (db) => column(db, "select name from sqlite_master where type = 'table'"),
     damage: async (db) => (await column(db, "pragma quick_check(1)")).find((line) => line !== "ok"),
+    waitAtMost: (ms: number): void => file.exec(`pragma busy_timeout = ${ms}`),
     isReplaced: () => inode !== undefined && statSync(location, { throwIfNoEntry: false })?.ino !== inode,
     async close(): Promise<void> {
       await lastTransaction;

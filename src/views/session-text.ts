@@ -1,4 +1,5 @@
-import type { StopVerdict } from "../kernel/attachment.ts";
+import type { Next } from "../kernel/attachment.ts";
+import type { Translator } from "../kernel/language.ts";
 import { count, shellWord } from "../kernel/text.ts";
 import type { Turn } from "../kernel/turn.ts";
 import type { GoalStateJson } from "./goal-json.ts";
@@ -32,31 +33,62 @@ export function termsInBrief(goal: GoalStateJson): Lines {
   return [`Goal ${goal.id}: ${line(goal.objective, 600)}`, facts(terms, "  ")];
 }
 
-export function sessionStartText(goals: readonly GoalStateJson[], total: number, held: Turn | undefined): string {
+export interface OwnersWords {
+  answers: { title: string; answer: string | null }[];
+  corrections: string[];
+}
+
+const WORDS_SHOWN = 5;
+
+export function ownersWordsText({ answers, corrections }: OwnersWords): Lines {
+  return [
+    answers
+      .slice(0, WORDS_SHOWN)
+      .map(({ title, answer }) => `Answered: ${line(title, 120)} → ${line(answer ?? "", 600)}`),
+    corrections.slice(0, WORDS_SHOWN).map((text) => `The owner's correction: ${line(text, 600)}`),
+  ];
+}
+
+export function sessionStartText(
+  goals: readonly GoalStateJson[],
+  total: number,
+  held: Turn | undefined,
+  words: OwnersWords,
+): string {
   return lines(
     "Pawl keeps this project's goals. Use its tools when the user asks about them or for work on them.",
     goals.map(goalInBrief),
     total > goals.length && `And ${count(total - goals.length, "more goal")}: pawl status`,
     held && `This session holds ${held.todo}: ${line(held.title, 160)}`,
+    ownersWordsText(words),
   );
 }
 
-/** Hosts show this to the person too. */
-export function keepGoingText(goal: string, { task, reason, todo }: StopVerdict): string {
+function taskText({ task, reason, todo }: Next): string {
   const named = todo && `${todo.id} (${line(todo.title, 120)})`;
-  const tasks = {
-    finish: `You still hold ${named}. Finish it and call Pawl's complete tool, or call ask if only the owner can unblock it.`,
-    claim: named
-      ? `${named} is ready. Call Pawl's claim tool and work on it.`
-      : `${line(reason)} Call Pawl's claim tool.`,
-    plan: `${line(reason, 300)} Add the next steps${named ? ` for ${named}` : ""} with Pawl's add tool, then claim one.`,
-  };
-  return `Pawl keeps this session on the goal ${goal}. ${task && tasks[task]} To leave the loop: pawl detach`;
+  if (task === "finish")
+    return `You still hold ${named}. Finish it and call Pawl's complete tool, or call ask if only the owner can unblock it.`;
+  if (task === "plan")
+    return `${line(reason, 300)} Add the next steps${named ? ` for ${named}` : ""} with Pawl's add tool, then claim one.`;
+  if (task === null) return line(reason, 300);
+  return `${named ? `${named} is ready.` : line(reason)} Call Pawl's claim tool.`;
 }
 
-export function letGoText(goal: string, { reason }: StopVerdict, openGates: number): string {
-  const cards = openGates > 0 ? " To answer, ask for Pawl's inbox here, or run in a terminal: pawl inbox" : "";
-  return `Pawl lets this session stop (${goal}). ${line(reason, 300)}${cards}`;
+export function nextText(step: Next & OwnersWords): string {
+  const verdict = step.task === null ? "Should-run says no, so take no new work. " : "Should-run says yes. ";
+  return lines(ownersWordsText(step), `${step.task === "finish" ? "" : verdict}${taskText(step)}`);
+}
+
+/** Hosts show this to the person too. */
+export function keepGoingText(goal: string, step: Next, words: OwnersWords): string {
+  const order = `Pawl keeps this session on the goal ${goal}. ${taskText(step)} To leave the loop: pawl detach`;
+  return lines(order, ownersWordsText(words));
+}
+
+/** For the person alone. */
+export function letGoText(goal: string, reason: string, openGates: number, t: Translator): string {
+  const cards = openGates > 0 ? ` ${t`To answer, ask for Pawl's inbox here, or run in a terminal: pawl inbox`}` : "";
+  return `${t`Pawl lets this session stop (${goal}).`} ${line(t.known(reason), 300)}${cards}`;
 }
 
 export function refusedEditText(fault: string): string {
@@ -67,11 +99,11 @@ export function refusedEditText(fault: string): string {
 export function heartbeatPrompt({ id, project }: { id: string; project: string }, agent: string): string {
   const flags = `--goal ${id} --agent ${shellWord(agent)}`;
   return lines(
-    `Take one turn on the Pawl goal ${id}, in ${shellWord(project)}. Use Pawl's tools, or else the commands shown.`,
+    `Take one turn on the Pawl goal ${id}, in ${shellWord(project)}. Use Pawl's tools with goal ${id}, or else the commands shown, each with ${flags}`,
     `1. Call status (pawl quota should-run ${flags}). If should-run says no, end at once: give its reason in one line, and read and change nothing.`,
-    "2. If a plan is due, add the next todos with add (pawl todo add).",
-    `3. Call claim (pawl todo claim ${flags}), and do that one todo.`,
-    "4. Call complete with a handoff (pawl todo complete, then pawl quota spend-slot). If it is refused, mend the work. If you cannot finish, call update with release (pawl todo update, then pawl quota spend-slot).",
-    "Nobody is watching: put any question through ask (pawl ask), do not call inbox, and end after this turn.",
+    "2. If a plan is due, add the next todos with add (pawl todo add TITLE).",
+    "3. Call claim (pawl todo claim), and do that one todo.",
+    "4. Call complete with a handoff (pawl todo complete TODO, then pawl quota spend-slot). If it is refused, mend the work. If you cannot finish, call update with release (pawl todo update TODO --note TEXT, then pawl quota spend-slot).",
+    "Nobody is watching: put any question through ask (pawl ask TITLE), do not call inbox, and end after this turn.",
   );
 }

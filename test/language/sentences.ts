@@ -10,7 +10,7 @@ const ENGLISH_FILES = [
   /^cli\/(help|launcher|progress-display)\./,
   /^views\/(?!gate-json)/,
   /^(mcp|hooks)\//,
-  /^(kernel\/attachment|operations\/request\/requestable)\./,
+  /^operations\/request\/requestable\./,
   /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
   /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,

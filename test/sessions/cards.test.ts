@@ -4,7 +4,7 @@ import { shellWord } from "../../src/kernel/text.ts";
 import { readCommand } from "../../src/operations/request/read-command.ts";
 import { codeOf, eventsOf, open, refused } from "../library/open.ts";
 import { ENGINES, withGoal } from "../store/engines.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
 import { connect, picks } from "./client.ts";
 
 async function idleGoal() {
@@ -71,6 +71,7 @@ test.each([
   ["quota set --max-turns lots", "bad_value"],
   ["quota set --max-truns 5", "unknown_flag"],
   ["quota set", "missing_value"],
+  ["goal land --here", "not_requestable"],
   ["goal pause -C /", "bad_usage"],
   ["goal confirm g", "nothing_to_confirm"],
 ])("the request %j is refused with %s, and makes no card", async (command, code) => {
@@ -97,7 +98,7 @@ test("the host's dialog carries the owner's answer, in an option or in words, th
   let person = picks("approve");
   const { ok } = await connect(box, { env: { PAWL_AGENT: "ann" }, person: (...form) => person(...form) });
   expect(await ok("inbox", { request: "quota set --compute 0.5" })).toMatch(
-    /^The owner answered gate_\w+ .*: approve$/,
+    /^The owner answered gate_\w+ .*: approve\n.*720/,
   );
   expect((await pawl.quotaStatus()).quota.compute).toBe(0.5);
   const { by } = (await eventsOf(pawl, "g")).find(({ event }) => event === "quota.set");
@@ -137,9 +138,11 @@ test("only a choice that the person made answers a card", async () => {
 
 test("no dialog opens inside a runner's turn", async () => {
   const { box, pawl } = await idleGoal();
-  const { ok, forms } = await connect(box, { env: { PAWL_TURN: "turn_1" }, person: picks("approve") });
-  expect(await ok("inbox", { request: "goal cancel" })).toContain("still open");
-  expect([forms, (await pawl.goalShow()).goal.status]).toEqual([[], "active"]);
+  const { client, ok, forms } = await connect(box, { env: { PAWL_TURN: "turn_1" }, person: picks("approve") });
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["status", "add", "ask", "notes"]);
+  expect(await ok("status")).toMatch(/Follow your brief\.$/);
+  expect(await ok("add", { objective: "More", goal: "h" })).toContain("still open");
+  expect([forms, (await pawl.goalShow({ id: "h" })).goal.status]).toEqual([[], "ready"]);
 });
 
 test("a card is paged to what Claude Code shows, with every command, and a very long one is left for the terminal", async () => {
@@ -162,4 +165,28 @@ test("a card is paged to what Claude Code shows, with every command, and a very 
     "pawl inbox --goal i",
   );
   expect(forms).toEqual([]);
+});
+
+test("a request to edit the contract shows what would go, and is withdrawn when the contract moves", async () => {
+  const { pawl, request } = await idleGoal();
+  await pawl.goalEdit({ scope: ["src/**", "lib/**"] });
+  const gate = await request(`goal edit --scope docs/** --guard "Keep \${A}b"`);
+  const { card } = await pawl.inboxShow({ gate });
+  expect(card.headline).toMatch(/^"ann" asks you to run/);
+  expect(card.must_know).toContain(`- Scope: src/**\n- Scope: lib/**\n+ Scope: docs/**\n+ Guards: Keep \${A}b`);
+  await pawl.inboxAnswer({ gate, value: "reject" });
+  expect((await pawl.inboxUndo({ gate })).gate.status).toBe("open");
+  await pawl.goalEdit({ scope: ["all/**"] });
+  expect((await pawl.inboxShow({ gate })).gate.status).toBe("withdrawn");
+});
+
+test("a landing goes to the project's own checkout, wherever its card is answered", async () => {
+  const box = new Sandbox();
+  const pawl = await open(box);
+  await pawl.run({ objective: "Mend", id: "g", check: [CHECK], host_command: MEND });
+  const { gate } = await pawl.request({ command: "goal land", agent: "ann" });
+  box.git("worktree", "add", "-q", "-b", "other", "../other");
+  const elsewhere = await open(box, { cwd: `${box.root}/other` });
+  expect((await elsewhere.inboxAnswer({ gate: gate.id, value: "approve" })).result).toContain("main");
+  expect([box.read("answer.txt"), box.read("../other/answer.txt")]).toEqual(["42\n", "41\n"]);
 });

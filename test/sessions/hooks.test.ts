@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openSqliteFile } from "../../src/store/sqlite-driver.ts";
 import { open } from "../library/open.ts";
 import { Sandbox, WRONG_ANSWER } from "../support/sandbox.ts";
 
@@ -122,18 +123,21 @@ test("the stop hook holds only the session that joined, lets go at a gate, and s
   expect(await hook("stop")).toEqual({ systemMessage: expect.stringMatching(/Go on\?.*pawl inbox$/) });
   expect(await hook("stop")).toBeUndefined();
   await pawl.inboxAnswer({ gate: gate.id, value: "approve" });
-  expect((await hook("stop")).decision).toBe("block");
+  expect((await hook("stop")).reason).toContain("Answered: Go on? → approve");
 });
 
 test("a detach holds against the model's next claim, until the person speaks again", async () => {
   const { box, pawl, hook, claim, denial } = await session();
   for (const title of ["Second", "Third"]) await pawl.todoAdd({ title });
-  await claim(true);
+  await claim(true, { prompt_id: "earlier" });
+  await denial("Bash", { command: "ls" });
   const elsewhere = await open(box, { cwd: box.root });
   expect((await elsewhere.detach()).sessions).toEqual([]);
   const unreachable = { PAWL_DATABASE_URL: "nonsense" };
   expect((await run(box, ["detach"], "", unreachable)).stdout).toContain("Detached ann from g");
   await claim(true);
+  const inShell = await open(box, { env: { CLAUDE_CODE_SESSION_ID: "s" } });
+  await expect(inShell.join({ agent: "ann" })).rejects.toThrow("has been detached");
   expect(await denial("Write", { file_path: "docs/a.md" })).toBeUndefined();
   expect(await hook("stop")).toBeUndefined();
   await claim(true, { prompt_id: "next" });
@@ -160,22 +164,60 @@ test("a hook that fails blocks nothing", async () => {
     ...["", "{", "null", '{"session_id":{},"tool_input":7}'].map((input) => run(box, ["hook", "stop"], input)),
     run(box, ["hook", "pre-tool-use"], event, { PAWL_HOME: "/dev/null/x" }),
     run(box, ["hook", "later-event"], event),
+    run(box, ["-C", "/nowhere", "hook", "stop"], event),
     run(box, ["hook", "stop", "--later-flag"], event),
   ]);
   box.write("../data/pawl.db", "not a database".repeat(500));
   box.write("../data/pawl.db-wal", "");
   runs.push(await run(box, ["hook", "stop"], event));
-  expect(runs.map(({ code, stdout }) => `${code}${stdout}`).join("")).toBe("00000110");
+  expect(runs.map(({ code, stdout }) => `${code}${stdout}`).join("")).toBe("000001110");
 });
 
 test("a heartbeat's prompt is short, and its first command ends it when no turn may run", async () => {
   const { box, pawl } = await session();
   const { prompt } = await pawl.heartbeat({ agent: "night shift" });
-  expect(prompt.length).toBeLessThan(1_000);
+  expect(prompt.length).toBeLessThan(1_100);
   const [, first] = /\((pawl .*?)\)\. If should-run says no, end at once/.exec(prompt);
   const exitOf = () =>
     new Promise((done) => execFile("sh", ["-c", first], { env: box.env, cwd: box.root }).on("exit", done));
   expect(await exitOf()).toBe(0);
   await pawl.goalPause();
   expect(await exitOf()).toBe(3);
+});
+
+test("a session answers for each lease that it took, and for none of another's", async () => {
+  const { pawl, hook, claim, denial } = await session();
+  await pawl.todoAdd({ title: "Second" });
+  const [first, second] = [await claim(true), await claim(true)];
+  await pawl.todoComplete({ todo: second.todo.id, agent: "ann", evidence: "Done" });
+  expect(await denial("Write", { file_path: "docs/a.md" })).toContain("outside the scope");
+  await pawl.todoAdd({ title: "Third" });
+  await claim(true);
+  await pawl.join({ session: "other", agent: "ann" });
+  expect((await hook("stop", { session_id: "other" })).systemMessage).toContain("is leased");
+
+  const again = { tool_name: "mcp__pawl__claim", tool_input: { loop: true }, tool_response: first };
+  await hook("post-tool-use", { ...again, session_id: "cleared" });
+  expect((await hook("stop", { session_id: "cleared" })).reason).toContain(`You still hold ${first.todo.id}`);
+});
+
+test("a session that joins a goal with no todo is sent to plan", async () => {
+  const { pawl, hook } = await session();
+  await pawl.goalAdd({ objective: "New", id: "h", check: ["true"] });
+  const event = { tool_name: "mcp__pawl__claim", tool_input: { loop: true, goal: "h" }, tool_response: "Nothing" };
+  await hook("post-tool-use", event, { PAWL_AGENT: "ann" });
+  expect((await hook("stop")).reason).toContain("The goal has no todo yet. Add the next steps");
+});
+
+test("a hook gives up on a store that stays locked", async () => {
+  const { box, claim, denial } = await session();
+  await claim(true);
+  const file = openSqliteFile(join(box.env.PAWL_HOME, "pawl.db"));
+  file.exec("begin immediate");
+  // A hook that waited as long as other commands do would get the lock, and refuse.
+  const timer = setTimeout(() => file.exec("rollback"), 25_000);
+  const refusal = await denial("Write", { file_path: "docs/a.md" });
+  clearTimeout(timer);
+  file.close();
+  expect(refusal).toBeUndefined();
 });

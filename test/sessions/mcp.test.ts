@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eventsOf, open } from "../library/open.ts";
 import { CHECK, eventually, Sandbox, WRONG_ANSWER } from "../support/sandbox.ts";
@@ -18,9 +20,9 @@ test("eight tools in 6 KB take a goal from a claim to proof, and each write is a
   expect(tools.map(({ name }) => name).join(" ")).toBe("status claim update complete add ask notes inbox");
   expect(Buffer.byteLength(JSON.stringify({ tools }))).toBeLessThanOrEqual(6_000);
 
-  expect(await ok("status")).toContain(`Should-run says yes. Next is ${todo.id}: Make it 42.`);
-  expect(await ok("claim")).toMatch(/Make it 42.*Change only +answer.txt.*Keep it a number.*call complete\.$/s);
-  expect(await ok("status")).toContain(`You hold ${todo.id}.`);
+  expect(await ok("status")).toContain(`Should-run says yes. ${todo.id} (Make it 42) is ready.`);
+  expect(await ok("claim")).toMatch(/Change only +answer.txt.*Keep it a number.*Make it 42.*call complete\.$/s);
+  expect(await ok("status")).toContain(`You still hold ${todo.id}`);
   await ok("update", { note: "It says 41" });
   expect(await fails("complete")).toMatch(/^validation_failed: .*the answer is 41.*the lease is still yours/s);
   box.write("answer.txt", "42\n");
@@ -74,6 +76,8 @@ test("an error names the input or the tool that mends the call", async () => {
   expect(await fails("complete", { todo: todo.id })).toMatch(/no live lease.*Claim it: the claim tool$/s);
   await ok("claim");
   expect(await fails("complete")).toContain("`evidence`");
+  await ok("update", { note: "Enough", release: true, goal: "g" });
+  expect(await fails("inbox", { request: "quota set --max-truns 5" })).toContain("pawl quota set --help");
   expect(await fails("claim")).toMatch(/^not_claimable: The window's quota is used up/);
 });
 
@@ -89,6 +93,7 @@ test("two sessions under one name keep to their own leases", async () => {
 
   await pawl.inboxAnswer({ gate: card.id, value: "approve" });
   await pawl.todoRelease({ todo: todo.id });
+  await other.ok("update", { note: "Later", release: true });
   await other.ok("claim", { todo: todo.id });
   expect(await one.fails("update", { note: "Late" })).toMatch(/^lease_lost/);
 });
@@ -96,7 +101,7 @@ test("two sessions under one name keep to their own leases", async () => {
 const SLOW = {
   ...WRONG_ANSWER,
   "slow.sh":
-    'grep -q 42 answer.txt || exit 1\necho run >> "$ROOT/runs"\nuntil [ -e "$ROOT/go" ]; do sleep 0.05; done\n',
+    'grep -q 42 answer.txt || exit 1\necho run >> "$ROOT/runs"\nuntil [ -e "$ROOT/go" ]; do sleep 0.05; done\n! test -e late-fault\n',
 };
 
 async function verifying(flags) {
@@ -146,4 +151,41 @@ test("with no todo left, a claim has the criteria that are due verified", async 
   await ok("complete", { evidence: "Nothing to do" });
   await pawl.goalEdit({ check: [CHECK, "true"] });
   expect(await ok("claim")).toMatch(/Nothing was claimed.*The goal is done/s);
+});
+
+test("a verdict that came between two calls is kept, unless it is a refusal of files that have changed", async () => {
+  const { box, pawl, ok, fails } = await verifying(["--wait", "1s"]);
+  const unseen = async (kind) => {
+    rmSync(join(box.root, "go"), { force: true });
+    const before = (await eventsOf(pawl, "g")).length;
+    expect(await ok("complete")).toMatch(/^Still verifying/);
+    box.write("../go", "");
+    const since = async () => (await eventsOf(pawl, "g")).slice(0, -before);
+    await eventually(kind, async () => (await since()).some(({ event }) => event === kind));
+  };
+  box.write("late-fault", "one");
+  await unseen("turn.refused");
+  expect(await fails("complete")).toMatch(/^validation_failed/);
+  await unseen("turn.refused");
+  rmSync(join(box.project, "late-fault"));
+  await unseen("quota.spent");
+  expect(await ok("complete")).toContain("done and verified");
+});
+
+test("a session holds one todo, hears what the owner says meanwhile, and puts down one that waits for them", async () => {
+  const { box, pawl, todo } = await withWork();
+  await pawl.todoAdd({ title: "Second" });
+  const { ok } = await connect(box);
+  await ok("claim");
+  await ok("ask", { title: "Which store?", option: ["pg", "sqlite"] });
+  await pawl.inboxAnswer({ gate: (await pawl.inbox()).cards[0].id, value: "pg" });
+  await pawl.steer({ text: "No new files" });
+  const told = /Which store\? → pg\nThe owner's correction: No new files/;
+  for (const [tool, input] of [["status"], ["update", { note: "Waiting" }]])
+    expect(await ok(tool, input)).toMatch(told);
+  expect(await ok("claim")).toMatch(/^Nothing new was claimed.*Make it 42.*Which store/s);
+
+  await ok("ask", { title: "And which port?" });
+  expect(await ok("claim")).toMatch(/Claimed todo_\w+: Second/);
+  expect((await pawl.todoShow({ todo: todo.id })).todo.status).toBe("open");
 });

@@ -1,16 +1,17 @@
 import { expect, test } from "vitest";
-import { judgeStop, NO_STOPS } from "../../src/kernel/attachment.ts";
+import { judgeStop, NO_STOPS, turnOf } from "../../src/kernel/attachment.ts";
 import { eligibility } from "../../src/kernel/eligibility.ts";
 import { cancelGoal, pause } from "../../src/kernel/transitions/goals.ts";
 import { releaseTodo, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
 import { claimByHand, completeByHand } from "../../src/kernel/transitions/hand-turns.ts";
+import { ask } from "../../src/kernel/transitions/questions.ts";
 import { Bench, LEASE_MS } from "../kernel/bench.ts";
-import { agent } from "../kernel/facts.ts";
+import { agent, question } from "../kernel/facts.ts";
 
 function joined(todos, terms = {}) {
   const bench = new Bench(terms);
   for (let n = 0; n < todos; n++) bench.add(`Todo ${n}`);
-  let attachment = { session: "s", agent: "ann", goal: "ship", turn: null, loop: "joined", stops: NO_STOPS };
+  let attachment = { session: "s", agent: "ann", goal: "ship", turns: [], loop: "joined", stops: NO_STOPS };
   const claim = (name = "ann") =>
     bench.write(
       (state) => claimByHand(state, { agent: name, todo: null, leaseMs: LEASE_MS, projectExists: true }, null),
@@ -27,7 +28,12 @@ function joined(todos, terms = {}) {
     /** The task that the session is given, or else where letting go leaves it. */
     stop() {
       const { task, loop, stops } = bench.look((state) =>
-        judgeStop(state, attachment, eligibility(state, { projectExists: true, agent: "ann" })),
+        judgeStop(
+          state,
+          attachment,
+          turnOf(state, attachment, []),
+          eligibility(state, { projectExists: true, agent: "ann" }),
+        ),
       );
       attachment = { ...attachment, loop, stops };
       return task ?? loop;
@@ -88,4 +94,14 @@ test("work that is another's is no reason to go on, and a goal with no todo asks
   const { claim, stop } = joined(1);
   claim("bob");
   expect([stop(), joined(0, { checks: ["test"] }).stop()]).toEqual(["joined", "plan"]);
+});
+
+test("a question about its own todo sends a session to other work, and lets it stop only if there is none", () => {
+  const tasks = [2, 1].map((todos) => {
+    const { bench, claim, stop } = joined(todos);
+    const { todo } = claim();
+    bench.write((state) => ask(state, question("Which?"), "ann", [state.todo(todo)]), agent("ann"));
+    return stop();
+  });
+  expect(tasks).toEqual(["claim", "joined"]);
 });

@@ -12,6 +12,7 @@ import { wakeHosts } from "./hosts.ts";
 import { endMonitor } from "./monitor-life.ts";
 import { syncProbe } from "./probe.ts";
 import { raiseProposalGate } from "./proposal-gate.ts";
+import { requestedEdits } from "./requests.ts";
 import { forgetJudged } from "./reviews.ts";
 import { unfocus } from "./settle.ts";
 import { rejudgeHeldWork } from "./test-changes.ts";
@@ -69,7 +70,11 @@ export function replaceContract(state: GoalState, contract: Contract): void {
   if (briefOf(old) !== briefOf(contract)) forgetJudged(state);
   if (goal.fault?.kind !== "base" || !isSameGround || staying.length === 0) clearFault(state);
   syncProbe(state);
-  withdraw(state, openGates(state, ["proposal"]), "The work or the contract has changed since.");
+  withdraw(
+    state,
+    [...openGates(state, ["proposal"]), ...requestedEdits(state)],
+    "The work or the contract has changed since.",
+  );
   if (!isUnconfirmed(goal)) withdrawSettled(state);
 }
 

@@ -51,6 +51,7 @@ export function undoGate(state: GoalState, id: string): Gate {
     throw refusal("gate_closed", `The gate ${id} was withdrawn.`, "See why with: pawl inbox log");
   }
   if (isUndoable(gate)) takeBack(state, gate);
+  else if (gate.cause === "request" && gate.answer === "reject") reopen(state, gate);
   else if (gate.cause === "sign_off" && goal.signedOff === gate.subject && gate.subject === signOffSubject(goal)) {
     takeBackSignOff(state, gate);
     reopen(state, gate);

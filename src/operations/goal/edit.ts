@@ -1,3 +1,4 @@
+import type { Contract } from "../../kernel/contract.ts";
 import { badInput } from "../../kernel/errors.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
@@ -31,6 +32,10 @@ export function applyFlags(context: Context, id: string, input: NewGoal): Promis
   });
 }
 
+export function editOf(input: Omit<Parsed<typeof fields>, "id">, old: Contract): Partial<Contract> {
+  return { ...contractChanges(input, old), ...given({ objective: input.objective }) };
+}
+
 export const goalEdit = defineOperation({
   summary: "Change a goal's contract. A repeated flag replaces its whole list, and none empties it",
   who: "owner",
@@ -43,7 +48,7 @@ export const goalEdit = defineOperation({
       throw badInput("missing_value", "No change is named.", "See: pawl goal edit --help");
     return commit(context, (await findGoal(context, id)).id, (state) => {
       setQuota(state, quotaChanges(input));
-      amend(state, { ...contractChanges(input, state.goal.contract), ...given({ objective: input.objective }) });
+      amend(state, editOf(input, state.goal.contract));
       return presentGoal(state);
     });
   },

@@ -7,7 +7,7 @@ import { heedStandingAnswer } from "../../kernel/transitions/questions.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { goalChanged } from "../../views/goal-text.ts";
-import { lines } from "../../views/layout.ts";
+import { lines, quotation } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
 import type { Context } from "../context.ts";
@@ -29,6 +29,8 @@ export interface Answered {
   goal: GoalStateJson;
   /** Added to change work that used an earlier answer. */
   todos: TodoJson[];
+  /** What an approved request's command said. */
+  result?: string;
 }
 
 /** A new standing answer replaces the old one, and settles the same question where it waits in the project's goals. */
@@ -55,9 +57,10 @@ async function draftOn(context: Context, id: string): Promise<{ goal: GoalStateJ
   return look(context, id, presentGoal);
 }
 
-export function answeredText({ gate, goal, todos }: Answered, t: Translator): string {
+export function answeredText({ gate, goal, todos, result }: Answered, t: Translator): string {
   return lines(
     t`Answered ${gate.id}: ${line(gate.answer ?? "")}`,
+    result !== undefined && quotation(result),
     gate.standing && t`This answer stands until you run: pawl inbox revoke ${gate.id}`,
     gate.cause === "clarify" &&
       goal.status === "ready" &&
@@ -82,10 +85,12 @@ export const inboxAnswer = defineOperation({
     });
     if (always) await spread(context, found, answered.goal.project);
     if (found.cause === "clarify") return { ...answered, ...(await draftOn(context, found.goalId)) };
-    if (found.cause === "capability") await (await import("../consult.ts")).hearAnswers(context, found.goalId);
-    else if (found.cause === "request" && answered.gate.answer === "approve")
-      await (await import("../request/grant.ts")).grant(context, found);
-    else return answered;
+    if (found.cause === "request" && answered.gate.answer === "approve") {
+      const result = await (await import("../request/grant.ts")).grant(context, found, answered.goal.project);
+      return { ...answered, result, ...(await look(context, found.goalId, presentGoal)) };
+    }
+    if (found.cause !== "capability") return answered;
+    await (await import("../consult.ts")).hearAnswers(context, found.goalId);
     return { ...answered, ...(await look(context, found.goalId, presentGoal)) };
   },
   // An answer that a key kept may be from before `todos` existed.

@@ -5,10 +5,14 @@ import { write } from "../write.ts";
 import { readCommand } from "./read-command.ts";
 
 /** Runs an approved request as the owner who answered. If it is refused, the card is back, and nothing is lost. */
-export async function grant(context: Context, { id, goalId, subject }: Gate): Promise<void> {
+export async function grant(context: Context, { id, goalId, subject }: Gate, project: string): Promise<string> {
   try {
     const { operation, input } = await readCommand(subject);
-    await operation.run({ ...context, goal: goalId, key: undefined }, input);
+    // Where the card happens to be answered must not decide where the work lands.
+    return operation.text(
+      await operation.run({ ...context, cwd: project, goal: goalId, key: undefined }, input),
+      context.t,
+    );
   } catch (error) {
     await write(context, goalId, (state) => reopen(state, state.gate(id)));
     throw error;

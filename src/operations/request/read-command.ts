@@ -25,9 +25,10 @@ export async function readCommand(given: string): Promise<OwnersCommand> {
   const words = wordsOf(given);
   const text = ["pawl", ...words.map(shellWord)].join(" ");
   const verb = REQUESTABLE_VERBS.find((each) => each.split(" ").every((word, i) => words[i] === word));
+  const inPerson = `The owner can run it in a terminal of their own: ${text}`;
   if (verb === undefined) {
     const message = `A card can stand only for: ${REQUESTABLE_VERBS.join(", ")}.`;
-    throw badInput("not_requestable", message, `The owner can run it in a terminal of their own: ${text}`);
+    throw badInput("not_requestable", message, inPerson);
   }
   const operation = await loadRequestable(verb);
   const { input: raw, folder, help } = parseArguments(verb, operation, words.slice(verb.split(" ").length));
@@ -35,5 +36,7 @@ export async function readCommand(given: string): Promise<OwnersCommand> {
   if (help || [folder, agent, key, consumer].some((flag) => flag !== undefined)) {
     throw badInput("bad_usage", "A request takes no global flag but --goal.", "Leave the others out.");
   }
+  // The card could not say which branch that is by the time it is answered.
+  if ("here" in input) throw badInput("not_requestable", "A card cannot stand for --here.", inPerson);
   return { text, verb, operation, goal, input };
 }

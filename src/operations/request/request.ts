@@ -5,6 +5,7 @@ import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import type { Context } from "../context.ts";
 import { given, text } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
+import { editOf } from "../goal/edit.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { commit } from "../write.ts";
 import { type OwnersCommand, readCommand } from "./read-command.ts";
@@ -30,12 +31,20 @@ export const request = defineOperation({
   async run(context: Context, input: Parsed<typeof fields>): Promise<{ gate: GateJson }> {
     const command = await readCommand(input.command);
     const { verb } = command;
-    const { id: _, todo: __, ...changes } = given(command.input);
-    if (/ (set|edit)$|^steer$/.test(verb) && Object.keys(changes).length === 0)
+    const { id: _, todo, ...flags } = given(command.input);
+    if (/ (set|edit)$|^steer$/.test(verb) && Object.keys(flags).length === 0)
       throw badInput("missing_value", "No change is named.", `See: pawl ${verb} --help`);
     return commit(context, await goalOf(context, command), (state) => {
-      const kind = verb.startsWith("quota") ? "cost" : "scope";
-      const gate = verb.endsWith("confirm") ? confirmationGate(state) : raiseRequest(state, command.text, kind);
+      const gate = verb.endsWith("confirm")
+        ? confirmationGate(state)
+        : raiseRequest(state, {
+            ...{
+              command: command.text,
+              kind: verb.startsWith("quota") ? "cost" : "scope",
+              todo: todo as string | undefined,
+            },
+            changes: /^goal edit/.test(verb) ? editOf(flags, state.goal.contract) : {},
+          });
       return { gate: gateJson(gate, context.t) };
     });
   },

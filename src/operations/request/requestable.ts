@@ -12,7 +12,6 @@ const REQUESTABLE: Record<string, () => Promise<object>> = {
   "goal resume": () => goalLifecycle().then((module) => module.goalResume),
   "goal cancel": () => goalLifecycle().then((module) => module.goalCancel),
   "goal close": () => goalLifecycle().then((module) => module.goalClose),
-  "goal focus": () => import("../goal/focus.ts").then((module) => module.goalFocus),
   "goal land": () => import("../goal/land.ts").then((module) => module.goalLand),
   "todo edit": () => import("../todo/edit.ts").then((module) => module.todoEdit),
   "todo retry": () => todoLifecycle().then((module) => module.todoRetry),

@@ -1,4 +1,4 @@
-import type { Attachment } from "../../kernel/attachment.ts";
+import { type Attachment, isAttached } from "../../kernel/attachment.ts";
 import { isWithin } from "../../kernel/paths.ts";
 import { allAttachments, saveAttachment } from "../../providers/attachments.ts";
 import { checkoutAround, projectRootOf } from "../../providers/checkout.ts";
@@ -27,8 +27,8 @@ export const detach = defineOperation({
       if (session !== undefined) return each.session === session;
       return isWithin(checkout ? projectRootOf(checkout) : cwd, each.project);
     };
-    const attached = allAttachments(home).filter((each) => each.loop !== "detached" && isMeant(each));
-    for (const each of attached) saveAttachment(home, { ...each, loop: "detached" });
+    const attached = allAttachments(home).filter((each) => isAttached(each) && isMeant(each));
+    for (const each of attached) saveAttachment(home, { ...each, loop: "barred" });
     return { sessions: attached.map(({ session: id, agent, goal }) => ({ id, agent, goal })) };
   },
   text: ({ sessions }: { sessions: SessionJson[] }): string =>

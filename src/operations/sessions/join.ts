@@ -1,5 +1,5 @@
-import { NO_STOPS } from "../../kernel/attachment.ts";
-import { badInput } from "../../kernel/errors.ts";
+import { afterClaim } from "../../kernel/attachment.ts";
+import { badInput, refusal } from "../../kernel/errors.ts";
 import { attachmentOf, saveAttachment } from "../../providers/attachments.ts";
 import type { Context } from "../context.ts";
 import { agentOf, findGoal } from "../find.ts";
@@ -28,9 +28,14 @@ export const join = defineOperation({
     const agent = agentOf(context);
     const { id: goal, project } = await findGoal(context);
     const old = attachmentOf(context.home, session);
-    const turn = old?.goal === goal && old.agent === agent ? old.turn : null;
-    const prompt = old?.prompt ?? null;
-    saveAttachment(context.home, { session, agent, goal, project, turn, prompt, loop: "joined", stops: NO_STOPS });
+    if (old?.loop === "barred" && input.session === undefined)
+      throw refusal(
+        "detached",
+        "This session has been detached.",
+        "Stop here. It can join once the person has spoken again.",
+      );
+    const claim = { session, agent, goal, project, turns: [], prompt: old?.prompt ?? null };
+    saveAttachment(context.home, afterClaim(old && { ...old, loop: "out" }, claim, true));
     return { session: { id: session, agent, goal } };
   },
   text: ({ session }: { session: SessionJson }): string =>

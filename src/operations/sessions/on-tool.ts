@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { type Attachment, liveTurnOf } from "../../kernel/attachment.ts";
+import { type Attachment, turnOf } from "../../kernel/attachment.ts";
 import { outOfBounds } from "../../kernel/judge.ts";
 import { renew } from "../../kernel/transitions/leases.ts";
+import { takenFrom } from "../../providers/attachments.ts";
 import { checkoutAt, foldersUp, projectRootOf } from "../../providers/checkout.ts";
 import { Git } from "../../providers/git.ts";
 import { refusedEditText } from "../../views/session-text.ts";
@@ -39,17 +40,14 @@ async function withoutIgnored({ env }: Context, edits: readonly Edit[]): Promise
 /** Renews the session's lease, and says why these files must not be changed under it, if so. */
 export async function onTool(context: Context, attachment: Attachment, files: string[]): Promise<string | undefined> {
   const edits = files.flatMap((file) => locate(resolve(context.cwd, file), attachment.project));
-  const doubtful = await write(context, attachment.goal, (state) => {
-    const turn = liveTurnOf(state, attachment);
-    if (!turn) return [];
-    renew(state, turn, turn.leaseMs);
-    return edits.filter(({ path }) => outOfBounds(state, turn, [path]));
+  const taken = takenFrom(context.home, attachment);
+  const { turn, doubtful } = await write(context, attachment.goal, (state) => {
+    const turn = turnOf(state, attachment, taken);
+    const isLive = turn && renew(state, turn, turn.leaseMs);
+    return { turn, doubtful: isLive ? edits.filter(({ path }) => outOfBounds(state, turn, [path])) : [] };
   });
-  if (doubtful.length === 0) return undefined;
+  if (!turn || doubtful.length === 0) return undefined;
   const paths = await withoutIgnored(context, doubtful);
-  const fault = await look(context, attachment.goal, (state) => {
-    const turn = liveTurnOf(state, attachment);
-    return turn && outOfBounds(state, turn, paths);
-  });
+  const fault = await look(context, attachment.goal, (state) => outOfBounds(state, turn, paths));
   return fault && refusedEditText(fault);
 }
