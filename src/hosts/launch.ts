@@ -2,11 +2,12 @@ import { StringDecoder } from "node:string_decoder";
 import { formatDuration, SECOND } from "../kernel/duration.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
+import { shellWord } from "../kernel/text.ts";
 import { NO_USAGE, type Usage } from "../kernel/turn.ts";
 import type { Env } from "../providers/environment.ts";
 import { OutputBuffer } from "../providers/output-buffer.ts";
-import { type Dialogue, type ProcessEnd, runProcess } from "../providers/run-process.ts";
-import type { HostJob } from "./host.ts";
+import { type Dialogue, type ProcessEnd, runProcess, shell } from "../providers/run-process.ts";
+import type { HostJob, HostSettings } from "./host.ts";
 import { openHostLog } from "./host-log.ts";
 import { keepUsage } from "./salvage.ts";
 
@@ -94,6 +95,11 @@ function activityFeed(job: HostJob): { isFull: () => boolean; add: (text: string
     if (text.trim()) job.onActivity(text);
   };
   return { isFull, add };
+}
+
+/** For a host whose program is a shell command of the owner's. */
+export function ownCommand({ program, args }: HostSettings): readonly string[] {
+  return shell([program, ...args.map(shellWord)].join(" "));
 }
 
 /** Starts a host in the turn's worktree, gives it the brief, and logs what it prints. */

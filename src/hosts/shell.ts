@@ -1,9 +1,7 @@
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
-import { shellWord } from "../kernel/text.ts";
-import { shell } from "../providers/run-process.ts";
 import type { Host, HostJob } from "./host.ts";
-import { crashedEnd, launch, stoppedEnd } from "./launch.ts";
+import { crashedEnd, launch, ownCommand, stoppedEnd } from "./launch.ts";
 import { NOT_IN_WORKTREE } from "./names.ts";
 import { RESULT_FILE, takeResultFile } from "./result-file.ts";
 
@@ -13,9 +11,9 @@ export const shellHost: Host = {
   answersInFile: true,
   hasTools: true,
   async run(job: HostJob): Promise<HostReport> {
-    const { program, model, args } = job.settings;
+    const { model } = job.settings;
     const launched = await launch(job, {
-      argv: shell([program, ...args.map(shellWord)].join(" ")),
+      argv: ownCommand(job.settings),
       env: { PAWL_RESULT: join(job.folder, RESULT_FILE), ...(model === null ? {} : { PAWL_MODEL: model }) },
     });
     const { end, ...told } = await takeResultFile(job.folder, job.env, job);

@@ -35,7 +35,7 @@ async function play(steps) {
     if (step.update) await update(step.update);
     if (step.print) await print(step.print + "x".repeat(step.padding ?? 0) + (step.end ?? "\n"));
     if (step.trace) process.stderr.write(`pawl-trace ${JSON.stringify(step.trace)}\n`);
-    if (step.request) await request(step.request, {});
+    if (step.request) await request(step.request, { sessionId: "s", ...step.params });
     if (step.daemon) note({ daemon: spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).pid });
     if (step.exit !== undefined) process.exit(step.exit);
     if (step.reply) return step.reply;

@@ -16,7 +16,7 @@ symlinkSync(outside, join(worktree, "link"));
 symlinkSync(join(outside, "new"), join(worktree, "dangling"));
 afterAll(() => rmSync(root, { recursive: true }));
 
-const commands = ["npm test", "make a && make b | tee log", '(cd sub && sh t.sh "$X")'];
+const commands = ["npm test", "make a && make b | tee log", '(cd sub && sh t.sh "$X")', "CI=1; make c"];
 const option = (kind) => ({ kind, optionId: kind, name: "" });
 const ONCE = ["allow_once", "reject_once"].map(option);
 
@@ -33,6 +33,7 @@ test("the contract's commands run, with more arguments too, and so does what rea
     ...commands,
     ...["npm test -- 'a b' 2>&1 | tail -5", "make b", `cd ${worktree} && npm test`, "cd sub; ls *.js >/dev/null"],
     ...["git diff main..HEAD", `cat ${folder}/brief.md`, "mkdir -p a/b && git mv x a/b/", 'grep -rn "a\\.b" .'],
+    ...["find . -name '*.js'", "rg --pretty a", "cp a sub/b", "mv sub/a ."],
     ["bash", "-lc", "npm test"],
     ["npm", "test", "a; b"],
   ].map((command) => run(command));
@@ -45,9 +46,36 @@ test("no other command runs, however it is put", () => {
     ...["npm test $(node x)", 'npm test "`node x`"', "npm test > out", "npm test <(node x)", "X=1 npm test", "", ";"],
     ...["cat ../work-2/a", "cat link/a", "cat ~/a", "cat $HOME", "rm link/../a", "rm */a", "rm .*", "rm {a,../b}"],
     ...["cd .. && npm test", "cd; ls", "cd sub || rm ../a", "mv -t.. a", "git diff --output=a", "git -c a=b diff"],
-    ...["git push", "rm -r .git", `rm ${folder}/brief.md`, "npm test 'open"],
+    ...["git push", "rm -r .git", `rm ${folder}/brief.md`, "npm test 'open", "CI=1 node x", `rm -r ${worktree}`],
+    ...["mv ../work sub", "find . -delete", "find . -exec node x ';'", "rg --pre node a", "cp a link/b"],
   ].map((command) => run(command));
   expect(allowed([...calls, run("npm test", { workdir: outside }), run("rm a", { cwd: folder })])).toEqual([]);
+});
+
+test("a command is judged whole and where it runs, however an agent's input names these", () => {
+  const execute = (title, rawInput?) => ({ kind: "execute", title, rawInput });
+  const agreed = [
+    execute("Run `npm test`"),
+    execute("Running: npm test"),
+    run("npm", { args: ["test"], cwd: worktree }),
+  ];
+  const others = [
+    ...[execute("ls", { cmd: "node x" }), execute("ls", "node x"), execute("Run the tests")],
+    ...[run("rm", { args: ["-r", outside] }), run("npm test 2> /dev/null", { workdir: outside })],
+    ...["directory", "working_directory", "workingDir"].map((key) => run("rm a", { [key]: outside })),
+  ];
+  expect(allowed([...agreed, ...others])).toEqual(agreed);
+});
+
+test("a call that gives no location is judged by the files in its input, or else in its title", () => {
+  const edit = (title, rawInput?) => ({ kind: "edit", title, rawInput });
+  const inside = [
+    edit("Edit a.txt"),
+    edit(`Write \`${worktree}/a\``),
+    edit("Edit", { target_file: "a", cwd: worktree }),
+  ];
+  const others = [edit("Edit a file"), edit("Copy a.txt to ../b"), edit("Edit a.txt", { absolute_path: outside })];
+  expect(allowed([...inside, ...others])).toEqual(inside);
 });
 
 test("files change only inside the worktree, wherever links lead", () => {
@@ -83,15 +111,32 @@ test("nothing is ever allowed or rejected for always", () => {
     expect(ask(call, {}, always).response).toEqual({ outcome: { outcome: "cancelled" } });
 });
 
+const outcomeOf = (message, role = "work", claim = "") => {
+  const end = finalAnswer({ message, claim }, { role });
+  return end.result?.outcome ?? end.kind;
+};
+
 test.for([
-  ['Done {really}.\n```json\n{"outcome": "done", "todos": [{"title": "a"}]}\n```\n', "result"],
-  ['I changed {"a": 1}. {"outcome":"done"}', "result"],
+  ['Done {really}.\n```json\n{"outcome": "replan", "todos": [{"title": "a }"}]}\n```\n', "replan"],
+  ['I changed {"a": 1}. {"outcome":"progress"}', "progress"],
+  ['```json\n{"outcome":"ask"}\n```\nTell me when you know.', "ask"],
+  ['{"outcome":"done"}\nNo, rather:\n{"outcome":"progress"}', "progress"],
+  ['{"outcome":"done"}\nNo, rather:\n{"outcome":"progress",', "malformed"],
   ['I would say {"outcome":"done"}, but it is not.', "malformed"],
   ['{"outcome":"done","todos":[{"title":"a"}', "malformed"],
   ['{"outcome":"finished"}', "malformed"],
-  ["", "malformed"],
-])("the answer is the JSON that ends the message: %j", ([message, kind]) => {
-  expect(finalAnswer(message, {}).kind).toBe(kind);
+  ['{"status":"blocked"}', "malformed"],
+  ["I am stuck.\n**Outcome:** `ask`", "malformed"],
+  ['I mended it. The file now has:\n{"a": 1}', "done"],
+  ["", "done"],
+])("the answer is the last JSON that ends a line, and work without one claims done: %j", ([message, outcome]) => {
+  expect(outcomeOf(message)).toBe(outcome);
+});
+
+test("an answer outlasts many examples and a later sign-off, and a plan needs one", () => {
+  expect(outcomeOf(`${'{"a":1}\n'.repeat(500)}{"outcome":"ask"}`)).toBe("ask");
+  expect(outcomeOf("Over to you.", "work", '{"outcome":"ask"}')).toBe("ask");
+  expect(outcomeOf("Here is my plan.", "plan")).toBe("malformed");
 });
 
 test.for([

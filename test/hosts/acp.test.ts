@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { allProcesses, isAlive } from "../../src/providers/process-table.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
@@ -19,6 +20,13 @@ describe("how a turn ends", () => {
     ["refusal", [DONE, stops("refusal")], { kind: "malformed", reason: saying("refused") }],
     ["max_turn_requests", [stops("max_turn_requests")], { kind: "failed", reason: saying("its own limit") }],
     ["cancelled by another", [DONE, stops("cancelled")], { kind: "failed", reason: saying("cancelled") }],
+    ["prose", [{ say: "Mended it." }], { result: { outcome: "done", summary: "Mended it." } }],
+    ["a denial", [running("node x")], { result: { outcome: "ask" } }],
+    [
+      "a result before one more tool",
+      [answer({ outcome: "wait" }), { update: { sessionUpdate: "tool_call", toolCallId: "1" } }, { say: "Bye." }],
+      { result: { outcome: "wait" } },
+    ],
     ["a lost login", [{ reply: error(-32000) }], { permanent: true, reason: saying("not logged in") }],
     ["a rate limit", [{ reply: error(429) }], { kind: "rate_limited" }],
     ["an outage", [{ reply: error(-32603, { status: 503 }) }], { kind: "failed", outage: true }],
@@ -68,7 +76,7 @@ test("garbage, a huge tool output and requests that Pawl does not serve are pass
     ...garbage.map((print) => ({ print })),
     { print: '{"method":"session/update","params":{"update":{"sessionUpdate":"tool_call_update",', padding: HUGE },
     { update: { sessionUpdate: "tool_call", title: 7, locations: [null], rawInput: null, content: "x" } },
-    ...["fs/write_text_file", "cursor/ask_question", "cursor/create_plan"].map((request) => ({ request })),
+    ...["terminal/create", "cursor/ask_question", "cursor/create_plan"].map((request) => ({ request })),
     DONE,
   ]);
   expect((await agent.turn()).end).toMatchObject({ kind: "result" });
@@ -78,6 +86,29 @@ test("garbage, a huge tool output and requests that Pawl does not serve are pass
     "skipped",
     "accepted",
   ]);
+});
+
+test("the client's methods for files are held to the contract", async () => {
+  const write = (path) => ({ request: "fs/write_text_file", params: { path, content: "a\nb\nc\n" } });
+  const read = (path, more = {}) => ({ request: "fs/read_text_file", params: { path, ...more } });
+  const box = new Sandbox();
+  const [file, outside] = [`${box.project}/new/a.txt`, `${box.root}/a.txt`];
+  const reads = [
+    read(file, { line: 2, limit: 1 }),
+    read(`${file}2`),
+    read(box.project),
+    read(`${box.root}/script.json`),
+  ];
+  const agent = scriptedAgent({ work: [write(file), write(outside), ...reads], plan: [write(`${file}2`)] }, {}, box);
+  const { denied } = await agent.turn();
+  await agent.turn({ role: "plan" });
+  expect(agent.heard()[1].params.clientCapabilities.fs).toEqual({ readTextFile: true, writeTextFile: true });
+  const answers = agent.heard().filter(({ id }) => String(id).startsWith("agent"));
+  expect(answers.map(({ error, result }) => error?.code ?? result)).toEqual([
+    ...[{}, -32602, { content: "b\n" }, -32002, -32602, -32602, -32602],
+  ]);
+  expect([file, outside, `${file}2`].filter(existsSync)).toEqual([file]);
+  expect(denied.map(({ what }) => what)).toEqual([`edit ${outside}`, `read ${box.root}/script.json`]);
 });
 
 test("the last message is the answer, the rest is activity, and a secret in pieces is masked in the log", async () => {
@@ -136,8 +167,13 @@ describe("stopping", () => {
   });
 
   test("the cost cap stops a turn", async () => {
-    const { end, usage } = await scriptedAgent([costs(1.5), hang]).turn({ budgetUsd: 1 }, "opencode");
+    const { end, usage } = await scriptedAgent([costs(1.5), hang]).turn({ budgetUsd: 1 });
     expect([end, usage.costUsd]).toMatchObject([{ kind: "interrupted", reason: saying("cost cap") }, 1.5]);
+  });
+
+  test("under a cost cap, an agent that tells no cost gets no second turn", async () => {
+    const { end } = await scriptedAgent([DONE]).turn({ budgetUsd: 1 });
+    expect(end).toMatchObject({ permanent: true, reason: saying("--max-cost none") });
   });
 });
 

@@ -14,6 +14,8 @@ export interface AgentStart {
 /** What the protocol leaves open about an agent. */
 export interface AcpAgent {
   reportsCost: boolean;
+  /** It is offered the client's methods for files. The presets have tools of their own. */
+  mayNeedFiles?: boolean;
   ifMissing: string;
   ifLoggedOut: string;
   /** A method of `authenticate` that takes up a login which is already there. */

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { SIZE } from "../../kernel/limits.ts";
 import { mayEdit } from "../../kernel/turn.ts";
 import { partsOf } from "../command-parts.ts";
@@ -8,8 +8,11 @@ import { mayChange, mayRead, type Places } from "./places.ts";
 export type Allowance = Places & Pick<HostJob, "role" | "commands" | "web">;
 
 const PRINTS = /^(echo|pwd|true)$/;
-const READS = /^(cat|ls|head|tail|wc|grep|diff|git (status|diff|log|show|blame|ls-files|rev-parse))$/;
-const CHANGES = /^(rm|mv|mkdir|rmdir|touch|git (rm|mv))$/;
+const READS = /^(cat|ls|head|tail|wc|grep|rg|find|diff|git (status|diff|log|show|blame|ls-files|rev-parse))$/;
+const CHANGES = /^(rm|mv|cp|mkdir|rmdir|touch|git (rm|mv))$/;
+
+/** Options by which a command that reads would write, or run another program. */
+const DOES_MORE = /^-(exec|ok|delete|fprint|fls|-ou|-pre(=|$)|-hostname)/;
 
 const NAMES_OUTSIDE = /(^|[\s"'=])[/~$]|\.\./;
 
@@ -41,7 +44,7 @@ function unquoted(word: string): string {
 /** Any argument may be a path. One inside an option cannot be told, nor where a glob leads if it may match a folder. */
 function staysIn(word: string, isAllowed: (path: string) => boolean): boolean {
   const text = unquoted(word);
-  if (text.startsWith("-")) return !/[/~]|^-[^=]*\.\.|=\.\.|^--ou/.test(text);
+  if (text.startsWith("-")) return !/[/~]|^-[^=]*\.\.|=\.\./.test(text) && !DOES_MORE.test(text);
   const isGlob = /[*?[]/.test(word.replace(/'[^']*'|"[^"]*"/g, ""));
   return !(isGlob && /[*?[].*\/|(^|\/)\.[^/]*$/.test(text)) && isAllowed(text);
 }
@@ -51,7 +54,11 @@ function isHarmless(job: Allowance, words: string[], cwd: string): boolean {
   const [name, rest] = [words.slice(0, length).join(" "), words.slice(length)];
   if (READS.test(name)) return rest.every((word) => staysIn(word, (path) => mayRead(job, path, cwd)));
   if (!CHANGES.test(name)) return PRINTS.test(name);
-  return mayEdit(job.role) && rest.every((word) => staysIn(word, (path) => mayChange(job, path, cwd)));
+  // The worktree itself may take a file, but may not go.
+  const isTarget = (at: number): boolean => /mv|cp/.test(name) && at === rest.length - 1;
+  const isOpen = (path: string, at: number): boolean =>
+    mayChange(job, path, cwd) && (isTarget(at) || mayChange(job, dirname(resolve(cwd, path))));
+  return mayEdit(job.role) && rest.every((word, at) => staysIn(word, (path) => isOpen(path, at)));
 }
 
 export function isInContract({ commands }: Allowance, command: string): boolean {
@@ -69,8 +76,14 @@ export function mayRun(job: Allowance, command: string, folders: readonly string
   const parts = command.length <= SIZE.command ? simpleCommands(command) : undefined;
   if (!parts?.length) return false;
   const prefixes = job.commands.flatMap(partsOf).flatMap((part) => simpleCommands(part) ?? []);
+  // What follows a bare `NAME=value` is no argument, but a command.
+  const takesMore = (prefix: string[]): boolean => !prefix.every((word) => /^\w+=/.test(word));
   const isAgreed = (words: string[]): boolean =>
-    prefixes.some((prefix) => prefix.every((word, i) => unquoted(word) === unquoted(words[i] ?? "\0")));
+    prefixes.some(
+      (prefix) =>
+        (takesMore(prefix) || words.length === prefix.length) &&
+        prefix.every((word, i) => unquoted(word) === unquoted(words[i] ?? "\0")),
+    );
   // A `cd` may fail, so the rest has to be harmless with it and without.
   const starts = [job.worktree, ...folders.map((folder) => resolve(job.worktree, folder))];
   const targets = parts.flatMap(([name, ...rest]) => (name === "cd" ? unquoted(rest.join(" ")) : []));

@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type ClientApp,
+  type ClientCapabilities,
   type ClientContext,
   client,
   PROTOCOL_VERSION,
@@ -17,9 +19,11 @@ import type { HostJob } from "../host.ts";
 import { ownersSilenceMs, SILENCE_MS } from "../retries.ts";
 import type { AcpAgent, AgentStart } from "./agent.ts";
 import type { AcpEvents } from "./events.ts";
+import { readTextFile, writeTextFile } from "./files.ts";
 import { promptOf } from "./final-answer.ts";
-import { answerPermission } from "./permissions.ts";
+import { answerPermission, denialOf } from "./permissions.ts";
 import { chooseMode, chooseModel, openSession } from "./session.ts";
+import type { ToolCall } from "./tool-calls.ts";
 
 /** How long an agent has to answer `session/cancel`, before the signals come. */
 const CANCEL_MS = 2 * SECOND;
@@ -58,8 +62,8 @@ export class Conversation implements Dialogue {
 
   async begin(stdin: Writable): Promise<void> {
     const { agent: peer } = this.client().connect(this.events.wire.open(stdin));
-    const silence = new Promise<Reply>((resolve) => {
-      this.onSilence = resolve;
+    const silence = new Promise<Reply>((settle) => {
+      this.onSilence = settle;
     });
     this.reply = Promise.race([this.converse(peer), silence]).catch((error): Reply | undefined => {
       if (error instanceof RequestError) return { error };
@@ -76,7 +80,14 @@ export class Conversation implements Dialogue {
   }
 
   private client(): ClientApp {
-    return client({ name: "pawl" })
+    const app = client({ name: "pawl" });
+    if (this.agent.mayNeedFiles)
+      app
+        .onRequest("fs/read_text_file", ({ params }) => readTextFile(this.reach("read", params.path), params))
+        .onRequest("fs/write_text_file", ({ params }) =>
+          writeTextFile(this.reach("edit", params.path), params.content),
+        );
+    return app
       .onRequest("session/request_permission", ({ params }) => this.permit(params))
       .onRequest("*", ({ method }) => {
         const outcome = CURSOR_ANSWERS.get(method);
@@ -87,14 +98,28 @@ export class Conversation implements Dialogue {
 
   private permit({ toolCall, options }: RequestPermissionRequest): RequestPermissionResponse {
     if (this.isCancelled) return { outcome: { outcome: "cancelled" } };
+    const call = this.events.updates.calls.note(toolCall);
+    const { response, denial } = answerPermission(this.job, call, options);
+    this.tell(call, denial);
+    return response;
+  }
+
+  /** The path, if the agent would have been allowed to use it by itself. */
+  private reach(kind: "read" | "edit", path: string): string {
+    if (this.isCancelled) throw RequestError.invalidParams(undefined, "cancelled");
+    const call = { kind, title: "", command: null, paths: [path], folder: null };
+    const denial = denialOf(this.job, call);
+    this.tell(call, denial);
+    if (denial) throw RequestError.invalidParams(undefined, "denied");
+    return resolve(this.job.worktree, path);
+  }
+
+  private tell(call: ToolCall, denial: Denial | undefined): void {
     const { job, events } = this;
     events.hasBegun = true;
-    const call = events.updates.calls.note(toolCall);
-    const { response, denial } = answerPermission(job, call, options);
     for (const text of events.updates.show(call)) job.onActivity(text);
     if (denial) job.onActivity(`Denied: ${denial.what}`);
     if (denial && this.denied.length < SIZE.questionsPerTurn) this.denied.push(denial);
-    return response;
   }
 
   private enter(stage: Stage): void {
@@ -108,7 +133,12 @@ export class Conversation implements Dialogue {
   private async converse(peer: ClientContext): Promise<Reply> {
     const { agent, start } = this;
     this.enter("initialize");
-    const greeting = await peer.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
+    const hasFiles = agent.mayNeedFiles ?? false;
+    const clientCapabilities: ClientCapabilities = {
+      fs: { readTextFile: hasFiles, writeTextFile: hasFiles },
+      terminal: false,
+    };
+    const greeting = await peer.request("initialize", { protocolVersion: PROTOCOL_VERSION, clientCapabilities });
     if (greeting.protocolVersion !== PROTOCOL_VERSION) return { isAlien: true };
     this.enter("session");
     const session = await openSession(peer, agent, this.job.worktree);

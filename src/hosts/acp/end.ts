@@ -6,15 +6,18 @@ import { clip, oneLine, quoted } from "../../kernel/text.ts";
 import { CUT_OFF, REFUSED } from "../answer.ts";
 import type { HostJob } from "../host.ts";
 import { COST_CAPPED, crashedEnd, failed, type Launched, outage } from "../launch.ts";
-import { malformed } from "../result.ts";
+import { malformed, readResult } from "../result.ts";
 import type { AcpAgent } from "./agent.ts";
 import type { Reply, Stage } from "./conversation.ts";
 import type { AcpEvents } from "./events.ts";
-import { finalAnswer } from "./final-answer.ts";
+import { finalAnswer, hasClaim } from "./final-answer.ts";
 import { AUTH_REQUIRED } from "./session.ts";
 
 const NOT_ACP =
   "The host does not answer in version 1 of the Agent Client Protocol. Check its command and its version.";
+
+const NO_COST =
+  "The agent told no cost, so the cost cap cannot hold. Cap its turns instead: --max-cost none --max-turns N";
 
 const METHOD_NOT_FOUND = -32601;
 
@@ -45,12 +48,15 @@ function errorEnd({ code, message, data }: RequestError, { agent, events, stage 
 }
 
 function stopEnd(stopReason: unknown, { job, events, wasDenied }: Ending): HostEnd {
-  if (stopReason === "end_turn") return finalAnswer(events.updates.message, job);
+  if (stopReason === "end_turn") return finalAnswer(events.updates, job);
   if (stopReason === "max_tokens") return CUT_OFF;
   if (stopReason === "refusal") return REFUSED;
   if (stopReason === "max_turn_requests") return failed("The agent reached its own limit of requests in a turn.");
-  // Some agents give up at the first denial. That is no failure of the host's, and may open a gate.
-  if (stopReason === "cancelled" && wasDenied) return malformed("the agent stopped when it was denied a permission.");
+  // Some agents give up at the first denial. That is no failure of the host's, and only the owner can help.
+  if (stopReason === "cancelled" && wasDenied)
+    return job.schema
+      ? malformed("the agent stopped when it was denied a permission.")
+      : readResult({ outcome: "ask" });
   return failed(`The agent stopped with the reason ${quoted(typeof stopReason === "string" ? stopReason : "")}.`);
 }
 
@@ -77,7 +83,11 @@ function toldEnd(ending: Ending): HostEnd {
 
 /** Read from codes and stop reasons, never from the agent's prose. A whole answer that came in time still counts. */
 export function endOf(ending: Ending): HostEnd {
-  const end = toldEnd(ending);
-  const isWhole = (end.kind === "result" || end.kind === "answer") && !ending.events.hasLostMessage;
-  return isWhole ? end : (givenUpEnd(ending.events) ?? end);
+  const { job, events } = ending;
+  const told = toldEnd(ending);
+  const isWhole = told.kind === "answer" || (told.kind === "result" && hasClaim(events.updates.message));
+  const end = isWhole && !events.hasLostMessage ? told : (givenUpEnd(events) ?? told);
+  // Only a turn can show whether this agent, with this model, tells a cost.
+  const isUncapped = job.budgetUsd !== null && events.usage.costUsd === null;
+  return isUncapped && ["result", "answer", "malformed"].includes(end.kind) ? failed(NO_COST, "", true) : end;
 }

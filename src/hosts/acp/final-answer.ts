@@ -1,13 +1,14 @@
 import type { HostEnd } from "../../kernel/host-report.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { byteLength } from "../../kernel/text.ts";
-import { bareSchema, parseAnswer } from "../answer.ts";
+import { mayEdit } from "../../kernel/turn.ts";
+import { type Asked, bareSchema, parseAnswer } from "../answer.ts";
 import type { HostJob } from "../host.ts";
 import { eventOf } from "../launch.ts";
 import { answerSchema, readResult, TOO_LARGE } from "../result.ts";
 
-/** Each try may read the whole message. */
-const STARTS_TRIED = 100;
+/** Each start of an object that is no JSON may have cost a reading of the whole message. */
+const MOST_MISSES = 100;
 
 /** A prompt has no field for a schema, so it is asked for in words. */
 export function promptOf({ prompt, schema, moreKeys }: HostJob): string {
@@ -15,19 +16,45 @@ export function promptOf({ prompt, schema, moreKeys }: HostJob): string {
   return `${prompt}\n\nEnd your last message with your answer as one JSON object, and write nothing after it. Its JSON Schema:\n\n${wanted}\n`;
 }
 
-/** Nothing holds a model to the schema, so words and a fence may come first. JSON that more words follow is only quoted. */
-function closingJson(message: string): string | undefined {
-  const text = message.trimEnd().replace(/```$/, "");
-  let tries = 0;
-  for (const { index } of text.matchAll(/\{\s*"/g)) {
-    if (eventOf(text.slice(index))) return text.slice(index);
-    if (++tries === STARTS_TRIED) break;
+/** Where the object that opens at `start` closes, if its braces do. */
+function endOfObject(text: string, start: number): number {
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(start).matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[{}]/g)) {
+    if (token === "{") depth += 1;
+    if (token === "}" && --depth === 0) return start + index + 1;
   }
-  return undefined;
+  return text.length;
 }
 
-export function finalAnswer(message: string, { schema }: Pick<HostJob, "schema">): HostEnd {
-  if (byteLength(message) > SIZE.resultBytes) return TOO_LARGE;
-  const end = parseAnswer(closingJson(message) ?? message, "work");
+/** Nothing holds a model to the schema, so words and a fence may surround it. JSON inside a sentence is only quoted. */
+function lastJson(message: string): string | undefined {
+  let [found, from, misses]: [string | undefined, number, number] = [undefined, 0, 0];
+  const lineEnd = /[ \t`]*$/my;
+  for (const { index } of message.matchAll(/\{\s*"/g)) {
+    if (index < from) continue;
+    const end = endOfObject(message, index);
+    const json = message.slice(index, end);
+    if (eventOf(json)) {
+      lineEnd.lastIndex = end;
+      [found, from] = [lineEnd.test(message) ? json : found, end];
+    } else if (++misses === MOST_MISSES) return undefined;
+    // What came before a broken answer was not the last word.
+    else found = undefined;
+  }
+  return found;
+}
+
+/** Whether a message tries to give a result, however badly. */
+export function hasClaim(message: string): boolean {
+  return /["']outcome["']\s*:|[{,]\s*outcome\s*:|^\W*outcome\W*:\W*(progress|ask|wait|replan|repair)\b/im.test(message);
+}
+
+/** `claim` is the last earlier message with a result in it. Work that ends with none claims to be done, as a script's does. */
+export function finalAnswer({ message, claim }: { message: string; claim: string }, { role, schema }: Asked): HostEnd {
+  const text = schema || hasClaim(message) ? message : claim || message;
+  if (byteLength(text) > SIZE.resultBytes) return TOO_LARGE;
+  const isBareJson = /^\s*(```\w*\s*)?\{\s*"/.test(text);
+  if (!schema && mayEdit(role) && !hasClaim(text) && !isBareJson) return readResult({ outcome: "done", summary: text });
+  const end = parseAnswer(lastJson(text) ?? text, "work");
   return end.kind === "answer" && !schema ? readResult(end.value) : end;
 }

@@ -1,15 +1,15 @@
-import { shellWord } from "../../kernel/text.ts";
-import { shell } from "../../providers/run-process.ts";
 import type { HostJob } from "../host.ts";
+import { ownCommand } from "../launch.ts";
 import { NOT_IN_WORKTREE } from "../names.ts";
 import type { AcpAgent, AgentStart } from "./agent.ts";
 
-/** The owner's own command. It may tell a cost, but nothing says so beforehand. */
+/** The owner's own command. Whether it tells a cost shows in its first turn. */
 export const agent: AcpAgent = {
-  reportsCost: false,
+  reportsCost: true,
+  mayNeedFiles: true,
   ifMissing: NOT_IN_WORKTREE,
   ifLoggedOut: "The agent is not logged in, or its key was refused. Start it by itself and log in.",
-  start({ settings: { program, args, model } }: HostJob): AgentStart {
-    return { argv: shell([program, ...args.map(shellWord)].join(" ")), mode: "default", model };
+  start({ settings }: HostJob): AgentStart {
+    return { argv: ownCommand(settings), mode: "default", model: settings.model };
   },
 };

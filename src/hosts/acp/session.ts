@@ -1,4 +1,9 @@
-import type { ClientContext, NewSessionResponse as Session, SessionConfigOption } from "@agentclientprotocol/sdk";
+import type {
+  ClientContext,
+  NewSessionResponse as Session,
+  SessionConfigOption,
+  SessionConfigSelectOptions,
+} from "@agentclientprotocol/sdk";
 import type { AcpAgent, AgentStart } from "./agent.ts";
 
 export const AUTH_REQUIRED = -32000;
@@ -18,6 +23,10 @@ function optionFor({ configOptions }: Session, name: string): SessionConfigOptio
   return configOptions?.find(({ category, id }) => (category ?? id) === name);
 }
 
+function valuesOf(options: SessionConfigSelectOptions): string[] {
+  return options.flatMap((each) => ("value" in each ? each.value : valuesOf(each.options)));
+}
+
 /** The owner's default may be a mode that does not ask. */
 export async function chooseMode(peer: ClientContext, session: Session, { mode }: AgentStart): Promise<void> {
   const { sessionId, modes } = session;
@@ -25,7 +34,7 @@ export async function chooseMode(peer: ClientContext, session: Session, { mode }
   if (mode === undefined || mode === (modes?.currentModeId ?? option?.currentValue)) return;
   if (modes?.availableModes.some(({ id }) => id === mode))
     await peer.request("session/set_mode", { sessionId, modeId: mode });
-  else if (option?.type === "select" && option.options.some((each) => "value" in each && each.value === mode))
+  else if (option?.type === "select" && valuesOf(option.options).includes(mode))
     await peer.request("session/set_config_option", { sessionId, configId: option.id, value: mode });
 }
 

@@ -5,7 +5,8 @@ import { shellWord } from "../../kernel/text.ts";
 export const MAKES_IT_ASK = "true; ";
 
 /** Where agents put a path in a tool's input, which the protocol leaves to them. */
-const PATH_KEYS = /^(file_?path|path|(old|new|move)_?path|source|destination|cwd|workdir|dir_path)$/i;
+const PATH_KEYS = /^(\w*(paths?|files?|file_?name)|source|destination)$/i;
+const FOLDER_KEYS = /^(cwd|(work(ing)?_?)?dir(ectory)?|dir_path)$/i;
 
 /** An agent may never end its calls. */
 const REMEMBERED = 1_000;
@@ -16,36 +17,49 @@ export interface ToolCall {
   title: string;
   command: string | null;
   paths: string[];
+  /** Where it would run, if it says. */
+  folder: string | null;
 }
 
 function listOf(value: unknown): Record<string, unknown>[] {
   return Array.isArray(value) ? value.map(Object) : [];
 }
 
-function pathsIn({ locations, content, rawInput }: ToolCallUpdate): string[] {
-  const input = Object(rawInput);
-  return [...listOf(locations), ...listOf(content), input, ...listOf(input.files)]
+function textsAt(keys: RegExp, holders: object[]): string[] {
+  return holders
     .flatMap((holder) => Object.entries(holder))
-    .flatMap(([key, path]) => (PATH_KEYS.test(key) && typeof path === "string" ? path : []));
+    .flatMap(([key, value]) => (keys.test(key) ? value : []))
+    .filter((value) => typeof value === "string");
 }
 
 /** A list of words may only hand one command to a shell. */
-function commandIn({ rawInput }: ToolCallUpdate): string | undefined {
-  const { command } = Object(rawInput);
-  if (typeof command === "string") return command.slice(command.startsWith(MAKES_IT_ASK) ? MAKES_IT_ASK.length : 0);
-  if (!Array.isArray(command) || !command.every((word) => typeof word === "string")) return undefined;
-  const isWrapped = command.length === 3 && /^(\/(usr\/)?bin\/)?(ba|z)?sh -l?c$/.test(`${command[0]} ${command[1]}`);
-  return isWrapped ? command[2] : command.map(shellWord).join(" ");
+function commandIn(rawInput: unknown): string | undefined {
+  const { command, cmd, args } = Object(rawInput);
+  const given = typeof rawInput === "string" ? rawInput : (command ?? cmd);
+  const words = [given, Array.isArray(args) ? args : []].flat();
+  if (!words.every((word) => typeof word === "string")) return undefined;
+  const [first = "", ...rest] = words;
+  if (rest.length === 2 && /^(\/(usr\/)?bin\/)?(ba|z)?sh -l?c$/.test(`${first} ${rest[0]}`)) return rest[1];
+  const start = Array.isArray(given) ? shellWord(first) : first;
+  return [start.slice(start.startsWith(MAKES_IT_ASK) ? MAKES_IT_ASK.length : 0), ...rest.map(shellWord)].join(" ");
 }
 
-/** Gemini CLI gives a command only as the title, and Cursor may put it in backticks there. */
+/** The protocol requires only a title. Gemini CLI's is the bare command, and others put a verb or backticks to it. */
 export function commandOf({ command, title }: ToolCall): string {
-  return (command ?? title.replace(/^`([^`]*)`$/, "$1")).trim();
+  return (
+    command ?? title.replace(/^(Run|Running|Execute|Executing)( command)?:? /, "").replace(/^`([^`]*)`$/, "$1")
+  ).trim();
+}
+
+/** The files that a call names, or failing that the words of its title that look like one. */
+export function filesOf({ paths, title }: ToolCall): string[] {
+  return paths.length > 0 ? paths : title.split(/[\s`"'(),:]+/).filter((word) => /[/~]|\.\w|^\.\.$/.test(word));
 }
 
 export function describe(call: ToolCall): string {
   const subject = call.kind === "execute" ? commandOf(call) : (call.paths[0] ?? call.title);
-  return call.kind === "other" ? call.title || subject : `${call.kind} ${subject}`.trim();
+  const isTitled = call.kind === "other" || (call.kind !== "execute" && subject === call.title);
+  return (isTitled && call.title) || `${call.kind} ${subject}`.trim();
 }
 
 /** Each update holds only what is new, and so may a request for permission. */
@@ -53,13 +67,16 @@ export class ToolCalls {
   private readonly calls = new Map<string, ToolCall>();
 
   note(update: ToolCallUpdate): ToolCall {
-    const { toolCallId: id, kind, title, status } = update;
-    const call = this.calls.get(id) ?? { kind: "other", title: "", command: null, paths: [] };
+    const { toolCallId: id, kind, title, status, locations, content, rawInput } = update;
+    const input = typeof rawInput === "object" ? Object(rawInput) : {};
+    const call = this.calls.get(id) ?? { kind: "other", title: "", command: null, paths: [], folder: null };
     // opencode asks to leave the worktree under the kind `other`, whatever the tool is.
     if (typeof kind === "string" && kind !== "other") call.kind = kind;
     if (typeof title === "string") call.title = title;
-    call.command = commandIn(update) ?? call.command;
-    call.paths = [...new Set([...call.paths, ...pathsIn(update)])];
+    call.command = commandIn(rawInput) ?? call.command;
+    call.folder = textsAt(FOLDER_KEYS, [input])[0] ?? call.folder;
+    const paths = textsAt(PATH_KEYS, [...listOf(locations), ...listOf(content), input, ...listOf(input.files)]);
+    call.paths = [...new Set([...call.paths, ...paths, ...(call.folder === null ? [] : [call.folder])])];
     if (status === "completed" || status === "failed") this.calls.delete(id);
     else this.calls.set(id, call);
     if (this.calls.size > REMEMBERED) this.calls.delete(this.calls.keys().next().value ?? id);

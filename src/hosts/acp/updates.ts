@@ -2,6 +2,7 @@ import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { SIZE } from "../../kernel/limits.ts";
 import { NO_USAGE, type Usage } from "../../kernel/turn.ts";
 import { usageOf } from "../result.ts";
+import { hasClaim } from "./final-answer.ts";
 import { describe, type ToolCall, ToolCalls } from "./tool-calls.ts";
 
 type Tokens = Partial<
@@ -21,6 +22,8 @@ export class Updates {
   private isMessageOver = false;
   /** What it has said since its last tool call. It stops growing once it is too large for an answer. */
   message = "";
+  /** An agent may give its result, and then use one more tool and sign off. */
+  claim = "";
   usage: Usage = NO_USAGE;
 
   /** Returns what the agent is doing. */
@@ -63,8 +66,9 @@ export class Updates {
   }
 
   private endMessage(): string[] {
-    const said = this.isMessageOver ? [] : [this.message];
+    if (this.isMessageOver) return [];
     this.isMessageOver = true;
-    return said;
+    if (hasClaim(this.message)) this.claim = this.message;
+    return [this.message];
   }
 }
