@@ -71,6 +71,7 @@ test("a call that gives no location is judged by the files in its input, or else
   const edit = (title, rawInput?) => ({ kind: "edit", title, rawInput });
   const inside = [
     edit("Edit a.txt"),
+    { content: [{ type: "diff", path: "a" }] },
     edit(`Write \`${worktree}/a\``),
     edit("Edit", { target_file: "a", cwd: worktree }),
   ];

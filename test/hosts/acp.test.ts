@@ -21,7 +21,7 @@ describe("how a turn ends", () => {
     ["max_turn_requests", [stops("max_turn_requests")], { kind: "failed", reason: saying("its own limit") }],
     ["cancelled by another", [DONE, stops("cancelled")], { kind: "failed", reason: saying("cancelled") }],
     ["prose", [{ say: "Mended it." }], { result: { outcome: "done", summary: "Mended it." } }],
-    ["a denial", [running("node x")], { result: { outcome: "ask" } }],
+    ["a denial", [running("node x")], { result: { outcome: "repair", summary: saying("node x") } }],
     [
       "a result before one more tool",
       [answer({ outcome: "wait" }), { update: { sessionUpdate: "tool_call", toolCallId: "1" } }, { say: "Bye." }],

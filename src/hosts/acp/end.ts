@@ -1,6 +1,6 @@
 import type { RequestError } from "@agentclientprotocol/sdk";
 import { formatDuration } from "../../kernel/duration.ts";
-import type { HostEnd } from "../../kernel/host-report.ts";
+import type { Denial, HostEnd } from "../../kernel/host-report.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip, oneLine, quoted } from "../../kernel/text.ts";
 import { CUT_OFF, REFUSED } from "../answer.ts";
@@ -16,8 +16,7 @@ import { AUTH_REQUIRED } from "./session.ts";
 const NOT_ACP =
   "The host does not answer in version 1 of the Agent Client Protocol. Check its command and its version.";
 
-const NO_COST =
-  "The agent told no cost, so the cost cap cannot hold. Cap its turns instead: --max-cost none --max-turns N";
+const NO_COST = "The agent told no cost, so the cost cap cannot hold. Lift it with: pawl goal edit --max-cost none";
 
 const METHOD_NOT_FOUND = -32601;
 
@@ -28,7 +27,7 @@ export interface Ending {
   launched: Launched;
   stage: Stage;
   reply: Reply | undefined;
-  wasDenied: boolean;
+  denied: readonly Denial[];
 }
 
 /** The protocol has a code for a missing login alone. Agents give the status of the model's service as the code, or beside it. */
@@ -47,16 +46,17 @@ function errorEnd({ code, message, data }: RequestError, { agent, events, stage 
   return failed(code === METHOD_NOT_FOUND ? NOT_ACP : "The agent could not open a session.", said, true);
 }
 
-function stopEnd(stopReason: unknown, { job, events, wasDenied }: Ending): HostEnd {
+function stopEnd(stopReason: unknown, { job, events, denied }: Ending): HostEnd {
   if (stopReason === "end_turn") return finalAnswer(events.updates, job);
   if (stopReason === "max_tokens") return CUT_OFF;
   if (stopReason === "refusal") return REFUSED;
   if (stopReason === "max_turn_requests") return failed("The agent reached its own limit of requests in a turn.");
   // Some agents give up at the first denial. That is no failure of the host's, and only the owner can help.
-  if (stopReason === "cancelled" && wasDenied)
+  const denial = denied.at(-1);
+  if (stopReason === "cancelled" && denial)
     return job.schema
       ? malformed("the agent stopped when it was denied a permission.")
-      : readResult({ outcome: "ask" });
+      : readResult({ outcome: "repair", summary: `Denied: ${denial.what}` });
   return failed(`The agent stopped with the reason ${quoted(typeof stopReason === "string" ? stopReason : "")}.`);
 }
 

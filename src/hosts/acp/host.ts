@@ -19,7 +19,7 @@ export function acpHost(agent: AcpAgent): Host {
       const launched = await launch(job, { ...start, events, dialogue }).finally(() => events.wire.close());
       const reply = await dialogue.reply;
       const { stage, denied } = dialogue;
-      const ending = { job, agent, events, launched, stage, reply, wasDenied: denied.length > 0 };
+      const ending = { job, agent, events, launched, stage, reply, denied };
       return { end: stoppedEnd(job, launched) ?? endOf(ending), usage: events.usage, denied };
     },
   };

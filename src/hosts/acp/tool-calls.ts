@@ -72,6 +72,7 @@ export class ToolCalls {
     const call = this.calls.get(id) ?? { kind: "other", title: "", command: null, paths: [], folder: null };
     // opencode asks to leave the worktree under the kind `other`, whatever the tool is.
     if (typeof kind === "string" && kind !== "other") call.kind = kind;
+    if (call.kind === "other" && listOf(content).some(({ type }) => type === "diff")) call.kind = "edit";
     if (typeof title === "string") call.title = title;
     call.command = commandIn(rawInput) ?? call.command;
     call.folder = textsAt(FOLDER_KEYS, [input])[0] ?? call.folder;
