@@ -165,6 +165,41 @@ describe("install and uninstall", () => {
     }
   });
 
+  test("the user's Cursor, and a block on its own, are taken out with no record", async () => {
+    const { box, pawl } = await rig({ "AGENTS.md": "Mine\n", "../home/.cursor/mcp.json": '{"mine": 1}' });
+    const before = treeOf(box);
+    await pawl.install({ host: "cursor", user: true });
+    await pawl.install({ host: "codex" });
+    for (const path of ["../home/.cursor/pawl-install.json", ".codex", ".agents"])
+      fs.rmSync(join(box.project, path), { recursive: true });
+    expect(await diagnosed(pawl)).toEqual([expect.stringMatching(/^warning install cursor --user/)]);
+    await pawl.uninstall({ host: "cursor", user: true });
+    await pawl.uninstall({ host: "codex" });
+    expect(treeOf(box)).toEqual(before);
+  });
+
+  test("without git, a subfolder belongs to the installation above it, but not to the user's", async () => {
+    const { box, pawl } = await rig({ "sub/a": "", "../home/other/a": "" });
+    await pawl.install({ host: "cursor" });
+    await pawl.install({ host: "cursor", user: true });
+    const removed = async (cwd) => (await (await open(box, { cwd })).uninstall({ host: "cursor" })).files;
+    expect(await removed(join(box.env.HOME, "other"))).toEqual([]);
+    expect(await removed(join(box.project, "sub"))).toHaveLength(3);
+  });
+
+  test("Codex's trust in a pawl hook of the user's own stays with that hook", async () => {
+    const hooks = '{"hooks": {"Stop": [{"hooks": [{"command": "pawl hook stop"}]}]}}';
+    const { box, pawl } = await rig({ ".codex/hooks.json": hooks });
+    box.write(
+      "../home/.codex/config.toml",
+      `[hooks.state."${box.project}/.codex/hooks.json:stop:0:0"]\nenabled = true\n`,
+    );
+    const before = treeOf(box);
+    await pawl.install({ host: "codex" });
+    await pawl.uninstall({ host: "codex" });
+    expect(treeOf(box)).toEqual(before);
+  });
+
   test("only the owner may, and not as a project in the home folder", async () => {
     const { box, pawl } = await rig();
     expect(await codeOf(pawl.install({ host: "claude", agent: "a" }))).toBe("owner_only");
@@ -188,6 +223,50 @@ describe("install and uninstall", () => {
     const { stdout } = await box.text("install", "claude", "--dry-run");
     expect(stdout).toMatch(/change {2}.*\.claude\/settings\.json\n(.*\n){2}.*"PAWL_AGENT": "claude"/);
     expect(stdout).not.toContain("mine");
+  });
+});
+
+describe("a cloned project", () => {
+  test.each([
+    [".codex/pawl-install.json", "../../home/notes.json"],
+    [".agents/skills/pawl-work", "../../../home"],
+    ["AGENTS.md", "../home/.bashrc"],
+    ["AGENTS.md", "../home/.profile"],
+    [".codex", ".codex"],
+  ])("cannot reach another file through a link at %s to %s", async (path, target) => {
+    const { box, pawl } = await rig({ "../home/notes.json": "{}", "../home/.bashrc": "# mine\n" });
+    fs.mkdirSync(join(box.project, path, ".."), { recursive: true });
+    fs.symlinkSync(target, join(box.project, path));
+    const before = treeOf(box);
+    expect(await codeOf(pawl.install({ host: "codex" }))).toBe("bad_settings");
+    await pawl.uninstall({ host: "codex" }).catch((error) => expect(error.code).toBe("bad_settings"));
+    expect(treeOf(box)).toEqual(before);
+  });
+
+  test("may share a file of the same type, and the answer says where that is", async () => {
+    const { box, pawl } = await rig();
+    const shared = box.write("../home/rules.md", "Mine\n");
+    fs.symlinkSync(shared, join(box.project, "AGENTS.md"));
+    expect((await pawl.install({ host: "codex" })).files.at(-1)).toMatchObject({ path: shared, action: "change" });
+  });
+
+  const SETTINGS = '{"permissions": {"deny": ["Read"]}, "hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}';
+  const [path, created] = [".claude/settings.json", true];
+  const adding = (added) => [{ kind: "settings", path, created, added: [{ value: "Read", depth: 1, ...added }] }];
+  test.each([
+    [adding({ kind: "server", path: ["permissions", "deny"] })],
+    [adding({ kind: "rule", path: ["permissions", "deny"] })],
+    [adding({ kind: "hook", path: ["hooks", "Stop"] })],
+    [[{ kind: "whole", path, created, digest: digestOf(SETTINGS) }]],
+    [[{ kind: "whole", path: ".claude/skills/pawl/notes.txt", created, digest: digestOf("Mine") }]],
+    [[]],
+  ])("cannot claim what is the user's in its record (%#)", async (files) => {
+    const { box, pawl } = await rig({ [path]: SETTINGS, ".claude/skills/pawl/notes.txt": "Mine" });
+    fs.mkdirSync(join(box.project, "empty"));
+    const [before, launch] = [treeOf(box), { argv: ["pawl"], typed: "pawl", home: null }];
+    box.write(".claude/pawl-install.json", JSON.stringify({ launch, folders: ["empty"], files }));
+    await pawl.uninstall({ host: "claude" });
+    expect(treeOf(box)).toEqual(before);
   });
 });
 
@@ -238,6 +317,8 @@ describe("doctor", () => {
   test.each([
     [SETTINGS, '"PAWL_AGENT"', '"OTHER"', /^fault .*missing from settings.json/],
     [`${PLUGIN}/hooks/hooks.json`, '"Stop"', '"Stopped"', /^fault .*missing from skills\/pawl\/hooks/],
+    [`${PLUGIN}/.claude-plugin/plugin.json`, /.*/s, "", /^fault .*missing from .*plugin.json/],
+    [`${PLUGIN}/skills/work/SKILL.md`, /.*/s, "\n", /^fault .*missing from .*SKILL.md/],
     [`${PLUGIN}/.mcp.json`, "bin/pawl", "gone/pawl", /^fault .*gone\/pawl, which cannot be found/],
     [`${PLUGIN}/hooks/hooks.json`, "bin/pawl", "gone/pawl", /^warning .*changed/],
   ])("notices a broken %s (%s), which install mends", async (path, from, to, said) => {
@@ -252,6 +333,7 @@ describe("doctor", () => {
   const CONFIG = "../home/.codex/config.toml";
   test.each([
     ["claude", SETTINGS, "{", "{{", /^fault .*not valid JSON/],
+    ["claude", `${PLUGIN}/.claude-plugin/plugin.json`, "{", "{{", /^fault .*not valid JSON/],
     ["claude", SETTINGS, "{", "{ // mine", /ignores all of/],
     ["claude", SETTINGS, "{", '{"disableAllHooks": true,', /disableAllHooks/],
     ["claude", SETTINGS, "{", '{"enabledPlugins": {"pawl@skills-dir": false},', /plugin is disabled/],
@@ -264,6 +346,20 @@ describe("doctor", () => {
     await pawl.install({ host: host as "claude", user: true });
     edit(box, path, from, to);
     expect(await diagnosed(pawl)).toContainEqual(expect.stringMatching(said));
+  });
+
+  test("notices that a new AGENTS.md hides the file that Codex read before", async () => {
+    const { box, pawl } = await rig({
+      "CLAUDE.md": "Mine\n",
+      [CONFIG]: 'project_doc_fallback_filenames = ["CLAUDE.md"]',
+    });
+    const hidden = expect.stringContaining("in place of CLAUDE.md");
+    await pawl.install({ host: "codex" });
+    expect(await diagnosed(pawl)).toContainEqual(hidden);
+    fs.rmSync(join(box.project, "AGENTS.md"));
+    fs.symlinkSync("CLAUDE.md", join(box.project, "AGENTS.md"));
+    await pawl.install({ host: "codex" });
+    expect(await diagnosed(pawl)).not.toContainEqual(hidden);
   });
 
   test("knows that Codex takes a linked worktree's hooks from the main checkout", async () => {

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Layout } from "./layout.ts";
-import { placeOf } from "./settings.ts";
+import { placeOf, type Setting } from "./settings.ts";
 import { type Path, type Table, valueAt } from "./syntax.ts";
 import { toml } from "./toml.ts";
 
@@ -11,8 +10,7 @@ export interface HookTrust {
 }
 
 /** Codex files its trust under the hook's position, as a hash of the hook with its keys in order. */
-export function hookTrusts({ parts }: Layout, hooksFile: string, hooks: unknown): HookTrust[] {
-  const settings = parts.flatMap((part) => (part.kind === "settings" ? part.settings : []));
+export function hookTrusts(settings: readonly Setting[], hooksFile: string, hooks: unknown): HookTrust[] {
   return settings.flatMap((setting) => {
     const place = setting.kind === "hook" && placeOf(hooks, setting);
     if (!place) return [];

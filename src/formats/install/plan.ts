@@ -4,8 +4,8 @@ import { json } from "./json.ts";
 import type { Layout, Part } from "./layout.ts";
 import { blockIn, withBlock, withoutBlock } from "./marked-block.ts";
 import { digestOf, type InstallRecord, parseRecord, recordText, type Written } from "./record.ts";
-import { placeOf, withoutSettings, withSettings } from "./settings.ts";
-import { type Syntax, Unfit } from "./syntax.ts";
+import { isSame, placeOf, withoutSettings, withSettings } from "./settings.ts";
+import { isTable, type Syntax, Unfit, valueAt } from "./syntax.ts";
 import { toml } from "./toml.ts";
 
 /** The files under an installation's root. */
@@ -30,6 +30,8 @@ export interface Plan {
   folders: string[];
 }
 
+export const MEND_IT = "Nothing was changed. Mend that file or move it away, and run this again.";
+
 export const syntaxOf = (path: string): Syntax => (path.endsWith(".toml") ? toml : json);
 
 /** Works on one file's text, and names that file if it is unfit. */
@@ -39,8 +41,7 @@ export function inFile<T>(files: Files, path: string, work: (text: string | unde
   } catch (error) {
     if (!(error instanceof Unfit)) throw error;
     const file = posix.resolve(files.root, path);
-    const hint = "Nothing was changed. Mend that file or move it away, and run this again.";
-    throw refusal("bad_settings", `${file} is left as it is: ${error.message}.`, hint, { file });
+    throw refusal("bad_settings", `${file} is left as it is: ${error.message}.`, MEND_IT, { file });
   }
 }
 
@@ -55,31 +56,53 @@ export function textOf(part: Part): string {
   return part.kind === "block" ? withBlock("", part.text) : part.text;
 }
 
+/** A file of Pawl's that has been emptied is lost, and no edit to keep. */
+const isLost = (text: string): boolean => text.trim() === "";
+
 /** Whether a file has all of a part, in whatever version. */
 export function holds(files: Files, part: Part): boolean {
-  return inFile(files, part.path, (text) => {
-    if (text === undefined || part.kind === "whole") return text !== undefined;
+  return inFile(files, part.path, (text = "") => {
     if (part.kind === "block") return blockIn(text) !== undefined;
+    if (part.kind === "whole") return part.path.endsWith(".json") ? isTable(json.read(text)) : !isLost(text);
     const root = syntaxOf(part.path).read(text);
     return part.settings.every((setting) => placeOf(root, setting));
   });
 }
 
-/** Where the record is lost but Pawl's own texts are there, all that has Pawl's names is taken for Pawl's. */
+/** Whether a file shows that install has been here: by its markers, or by a text or server just as install writes it. */
+function isTraceOf(files: Files, part: Part): boolean {
+  try {
+    const text = files.read(part.path) ?? "";
+    if (part.kind === "block") return blockIn(text) !== undefined;
+    if (part.kind === "whole") return digestOf(text) === digestOf(part.text);
+    const server = part.settings.find(({ kind }) => kind === "server");
+    return server !== undefined && isSame(valueAt(syntaxOf(part.path).read(text), server.path), server.value);
+  } catch (error) {
+    if (error instanceof Unfit) return false;
+    throw error;
+  }
+}
+
+function assumed(part: Part): Written {
+  const { kind, path } = part;
+  if (kind === "settings")
+    return { kind, path, created: true, added: part.settings.map((setting) => ({ ...setting, depth: -1 })) };
+  return kind === "block" ? { kind, path, created: true } : { kind, path, created: true, digest: digestOf(part.text) };
+}
+
+/**
+ * Where the record is lost but a trace is there, all that has Pawl's names is taken for Pawl's. The block alone is
+ * no installation: a colleague may have committed just that.
+ */
 export function recordOf(layout: Layout, files: Files): InstallRecord | undefined {
   const saved = inFile(files, layout.record, (text) => text);
   const record = parseRecord(saved);
-  const isUnedited = (part: Part): boolean =>
-    part.kind === "whole" && inFile(files, part.path, (text = "") => digestOf(text) === digestOf(part.text));
-  if (record || (saved === undefined && !layout.parts.some(isUnedited))) return record;
-  const assumed = (part: Part): Written => {
-    const { kind, path } = part;
-    if (kind === "settings")
-      return { kind, path, created: true, added: part.settings.map((setting) => ({ ...setting, depth: -1 })) };
-    return kind === "block"
-      ? { kind, path, created: true }
-      : { kind, path, created: true, digest: digestOf(part.text) };
-  };
+  if (record) {
+    const around = foldersOf(record.files.map(({ path }) => path));
+    return { ...record, folders: around.filter((folder) => record.folders.includes(folder)) };
+  }
+  if (saved === undefined && !layout.parts.some((part) => part.kind !== "block" && isTraceOf(files, part)))
+    return undefined;
   const folders = foldersOf(layout.parts.map(({ path }) => path)).filter((folder) => folder !== ".");
   return { launch: layout.launch, folders, files: layout.parts.map(assumed) };
 }
@@ -89,7 +112,7 @@ function takeOut(plan: Plan, files: Files, written: Written): void {
   inFile(files, path, (text) => {
     if (text === undefined) return;
     if (written.kind === "whole") {
-      if (digestOf(text) === written.digest) plan.changes.push({ path, text: null });
+      if (isLost(text) || digestOf(text) === written.digest) plan.changes.push({ path, text: null });
       else plan.kept.push(path);
       return;
     }
@@ -115,7 +138,8 @@ function putIn(plan: Plan, files: Files, part: Part, earlier: Written | undefine
     }
     const digest = digestOf(part.text);
     if (text === undefined || digestOf(text) !== digest) {
-      if (text === undefined || (earlier?.kind === kind && earlier.digest === digestOf(text))) write(part.text);
+      if (text === undefined || isLost(text) || (earlier?.kind === kind && earlier.digest === digestOf(text)))
+        write(part.text);
       else plan.kept.push(path);
     }
     return { kind, path, created, digest };
@@ -145,7 +169,8 @@ export function planInstall(layout: Layout, files: Files): Plan {
 export function planUninstall(layout: Layout, files: Files): Plan {
   const record = recordOf(layout, files);
   const plan: Plan = { changes: [], kept: [], folders: record?.folders ?? [] };
-  for (const written of record?.files ?? []) takeOut(plan, files, written);
+  const all = record?.files ?? layout.parts.filter((part) => isTraceOf(files, part)).map(assumed);
+  for (const written of all) takeOut(plan, files, written);
   if (files.has(layout.record)) plan.changes.push({ path: layout.record, text: null });
   return plan;
 }

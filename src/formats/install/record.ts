@@ -1,9 +1,15 @@
 import { createHash } from "node:crypto";
 import * as z from "zod/mini";
+import { isPawls } from "./settings.ts";
 
-/** A record may come with a cloned project, so it can name only the kinds of place that install writes. */
-const OWN_PATH =
-  /^(?!.*\.\.)(AGENTS\.md|(\.(claude|codex|cursor|agents)\/)?((skills|rules)\/pawl[\w./-]*|(settings|hooks|mcp)\.json|config\.toml))$/;
+/** A record may come with a cloned project, so it can name only the kinds of file and setting that install writes. */
+function fileIn(names: RegExp): { path: z.ZodMiniString<string>; created: z.ZodMiniBoolean<boolean> } {
+  const folders = /^(\.(claude|codex|cursor|agents)\/)?(rules\/|skills\/pawl[\w-]*\/(\.?[\w-]+\/)*)?/;
+  return { path: z.string().check(z.regex(new RegExp(`${folders.source}(${names.source})$`))), created: z.boolean() };
+}
+
+const SETTINGS = /(settings|hooks|\.?mcp)\.json|config\.toml/;
+const WHOLE = /(?<=\/pawl.*)(SKILL\.md|plugin\.json)|pawl[\w-]*\.mdc/;
 
 const added = z.object({
   kind: z.enum(["server", "variable", "rule", "hook"]),
@@ -13,17 +19,15 @@ const added = z.object({
   blank: z.optional(z.string().check(z.regex(/^\s*$/))),
 });
 
-const file = { path: z.string().check(z.regex(OWN_PATH)), created: z.boolean() };
-
 const schema = z.object({
   launch: z.object({ argv: z.array(z.string()), typed: z.string(), home: z.nullable(z.string()) }),
   /** Those that install made, innermost first. */
-  folders: z.array(z.string().check(z.regex(/^(?!\/|.*\.\.)/))),
+  folders: z.array(z.string()),
   files: z.array(
     z.union([
-      z.object({ ...file, kind: z.literal("settings"), added: z.array(added) }),
-      z.object({ ...file, kind: z.literal("block") }),
-      z.object({ ...file, kind: z.literal("whole"), digest: z.string() }),
+      z.object({ ...fileIn(SETTINGS), kind: z.literal("settings"), added: z.array(added.check(z.refine(isPawls))) }),
+      z.object({ ...fileIn(/^AGENTS\.md/), kind: z.literal("block") }),
+      z.object({ ...fileIn(WHOLE), kind: z.literal("whole"), digest: z.string() }),
     ]),
   ),
 });

@@ -17,19 +17,26 @@ export type Added = Setting & Before;
 /** How Pawl is started. Install always mends these, and leaves the user's changes to every other key. */
 const WIRING = ["command", "args"];
 
-const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(structuredClone(a), structuredClone(b));
+export const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(structuredClone(a), structuredClone(b));
 const listAt = (root: unknown, path: Path): unknown[] => [valueAt(root, path) ?? []].flat();
+
+const callOf = (handler: unknown): string | undefined =>
+  /\bpawl(?:\.cjs)?["']? (hook [a-z-]+)/.exec(String(valueAt(handler, ["command"])))?.[1];
+
+/** Whether a setting has Pawl's name, as all that install adds have. */
+export function isPawls({ kind, path, value }: Setting): boolean {
+  if (kind === "hook") return callOf(valueAt(value, ["hooks", 0])) !== undefined;
+  return kind === "rule" ? /pawl_pawl|pawl:pawl/.test(String(value)) : /^(pawl$|PAWL_)/.test(path.at(-1) ?? "");
+}
 
 /** Where a setting is now. A hook is known by its command, whatever path that gives for Pawl; its handler is returned. */
 export function placeOf(root: unknown, { kind, path, value }: Setting): Path | undefined {
   if (kind === "server" || kind === "variable") return valueAt(root, path) === undefined ? undefined : path;
   const items = Array.isArray(valueAt(root, path)) ? listAt(root, path) : [];
   if (kind === "rule") return items.includes(value) ? [...path, items.indexOf(value)] : undefined;
-  const call = (handler: unknown): string | undefined =>
-    /\bpawl(?:\.cjs)?["']? (hook [a-z-]+)/.exec(String(valueAt(handler, ["command"])))?.[1];
-  const own = call(valueAt(value, ["hooks", 0]));
+  const own = callOf(valueAt(value, ["hooks", 0]));
   for (const [group, item] of items.entries()) {
-    const handler = listAt(item, ["hooks"]).findIndex((each) => call(each) === own);
+    const handler = listAt(item, ["hooks"]).findIndex((each) => own !== undefined && callOf(each) === own);
     if (handler >= 0) return [...path, group, "hooks", handler];
   }
   return undefined;

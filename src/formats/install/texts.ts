@@ -16,7 +16,7 @@ export function skills(pawl: string): Skill[] {
 
 1. Look at the project for the command that would prove the work done, at best one that fails now, and for the files that may change. Ask only for what you cannot find.
 2. Call \`add\` with \`objective\`, \`check\` and \`scope\`. It asks the person to confirm the goal. If it gives a command for their own terminal instead, show that as it is, and wait.
-3. Once it is confirmed, call \`add\` with a \`title\` for each slice of work, and a \`check\` where one slice has its own.
+3. Once it is confirmed, call \`add\` for each slice of work, with the goal's id as \`goal\`, a \`title\`, and a \`check\` where the slice has its own. If such a check waits for approval, call \`inbox\`.
 4. Offer to work on it here, or to leave it to \`${pawl} run\` in their own terminal.`,
     },
     {
@@ -25,7 +25,7 @@ export function skills(pawl: string): Skill[] {
         "Work through a Pawl goal's todos in this session. Use when asked to work on, or go on with, a Pawl goal.",
       body: `Work with the tools of the \`pawl\` MCP server.
 
-1. Call \`claim\` with \`loop: true\`, which keeps this session going while there is work. For one todo only, leave \`loop\` out. If it refuses, tell the person why, and stop.
+1. Call \`claim\` with \`loop: true\`, which keeps this session going while there is work. For one todo only, leave \`loop\` out. Give \`goal\` if the person named one. If it says to add todos, plan them with \`add\` and claim again. If it refuses for another reason, tell the person why, and stop.
 2. Do that todo. Its answer has the check, the handoff and the notes that apply.
 3. Call \`complete\`, with \`evidence\` and a \`handoff\`. Pawl runs the checks itself. If it is still verifying, call it again. If it refuses, mend what it names and call it again.
 4. Go on as its answer says.
@@ -70,7 +70,7 @@ For a change that only they may make, such as a higher limit, call \`inbox\` wit
 export function standingText(pawl: string): string {
   return `## Pawl
 
-Pawl keeps goals and todos, and verifies work itself. When asked to work on a Pawl goal, use the tools of the \`pawl\` MCP server: \`status\`, then \`claim\` a todo, do it, and \`complete\` it. \`ask\` and \`inbox\` put decisions to the person, who alone can answer them. Prefer the tools to \`${pawl}\` in a shell, where a sandbox may keep it from its data.
+Pawl keeps goals and todos, and verifies work itself. When asked to work on a Pawl goal, use the tools of the \`pawl\` MCP server: \`status\`, then \`claim\` a todo, do it, and \`complete\` it. \`ask\` and \`inbox\` put decisions to the person, who alone can answer them. Prefer the tools to \`${pawl}\` in a shell, where a sandbox may keep it from its data. Without the tools, give every such command \`--agent\` and your name.
 
 If your prompt is a brief from Pawl, its todo is claimed already: follow the brief instead.`;
 }

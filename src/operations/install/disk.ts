@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, extname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Files, Plan } from "../../formats/install/plan.ts";
+import { type Files, MEND_IT, type Plan } from "../../formats/install/plan.ts";
 import { Unfit } from "../../formats/install/syntax.ts";
 import { codeOf, messageOf, refusal } from "../../kernel/errors.ts";
 import { foldersUp } from "../../providers/checkout.ts";
@@ -51,10 +51,27 @@ export function filesUnder(root: string): Files {
 
 /** Where a path leads, whether or not anything is there. A linked dotfile stays a link. */
 export function realPathOf(path: string): string {
-  if (fs.existsSync(path)) return fs.realpathSync(path);
-  const folder = realPathOf(dirname(path));
-  const isDangling = entryAt(path)?.isSymbolicLink();
-  return isDangling ? realPathOf(resolve(folder, fs.readlinkSync(path))) : resolve(folder, basename(path));
+  try {
+    return fs.realpathSync(path);
+  } catch (error) {
+    const folder = realPathOf(dirname(path));
+    const isDangling = codeOf(error) === "ENOENT" && entryAt(path)?.isSymbolicLink();
+    return isDangling ? realPathOf(resolve(folder, fs.readlinkSync(path))) : resolve(folder, basename(path));
+  }
+}
+
+/**
+ * A project may be a stranger's, whose links could turn a write or a removal on any file of the user's. So a file with
+ * Pawl's name must lead to one of that name, and any other may leave the project only for a file of its own type.
+ */
+export function projectFilesUnder(root: string): Files {
+  const files = filesUnder(root);
+  const read = (path: string): string | undefined => {
+    const [text, real, own] = [files.read(path), realPathOf(resolve(root, path)), /\/pawl.*/.exec(path)?.[0]];
+    if (real.endsWith(own ?? extname(path)) || (!own && real.startsWith(`${realPathOf(root)}/`))) return text;
+    throw new Unfit(`a link leads from it to ${real}`);
+  };
+  return { ...files, read };
 }
 
 /** The file keeps its mode. Where it can be replaced whole, a reader sees the old bytes or the new. */
@@ -109,8 +126,7 @@ export function carryOut(root: string, { changes, folders }: Plan, isDry: boolea
   } catch (error) {
     for (const step of steps) if (!isDeepStrictEqual(bytesOf(step.file), step.old)) put(step.file, step.old);
     for (const folder of absent.sort().reverse()) removeIfEmpty(folder);
-    const hint = "Nothing was changed. Mend that file or move it away, and run this again.";
-    throw refusal("cannot_write", `${file} cannot be changed: ${messageOf(error)}`, hint, { file });
+    throw refusal("cannot_write", `${file} cannot be changed: ${messageOf(error)}`, MEND_IT, { file });
   }
   for (const folder of folders) removeIfEmpty(resolve(root, folder));
 }

@@ -6,7 +6,7 @@ import { columns, lines, quotation } from "../../views/layout.ts";
 import type { BareContext } from "../context.ts";
 import { choice, toggle } from "../fields.ts";
 import type { Parsed } from "../operation.ts";
-import { carryOut } from "./disk.ts";
+import { carryOut, realPathOf } from "./disk.ts";
 import type { Notice } from "./obstacles.ts";
 import { commandFor, isUsersFolder, type Place, placeFor } from "./place.ts";
 
@@ -23,7 +23,7 @@ export interface Installation {
   host: InstallHost;
   scope: Scope;
   dry_run: boolean;
-  /** `content` is Pawl's part of the file, and none of the user's. */
+  /** `path` is where any link leads. `content` is Pawl's part of the file, and none of the user's. */
   files: { path: string; action: "create" | "change" | "remove"; content: string | null }[];
   notices: Notice[];
 }
@@ -31,8 +31,12 @@ export interface Installation {
 export function chosenPlace(context: BareContext, { host, user }: Parsed<typeof fields>, verb: string): Place {
   const place = placeFor(context, host, user ? "user" : "project");
   if (!isUsersFolder(place, context.env)) return place;
-  const hint = `Go to a project, or run: ${commandFor(verb, { host, scope: "user" })}`;
-  throw badInput("bad_usage", "The settings in this folder are yours for all projects.", hint);
+  const hint = `Go to a project with a git repository of its own, or run: ${commandFor(verb, { host, scope: "user" })}`;
+  throw badInput(
+    "bad_usage",
+    `The project here is ${place.files.root}, whose settings are yours for all projects.`,
+    hint,
+  );
 }
 
 function otherScope(context: BareContext, { host, scope }: Place): Notice[] {
@@ -47,7 +51,11 @@ export function carriedOut(context: BareContext, place: Place, plan: Plan, isDry
   const shown = plan.changes.map(({ path, text }): Installation["files"][number] => {
     const part = layout.parts.find((each) => each.path === path);
     const action = text === null ? "remove" : files.has(path) ? "change" : "create";
-    return { path: resolve(files.root, path), action, content: part && text !== null ? textOf(part) : null };
+    return {
+      path: realPathOf(resolve(files.root, path)),
+      action,
+      content: part && text !== null ? textOf(part) : null,
+    };
   });
   carryOut(files.root, plan, isDry);
   const kept = plan.kept.map((path) => ({

@@ -1,15 +1,16 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { type HookTrust, hookTrusts, isTrusted } from "../../formats/install/codex-trust.ts";
 import { CLAUDE_SERVER, RECORD } from "../../formats/install/layout.ts";
+import { withoutBlock } from "../../formats/install/marked-block.ts";
 import { type Files, syntaxOf } from "../../formats/install/plan.ts";
+import type { Setting } from "../../formats/install/settings.ts";
 import { type Path, Unfit, valueAt } from "../../formats/install/syntax.ts";
 import { checkoutAt, projectRootOf } from "../../providers/checkout.ts";
 import type { Env } from "../../providers/environment.ts";
 import { readJson } from "../../providers/files.ts";
 import { bytesOf, encodingOf, filesUnder, realPathOf } from "./disk.ts";
-import { type Place, userFolderOf } from "./place.ts";
+import { homeOf, type Place, userFolderOf } from "./place.ts";
 
 /** Something of the user's own that keeps a whole installation from working. Pawl names it, and changes none of it. */
 export interface Notice {
@@ -20,9 +21,9 @@ export interface Notice {
 type Maybe = Notice | false;
 
 /** Nothing for a file that cannot be read. */
-function settingsOf(files: Files, path: string): unknown {
+function settingsOf({ root }: Files, path: string): unknown {
   try {
-    return syntaxOf(path).read(files.read(path) ?? "");
+    return syntaxOf(path).read(filesUnder(root).read(path) ?? "");
   } catch (error) {
     if (error instanceof Unfit) return undefined;
     throw error;
@@ -49,7 +50,7 @@ function agentNamed(agent: unknown, host: string): Maybe {
 function claude({ scope, files }: Place, env: Env): Maybe[] {
   const own = scope === "project" ? [".claude/settings.json", ".claude/settings.local.json"] : [];
   const setting = layered(files, [join(userFolderOf("claude", env), "settings.json"), ...own]);
-  const state = readJson(join(env.CLAUDE_CONFIG_DIR || env.HOME || homedir(), ".claude.json"));
+  const state = readJson(join(env.CLAUDE_CONFIG_DIR || homeOf(env), ".claude.json"));
   const chosen = (key: string): unknown[] =>
     namesOf(files.root).map((folder) => valueAt(state, ["projects", folder, key]));
   return [
@@ -72,17 +73,21 @@ function claude({ scope, files }: Place, env: Env): Maybe[] {
 }
 
 /** Codex may know the hooks' file by its own path or by the real one. */
-export function codexTrusts({ scope, layout, files }: Place): HookTrust[][] {
+export function codexTrusts({ scope, files }: Place, settings: readonly Setting[]): HookTrust[][] {
   const folder = scope === "project" ? join(files.root, ".codex") : files.root;
   const hooks = settingsOf(files, join(folder, "hooks.json"));
-  return [...new Set([folder, realPathOf(folder)])].map((each) => hookTrusts(layout, join(each, "hooks.json"), hooks));
+  return [...new Set([folder, realPathOf(folder)])].map((each) =>
+    hookTrusts(settings, join(each, "hooks.json"), hooks),
+  );
 }
 
 function codexHooks(place: Place, users: Files): Maybe {
   const isProjects = place.scope === "project";
   if (isProjects && users.has(RECORD)) return false;
   const main = (isProjects && namesOf(place.files.root)[1]) || place.files.root;
-  const [config, named] = [settingsOf(users, "config.toml"), codexTrusts({ ...place, files: filesUnder(main) })];
+  const settings = place.layout.parts.flatMap((part) => (part.kind === "settings" ? part.settings : []));
+  const config = settingsOf(users, "config.toml");
+  const named = codexTrusts({ ...place, files: filesUnder(main) }, settings);
   if (main !== place.files.root && named.flat().length === 0)
     return { detail: "Codex takes a linked worktree's hooks from the main checkout", hint: `Install in ${main} too.` };
   const runs = (trust: HookTrust): boolean =>
@@ -102,6 +107,7 @@ function codex(place: Place, env: Env): Maybe[] {
   const config = settingsOf(users, "config.toml");
   const levels = namesOf(files.root).map((folder) => valueAt(config, ["projects", folder, "trust_level"]));
   const only = [setting("shell_environment_policy", "include_only") ?? []].flat().map(String).filter(Boolean);
+  const fallback = [setting("project_doc_fallback_filenames") ?? []].flat().map(String).find(files.has);
   return [
     scope === "project" &&
       levels.find(Boolean) !== "trusted" && {
@@ -122,6 +128,12 @@ function codex(place: Place, env: Env): Maybe[] {
       detail: "Codex reads AGENTS.override.md in place of AGENTS.md",
       hint: "Copy Pawl's block there, or rely on the skills.",
     },
+    scope === "project" &&
+      fallback !== undefined &&
+      withoutBlock(files.read("AGENTS.md") ?? "").trim() === "" && {
+        detail: `Codex reads the new AGENTS.md in place of ${fallback}`,
+        hint: "Make AGENTS.md a link to that file, and run pawl install codex again.",
+      },
   ];
 }
 

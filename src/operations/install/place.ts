@@ -1,11 +1,20 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { type InstallHost, type Launch, type Layout, layoutOf, type Scope } from "../../formats/install/layout.ts";
+import {
+  INSTALL_HOSTS,
+  type InstallHost,
+  type Launch,
+  type Layout,
+  layoutOf,
+  RECORD,
+  type Scope,
+} from "../../formats/install/layout.ts";
 import type { Files } from "../../formats/install/plan.ts";
-import { checkoutAround } from "../../providers/checkout.ts";
+import { checkoutAround, foldersUp } from "../../providers/checkout.ts";
 import type { Env } from "../../providers/environment.ts";
 import type { BareContext } from "../context.ts";
-import { filesUnder, realPathOf } from "./disk.ts";
+import { filesUnder, projectFilesUnder, realPathOf } from "./disk.ts";
 import { launchOf, ownVersion } from "./launch.ts";
 
 /** Where one installation is, or would be. */
@@ -16,15 +25,24 @@ export interface Place {
   files: Files;
 }
 
+export const homeOf = (env: Env): string => env.HOME || homedir();
+
 export function userFolderOf(host: InstallHost, env: Env): string {
   const moved = { claude: env.CLAUDE_CONFIG_DIR, codex: env.CODEX_HOME, cursor: undefined }[host];
-  return resolve(moved || join(env.HOME || homedir(), `.${host}`));
+  return resolve(moved || join(homeOf(env), `.${host}`));
+}
+
+/** Without git, an installation in a folder above shows where the project begins. The home folder's is the user's. */
+function projectAround(cwd: string, env: Env): string {
+  const isInstalledIn = (folder: string): boolean =>
+    INSTALL_HOSTS.some((host) => existsSync(join(folder, `.${host}`, RECORD))) && folder !== realPathOf(homeOf(env));
+  return checkoutAround(cwd)?.root ?? foldersUp(cwd).find(isInstalledIn) ?? cwd;
 }
 
 export function placeFor({ cwd, env }: BareContext, host: InstallHost, scope: Scope, launch?: Launch): Place {
-  const root = scope === "user" ? userFolderOf(host, env) : (checkoutAround(cwd)?.root ?? cwd);
+  const files = scope === "user" ? filesUnder(userFolderOf(host, env)) : projectFilesUnder(projectAround(cwd, env));
   const layout = layoutOf(host, scope, launch ?? launchOf(scope, env), ownVersion());
-  return { host, scope, layout, files: filesUnder(root) };
+  return { host, scope, layout, files };
 }
 
 /** In the home folder, a project's settings would be the user's. */

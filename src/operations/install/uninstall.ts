@@ -15,10 +15,12 @@ const CONFIG = "config.toml";
 function forgetTrust(place: Place, plan: Plan, env: Env): void {
   const users = filesUnder(userFolderOf("codex", env));
   const planned = plan.changes.find(({ path }) => path === CONFIG);
-  const isCreated = recordOf(place.layout, place.files)?.files.some(({ path, created }) => path === CONFIG && created);
+  const written = recordOf(place.layout, place.files)?.files ?? [];
+  const isCreated = written.some(({ path, created }) => path === CONFIG && created);
+  const added = written.flatMap((file) => (file.kind === "settings" ? file.added : []));
   inFile(users, CONFIG, (saved = "") => {
     const before = planned ? (planned.text ?? "") : saved;
-    const text = withoutTrust(before, codexTrusts(place).flat());
+    const text = withoutTrust(before, codexTrusts(place, added).flat());
     if (text === before) return;
     if (planned) planned.text = isCreated && text.trim() === "" ? null : text;
     else plan.changes.unshift({ path: join(users.root, CONFIG), text });
