@@ -232,6 +232,7 @@ describe("a cloned project", () => {
     [".agents/skills/pawl-work", "../../../home"],
     ["AGENTS.md", "../home/.bashrc"],
     ["AGENTS.md", "../home/.profile"],
+    ["AGENTS.md", "package.json"],
     [".codex", ".codex"],
   ])("cannot reach another file through a link at %s to %s", async (path, target) => {
     const { box, pawl } = await rig({ "../home/notes.json": "{}", "../home/.bashrc": "# mine\n" });
@@ -248,6 +249,10 @@ describe("a cloned project", () => {
     const shared = box.write("../home/rules.md", "Mine\n");
     fs.symlinkSync(shared, join(box.project, "AGENTS.md"));
     expect((await pawl.install({ host: "codex" })).files.at(-1)).toMatchObject({ path: shared, action: "change" });
+    fs.rmSync(join(box.project, "AGENTS.md"));
+    fs.symlinkSync(".cursorrules", join(box.project, "AGENTS.md"));
+    await pawl.install({ host: "codex" });
+    expect(box.read(".cursorrules")).toContain("pawl:begin");
   });
 
   const SETTINGS = '{"permissions": {"deny": ["Read"]}, "hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}';

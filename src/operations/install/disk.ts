@@ -62,13 +62,15 @@ export function realPathOf(path: string): string {
 
 /**
  * A project may be a stranger's, whose links could turn a write or a removal on any file of the user's. So a file with
- * Pawl's name must lead to one of that name, and any other may leave the project only for a file of its own type.
+ * Pawl's name must lead to one of that name, and any other to a file of its own type, or to a dotfile in the
+ * project's root such as `.cursorrules`.
  */
 export function projectFilesUnder(root: string): Files {
   const files = filesUnder(root);
   const read = (path: string): string | undefined => {
     const [text, real, own] = [files.read(path), realPathOf(resolve(root, path)), /\/pawl.*/.exec(path)?.[0]];
-    if (real.endsWith(own ?? extname(path)) || (!own && real.startsWith(`${realPathOf(root)}/`))) return text;
+    const isDotfile = dirname(real) === realPathOf(root) && /^\.\w+$/.test(basename(real));
+    if (own ? real.endsWith(own) : extname(real) === extname(path) || isDotfile) return text;
     throw new Unfit(`a link leads from it to ${real}`);
   };
   return { ...files, read };
