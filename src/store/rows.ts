@@ -26,6 +26,12 @@ export function passKey({ command, tree, conditions }: Pick<Evidence, "command" 
 /** Crockford's base 32, which has no letters that read alike. */
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
+/** The same id for the same parts, so that a row which is imported again finds itself. It has sixty bits. */
+export function derivedId(kind: string, ...parts: unknown[]): string {
+  const bytes = createHash("sha256").update(JSON.stringify(parts)).digest();
+  return [kind, "_", ...Array.from({ length: 12 }, (_, i) => ALPHABET[(bytes[i] ?? 0) % 32])].join("");
+}
+
 /**
  * Fifty random bits: short enough to type, and made without asking any other machine. An id is no secret, and
  * `Math.random` is seeded by the system in each process, so it spares a command the loading of `node:crypto`.

@@ -18,13 +18,19 @@ type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id
 /** More than any gate names. */
 const WHOLE_GOAL = 1_000_000_000;
 
+type Untyped = Kysely<Record<string, Record<string, unknown>>>;
+
 /** A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row. */
+async function insert<Table extends keyof Tables>(db: Db, table: Table, rows: Tables[Table][]): Promise<void> {
+  for (const batch of inBatches(rows))
+    await (db as unknown as Untyped).insertInto<string>(table).values(batch).execute();
+}
+
 async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
+  if (isNew) return insert(db, table, [row]);
   const key = table === "charges" ? "turn_id" : "id";
-  const untyped = db as unknown as Kysely<Record<string, Record<string, unknown>>>;
   const { [key]: id, ...values } = row as Record<string, unknown>;
-  if (isNew) await untyped.insertInto<string>(table).values(row).execute();
-  else await untyped.updateTable<string>(table).set(values).where(key, "=", id).execute();
+  await (db as unknown as Untyped).updateTable<string>(table).set(values).where(key, "=", id).execute();
 }
 
 export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
@@ -38,37 +44,34 @@ export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
   );
 }
 
-async function saveTodo(db: Db, todo: Todo, before: Todo | null): Promise<void> {
+function todoRow(todo: Todo): Tables["todos"] {
   const { id, goalId, seq, priority, restUntil, closedAt, step } = todo;
-  const row = {
-    id,
-    goal_id: goalId,
-    seq,
-    queue: queueOf(todo),
-    priority,
-    rest_until: restUntil,
-    closed_at: closedAt,
-    step,
-  };
-  await put(db, "todos", { ...row, data: JSON.stringify(todo) }, before === null);
-  const earlier = before?.waitsOn ?? [];
-  for (const other of earlier.filter((other) => !todo.waitsOn.includes(other))) {
-    await db.deleteFrom("waits").where("waits_on", "=", other).where("todo_id", "=", id).execute();
-  }
-  const added = todo.waitsOn.filter((other) => !earlier.includes(other));
-  for (const batch of inBatches(added.map((other) => ({ waits_on: other, todo_id: id })))) {
-    await db.insertInto("waits").values(batch).execute();
-  }
+  const [queue, data] = [queueOf(todo), JSON.stringify(todo)];
+  return { id, goal_id: goalId, seq, queue, priority, rest_until: restUntil, closed_at: closedAt, step, data };
 }
 
-function saveGate(db: Db, gate: Gate, goal: Goal, isNew: boolean): Promise<void> {
+async function saveTodos(db: Db, todos: Changes["todos"]): Promise<void> {
+  const [rows, waits]: [Tables["todos"][], Tables["waits"][]] = [[], []];
+  for (const { todo, before } of todos) {
+    if (before) await put(db, "todos", todoRow(todo), false);
+    else rows.push(todoRow(todo));
+    const ended = new Set(before?.waitsOn);
+    for (const other of todo.waitsOn) if (!ended.delete(other)) waits.push({ waits_on: other, todo_id: todo.id });
+    for (const other of ended)
+      await db.deleteFrom("waits").where("waits_on", "=", other).where("todo_id", "=", todo.id).execute();
+  }
+  await insert(db, "todos", rows);
+  await insert(db, "waits", waits);
+}
+
+function gateRow(gate: Gate, goal: Goal): Tables["gates"] {
   const { id, goalId, seq, status, cause, stakes } = gate;
   const held = gate.holds === "goal" ? WHOLE_GOAL : gate.todos.length;
   const times = { opened_at: gate.openedAt, snoozed_until: gate.snoozedUntil, decided_at: gate.decidedAt };
   const standing = gate.standing ? digest(goal.project, fingerprintOf(gate)) : null;
   const row = { id, goal_id: goalId, seq, status, cause, standing, stakes, held, ...times };
   const fingerprint = bearsOnAsking(gate) ? digest(fingerprintOf(gate)) : "";
-  return put(db, "gates", { ...row, fingerprint, data: JSON.stringify(gate) }, isNew);
+  return { ...row, fingerprint, data: JSON.stringify(gate) };
 }
 
 async function saveTurn(db: Db, turn: Turn, isNew: boolean): Promise<void> {
@@ -109,8 +112,11 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
   const { goal } = changes;
   const goal_id = goal.id;
   if (JSON.stringify(goal) !== JSON.stringify(before)) await saveGoal(db, goal, false);
-  for (const { todo, before } of changes.todos) await saveTodo(db, todo, before);
-  for (const gate of changes.gates) await saveGate(db, gate, goal, gate.seq > before.seq.gate);
+  await saveTodos(db, changes.todos);
+  const gates = changes.gates.map((gate) => gateRow(gate, goal));
+  const opened = gates.filter(({ seq }) => seq > before.seq.gate);
+  for (const gate of gates) if (gate.seq <= before.seq.gate) await put(db, "gates", gate, false);
+  await insert(db, "gates", opened);
   for (const turn of changes.turns) await saveTurn(db, turn, turn.seq > before.seq.turn);
   for (const monitor of changes.monitors) {
     const { id, seq } = monitor;
@@ -149,5 +155,5 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
     revision: /^(contract|draft)\./.test(event.type) ? Number(event.data.revision) : null,
     data: JSON.stringify(event),
   }));
-  for (const batch of inBatches(events)) await db.insertInto("events").values(batch).execute();
+  await insert(db, "events", events);
 }

@@ -23,6 +23,15 @@ export interface Written<Answer> {
   changes: Changes | null;
 }
 
+/** Any number of goals, inside one transaction. */
+export interface Goals {
+  reader: Reader;
+  lock(id: string): Promise<Goal>;
+  add(goal: Goal): Promise<void>;
+  /** The goal must have been locked or added, and be as the last transition left it. */
+  apply<Answer>(goal: Goal, transition: Transition<Answer>): Promise<{ answer: Answer; changes: Changes }>;
+}
+
 /** The only truth. Every write to a goal is: lock it, let the kernel decide, save rows and events, commit. */
 export class Store {
   readonly engine: Engine;
@@ -57,13 +66,29 @@ export class Store {
     transition: Transition<Answer>,
     key?: Key,
   ): Promise<Written<Answer>> {
+    const work = async ({ reader, add, apply }: Goals): Promise<Written<Answer>> => {
+      const goal = await make(reader);
+      await add(goal);
+      return apply(goal, transition);
+    };
+    return this.together(caller, work, key);
+  }
+
+  /** Transitions that are kept all or not at all. Each is saved before the next, so that they need not fit in memory. */
+  together<Answer>(
+    caller: Caller,
+    work: (goals: Goals) => Promise<Written<Answer>>,
+    key?: Key,
+  ): Promise<Written<Answer>> {
     return this.transaction("exclusive", (db) =>
       this.once(db, key, async () => {
-        const now = await this.engine.now(db);
-        const goal = await make(new Reader(db, now));
-        await new Registry(db, now, caller).connect(goal.project);
-        await saveGoal(db, goal, true);
-        return this.apply(db, goal, caller, transition);
+        const registry = new Registry(db, await this.engine.now(db), caller);
+        return work({
+          reader: registry,
+          lock: (id) => this.goalOf(db, id, "write"),
+          add: (goal) => registry.connect(goal.project).then(() => saveGoal(db, goal, true)),
+          apply: (goal, transition) => this.apply(db, goal, caller, transition),
+        });
       }),
     );
   }
@@ -151,7 +176,7 @@ export class Store {
     goal: Goal,
     caller: Caller,
     transition: Transition<Answer>,
-  ): Promise<Written<Answer>> {
+  ): Promise<{ answer: Answer; changes: Changes }> {
     const decision = await this.decide(db, goal, caller, transition);
     await save(db, decision.changes, goal);
     return decision;
