@@ -76,7 +76,7 @@ function stepFrom(item: Value): Step {
     id: field("id").id() ?? "",
     title: field("goal").text(SIZE.title) ?? "",
     dependsOn: references("depends_on"),
-    expectedOutput: field("expected_output").text(SIZE.objective) ?? "",
+    expectedOutput: field("expected_output").text(SIZE.detail) ?? "",
     covers: references("covers"),
     paths: field("paths").names(SIZE.path),
     check: field("check").command(),

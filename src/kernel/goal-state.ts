@@ -158,7 +158,7 @@ export class GoalState {
 
   changes(): Changes {
     const changed = <Kind extends RowKind>(kind: Kind): [Rows[Kind], Rows[Kind] | null][] =>
-      this.touched(kind).filter(([row, before]) => JSON.stringify(row) !== JSON.stringify(before));
+      this.touched(kind).filter(([row, before]) => !before || JSON.stringify(row) !== JSON.stringify(before));
     const expiries = this.rows("turn", this.goal.liveTurns).map((turn) => turn.expiresAt);
     const polls = this.rows("monitor", this.goal.liveMonitors).flatMap((monitor) => dueAt(this.goal, monitor) ?? []);
     const first = (times: number[]): number | null => (times.length > 0 ? Math.min(...times) : null);

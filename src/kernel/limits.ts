@@ -6,6 +6,7 @@ export const SIZE = {
   title: 500,
   objective: 4_000,
   note: 10_000,
+  detail: 100_000,
   command: 4_000,
   path: 1_000,
   list: 100,
@@ -27,6 +28,9 @@ export const SIZE = {
   deferred: 1_000,
   liveErrands: 8,
   entries: 1_000,
+  importMiB: 128,
+  importedTodos: 250_000,
+  importedDependencies: 1_000_000,
 } as const;
 
 /** How long Pawl lets work go on before it changes course or asks. */

@@ -111,7 +111,9 @@ function todoLines({ goal, todo, turn, hasKeptEdits, conflicts }: BriefFacts): L
       !todo.merges &&
       "The last attempt's edits are still in the folder, and are not accepted yet. Mend or undo them.",
     conflicts.length > 0 && `They conflict with newer work. Resolve the markers in: ${conflicts.join(", ")}`,
-    todo.expectedOutput && `Expected output: ${todo.expectedOutput}`,
+    todo.expectedOutput?.includes("\n")
+      ? ["Expected output, and details:", quote(todo.expectedOutput)]
+      : todo.expectedOutput && `Expected output: ${todo.expectedOutput}`,
   ];
 }
 

@@ -1,5 +1,5 @@
 import { some } from "../kernel/text.ts";
-import { columns, facts, lines } from "./layout.ts";
+import { columns, facts, lines, quotation } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
 
@@ -23,7 +23,15 @@ export function todoRows(todos: readonly TodoJson[], indent = ""): string[] {
   );
 }
 
+/** What is expected of it: as a labelled value where that loses nothing, or else as a passage of its own. */
+export function expectedOf({ expected_output }: TodoJson): { value: string | false; passage: string[] } {
+  const text = expected_output ?? "";
+  const fits = text.length <= 1_000 && !text.includes("\n");
+  return { value: fits && line(text, 1_000), passage: fits ? [] : ["", "Details", ...quotation(text)] };
+}
+
 export function todoText(todo: TodoJson): string {
+  const expected = expectedOf(todo);
   const about = facts({
     Status: statusInWords(todo),
     Goal: todo.goal,
@@ -35,12 +43,12 @@ export function todoText(todo: TodoJson): string {
     Monitors: some(todo.monitors, 20),
     Recurs: todo.recurs && line(`${todo.recurs.cron} (${todo.recurs.time_zone})`),
     Covers: todo.covers.join(", "),
-    Expected: todo.expected_output && line(todo.expected_output, 1_000),
+    Expected: expected.value,
     "Rests until": todo.retry_at,
     "Agent says": todo.summary && line(todo.summary, 400),
     "Last failure": todo.last_failure && line(todo.last_failure, 400),
   });
-  return lines(`${todo.id}: ${line(todo.title, 500)}`, "", about);
+  return lines(`${todo.id}: ${line(todo.title, 500)}`, "", about, expected.passage);
 }
 
 export function todoChanged(verb: string, todo: TodoJson): string {

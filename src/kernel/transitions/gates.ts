@@ -9,7 +9,9 @@ import { isClosed, type Todo } from "../todo.ts";
 export type Holds = Todo[] | { asker: Todo } | "goal" | "nothing";
 
 type Asking = Pick<Gate, "cause" | "title" | "detail"> &
-  Partial<Pick<Gate, "kind" | "options" | "default" | "stakes" | "reversible" | "grants" | "askedBy" | "change">>;
+  Partial<
+    Pick<Gate, "id" | "kind" | "options" | "default" | "stakes" | "reversible" | "grants" | "askedBy" | "change">
+  >;
 
 const ANSWERS_PER_TODO = 20;
 
@@ -52,7 +54,8 @@ export function hold(state: GoalState, gate: Gate, holds: Holds): Gate {
   if (gate.holds === "nothing") gate.holds = "todos";
   const [todos, named] = "asker" in holds ? [[holds.asker], []] : [holds, holds];
   gate.named = [...new Set([...gate.named, ...named.map(({ id }) => id)])];
-  for (const todo of todos.filter(({ id }) => !gate.todos.includes(id))) {
+  const held = new Set(gate.todos);
+  for (const todo of todos.filter(({ id }) => !held.has(id))) {
     gate.todos.push(todo.id);
     if (gate.status !== "open") remember(todo, gate);
     else if (!isClosed(todo)) todo.gates.push(gate.id);
@@ -73,12 +76,17 @@ export function openGates(state: GoalState, causes: readonly GateCause[] | null)
   return hasNone ? [] : state.where("gate", state.stored("openGates", causes), isOpen);
 }
 
-/** Opens one of Pawl's own gates, which has no default. Raising it again for the same `subject` adds nothing. */
-export function raise(state: GoalState, subject: string, given: Omit<Asking, "default">, holds: Holds): Gate {
+/** Opens one of Pawl's own gates, which has no default, about a subject that has never had one. */
+export function raiseFirst(state: GoalState, subject: string, given: Omit<Asking, "default">, holds: Holds): Gate {
   // The owner must see all of a command that they approve, and views drop what a terminal would hide.
   const asking = { ...given, title: spelledOut(given.title), detail: spelledOut(given.detail) };
-  const open = sameAs(state, asking.cause, subject).find(({ status }) => status === "open");
-  return hold(state, open ?? newGate(state, asking, subject), holds);
+  return hold(state, newGate(state, asking, subject), holds);
+}
+
+/** The same for any subject. Raising a gate again while it is open adds nothing. */
+export function raise(state: GoalState, subject: string, given: Omit<Asking, "default">, holds: Holds): Gate {
+  const open = sameAs(state, given.cause, subject).find(({ status }) => status === "open");
+  return open ? hold(state, open, holds) : raiseFirst(state, subject, given, holds);
 }
 
 function tellCapability({ goal: { capability } }: GoalState, { id, cause }: Gate): void {

@@ -11,7 +11,7 @@ export function options(labels: Record<string, string>): GateOption[] {
 }
 
 /** Parks a todo behind one gate. Other work goes on. */
-export function park(state: GoalState, todo: Todo, why: string): void {
+export function park(state: GoalState, todo: Todo, why: string, open = raise): void {
   todo.status = "blocked";
   todo.restUntil = 0;
   state.emit("todo.parked", { todo: todo.id, reason: why });
@@ -22,14 +22,14 @@ export function park(state: GoalState, todo: Todo, why: string): void {
   });
   const title = `${quoted(todo.title)} is stuck. What now?`;
   const detail = todo.turn === null ? why : `${why} Details: pawl turn show ${todo.turn}`;
-  raise(state, todo.id, { cause: "stuck", title, detail, options: choices }, [todo]);
+  open(state, todo.id, { cause: "stuck", title, detail, options: choices }, [todo]);
 }
 
-export function raiseDependencyGate(state: GoalState, cancelled: Todo, dependents: Todo[]): void {
+export function raiseDependencyGate(state: GoalState, cancelled: Todo, dependents: Todo[], open = raise): void {
   const title = `${quoted(cancelled.title)} was cancelled. Go on without it?`;
   const detail = `It was to come before ${some(dependents.map((todo) => quoted(todo.title)))}.`;
   const choices = options({ proceed: "Go on without it", drop: "Cancel the todos that depend on it" });
-  raise(state, cancelled.id, { cause: "dependency", title, detail, options: choices }, dependents);
+  open(state, cancelled.id, { cause: "dependency", title, detail, options: choices }, dependents);
 }
 
 export function raiseCommandGate(state: GoalState, todo: Todo, command: string): void {

@@ -39,7 +39,7 @@ export function contractOf(context: Context, project: string, input: NewGoal): C
 }
 
 /** The id that was asked for if it is free, or else one made from the objective. A branch of that name takes it too. */
-async function freeId(reader: Reader, branches: string[], { id, name, objective }: NewGoal): Promise<string> {
+export async function freeId(reader: Reader, branches: string[], { id, name, objective }: NewGoal): Promise<string> {
   const hasBranch = (name: string): boolean => branches.some((branch) => isWithin(branch, branchOf(name)));
   const base = id ?? name ?? slug(objective);
   let free = base;
@@ -52,7 +52,7 @@ async function freeId(reader: Reader, branches: string[], { id, name, objective 
 }
 
 /** An agent in a runner's worktree proposes goals for the project that its turn belongs to. */
-function projectFor(context: Context): Promise<string> {
+export function projectFor(context: Context): Promise<string> {
   return context.store.read(async (reader) => {
     const inTurn = context.cwd.startsWith(`${context.home}/`) && context.turn !== null;
     const [own] = inTurn ? await goalsInView({ ...context, goal: null }, reader) : [];
@@ -60,16 +60,23 @@ function projectFor(context: Context): Promise<string> {
   });
 }
 
+export function requireGoalId(id: string | undefined): void {
+  if (id === undefined || isGoalId(id)) return;
+  const message = `${quoted(id)} is not a valid id. It must be letters and digits, with - _ or . between them.`;
+  throw badInput("bad_value", message, `Did you mean "${slug(id)}"?`);
+}
+
+export async function goalBranches(context: Context, project: string): Promise<string[]> {
+  const checkout = checkoutOf(context, project);
+  return checkout ? new Repository(checkout, context.env, context.home).branchesUnder("pawl/") : [];
+}
+
 /** How to make the goal inside a transaction. It throws, there or here, for anything that rules the goal out. */
 export async function maker(context: Context, given: NewGoal): Promise<(reader: Reader) => Promise<Goal>> {
   const input = { ...given, id: given.id ?? context.goal ?? undefined };
-  if (input.id !== undefined && !isGoalId(input.id)) {
-    const message = `${quoted(input.id)} is not a valid id. It must be letters and digits, with - _ or . between them.`;
-    throw badInput("bad_value", message, `Did you mean "${slug(input.id)}"?`);
-  }
+  requireGoalId(input.id);
   const project = await projectFor(context);
-  const checkout = checkoutOf(context, project);
-  const branches = checkout ? await new Repository(checkout, context.env, context.home).branchesUnder("pawl/") : [];
+  const branches = await goalBranches(context, project);
   const [contract, quota] = [contractOf(context, project, input), { ...DEFAULT_QUOTA, ...quotaChanges(input) }];
   requireValid(contract);
   return async (reader) => newGoal(await freeId(reader, branches, input), project, contract, quota, reader.now);

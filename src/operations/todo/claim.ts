@@ -7,6 +7,7 @@ import { type BriefNotes, withNotes } from "../../views/note-json.ts";
 import { briefNoteLines } from "../../views/note-text.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
+import { expectedOf } from "../../views/todo-text.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { duration, id, optional } from "../fields.ts";
@@ -76,11 +77,12 @@ export const todoClaim = defineOperation({
     });
   },
   text({ todo, turn, handoff, answers, corrections, news, ...notes }: Claimed): string {
+    const expected = expectedOf(todo);
     const about = facts(
       {
         Turn: `${turn.id}, until ${turn.expires_at}`,
         Check: todo.check && line(todo.check, 400),
-        Expected: todo.expected_output && line(todo.expected_output, 1_000),
+        Expected: expected.value,
         Corrections: line(corrections.join("; "), 2_000),
         "Monitors saw": line(news.join("; "), 1_000),
         Handoff: handoff && line(handoff, 1_000),
@@ -91,6 +93,12 @@ export const todoClaim = defineOperation({
     );
     const complete = `pawl todo complete ${todo.id} --agent ${shellWord(turn.agent)}${todo.check ? "" : " --evidence TEXT"}`;
     const noted = briefNoteLines(notes).map((row) => `  ${row}`);
-    return lines(`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, noted, `When it is done: ${complete}`);
+    return lines(
+      `Claimed ${todo.id}: ${line(todo.title, 500)}`,
+      about,
+      noted,
+      expected.passage,
+      `When it is done: ${complete}`,
+    );
   },
 });

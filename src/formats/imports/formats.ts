@@ -1,0 +1,82 @@
+import { basename, dirname } from "node:path";
+import { badInput } from "../../kernel/errors.ts";
+import type { Backlog } from "../../kernel/import/backlog.ts";
+import { findBacklogMd, isTaskFile, readBacklogMd } from "./backlog-md.ts";
+import { findBeads, readBeads } from "./beads.ts";
+import { findChecklist, readChecklist } from "./checklist.ts";
+import { findLoopx, readLoopx } from "./loopx.ts";
+import type { Source } from "./source.ts";
+import { findSpecKit, isSpecKit, readSpecKit } from "./speckit.ts";
+import { findTaskMaster, readTaskMaster } from "./taskmaster.ts";
+
+interface Format {
+  tool: string;
+  /** What to read in a folder, if that has this format. */
+  find(source: Source): string | undefined;
+  read(source: Source, path: string): Backlog[] | Promise<Backlog[]>;
+}
+
+export const FORMATS = {
+  loopx: { tool: "LoopX", find: findLoopx, read: readLoopx },
+  speckit: { tool: "Spec Kit", find: findSpecKit, read: readSpecKit },
+  beads: { tool: "Beads", find: findBeads, read: readBeads },
+  taskmaster: { tool: "Task Master", find: findTaskMaster, read: readTaskMaster },
+  backlog: { tool: "Backlog.md", find: findBacklogMd, read: readBacklogMd },
+  markdown: { tool: "Markdown", find: findChecklist, read: readChecklist },
+} satisfies Record<string, Format>;
+
+export type FormatName = keyof typeof FORMATS;
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
+
+const HEAD = 65_536;
+
+/** A file that is damaged is still put to its own reader, which can name the line. */
+function formatOfFile(source: Source): FormatName | undefined {
+  const [name, head] = [basename(source.path), source.file.text.slice(0, HEAD)];
+  const isJson = /\.(jsonl?|ndjson)$/i.test(name) || /^\s*(\{|\[\s*\{)/.test(head);
+  if (isJson && /^\s*\{.*"title"\s*:.*\}\s*$/m.test(head) && !/"(sub)?tasks"\s*:\s*\[/.test(head)) return "beads";
+  if (isJson && /"tasks"\s*:\s*\[/.test(head) && !/"_type"|"issue_type"/.test(head)) return "taskmaster";
+  if (isJson && /"goals"\s*:\s*\[/.test(head) && /"schema_version"|"state_file"/.test(head)) return "loopx";
+  if (isJson)
+    return /"_type"|"issue_type"|"created_at"/.test(head) || /l$/i.test(name)
+      ? "beads"
+      : name === "tasks.json"
+        ? "taskmaster"
+        : undefined;
+  if (name === "ACTIVE_GOAL_STATE.md" || /^\s*<!--\s*loopx:todo\s/m.test(head)) return "loopx";
+  if (/^(backlog\.)?config\.ya?ml$/.test(name) || (isTaskFile(head) && /^(created_date|dependencies):/m.test(head)))
+    return "backlog";
+  if (name === "spec.md" && source.first(dirname(source.path), "tasks.md")) return "speckit";
+  return isSpecKit(source.file) ? "speckit" : "markdown";
+}
+
+/** A checklist beside another tool's files is seldom the backlog, so it counts only when it is alone. */
+export function recognise(source: Source): FormatName {
+  const found = source.isFolder ? FORMAT_NAMES.filter((name) => FORMATS[name].find(source)) : [formatOfFile(source)];
+  const [format, ...others] = found.length > 1 ? found.filter((name) => name !== "markdown") : found;
+  const name = source.name(source.path);
+  if (others.length > 0) {
+    const message = `${name} holds several formats: ${[format, ...others].join(", ")}.`;
+    throw badInput("ambiguous_format", message, `Name one, as in: --from ${format}`);
+  }
+  if (format) return format;
+  const hint = `Give the file itself, or name its format with --from: ${FORMAT_NAMES.join(", ")}`;
+  throw badInput("unknown_format", `${name} holds no format that Pawl knows.`, hint);
+}
+
+/** A source with nothing in it is more likely the wrong file than an empty backlog. */
+export async function readBacklogs(source: Source, name: FormatName): Promise<Backlog[]> {
+  const format: Format = FORMATS[name];
+  const path = source.isFolder ? format.find(source) : source.path;
+  const all = path === undefined ? [] : await format.read(source, path);
+  const backlogs = all.filter(({ items }) => items.length > 0 || name === "loopx");
+  if (backlogs.length === 0) {
+    const hint =
+      source.warnings[0] ?? `Give the file itself, or name its format with --from: ${FORMAT_NAMES.join(", ")}`;
+    throw badInput("bad_import", `${source.name(source.path)} has no todos when it is read as ${name}.`, hint);
+  }
+  for (const empty of all.filter((backlog) => !backlogs.includes(backlog)))
+    source.warnings.push(`${empty.name} is left out: it has no todos.`);
+  return backlogs;
+}

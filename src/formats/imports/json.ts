@@ -1,0 +1,98 @@
+import { badSource, type Place } from "../../kernel/import/backlog.ts";
+import { quoted } from "../../kernel/text.ts";
+import { linesOf } from "./decode.ts";
+import type { TextFile } from "./source.ts";
+
+const LINE = Symbol("line");
+const MOST_DEPTH = 200;
+
+export type Json = Record<string, unknown> & { [LINE]?: number };
+
+export function isObject(value: unknown): value is Json {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Where an object of a file began. */
+export function placeOf(value: unknown, { file, line }: Place): Place {
+  return { file, line: (isObject(value) && value[LINE]) || line };
+}
+
+export function objectAt(value: unknown, place: Place): Json {
+  if (isObject(value)) return value;
+  throw badSource(place, `An object was expected, not ${quoted(value)}.`);
+}
+
+/** A list that is left out is empty. */
+export function listIn(object: Json, key: string, place: Place): unknown[] {
+  const value = object[key] ?? [];
+  if (Array.isArray(value)) return value;
+  throw badSource(place, `${key} must be a list, not ${quoted(value)}.`);
+}
+
+/** Tools write ids as numbers or as text. */
+export function wordOf(value: unknown): string {
+  return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+}
+
+export function textIn(object: Json, key: string, place: Place): string {
+  const text = wordOf(object[key]);
+  if (text === "") throw badSource(place, `This entry has no ${key}.`);
+  return text;
+}
+
+/** A time with no zone is in UTC. */
+export function timeOf(value: unknown): number | undefined {
+  const text = wordOf(value).replace(" ", "T");
+  return Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text) || undefined;
+}
+
+/** JSON whose objects know their lines. Comments and trailing commas, which people add by hand, are let through. */
+export async function readJson({ file, text }: TextFile): Promise<unknown> {
+  const { visit, printParseErrorCode } = await import("jsonc-parser");
+  const root: unknown[] = [];
+  const open: (Json | unknown[])[] = [root];
+  let key = "";
+  const put = (value: unknown): void => {
+    const parent = open.at(-1);
+    if (Array.isArray(parent)) parent.push(value);
+    else if (parent && key !== "__proto__") parent[key] = value;
+  };
+  const begin = (value: Json | unknown[], row: number): void => {
+    put(value);
+    if (open.push(value) > MOST_DEPTH) throw badSource({ file, line: row + 1 }, "It is nested too deeply.");
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: (_offset, _length, row) => begin({ [LINE]: row + 1 }, row),
+      onArrayBegin: (_offset, _length, row) => begin([], row),
+      onObjectEnd: () => void open.pop(),
+      onArrayEnd: () => void open.pop(),
+      onObjectProperty(name: string): void {
+        key = name;
+      },
+      onLiteralValue: put,
+      onError(code: number, _offset: number, _length: number, row: number): never {
+        throw badSource({ file, line: row + 1 }, `It is not valid JSON (${printParseErrorCode(code)}).`);
+      },
+    },
+    { allowTrailingComma: true },
+  );
+  return root[0];
+}
+
+export function* jsonLines({ file, text }: TextFile): Generator<[Json, Place]> {
+  for (const [row, line] of linesOf(text)) {
+    if (row.trim() === "") continue;
+    let value: unknown;
+    try {
+      value = JSON.parse(row.trim());
+    } catch {
+      throw badSource(
+        { file, line },
+        `Each line must be one JSON object, and this is not: ${quoted(row.slice(0, 200))}`,
+      );
+    }
+    yield [objectAt(value, { file, line }), { file, line }];
+  }
+}
