@@ -1,6 +1,7 @@
 import { cpus, loadavg } from "node:os";
 import { columns } from "../src/views/layout.ts";
 import { idle } from "./bench/idle.ts";
+import { importing } from "./bench/import.ts";
 import { inbox } from "./bench/inbox.ts";
 import { memory } from "./bench/memory.ts";
 import { notes } from "./bench/notes.ts";
@@ -17,6 +18,7 @@ const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   memory,
   idle,
   validate,
+  import: importing,
 };
 
 function rowOf({ name, value, limit }: Figure): string[] {

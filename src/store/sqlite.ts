@@ -16,6 +16,16 @@ export const SMALLEST_PAGE = 512;
 /** A store this small is scanned for damage at each opening, in about a millisecond. `doctor` scans any store. */
 const SCANNED_BYTES = 1_048_576;
 
+/**
+ * Only an exclusive transaction writes rows by the thousand. Unless their indexes and each statement's journal stay in
+ * memory, which is taken only as it is used, each row writes a page to the disk again.
+ */
+const BEGIN = {
+  read: ["begin"],
+  write: ["begin immediate"],
+  exclusive: ["pragma cache_size = -16000", "pragma temp_store = memory", "begin immediate"],
+};
+
 /** The driver blocks its thread while it waits for a lock, so two connections of one process must take turns. */
 let lastTransaction: Promise<unknown> = Promise.resolve();
 
@@ -52,8 +62,7 @@ function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
     location,
     locksRows: false,
     transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
-      const begin = mode === "read" ? "begin" : "begin immediate";
-      const result = lastTransaction.then(() => inTransaction(db, [begin], work));
+      const result = lastTransaction.then(() => inTransaction(db, BEGIN[mode], work));
       lastTransaction = result.catch(() => undefined);
       return result;
     },

@@ -3,11 +3,12 @@ import { folded } from "../../kernel/attention.ts";
 import { type Backlog, badSource, type Item, placed } from "../../kernel/import/backlog.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { isFolder } from "../../providers/files.ts";
+import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
 import { type Json, textIn, timeOf, wordOf } from "./json.ts";
 import { frontMatterOf } from "./outline.ts";
 import { settingsReader } from "./settings.ts";
-import type { Source, TextFile } from "./source.ts";
+import type { Source } from "./source.ts";
 
 interface Project {
   prefix: string;
@@ -34,8 +35,8 @@ const USED = [
   "updated_date",
 ];
 
-export function isTaskFile(text: string): boolean {
-  const matter = frontMatterOf(text)?.matter ?? "";
+export function isTaskFile(file: TextFile): boolean {
+  const matter = frontMatterOf(headOf(file))?.matter ?? "";
   return ["id", "title", "status"].every((key) => new RegExp(`^${key}:`, "m").test(matter));
 }
 
@@ -68,8 +69,8 @@ function statusOf(status: string, { statuses }: Project): Item["status"] | "park
   return status === "" || statuses.includes(status) ? "open" : undefined;
 }
 
-function taskOf({ file, text }: TextFile, isCompleted: boolean, project: Project): [Item, ordinal: number] {
-  const parts = frontMatterOf(text);
+function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project: Project): [Item, ordinal: number] {
+  const parts = frontMatterOf(bytes.toString());
   if (!parts) throw badSource({ file, line: 1 }, "A task must open with front matter between two --- lines.");
   const place = { file, line: parts.line };
   const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
@@ -93,9 +94,7 @@ function taskOf({ file, text }: TextFile, isCompleted: boolean, project: Project
     file,
     line: parts.line,
     title: textIn(task, "title", place),
-    detail: [detailOf(body, task, USED), detailOf("", { status: isPlain ? "" : task.status, id: key })]
-      .filter(Boolean)
-      .join("\n"),
+    detail: detailOf(body, task, USED, { status: isPlain ? "" : task.status, id: key }),
     status: status === "done" || status === "cancelled" ? status : "open",
     parked: status === "parked" ? `Its status in Backlog.md is ${wordOf(task.status)}.` : undefined,
     priority: priorityOf(task.priority, warn),
@@ -116,7 +115,7 @@ function locate(
 ): [folder: string, config: Json] {
   const settingsAt = (found: string | undefined): Json => {
     const file = found === undefined ? undefined : source.read(found, root);
-    return file ? read(file.text, { file: file.file, line: 1 }) : {};
+    return file ? read(file.bytes.toString(), { file: file.file, line: 1 }) : {};
   };
   const isOuter = basename(path) === ROOT_CONFIG;
   const outer = settingsAt(isOuter ? path : undefined);
@@ -129,7 +128,7 @@ function locate(
 export async function readBacklogMd(source: Source, path: string): Promise<Backlog[]> {
   const { warnings } = source;
   const readSettings = await settingsReader();
-  const isOne = !source.isFolder && isTaskFile(source.file.text);
+  const isOne = !source.isFolder && isTaskFile(source.file);
   const root =
     source.isFolder && path.length >= source.path.length
       ? source.path
@@ -150,7 +149,7 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
   for (const name of ["completed", "tasks"]) {
     for (const each of markdownIn(name)) {
       const file = source.read(`${folder}/${name}/${each}`, root, true);
-      if (/^\S+-\d/.test(each) || isTaskFile(file.text)) tasks.push(taskOf(file, name === "completed", project));
+      if (/^\S+-\d/.test(each) || isTaskFile(file)) tasks.push(taskOf(file, name === "completed", project));
       else warnings.push(`${file.file} is left out: it is not a task.`);
     }
   }

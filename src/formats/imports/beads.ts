@@ -1,8 +1,9 @@
 import { type Backlog, type Item, type Place, placed } from "../../kernel/import/backlog.ts";
 import { quoted } from "../../kernel/text.ts";
+import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
 import { type Json, jsonLines, listIn, objectAt, placeOf, readJson, textIn, timeOf, wordOf } from "./json.ts";
-import type { Source, TextFile } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const STATUSES = ["open", "in_progress", "hooked", "closed"];
 const PARKED = ["blocked", "deferred", "pinned"];
@@ -17,7 +18,7 @@ export function findBeads(source: Source): string | undefined {
 
 /** `bd list --json` gives the same objects as one list. */
 async function rowsOf(file: TextFile): Promise<Iterable<[Json, Place]>> {
-  if (!/^\s*\[/.test(file.text)) return jsonLines(file);
+  if (!/^\s*\[/.test(headOf(file))) return jsonLines(file);
   const top = { file: file.file, line: 1 };
   return ((await readJson(file)) as unknown[]).map((row) => [objectAt(row, top), placeOf(row, top)]);
 }
@@ -88,7 +89,7 @@ function itemOf(row: Json, { file, line }: Place, warnings: string[]): Item {
     status: ["open", "closed"].includes(status) ? "" : status,
     id: key,
   };
-  item.detail = [detailOf(row.description, row, USED), detailOf("", more)].filter(Boolean).join("\n");
+  item.detail = detailOf(row.description, row, USED, more);
   return item;
 }
 

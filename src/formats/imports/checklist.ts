@@ -31,7 +31,8 @@ function whyLeftOut({ kind, box, text }: Row): string | undefined {
 
 export function readChecklist(source: Source, path: string): Backlog[] {
   const { warnings } = source;
-  const { file, text } = source.read(path, source.path);
+  const list = source.read(path, source.path);
+  const { file } = list;
   const [items, open]: [Item[], Open[]] = [[], []];
   let [objective, section, lastLine]: [string | undefined, string | undefined, number] = [undefined, undefined, 0];
   const leave = (indent: number): void => {
@@ -40,7 +41,7 @@ export function readChecklist(source: Source, path: string): Backlog[] {
       open.pop();
     }
   };
-  for (const row of rowsOf({ file, text }, warnings)) {
+  for (const row of rowsOf(list, warnings)) {
     if (row.kind === "blank" || row.whole === "") continue;
     const isWrapped = row.kind === "text" && row.line === lastLine + 1;
     // An item that is one space out of line is a slip, not a child.

@@ -1,10 +1,15 @@
+import { isUtf8 } from "node:buffer";
 import { badSource } from "../../kernel/import/backlog.ts";
 
-function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
-  return line;
+/** A file as UTF-8, whatever it was saved as. Its text takes up to twice the memory, so it is made only on demand. */
+export interface TextFile {
+  /** Its name, as messages give it. */
+  file: string;
+  /** With no byte order mark, and every line ending in a line feed. */
+  bytes: Buffer;
 }
+
+const [LF, CR] = [0x0a, 0x0d];
 
 function strictly(encoding: string, bytes: Buffer): string | undefined {
   try {
@@ -14,7 +19,7 @@ function strictly(encoding: string, bytes: Buffer): string | undefined {
   }
 }
 
-/** UTF-16 without a mark still has a zero beside each ASCII character, and so beside each line's end. */
+/** UTF-16 without a mark still has a zero beside each ASCII character. */
 function encodingOf(bytes: Buffer): string {
   const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   const zero = bytes.subarray(0, 200).indexOf(0);
@@ -25,33 +30,56 @@ function encodingOf(bytes: Buffer): string {
 /** Common Chinese characters are pairs of high bytes. A Western accent stands alone, and would be misread as half of one. */
 function asGbk(bytes: Buffer): string | undefined {
   const text = strictly("gb18030", bytes);
-  const high = bytes.reduce((sum, byte) => sum + Number(byte > 0xa0), 0);
   const wide = text?.replace(/[\0-\x7f]+/g, "") ?? "";
-  return high >= wide.length * 1.9 && high <= wide.length * 2 && !/[\ue000-\uf8ff]/.test(wide) ? text : undefined;
+  const high = text === undefined ? 0 : bytes.reduce((sum, byte) => sum + Number(byte > 0xa0), 0);
+  return high >= wide.length * 1.9 && !/[\ue000-\uf8ff]/.test(wide) ? text : undefined;
 }
 
-/** A file's text, with every line ending in a line feed. */
-export function decoded(bytes: Buffer, file: string, warnings: string[]): string {
+function converted(bytes: Buffer, file: string, warnings: string[]): Buffer {
   const encoding = encodingOf(bytes);
   const exact = strictly(encoding, bytes);
   const text = exact ?? (encoding === "utf-8" ? asGbk(bytes) : undefined);
   const seen = text ?? new TextDecoder(encoding).decode(bytes);
-  const place = (mark: string): { file: string; line: number } => ({ file, line: lineAt(seen, seen.indexOf(mark)) });
-  if (seen.includes("\0")) throw badSource(place("\0"), "It holds a NUL byte. Save the file as plain UTF-8 text.");
+  const lineOf = (mark: string): number => seen.slice(0, seen.indexOf(mark)).split("\n").length;
+  if (seen.includes("\0"))
+    throw badSource({ file, line: lineOf("\0") }, "It holds a NUL byte. Save the file as plain UTF-8 text.");
   if (text === undefined) {
     const sentence = "The text is not UTF-8 or UTF-16; it may be GBK or Windows-1252. Save the file as UTF-8.";
-    throw badSource(place("\ufffd"), sentence);
+    throw badSource({ file, line: lineOf("\ufffd") }, sentence);
   }
   if (exact === undefined) warnings.push(`${file}: It is not UTF-8, and was read as GBK.`);
-  return text.includes("\r") ? text.replace(/\r+\n|\r/g, "\n") : text;
+  return Buffer.from(text);
 }
 
-/** Each line with its number, one at a time. */
-export function* linesOf(text: string): Generator<[row: string, line: number, next: number]> {
-  for (let [start, line] = [0, 1]; start < text.length; line++) {
-    const end = text.indexOf("\n", start);
-    const next = (end < 0 ? text.length : end) + 1;
-    yield [text.slice(start, next - 1), line, next];
+/** It works in place, since the file may be a large part of the memory in use. */
+function withLineFeeds(bytes: Buffer): Buffer {
+  let end = bytes.indexOf(CR);
+  if (end < 0) return bytes;
+  for (let at = end; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte !== CR) bytes[end++] = byte;
+    else if (bytes[at + 1] !== LF && !(bytes[at + 1] === CR && bytes[at + 2] === LF)) bytes[end++] = LF;
+  }
+  return bytes.subarray(0, end);
+}
+
+export function decoded(saved: Buffer, file: string, warnings: string[]): TextFile {
+  const bytes = isUtf8(saved) && !saved.includes(0) ? saved : converted(saved, file, warnings);
+  const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+  return { file, bytes: withLineFeeds(hasMark ? bytes.subarray(3) : bytes) };
+}
+
+/** Enough of its start to tell what it is, front matter included. */
+export function headOf({ bytes }: TextFile): string {
+  return bytes.toString("utf8", 0, 65_536);
+}
+
+/** Each line with its number, and the offset of the next. */
+export function* linesOf({ bytes }: TextFile): Generator<[row: string, line: number, next: number]> {
+  for (let [start, line] = [0, 1]; start < bytes.length; line++) {
+    const end = bytes.indexOf(LF, start);
+    const next = (end < 0 ? bytes.length : end) + 1;
+    yield [bytes.toString("utf8", start, next - 1), line, next];
     start = next;
   }
 }

@@ -1,5 +1,7 @@
 import { isObject } from "./json.ts";
 
+type Fields = Record<string, unknown>;
+
 const MOST_DEPTH = 8;
 
 function shown(value: unknown, depth = 0): string {
@@ -16,13 +18,15 @@ function shown(value: unknown, depth = 0): string {
  * A todo's details: its own prose, and then each field under the source's name for it. All but those that are `used`
  * are kept, so that a field which the tool adds later is not lost.
  */
-export function detailOf(prose: unknown, fields: Record<string, unknown>, used: readonly string[] = []): string {
-  const rows: string[] = [];
-  for (const [key, value] of Object.entries(fields)) {
-    const text = used.includes(key) ? "" : shown(value);
+export function detailOf(prose: unknown, fields: Fields, used: readonly string[] = [], more: Fields = {}): string {
+  const rows = [shown(prose)].filter(Boolean);
+  const add = (key: string, value: unknown): void => {
+    const text = shown(value);
     if (text !== "") rows.push(`${key}:${text.includes("\n") ? "\n" : " "}${text}`);
-  }
-  return [shown(prose), rows.join("\n")].filter(Boolean).join("\n\n");
+  };
+  for (const key in fields) if (!used.includes(key)) add(key, fields[key]);
+  for (const key in more) add(key, more[key]);
+  return rows.join("\n");
 }
 
 const PRIORITIES = new Map(

@@ -4,6 +4,7 @@ import type { Backlog } from "../../kernel/import/backlog.ts";
 import { findBacklogMd, isTaskFile, readBacklogMd } from "./backlog-md.ts";
 import { findBeads, readBeads } from "./beads.ts";
 import { findChecklist, readChecklist } from "./checklist.ts";
+import { headOf } from "./decode.ts";
 import { findLoopx, readLoopx } from "./loopx.ts";
 import type { Source } from "./source.ts";
 import { findSpecKit, isSpecKit, readSpecKit } from "./speckit.ts";
@@ -29,11 +30,9 @@ export type FormatName = keyof typeof FORMATS;
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 
-const HEAD = 65_536;
-
 /** A file that is damaged is still put to its own reader, which can name the line. */
 function formatOfFile(source: Source): FormatName | undefined {
-  const [name, head] = [basename(source.path), source.file.text.slice(0, HEAD)];
+  const [name, head] = [basename(source.path), headOf(source.file)];
   const isJson = /\.(jsonl?|ndjson)$/i.test(name) || /^\s*(\{|\[\s*\{)/.test(head);
   if (isJson && /^\s*\{.*"title"\s*:.*\}\s*$/m.test(head) && !/"(sub)?tasks"\s*:\s*\[/.test(head)) return "beads";
   if (isJson && /"tasks"\s*:\s*\[/.test(head) && !/"_type"|"issue_type"/.test(head)) return "taskmaster";
@@ -45,7 +44,10 @@ function formatOfFile(source: Source): FormatName | undefined {
         ? "taskmaster"
         : undefined;
   if (name === "ACTIVE_GOAL_STATE.md" || /^\s*<!--\s*loopx:todo\s/m.test(head)) return "loopx";
-  if (/^(backlog\.)?config\.ya?ml$/.test(name) || (isTaskFile(head) && /^(created_date|dependencies):/m.test(head)))
+  if (
+    /^(backlog\.)?config\.ya?ml$/.test(name) ||
+    (isTaskFile(source.file) && /^(created_date|dependencies):/m.test(head))
+  )
     return "backlog";
   if (name === "spec.md" && source.first(dirname(source.path), "tasks.md")) return "speckit";
   return isSpecKit(source.file) ? "speckit" : "markdown";

@@ -1,7 +1,7 @@
 import { badSource, type Place } from "../../kernel/import/backlog.ts";
 import { quoted } from "../../kernel/text.ts";
+import type { TextFile } from "./decode.ts";
 import { linesOf } from "./decode.ts";
-import type { TextFile } from "./source.ts";
 
 const LINE = Symbol("line");
 const MOST_DEPTH = 200;
@@ -47,7 +47,7 @@ export function timeOf(value: unknown): number | undefined {
 }
 
 /** JSON whose objects know their lines. Comments and trailing commas, which people add by hand, are let through. */
-export async function readJson({ file, text }: TextFile): Promise<unknown> {
+export async function readJson({ file, bytes }: TextFile): Promise<unknown> {
   const { visit, printParseErrorCode } = await import("jsonc-parser");
   const root: unknown[] = [];
   const open: (Json | unknown[])[] = [root];
@@ -61,17 +61,20 @@ export async function readJson({ file, text }: TextFile): Promise<unknown> {
     put(value);
     if (open.push(value) > MOST_DEPTH) throw badSource({ file, line: row + 1 }, "It is nested too deeply.");
   };
+  // Read byte for byte, the text takes half the memory, and a string that is taken from the bytes does not keep it alive.
+  const stringAt = (offset: number, length: number): string =>
+    JSON.parse(bytes.toString("utf8", offset, offset + length));
   visit(
-    text,
+    bytes.toString("latin1"),
     {
       onObjectBegin: (_offset, _length, row) => begin({ [LINE]: row + 1 }, row),
       onArrayBegin: (_offset, _length, row) => begin([], row),
       onObjectEnd: () => void open.pop(),
       onArrayEnd: () => void open.pop(),
-      onObjectProperty(name: string): void {
-        key = name;
+      onObjectProperty(name: string, offset: number, length: number): void {
+        key = /^\w*$/.test(name) ? name : stringAt(offset, length);
       },
-      onLiteralValue: put,
+      onLiteralValue: (value, offset, length) => put(typeof value === "string" ? stringAt(offset, length) : value),
       onError(code: number, _offset: number, _length: number, row: number): never {
         throw badSource({ file, line: row + 1 }, `It is not valid JSON (${printParseErrorCode(code)}).`);
       },
@@ -81,8 +84,9 @@ export async function readJson({ file, text }: TextFile): Promise<unknown> {
   return root[0];
 }
 
-export function* jsonLines({ file, text }: TextFile): Generator<[Json, Place]> {
-  for (const [row, line] of linesOf(text)) {
+export function* jsonLines(source: TextFile): Generator<[Json, Place]> {
+  const { file } = source;
+  for (const [row, line] of linesOf(source)) {
     if (row.trim() === "") continue;
     let value: unknown;
     try {

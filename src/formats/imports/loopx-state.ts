@@ -1,8 +1,8 @@
 import { type Place, placed } from "../../kernel/import/backlog.ts";
 import { quoted, some } from "../../kernel/text.ts";
+import { headOf, type TextFile } from "./decode.ts";
 import { prioritised } from "./details.ts";
 import { frontMatterOf, rowsOf } from "./outline.ts";
-import type { TextFile } from "./source.ts";
 
 export interface LoopxTodo extends Place {
   role: "archive" | "user" | "agent";
@@ -51,7 +51,7 @@ function frontValue(text: string, key: string): string | undefined {
 }
 
 export function readState(source: TextFile, warnings: string[]): LoopxState {
-  const { file, text } = source;
+  const [{ file }, text] = [source, headOf(source)];
   const prose = { objective: [] as string[], nonGoals: [] as string[], nextAction: [] as string[] };
   const [todos, leftOut] = [[] as LoopxTodo[], new Set<string>()];
   let [heading, section]: [string, (typeof SECTIONS)[number][0] | undefined] = ["", undefined];

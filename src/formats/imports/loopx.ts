@@ -7,11 +7,12 @@ import type { Quota } from "../../kernel/quota.ts";
 import { quoted, some } from "../../kernel/text.ts";
 import { foldersUp } from "../../providers/checkout.ts";
 import { isFolder } from "../../providers/files.ts";
+import type { TextFile } from "./decode.ts";
 import { isObject, type Json, listIn, objectAt, placeOf, readJson, textIn, wordOf } from "./json.ts";
 import { readSpends } from "./loopx-runs.ts";
 import { readState } from "./loopx-state.ts";
 import { itemsOf } from "./loopx-todos.ts";
-import type { Source, TextFile } from "./source.ts";
+import type { Source } from "./source.ts";
 
 const REGISTRY = ".loopx/registry.json";
 const USED = [

@@ -1,6 +1,6 @@
 import { placed } from "../../kernel/import/backlog.ts";
-import { linesOf } from "./decode.ts";
-import type { TextFile } from "./source.ts";
+import type { TextFile } from "./decode.ts";
+import { headOf, linesOf } from "./decode.ts";
 
 /**
  * One line of Markdown. People indent and bullet their lists more freely than CommonMark allows, and a parser's tree of
@@ -97,10 +97,11 @@ function uncommented(
 }
 
 /** The rows after the front matter. A fence or a comment that is never closed is told to `warnings`. */
-export function* rowsOf({ file, text }: TextFile, warnings: string[]): Generator<Row> {
-  const start = text.length - (frontMatterOf(text)?.body ?? text).length;
+export function* rowsOf(source: TextFile, warnings: string[]): Generator<Row> {
+  const [{ file, bytes }, head] = [source, headOf(source)];
+  const start = Buffer.byteLength(head.slice(0, head.length - (frontMatterOf(head)?.body ?? head).length));
   let [fence, isComment, comment, opened, closer] = ["", false, "", 0, 0];
-  for (const [raw, line, next] of linesOf(text)) {
+  for (const [raw, line, next] of linesOf(source)) {
     if (next <= start) continue;
     const mark = /[`~]{3}/.test(raw) && !isComment ? FENCE.exec(rowOf(raw, line, "").text) : null;
     if (fence !== "" || mark) {
@@ -110,8 +111,8 @@ export function* rowsOf({ file, text }: TextFile, warnings: string[]): Generator
       continue;
     }
     const closesLater = (): boolean => {
-      if (closer >= 0 && closer < next) closer = text.indexOf("-->", next);
-      return closer >= 0 && text.lastIndexOf("<!--", closer) < next;
+      if (closer >= 0 && closer < next) closer = bytes.indexOf("-->", next);
+      return closer >= 0 && !bytes.subarray(next, closer).includes("<!--");
     };
     let shown = raw;
     if (isComment || raw.includes("<!--")) {
@@ -122,7 +123,7 @@ export function* rowsOf({ file, text }: TextFile, warnings: string[]): Generator
     const row = rowOf(shown, line, isComment ? "" : comment);
     if (!isComment) comment = "";
     const underline =
-      row.kind === "text" && row.indent === 0 && /^(={3,}|-{3,})\s*\n/.exec(text.slice(next, next + 200));
+      row.kind === "text" && row.indent === 0 && /^(={3,}|-{3,})\s*\n/.exec(bytes.toString("latin1", next, next + 200));
     yield underline ? { ...row, kind: "heading", level: underline[0].startsWith("=") ? 1 : 2 } : row;
   }
   if (fence !== "" || isComment)

@@ -7,19 +7,13 @@ import { checkoutAround } from "../../providers/checkout.ts";
 import type { Env } from "../../providers/environment.ts";
 import { entryAt, isFolder } from "../../providers/files.ts";
 import { readBytes } from "../../providers/read-input.ts";
-import { decoded } from "./decode.ts";
+import { decoded, type TextFile } from "./decode.ts";
 
 interface Surroundings {
   cwd: string;
   env: Env;
   signal: AbortSignal | undefined;
   runtimeRoot: string | undefined;
-}
-
-/** A text, and its file's name as messages give it. */
-export interface TextFile {
-  file: string;
-  text: string;
 }
 
 const INPUT = "stdin";
@@ -43,7 +37,7 @@ export class Source {
     if (given === "-") {
       const [source, bytes] = [new Source(INPUT, around), await readBytes("-", SIZE.importMiB, around.signal)];
       if (!bytes) throw source.tooLarge(INPUT);
-      source.own = { file: INPUT, text: decoded(bytes, INPUT, source.warnings) };
+      source.own = decoded(bytes, INPUT, source.warnings);
       return source;
     }
     const path = resolve(around.cwd, given);
@@ -107,7 +101,7 @@ export class Source {
     const real = stats === listed ? path : this.inside(path, root);
     const file = this.name(path);
     const bytes = this.attempt(path, () => readFileSync(real));
-    return { file, text: decoded(bytes, file, this.warnings) };
+    return decoded(bytes, file, this.warnings);
   }
 
   private attempt<T>(path: string, work: () => T): T {

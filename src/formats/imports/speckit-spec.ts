@@ -1,6 +1,6 @@
 import type { Place } from "../../kernel/import/backlog.ts";
+import type { TextFile } from "./decode.ts";
 import { rowsOf } from "./outline.ts";
-import type { TextFile } from "./source.ts";
 
 /** A `[NEEDS CLARIFICATION: …]` marker. */
 export interface Unclear extends Place {

@@ -2,8 +2,8 @@ import { type Item, placed } from "../../kernel/import/backlog.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { globFault } from "../../kernel/paths.ts";
 import { quoted } from "../../kernel/text.ts";
+import type { TextFile } from "./decode.ts";
 import { Passage, type Row, rowsOf } from "./outline.ts";
-import type { TextFile } from "./source.ts";
 import { storyIn } from "./speckit-spec.ts";
 
 export interface Task extends Item {

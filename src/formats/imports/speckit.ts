@@ -6,9 +6,10 @@ import { append } from "../../kernel/import/identify.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip, count, some } from "../../kernel/text.ts";
 import { MOST } from "../goal-keys.ts";
+import { headOf, type TextFile } from "./decode.ts";
 import { detailOf } from "./details.ts";
 import { rowsOf } from "./outline.ts";
-import type { Source, TextFile } from "./source.ts";
+import type { Source } from "./source.ts";
 import { inferOrder } from "./speckit-order.ts";
 import { type FeatureSpec, readSpec, type Unclear, unclearIn } from "./speckit-spec.ts";
 import { dependenciesIn, isTaskLine, type Phase, readTasks, type Task } from "./speckit-tasks.ts";
@@ -21,7 +22,7 @@ const MOST_HELD = 1_000;
 /** A checklist may be called "Tasks:" or number its items, and only Spec Kit does both. */
 export function isSpecKit(file: TextFile): boolean {
   let isHeaded = false;
-  for (const row of /\bT(\d{3}|XXX)/.test(file.text) ? rowsOf(file, []) : []) {
+  for (const row of /\bT(\d{3}|XXX)/.test(headOf(file)) ? rowsOf(file, []) : []) {
     isHeaded ||= row.kind === "heading" && /^\W*(Tasks\s*[:：]|Phase\b)|[阶階]段/i.test(row.text);
     if (isHeaded && isTaskLine(row)) return true;
   }

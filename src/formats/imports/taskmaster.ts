@@ -57,7 +57,7 @@ function addTasks(tasks: unknown[], around: Place, parent: Item | undefined, ite
       file: place.file,
       line: place.line,
       title: textIn(task, "title", place),
-      detail: [detailOf(task.description, task, USED), detailOf("", more)].filter(Boolean).join("\n"),
+      detail: detailOf(task.description, task, USED, more),
       status: isOrphan ? "cancelled" : own,
       parked: /^(blocked|deferred)$/.test(status) ? `Its status in Task Master is ${status}.` : undefined,
       priority: priorityOf(task.priority, warn) ?? parent?.priority,

@@ -93,14 +93,18 @@ export function graphOf(
     if (!node.item || !other.item) return;
     if (--room < 0) throw badSource(node.item, `There are more than ${SIZE.importedDependencies} dependencies.`);
     if (isOpenGate(other.item) && !other.known) append(graph.held, other.item, node);
-    else if (!node.known || !other.known) node.waits.push(other);
+    else if (node.known && other.known) return;
+    // A list that is pushed to takes room for seventeen, and most have one.
+    else if (node.waits.length === 0) node.waits = [other];
+    else node.waits.push(other);
   };
+  const hasParents = items.some(({ parent }) => parent !== undefined);
   const [parents, stated] = [new Map<Node, Node>(), new Map<Node, Node[]>()];
   for (const node of byId.values()) {
     const { item, known } = node;
-    node.waits = known && isUnfinished(node) ? known.waitsOn.flatMap((id) => byId.get(id) ?? []) : [];
+    node.waits = known && isUnfinished(node) ? known.waitsOn.flatMap((id) => byId.get(id) ?? []).slice() : [];
     const after = item?.after?.length ? resolve(item, item.after) : undefined;
-    if (after) stated.set(node, after);
+    if (after && hasParents) stated.set(node, after);
     if (!known) for (const other of after ?? []) add(node, other);
     node.firm = node.waits.length;
     if (!known || !after) continue;
