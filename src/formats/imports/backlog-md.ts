@@ -1,11 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import { folded } from "../../kernel/attention.ts";
 import { type Backlog, badSource, type Item, placed } from "../../kernel/import/backlog.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { isFolder } from "../../providers/files.ts";
 import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
-import { type Json, textIn, timeOf, wordOf } from "./json.ts";
+import { type Json, keywordOf, textIn, timeOf, wordOf } from "./json.ts";
 import { frontMatterOf } from "./outline.ts";
 import { settingsReader } from "./settings.ts";
 import type { Source } from "./source.ts";
@@ -20,7 +19,7 @@ interface Project {
 const ROOT_CONFIG = "backlog.config.yml";
 const MARKERS = /^[ \t]*<!--\s*(?:SECTION:\w+|AC|DOD|COMMENTS):(?:BEGIN|END)\s*-->[ \t]*\n?/gm;
 const CRITERIA =
-  /<!--\s*(AC|DOD):BEGIN\s*-->[\s\S]*?(?:<!--\s*\1:END|$)|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
+  /<!--\s*(AC|DOD):BEGIN[\s\S]*?\1:END|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
 const USED = [
   "id",
   "title",
@@ -80,15 +79,20 @@ function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project: Projec
       .flat()
       .flatMap((ids) => wordOf(ids).split(","))
       .flatMap((id) => keyOf(id, project) || []);
-  const given = statusOf(folded(wordOf(task.status)), project);
+  const given = statusOf(keywordOf(task.status), project);
   const status = given === "cancelled" ? given : isCompleted ? "done" : given;
   if (status === undefined) warn(`The status ${quoted(task.status)} is unknown, so it is open.`);
   if (task.onStatusChange) warn("Its onStatusChange command is left out, and was not run.");
   const key = keyOf(textIn(task, "id", place), project);
-  if (status === "done" && parts.body.match(CRITERIA)?.some((list) => /^\s*[-*+] \[ ?\]/m.test(list)))
+  if (status === "done" && parts.body.match(CRITERIA)?.some((list) => /[-*+] \[ ?\]/.test(list)))
     warn(`${key} is done, though some of its criteria are not ticked.`);
-  const body = parts.body.replace(MARKERS, "").replace(/\n\s*\n/g, "\n\n");
-  const isPlain = status === "done" || folded(wordOf(task.status)) === project.statuses[0];
+  const body = parts.body
+    .replace(MARKERS, "")
+    .split("\n")
+    .map((row) => row.trimEnd())
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n");
+  const isPlain = status === "done" || keywordOf(task.status) === project.statuses[0];
   const item: Item = {
     key,
     file,
@@ -137,7 +141,7 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
         : dirname(source.path);
   const isAlone = isOne && !/^(tasks|completed)$/.test(basename(dirname(path)));
   const [folder, config] = isAlone ? [path, {} as Json] : locate(source, path, root, readSettings);
-  const statuses = [config.statuses ?? ["To Do", "In Progress", "Done"]].flat().map((status) => folded(wordOf(status)));
+  const statuses = [config.statuses ?? ["To Do", "In Progress", "Done"]].flat().map((status) => keywordOf(status));
   const project = { prefix: (wordOf(config.task_prefix) || "task").toUpperCase(), statuses, readSettings, warnings };
   if (config.onStatusChange ?? config.on_status_change)
     warnings.push(`${source.name(folder)}: Its onStatusChange command is left out, and was not run.`);

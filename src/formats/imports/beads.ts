@@ -2,11 +2,23 @@ import { type Backlog, type Item, type Place, placed } from "../../kernel/import
 import { quoted } from "../../kernel/text.ts";
 import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
-import { type Json, jsonLines, listIn, objectAt, placeOf, readJson, textIn, timeOf, wordOf } from "./json.ts";
+import {
+  type Json,
+  jsonLines,
+  keywordOf,
+  listIn,
+  objectAt,
+  placeOf,
+  readJson,
+  textIn,
+  timeOf,
+  wordOf,
+} from "./json.ts";
 import type { Source } from "./source.ts";
 
 const STATUSES = ["open", "in_progress", "hooked", "closed"];
 const PARKED = ["blocked", "deferred", "pinned"];
+const WAITING = ["blocks", "waits-for", "conditional-blocks"];
 const USED = [
   ...["_type", "id", "title", "description", "priority", "status", "dependencies", "comments"],
   ...["created_at", "updated_at", "closed_at", "dependency_count", "dependent_count", "comment_count"],
@@ -24,10 +36,10 @@ async function rowsOf(file: TextFile): Promise<Iterable<[Json, Place]>> {
 }
 
 function whyLeftOut(row: Json): string | undefined {
-  const type = wordOf(row._type) || "issue";
-  if (type !== "issue") return `it is a ${type}, not a task`;
-  if (row.issue_type === "message" || row.issue_type === "molecule") return `it is a ${row.issue_type}, not a task`;
-  return row.is_template === true ? "it is a template, not a task" : undefined;
+  const [type, kind] = [keywordOf(row._type) || "issue", keywordOf(row.issue_type)];
+  const other =
+    type !== "issue" ? type : row.is_template === true ? "template" : /^(message|molecule)$/.exec(kind)?.[0];
+  return other && `it is a ${other}, not a task`;
 }
 
 /** Gives an item its dependencies, and returns the links that have no bearing on when it is ready. */
@@ -35,13 +47,13 @@ function link(item: Item, row: Json, warn: (sentence: string) => void): string[]
   const [after, others]: [string[], string[]] = [[], []];
   for (const given of listIn(row, "dependencies", item)) {
     const dependency = objectAt(given, item);
-    const type = wordOf(dependency.type ?? dependency.dependency_type) || "blocks";
+    const type = keywordOf(dependency.type ?? dependency.dependency_type) || "blocks";
     const target =
       wordOf(dependency.id) && !dependency.depends_on_id
         ? wordOf(dependency.id)
         : textIn(dependency, "depends_on_id", item);
     if (type === "parent-child" && item.parent === undefined) item.parent = target;
-    else if (["blocks", "waits-for", "conditional-blocks"].includes(type)) after.push(target);
+    else if (WAITING.includes(type) && !item.gate) after.push(target);
     else others.push(`${type} ${target}`);
     if (type === "parent-child" && item.parent !== target) warn(`Its second parent, ${target}, does not wait for it.`);
     if (type !== "conditional-blocks" || item.status !== "open") continue;
@@ -55,7 +67,7 @@ function link(item: Item, row: Json, warn: (sentence: string) => void): string[]
 function itemOf(row: Json, { file, line }: Place, warnings: string[]): Item {
   const place = { file, line };
   const warn = (sentence: string): void => void warnings.push(placed(place, sentence));
-  const [key, status] = [textIn(row, "id", place), wordOf(row.status).toLowerCase() || "open"];
+  const [key, status] = [textIn(row, "id", place), keywordOf(row.status) || "open"];
   const restUntil = timeOf(row.defer_until);
   const item: Item = {
     key,
@@ -72,7 +84,7 @@ function itemOf(row: Json, { file, line }: Place, warnings: string[]): Item {
     warn(`The status ${quoted(status)} is unknown, so it is open.`);
   if (PARKED.includes(status) && !(status === "deferred" && restUntil))
     item.parked = `Its status in Beads is ${status}.`;
-  if (row.issue_type === "gate") {
+  if (keywordOf(row.issue_type) === "gate") {
     Object.assign(item, { for: "owner", gate: { holds: [], kind: null, isApproval: true } });
     const awaited = wordOf(row.await_type) || "human";
     if (awaited !== "human" && item.status === "open")
@@ -96,7 +108,7 @@ function itemOf(row: Json, { file, line }: Place, warnings: string[]): Item {
 export async function readBeads(source: Source, path: string): Promise<Backlog[]> {
   const items: Item[] = [];
   for (const [row, place] of await rowsOf(source.read(path, source.path))) {
-    if (row.status === "tombstone") continue;
+    if (keywordOf(row.status) === "tombstone") continue;
     const why = whyLeftOut(row);
     if (why) source.warnings.push(placed(place, `${quoted(row.title ?? row.key ?? row.id)} is left out: ${why}.`));
     else items.push(itemOf(row, place, source.warnings));

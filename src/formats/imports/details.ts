@@ -19,14 +19,14 @@ function shown(value: unknown, depth = 0): string {
  * are kept, so that a field which the tool adds later is not lost.
  */
 export function detailOf(prose: unknown, fields: Fields, used: readonly string[] = [], more: Fields = {}): string {
-  const rows = [shown(prose)].filter(Boolean);
+  const rows: string[] = [];
   const add = (key: string, value: unknown): void => {
     const text = shown(value);
     if (text !== "") rows.push(`${key}:${text.includes("\n") ? "\n" : " "}${text}`);
   };
-  for (const key in fields) if (!used.includes(key)) add(key, fields[key]);
+  for (const key of Object.keys(fields).sort()) if (!used.includes(key)) add(key, fields[key]);
   for (const key in more) add(key, more[key]);
-  return rows.join("\n");
+  return [shown(prose), rows.join("\n")].filter(Boolean).join("\n\n");
 }
 
 const PRIORITIES = new Map(

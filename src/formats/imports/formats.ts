@@ -34,7 +34,7 @@ export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 function formatOfFile(source: Source): FormatName | undefined {
   const [name, head] = [basename(source.path), headOf(source.file)];
   const isJson = /\.(jsonl?|ndjson)$/i.test(name) || /^\s*(\{|\[\s*\{)/.test(head);
-  if (isJson && /^\s*\{.*"title"\s*:.*\}\s*$/m.test(head) && !/"(sub)?tasks"\s*:\s*\[/.test(head)) return "beads";
+  if (isJson && /^[ \t]*\{.*"title"\s*:/m.test(head) && !/"(sub)?tasks"\s*:\s*\[/.test(head)) return "beads";
   if (isJson && /"tasks"\s*:\s*\[/.test(head) && !/"_type"|"issue_type"/.test(head)) return "taskmaster";
   if (isJson && /"goals"\s*:\s*\[/.test(head) && /"schema_version"|"state_file"/.test(head)) return "loopx";
   if (isJson)
@@ -43,7 +43,7 @@ function formatOfFile(source: Source): FormatName | undefined {
       : name === "tasks.json"
         ? "taskmaster"
         : undefined;
-  if (name === "ACTIVE_GOAL_STATE.md" || /^\s*<!--\s*loopx:todo\s/m.test(head)) return "loopx";
+  if (name === "ACTIVE_GOAL_STATE.md" || /^[ \t]*<!--\s*loopx:todo\s/m.test(head)) return "loopx";
   if (
     /^(backlog\.)?config\.ya?ml$/.test(name) ||
     (isTaskFile(source.file) && /^(created_date|dependencies):/m.test(head))
@@ -55,6 +55,8 @@ function formatOfFile(source: Source): FormatName | undefined {
 
 /** A checklist beside another tool's files is seldom the backlog, so it counts only when it is alone. */
 export function recognise(source: Source): FormatName {
+  if (!source.isFolder && source.file.bytes.length === 0)
+    throw badInput("bad_import", `${source.file.file} is empty.`, "Give a file or a folder.");
   const found = source.isFolder ? FORMAT_NAMES.filter((name) => FORMATS[name].find(source)) : [formatOfFile(source)];
   const [format, ...others] = found.length > 1 ? found.filter((name) => name !== "markdown") : found;
   const name = source.name(source.path);

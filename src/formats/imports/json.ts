@@ -1,3 +1,4 @@
+import { folded } from "../../kernel/attention.ts";
 import { badSource, type Place } from "../../kernel/import/backlog.ts";
 import { quoted } from "../../kernel/text.ts";
 import type { TextFile } from "./decode.ts";
@@ -32,6 +33,11 @@ export function listIn(object: Json, key: string, place: Place): unknown[] {
 /** Tools write ids as numbers or as text. */
 export function wordOf(value: unknown): string {
   return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+}
+
+/** A status or a type, whatever its case and width. */
+export function keywordOf(value: unknown): string {
+  return folded(wordOf(value));
 }
 
 export function textIn(object: Json, key: string, place: Place): string {
@@ -75,8 +81,9 @@ export async function readJson({ file, bytes }: TextFile): Promise<unknown> {
         key = /^\w*$/.test(name) ? name : stringAt(offset, length);
       },
       onLiteralValue: (value, offset, length) => put(typeof value === "string" ? stringAt(offset, length) : value),
-      onError(code: number, _offset: number, _length: number, row: number): never {
-        throw badSource({ file, line: row + 1 }, `It is not valid JSON (${printParseErrorCode(code)}).`);
+      onError(code: number, offset: number, _length: number, row: number): never {
+        const near = quoted(bytes.toString("utf8", offset, offset + 200).split("\n")[0], 40);
+        throw badSource({ file, line: row + 1 }, `It is not valid JSON (${printParseErrorCode(code)}) at ${near}.`);
       },
     },
     { allowTrailingComma: true },

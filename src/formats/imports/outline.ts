@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { placed } from "../../kernel/import/backlog.ts";
 import type { TextFile } from "./decode.ts";
 import { headOf, linesOf } from "./decode.ts";
@@ -43,7 +44,9 @@ function columnsOf(space: string): number {
   return columns;
 }
 
-function rowOf(raw: string, line: number, comment: string, isCode = false): Row {
+/** What is pasted from a terminal or a web page has colours and no-break spaces, which would hide a line's marks. */
+function rowOf(pasted: string, line: number, comment: string, isCode = false): Row {
+  const raw = (pasted.includes("\u001b") ? stripVTControlCharacters(pasted) : pasted).replaceAll("\u00a0", " ");
   const space = (isCode ? /^\s*/ : /^[\s>\u200b]*/).exec(raw)?.[0] ?? "";
   const whole = raw.slice(space.length).trimEnd();
   const indent = columnsOf(space.replace(/> ?|[\u200b\ufeff]/g, ""));
@@ -96,17 +99,24 @@ function uncommented(
   return isOpen ? [shown, comment + raw.slice(from), true] : [shown + raw.slice(from), comment, false];
 }
 
+/** The marks of the fence that is open after a line, if one is. It may open on a bullet's line. */
+function fenceAfter(raw: string, fence: string): string {
+  if (!/[`~]{3}/.test(raw)) return fence;
+  const { box, text, whole } = rowOf(raw, 0, "");
+  if (fence === "") return (box === undefined && FENCE.exec(text)?.[0]) || "";
+  return whole.startsWith(fence) && /^[`~]+$/.test(whole) ? "" : fence;
+}
+
 /** The rows after the front matter. A fence or a comment that is never closed is told to `warnings`. */
 export function* rowsOf(source: TextFile, warnings: string[]): Generator<Row> {
   const [{ file, bytes }, head] = [source, headOf(source)];
   const start = Buffer.byteLength(head.slice(0, head.length - (frontMatterOf(head)?.body ?? head).length));
-  let [fence, isComment, comment, opened, closer] = ["", false, "", 0, 0];
+  let [fence, isComment, comment, opened, closer, isInParagraph] = ["", false, "", 0, 0, false];
   for (const [raw, line, next] of linesOf(source)) {
     if (next <= start) continue;
-    const mark = /[`~]{3}/.test(raw) && !isComment ? FENCE.exec(rowOf(raw, line, "").text) : null;
-    if (fence !== "" || mark) {
-      if (fence === "") [fence, opened] = [mark?.[0] ?? "", line];
-      else if (mark?.[0].startsWith(fence) && mark[0] === mark.input) fence = "";
+    const still = isComment ? fence : fenceAfter(raw, fence);
+    if (fence !== "" || still !== "") {
+      [fence, opened] = [still, fence === "" ? line : opened];
       yield rowOf(raw, line, "", true);
       continue;
     }
@@ -122,8 +132,9 @@ export function* rowsOf(source: TextFile, warnings: string[]): Generator<Row> {
     }
     const row = rowOf(shown, line, isComment ? "" : comment);
     if (!isComment) comment = "";
-    const underline =
-      row.kind === "text" && row.indent === 0 && /^(={3,}|-{3,})\s*\n/.exec(bytes.toString("latin1", next, next + 200));
+    const mayHead = row.kind === "text" && row.indent === 0 && !isInParagraph && !row.text.startsWith("**");
+    const underline = mayHead && /^(={3,}|-{3,})[ \t]*\n/.exec(bytes.toString("latin1", next, next + 200));
+    isInParagraph = row.kind === "item" || row.kind === "text";
     yield underline ? { ...row, kind: "heading", level: underline[0].startsWith("=") ? 1 : 2 } : row;
   }
   if (fence !== "" || isComment)

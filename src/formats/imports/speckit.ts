@@ -78,7 +78,7 @@ function describe(phases: readonly Phase[], spec: FeatureSpec): Map<string, Task
       task.priority = (task.story === phase.story ? phase.priority : undefined) ?? story?.priority ?? phase.priority;
       const earlier = (task.inferred ?? []) as Task[];
       const inferred = earlier.slice(0, 10).map(({ key, title }) => key ?? clip(title, 40));
-      task.detail = detailOf(task.detail, {
+      task.detail = detailOf(task.detail, {}, [], {
         ...{ phase: phase.heading, ...phase.notes, story: phase.story ? "" : (story?.title ?? task.story) },
         ...Object.fromEntries(cited.map((id) => [id, spec.criteria.get(id)])),
         ...{ "inferred to come after": earlier.length > 10 ? [...inferred, "…"] : inferred, id: task.key },

@@ -1,7 +1,7 @@
 import { type Backlog, badSource, type Item, type Place, placed } from "../../kernel/import/backlog.ts";
 import { quoted } from "../../kernel/text.ts";
 import { detailOf, priorityOf } from "./details.ts";
-import { isObject, type Json, listIn, objectAt, placeOf, readJson, textIn, wordOf } from "./json.ts";
+import { isObject, type Json, keywordOf, listIn, objectAt, placeOf, readJson, textIn, wordOf } from "./json.ts";
 import type { Source } from "./source.ts";
 
 const STATUSES = new Map<string, Item["status"]>([
@@ -42,7 +42,7 @@ function addTasks(tasks: unknown[], around: Place, parent: Item | undefined, ite
     const place = placeOf(given, around);
     const task = objectAt(given, place);
     const warn = (sentence: string): void => void warnings.push(placed(place, sentence));
-    const [id, status] = [textIn(task, "id", place), wordOf(task.status).toLowerCase() || "pending"];
+    const [id, status] = [textIn(task, "id", place), keywordOf(task.status) || "pending"];
     const key = !parent || id.startsWith(`${parent.key}.`) ? id : `${parent.key}.${id}`;
     if (!STATUSES.has(status)) warn(`The status ${quoted(status)} is unknown, so it is open.`);
     const own = STATUSES.get(status) ?? "open";
