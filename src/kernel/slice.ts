@@ -34,6 +34,8 @@ export interface Lookups {
   /** The todos that are steps of the plan, finished or not. */
   planned: { ask: null; answer: Todo[] };
   dependents: { ask: string; answer: Todo[] };
+  /** Those `among` these that are the todo, or wait for it through any number of others. */
+  behind: { ask: { todo: string; among: string[] }; answer: string[] };
   /** The gates with this fingerprint that bear on asking it again. */
   asked: { ask: string; answer: Gate[] };
   /** Of these causes, or of any. */

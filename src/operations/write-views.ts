@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
-import { ENGLISH } from "../kernel/language.ts";
+
 import { SIZE } from "../kernel/limits.ts";
 import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
@@ -14,7 +14,7 @@ import { stateFile } from "../views/state-file.ts";
 import { todoJson } from "../views/todo-json.ts";
 import { evidenceJson, turnJson } from "../views/turn-json.ts";
 import type { Context } from "./context.ts";
-import { firstCards } from "./inbox/cards.ts";
+import { firstHeadlines } from "./inbox/cards.ts";
 import { presentGoal, presentQuota } from "./present.ts";
 
 const TURNS_SHOWN = 10;
@@ -65,10 +65,7 @@ export async function writeViews(context: Context, goalId: string, turns: readon
       todos: (await reader.todos(row, [...UNFINISHED_QUEUES, "done"], SIZE.page)).map((todo) =>
         todoJson(todo, row.contract, reader.now),
       ),
-      cards:
-        row.tally.openGates === 0
-          ? []
-          : (await firstCards(reader, ENGLISH, { goals: [goalId], withSnoozed: true }, SIZE.page)).cards,
+      cards: await firstHeadlines(reader, row, SIZE.page),
       turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(turnJson),
     }));
     // Of a todo the page shows only its title, and masking all the rest would slow every write.

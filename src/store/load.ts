@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Gate } from "../kernel/gate.ts";
 import { type Charge, type Spending, spendingOf } from "../kernel/quota.ts";
 import type { Shared } from "../kernel/shared.ts";
@@ -115,6 +116,13 @@ async function dependents({ db }: GoalScope, id: string): Promise<Todo[]> {
   return parsed(await todos.where("waits.waits_on", "=", id).execute());
 }
 
+async function behind({ db }: GoalScope, { todo, among }: Lookups["behind"]["ask"]): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`with recursive "below"("id") as (
+      select cast(${todo} as text) union select "todo_id" from "waits" join "below" on "waits_on" = "below"."id"
+    ) select "id" from "below" where "id" in (${sql.join(among)})`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
 async function asked({ db, goalId }: GoalScope, fingerprint: string): Promise<Gate[]> {
   const gates = db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
   return parsed(await gates.where("fingerprint", "=", digest(fingerprint)).execute());
@@ -154,6 +162,7 @@ const LOOKUPS: { [Name in Lookup]: [Query<Name>, RowKind?] } = {
   unfinished: [unfinished, "todo"],
   planned: [planned, "todo"],
   dependents: [dependents, "todo"],
+  behind: [behind],
   asked: [asked, "gate"],
   openGates: [openGates, "gate"],
   standing: [standing],

@@ -13,7 +13,7 @@ export interface StateFile {
   goal: GoalStateJson;
   quota: QuotaJson;
   todos: TodoJson[];
-  cards: Card[];
+  cards: Pick<Card, "id" | "headline">[];
   turns: TurnJson[];
 }
 

@@ -42,6 +42,11 @@ export class MemoryStore {
       unfinished: () => [todos((todo) => !isClosed(todo)), "todo"],
       planned: () => [todos((todo) => todo.step !== null), "todo"],
       dependents: () => [todos((todo) => todo.waitsOn.includes(ask)), "todo"],
+      behind: () => {
+        const below = new Set([ask.todo]);
+        for (const id of below) for (const next of todos((todo) => todo.waitsOn.includes(id))) below.add(next.id);
+        return [ask.among.filter((id) => below.has(id))];
+      },
       asked: () => [gates((gate) => bearsOnAsking(gate) && fingerprintOf(gate) === ask), "gate"],
       openGates: () => [gates((gate) => gate.status === "open" && (ask?.includes(gate.cause) ?? true)), "gate"],
       standing: () => [gates((gate) => gate.standing && fingerprintOf(gate) === ask.fingerprint)],

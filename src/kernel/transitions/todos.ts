@@ -154,7 +154,8 @@ export function editTodo(state: GoalState, id: string, { after, check, ...fields
     const message = `The todo ${id} is leased, so its paths, order and doer are fixed.`;
     throw refusal("todo_leased", message, `Wait for the turn to end, or end it with: pawl todo release ${id}`);
   }
-  const loop = state.rows("todo", after ?? []).find((other) => waitsFor(state, other, todo));
+  // Reading a long chain a link at a time would run this transition again for each.
+  const [loop] = state.rows("todo", after?.length ? state.stored("behind", { todo: id, among: after }) : []);
   if (loop) {
     const message = `That would be a cycle: ${id} → ${loop.id}${loop === todo ? "" : ` → … → ${id}`}.`;
     throw badInput("dependency_cycle", message, `See what it comes after with: pawl todo show ${loop.id}`);

@@ -41,3 +41,17 @@ export async function firstCards(
   const first = inOrderOfNeed(waiting, reader.now).slice(0, limit);
   return { cards: first.map(({ facts }) => cardOf(facts, t, reader.now)), overflow: total - first.length };
 }
+
+/** A goal's first open gates, by the todos that each names. Every write lists them, so none walks what comes after those. */
+export async function firstHeadlines(
+  reader: Reader,
+  goal: Goal,
+  limit: number,
+): Promise<Pick<Card, "id" | "headline">[]> {
+  const gates =
+    goal.tally.openGates === 0 ? [] : await contenders(reader, { goals: [goal.id], withSnoozed: true }, limit);
+  const waiting = gates.map((gate) => ({ ...gate, held: workHeld(gate, goal, gate.todos, new Map()) }));
+  return inOrderOfNeed(waiting, reader.now)
+    .slice(0, limit)
+    .map(({ id, title }) => ({ id, headline: title }));
+}
