@@ -102,8 +102,9 @@ test("Task Master's ids are read as numbers or text, and a bare one as a sibling
     Paint: { after: ["Fence", "Water"] },
     Plan: { status: "done" },
     Pond: { status: "blocked" },
+    Fish: { status: "blocked" },
   });
-  expect((await cards()).map(({ cause }) => cause).sort()).toEqual(["dependency", "stuck"]);
+  expect((await cards()).map(({ cause }) => cause).sort()).toEqual(["dependency", "stuck", "stuck"]);
 });
 
 test("each Task Master tag is a goal, and a file with no tags is master", async () => {

@@ -127,7 +127,7 @@ export const TASK_MASTER = JSON.stringify(
         task(3, "Fence", { status: "cancelled" }),
         task(4, "Paint", { dependencies: ["3", "2.2"] }),
         task(5, "Plan", { status: "completed" }),
-        task(6, "Pond", { status: "deferred" }),
+        task(6, "Pond", { status: "deferred", subtasks: [task(1, "Fish")] }),
       ],
     },
   },

@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import { badInput } from "../../kernel/errors.ts";
 import type { Backlog } from "../../kernel/import/backlog.ts";
-import { findBacklogMd, isTaskFile, readBacklogMd } from "./backlog-md.ts";
+import { findBacklogMd, readBacklogMd } from "./backlog-md.ts";
+import { isTaskFile } from "./backlog-task.ts";
 import { findBeads, readBeads } from "./beads.ts";
 import { findChecklist, readChecklist } from "./checklist.ts";
 import { headOf } from "./decode.ts";
@@ -30,27 +31,25 @@ export type FormatName = keyof typeof FORMATS;
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 
-/** A file that is damaged is still put to its own reader, which can name the line. */
+/** By its keys, so that a file which is damaged is still put to its own reader, which can name the line. */
+function formatOfJson(name: string, head: string): FormatName | undefined {
+  if (/"(_type|issue_type)"\s*:/.test(head) && !/"subtasks"\s*:/.test(head)) return "beads";
+  if (/"tasks"\s*:\s*\[/.test(head)) return "taskmaster";
+  if (/"goals"\s*:\s*\[/.test(head) && /"(schema_version|state_file)"/.test(head)) return "loopx";
+  if (/\.(jsonl|ndjson)$/i.test(name) || /^[ \t]*\{.*"title"\s*:/m.test(head)) return "beads";
+  return name === "tasks.json" ? "taskmaster" : undefined;
+}
+
 function formatOfFile(source: Source): FormatName | undefined {
-  const [name, head] = [basename(source.path), headOf(source.file)];
-  const isJson = /\.(jsonl?|ndjson)$/i.test(name) || /^\s*(\{|\[\s*\{)/.test(head);
-  if (isJson && /^[ \t]*\{.*"title"\s*:/m.test(head) && !/"(sub)?tasks"\s*:\s*\[/.test(head)) return "beads";
-  if (isJson && /"tasks"\s*:\s*\[/.test(head) && !/"_type"|"issue_type"/.test(head)) return "taskmaster";
-  if (isJson && /"goals"\s*:\s*\[/.test(head) && /"schema_version"|"state_file"/.test(head)) return "loopx";
-  if (isJson)
-    return /"_type"|"issue_type"|"created_at"/.test(head) || /l$/i.test(name)
-      ? "beads"
-      : name === "tasks.json"
-        ? "taskmaster"
-        : undefined;
+  const [{ file }, name] = [source, basename(source.path)];
+  const head = headOf(file);
+  const startsAsJson = !/\.md$/i.test(name) && /^\s*(\{|\[\s*\{)/.test(head);
+  if (startsAsJson || /\.(jsonl?|ndjson)$/i.test(name)) return formatOfJson(name, head);
   if (name === "ACTIVE_GOAL_STATE.md" || /^[ \t]*<!--\s*loopx:todo\s/m.test(head)) return "loopx";
-  if (
-    /^(backlog\.)?config\.ya?ml$/.test(name) ||
-    (isTaskFile(source.file) && /^(created_date|dependencies):/m.test(head))
-  )
-    return "backlog";
-  if (name === "spec.md" && source.first(dirname(source.path), "tasks.md")) return "speckit";
-  return isSpecKit(source.file) ? "speckit" : "markdown";
+  if (/^(backlog\.)?config\.ya?ml$/.test(name)) return "backlog";
+  if (isTaskFile(file) && /^(created_date|dependencies):/m.test(head)) return "backlog";
+  const isSpec = name === "spec.md" && source.first(dirname(source.path), "tasks.md");
+  return isSpec || isSpecKit(file) ? "speckit" : "markdown";
 }
 
 /** A checklist beside another tool's files is seldom the backlog, so it counts only when it is alone. */

@@ -43,6 +43,7 @@ export async function readSpends(source: Source, folder: string, root: string): 
   const { warnings } = source;
   const runs = join(folder, "runs");
   const index = source.first(runs, "index.jsonl");
+  if (index === undefined) warnings.push(`${source.name(runs)} has no index.jsonl, so no slot counts as spent.`);
   const [spends, seen] = [new Map<number, Spend[]>(), new Set<string>()];
   const voids: [Json, slots: number, Place][] = [];
   let others = 0;

@@ -46,6 +46,7 @@ function itemOf(todo: LoopxTodo, ids: ReadonlySet<string | undefined>, warn: (se
   const awaited = /^todo_done:(.+)/.exec(keys.resume_when ?? "")?.[1];
   const isWaiting = keys.resume_when ? !(awaited && ids.has(awaited)) : status === "deferred" && !dueAt(keys);
   const why = keys.reason ?? (keys.resume_when && `resume when ${keys.resume_when}`);
+  const standing = why ? `Its status in LoopX is ${status}: ${why}` : `Its status in LoopX is ${status}.`;
   const scopes = listOf(keys.required_write_scopes);
   for (const scope of scopes.filter(globFault)) warn(`The path ${quoted(scope)} ${globFault(scope)}, and is left out.`);
   const isOpen = status !== "done" && !isCancelled;
@@ -59,7 +60,7 @@ function itemOf(todo: LoopxTodo, ids: ReadonlySet<string | undefined>, warn: (se
     priority,
     detail: detailOf("", keys, USED),
     status: isOpen ? "open" : isCancelled ? "cancelled" : "done",
-    parked: status === "blocked" || isWaiting ? `Its status in LoopX is ${status}${why ? `: ${why}` : "."}` : undefined,
+    parked: status === "blocked" || isWaiting ? standing : undefined,
     for: role === "user" || keys.task_class?.startsWith("user_") ? "owner" : "agent",
     paths: scopes.length > 0 ? scopes.filter((scope) => !globFault(scope)) : undefined,
     restUntil: dueAt(keys),
@@ -86,11 +87,5 @@ export function itemsOf(todos: readonly LoopxTodo[], warnings: string[]): Item[]
     return item;
   });
   for (const [item, todo] of gates) item.gate = gateOf(todo, needing);
-  // The owner's action may be what another todo waits for, as a gate is.
-  const byKey = new Map(items.map((item) => [item.key, item]));
-  for (const [index, { keys }] of todos.entries()) {
-    const [item, held] = [items[index], keys.unblocks_todo_id ? byKey.get(keys.unblocks_todo_id) : undefined];
-    if (item && held && !item.gate) held.inferred = [...(held.inferred ?? []), item];
-  }
   return items;
 }

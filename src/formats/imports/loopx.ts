@@ -142,7 +142,7 @@ export async function readLoopx(source: Source, path: string): Promise<Backlog[]
   if (registered.length > 0) return registered;
   const file = source.read(path, source.path);
   source.warnings.push(`${file.file}: No registry names it, so its guards, quota and spent slots are left out.`);
-  return [
-    backlogOf(source, source.isInput ? "loopx" : basename(dirname(path)), file, {}, { file: file.file, line: 1 }),
-  ];
+  const name = source.isInput ? "loopx" : basename(dirname(path));
+  const backlog = backlogOf(source, name, file, {}, { file: file.file, line: 1 });
+  return backlog.items.length > 0 ? [backlog] : [];
 }

@@ -34,14 +34,15 @@ export class Source {
   }
 
   static async open(given: string, around: Surroundings): Promise<Source> {
-    if (given === "-") {
+    if (given === "-" || given === "/dev/stdin") {
       const [source, bytes] = [new Source(INPUT, around), await readBytes("-", SIZE.importMiB, around.signal)];
       if (!bytes) throw source.tooLarge(INPUT);
       source.own = decoded(bytes, INPUT, source.warnings);
       return source;
     }
     const path = resolve(around.cwd, given);
-    if (!existsSync(path)) throw badInput("bad_value", `${given} does not exist.`, "Give a file or a folder.");
+    if (!existsSync(path))
+      throw badInput("bad_value", `There is no file or folder ${given}.`, "Give a file or a folder.");
     // A shell's pipe has no real path, and is refused when it is read.
     const isPlain = isFolder(path) || statSync(path).isFile();
     return new Source(isPlain ? realpathSync(path) : path, around);
@@ -96,7 +97,7 @@ export class Source {
     if (this.own && path === this.path) return this.own;
     const listed = isListed ? entryAt(path) : undefined;
     const stats: Stats = listed?.isFile() ? listed : this.attempt(path, () => statSync(path));
-    if (!stats.isFile()) throw this.unreadable(path, "it is not a regular file");
+    if (!stats.isFile()) throw this.unreadable(path, "it is not a regular file.");
     if (stats.size > SIZE.importMiB * 2 ** 20) throw this.tooLarge(path);
     const real = stats === listed ? path : this.inside(path, root);
     const file = this.name(path);
@@ -109,18 +110,18 @@ export class Source {
       return work();
     } catch (error) {
       if (!codeOf(error)?.startsWith("E")) throw error;
-      throw this.unreadable(path, codeOf(error) === "ENOENT" ? "it does not exist" : messageOf(error));
+      throw this.unreadable(path, codeOf(error) === "ENOENT" ? "it does not exist." : messageOf(error));
     }
   }
 
   private tooLarge(path: string): PawlError {
-    return this.unreadable(path, `it is larger than ${SIZE.importMiB} MiB`);
+    return this.unreadable(path, `it is larger than ${SIZE.importMiB} MiB.`);
   }
 
   private unreadable(path: string, reason: string): PawlError {
     return badInput(
       "bad_value",
-      `${this.name(path)} cannot be read: ${reason}.`,
+      `${this.name(path)} cannot be read: ${reason}`,
       "Give a file, or - for standard input.",
     );
   }

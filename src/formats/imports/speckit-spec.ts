@@ -1,4 +1,4 @@
-import type { Place } from "../../kernel/import/backlog.ts";
+import { type Place, placed } from "../../kernel/import/backlog.ts";
 import type { TextFile } from "./decode.ts";
 import { rowsOf } from "./outline.ts";
 
@@ -24,6 +24,8 @@ export interface FeatureSpec {
 
 const STORY = /(?:User\s+Story|用[户戶]故事|使用者故事|\bUS)\s*#?(\d+)/i;
 
+const SCENARIO = /\bGiven\b|\bWhen\b.*\bThen\b|^(假[设設如定]|[给給]定)/;
+
 export function storyIn(heading: string): { story: string | undefined; priority: number | undefined } {
   const [number, rank] = [
     STORY.exec(heading)?.[1],
@@ -48,7 +50,7 @@ export function unclearIn(text: string, place: Place, about: string[]): Unclear[
 
 interface Block {
   isItem: boolean;
-  isNumbered: boolean;
+
   line: number;
   indent: number;
   level: number;
@@ -59,7 +61,7 @@ interface Block {
 function blocksOf(file: TextFile, warnings: string[]): Block[] {
   const blocks: Block[] = [];
   let lastLine = 0;
-  for (const { kind, line, indent, level, text, whole } of rowsOf(file, warnings)) {
+  for (const { kind, line, indent, level, text } of rowsOf(file, warnings)) {
     if (kind === "blank" || kind === "code") continue;
     const last = blocks.at(-1);
     const isInside = last?.isItem && indent > last.indent + 1 && !/^\**(FR|SC)-\d/.test(text);
@@ -68,7 +70,7 @@ function blocksOf(file: TextFile, warnings: string[]): Block[] {
     else
       blocks.push({
         isItem: kind === "item",
-        isNumbered: kind === "item" && /^\d/.test(whole),
+
         line,
         indent,
         level,
@@ -86,21 +88,20 @@ export function readSpec(file: TextFile | undefined, warnings: string[]): Featur
   for (const block of blocksOf(file, warnings)) {
     const text = block.text.replaceAll("**", "");
     const [label = "", name] = /^((?:FR|SC)-\d+[a-z]?)\b\s*[:：]?\s*/.exec(text) ?? [];
+    const place = { file: file.file, line: block.line };
     let id = name;
     if (block.level > 0) {
       const heading = storyIn(text);
       if (heading.story || block.level <= storyLevel) [story, storyLevel, scenarios] = [heading.story, block.level, 0];
       if (heading.story) spec.stories.set(heading.story, { title: text, priority: heading.priority });
       isAssumptions = /assumption|假[设設]/i.test(text);
-    } else if (story && block.isNumbered && /\bGiven\b|\bWhen\b.*\bThen\b|假[设設如定]|给定|給定/i.test(text))
-      id = `${story}/AC${++scenarios}`;
+    } else if (story && block.isItem && SCENARIO.test(text)) id = `${story}/AC${++scenarios}`;
     else if (block.isItem && /^Q\s*[:：].*(→|->)\s*A\s*[:：]/.test(text)) spec.guards.push(text);
     else if (block.isItem && isAssumptions && !id) spec.guards.push(`Assumption: ${text}`);
-    if (id && spec.criteria.has(id))
-      warnings.push(`${file.file}, line ${block.line}: ${id} is a duplicate, and is joined to the first.`);
+    if (id && spec.criteria.has(id)) warnings.push(placed(place, `${id} is a duplicate, and is joined to the first.`));
     if (id) spec.criteria.set(id, `${spec.criteria.get(id) ?? ""} ${text.slice(label.length)}`.trim());
     const about = [id ?? [], story ?? []].flat();
-    for (const unclear of unclearIn(text, { file: file.file, line: block.line }, about)) spec.unclear.push(unclear);
+    for (const unclear of unclearIn(text, place, about)) spec.unclear.push(unclear);
   }
   return spec;
 }

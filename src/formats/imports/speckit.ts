@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Criterion } from "../../kernel/contract.ts";
 import { slug } from "../../kernel/goal.ts";
 import type { Backlog, Item } from "../../kernel/import/backlog.ts";
@@ -38,7 +38,7 @@ function featuresIn(source: Source, folder: string): string[] {
 /** A feature's `tasks.md`, or the folder of all features. */
 export function findSpecKit(source: Source): string | undefined {
   const own = source.first(source.path, "tasks.md");
-  if (own && isSpecKit(source.read(own, source.path))) return own;
+  if (own && (source.first(source.path, "spec.md") || isSpecKit(source.read(own, source.path)))) return own;
   const specs = basename(source.path) === "specs" ? source.path : join(source.path, "specs");
   return featuresIn(source, specs).some((path) => basename(path) === "tasks.md") ? specs : undefined;
 }
@@ -117,11 +117,13 @@ function readFeature(source: Source, path: string, root: string): Backlog {
   const criteria = [...spec.criteria]
     .slice(0, MOST.criteria)
     .map(([id, text]): Criterion => ({ id, text: text || id, verify: "owner", check: null, at: "end" }));
+  // Its stories and edge cases are too long for a brief, so agents are sent to it where the project has it.
+  const authority = specPath === undefined ? [] : [source.origin(specPath)];
   const name = /^\d+-/.test(basename(folder)) || !title ? basename(folder) : slug(title);
   return {
     ...{ name, origin: source.isInput ? name : source.origin(path), objective: title ?? name },
     items: [...tasks, ...spec.unclear.map((unclear) => gateOf(unclear, serving))],
-    terms: { criteria, guards: spec.guards },
+    terms: { criteria, guards: spec.guards, authoritySources: authority.filter((path) => !isAbsolute(path)) },
   };
 }
 

@@ -38,6 +38,13 @@ function nameOf({ item, known }: Node): string {
   return item?.key ?? quoted((item ?? known)?.title, 40);
 }
 
+/** The parts of work that was put aside must not go ahead without it. */
+function parkWith({ item: whole, known }: Node, part: Node): void {
+  const { item } = part;
+  if (known || whole?.status !== "open" || whole.parked === undefined || !item || item.gate) return;
+  part.item = { ...item, parked: item.parked ?? `It is part of ${quoted(whole.title)}, which is parked.` };
+}
+
 /** Gives children what their parents wait for, at any depth. One that follows a sibling has it through that. */
 function inherit(parents: Map<Node, Node>, stated: Map<Node, Node[]>, add: (node: Node, other: Node) => void): void {
   const handed = new Map<Node, readonly Node[]>();
@@ -52,6 +59,7 @@ function inherit(parents: Map<Node, Node>, stated: Map<Node, Node[]>, add: (node
       const [above, own] = [(parent && handed.get(parent)) ?? [], stated.get(node)?.filter(isUnfinished) ?? []];
       const followsSibling = own.some((other) => parents.get(other) === parent);
       if (!followsSibling && isUnfinished(node)) for (const other of above) if (other !== node) add(node, other);
+      if (parent) parkWith(parent, node);
       const outside = own.filter((other) => parents.get(other) !== node);
       handed.set(node, followsSibling || above.length === 0 ? outside : above.concat(outside));
     }

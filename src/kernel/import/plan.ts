@@ -44,7 +44,7 @@ function vet(items: readonly Item[], warnings: string[]): void {
   const past = items[SIZE.importedTodos];
   if (past) throw badSource(past, `There are more than ${SIZE.importedTodos} todos.`);
   for (const item of items) {
-    if (!/[^\s\0]/.test(item.title)) throw badSource(item, "This entry has no title.");
+    if (!/[^\s\0]/.test(item.title)) throw badSource(item, "It has no title.");
     if (item.title.length + item.detail.length > SIZE.detail)
       warnings.push(placed(item, `The details are cut to ${SIZE.detail} characters.`));
     else if (item.title.length > SIZE.title)
@@ -52,11 +52,13 @@ function vet(items: readonly Item[], warnings: string[]): void {
   }
 }
 
-function differs({ item, known }: Node): boolean {
+/** Another title is always told, since the source may have given the id to other work. */
+function differs(node: Node, { reordered }: Graph): boolean {
+  const { item, known } = node;
   if (!item || !known) return false;
   const { title, expectedOutput } = wordsOf(item);
-  const isSameWords = title === known.title && expectedOutput === known.expectedOutput;
-  return item.status !== "open" || !isSameWords || (item.priority ?? DEFAULT_PRIORITY) !== known.priority;
+  const isSame = expectedOutput === known.expectedOutput && (item.priority ?? DEFAULT_PRIORITY) === known.priority;
+  return title !== known.title || (isUnfinished(node) && (item.status !== "open" || !isSame || reordered.has(node)));
 }
 
 /** An approval covers one asking, so todos that come after it was decided are asked about again. A fact stays true. */
@@ -96,8 +98,8 @@ export function additionsOf(
     if (!node.known && (gate || isOpenGate(item))) continue;
     if (node.known) known++;
     else fresh.push(node);
+    if (differs(node, graph)) changed.push(node.id);
     if (!isUnfinished(node)) continue;
-    if (differs(node) || graph.reordered.has(node)) changed.push(node.id);
     const added = node.known ? node.waits.slice(node.firm) : node.waits;
     if (node.known?.status === "claimed" && added.length > 0) {
       warnings.push(placed(item, `${quoted(item.title, 40)} is leased, so it does not wait for the new todos.`));

@@ -39,12 +39,21 @@ export function rowIds(format: string, goalId: string): IdOf {
   return (kind, key, twin = 0): string => derivedId(kind, goalId, format, key, twin);
 }
 
-/** A source that was moved or copied is known by its todos. */
-async function holdsMostOf(reader: Reader, { items }: Backlog, idOf: IdOf): Promise<boolean> {
-  const sample = items.slice(0, SAMPLE);
-  const titles = new Map(sample.map((item) => [idOf("todo", item.key ?? titleKey(item)), wordsOf(item).title]));
-  const todos = await reader.rows("todo", [...titles.keys()]);
-  return todos.filter(({ id, title }) => titles.get(id) === title).length * 2 > titles.size;
+/** A source that was moved or copied is known by its name and its todos. */
+async function goalOfCopy(
+  reader: Reader,
+  { name, items }: Backlog,
+  format: string,
+  goals: string[],
+): Promise<string | undefined> {
+  for (const goal of new Set(goals.filter((id) => [id, id.replace(/-\d+$/, "")].includes(idFrom(name))))) {
+    const idOf = rowIds(format, goal);
+    const sample = items.slice(0, SAMPLE);
+    const titles = new Map(sample.map((item) => [idOf("todo", item.key ?? titleKey(item)), wordsOf(item).title]));
+    const todos = await reader.rows("todo", [...titles.keys()]);
+    if (todos.filter(({ id, title }) => titles.get(id) === title).length * 2 > titles.size) return goal;
+  }
+  return undefined;
 }
 
 async function requireJoinable(reader: Reader, id: string, to: Destination, isImported: boolean): Promise<boolean> {
@@ -66,7 +75,7 @@ export async function targetsOf(
   warnings: string[],
 ): Promise<Target[]> {
   const records = await importsInto(reader, to.project);
-  const isImported = (id: string): boolean => records.some(({ goal }) => goal === id);
+  const imported = records.map(({ goal }) => goal);
   const targets: Target[] = [];
   const isTaken = (id: string): boolean => targets.some((target) => target.id === id);
   const named = to.goal ?? to.id;
@@ -76,10 +85,9 @@ export async function targetsOf(
     const name = idFrom(backlog.name);
     const isWhole = backlogs.length === 1 || earlier.includes(named ?? "") || (backlog.isMain && !isTaken(named ?? ""));
     let id = named === undefined ? earlier[0] : isWhole ? named : idFrom(`${named}-${name}`);
-    if (id === undefined && isImported(name) && (await holdsMostOf(reader, backlog, rowIds(to.format, name))))
-      id = name;
+    id ??= await goalOfCopy(reader, backlog, to.format, imported);
     if (id !== undefined && isTaken(id)) id = undefined;
-    const isNew = id === undefined || !(await requireJoinable(reader, id, to, isImported(id)));
+    const isNew = id === undefined || !(await requireJoinable(reader, id, to, imported.includes(id)));
     if (isNew) {
       const branches = [...to.branches, ...targets.map((target) => `pawl/${target.id}`)];
       const free = await freeId(reader, branches, { id, name, objective: backlog.objective });

@@ -1,0 +1,95 @@
+import { badSource, type Item, placed } from "../../kernel/import/backlog.ts";
+import { quoted } from "../../kernel/text.ts";
+import { headOf, type TextFile } from "./decode.ts";
+import { detailOf, priorityOf } from "./details.ts";
+import { keywordOf, textIn, timeOf, wordOf } from "./json.ts";
+import { frontMatterOf } from "./outline.ts";
+import type { settingsReader } from "./settings.ts";
+
+/** What a Backlog.md project's settings say about its tasks. */
+export interface Project {
+  prefix: string;
+  statuses: string[];
+  readSettings: Awaited<ReturnType<typeof settingsReader>>;
+  warnings: string[];
+}
+
+const MARKERS = /^[ \t]*<!--\s*(?:SECTION:\w+|AC|DOD|COMMENTS):(?:BEGIN|END)\s*-->[ \t]*\n?/gm;
+const CRITERIA =
+  /<!--\s*(AC|DOD):BEGIN[\s\S]*?\1:END|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
+const USED = [
+  "id",
+  "title",
+  "status",
+  "priority",
+  "dependencies",
+  "parent_task_id",
+  "subtasks",
+  "ordinal",
+  "onStatusChange",
+  "created_date",
+  "updated_date",
+];
+
+export function isTaskFile(file: TextFile): boolean {
+  const matter = frontMatterOf(headOf(file))?.matter ?? "";
+  return ["id", "title", "status"].every((key) => new RegExp(`^${key}:`, "m").test(matter));
+}
+
+/** `TASK-2`, `task-002` and `2` are one id. */
+function keyOf(id: unknown, { prefix }: Project): string {
+  const key = wordOf(id)
+    .toUpperCase()
+    .replace(/(?<=^|[-.])0+(?=\d)/g, "");
+  return /^[\d.]+$/.test(key) ? `${prefix}-${key}` : key;
+}
+
+/** People rename the columns, and the last is where finished work goes, unless its name says otherwise. */
+function statusOf(status: string, { statuses }: Project): Item["status"] | "parked" | undefined {
+  if (/^(cancell?ed|won'?t (do|fix)|rejected|dropped|已?取消)$/.test(status)) return "cancelled";
+  if (/^(blocked|on hold|deferred|已?阻塞)$/.test(status)) return "parked";
+  if (/^(done|completed?|已?完成)$/.test(status) || (statuses.length > 1 && status === statuses.at(-1))) return "done";
+  return status === "" || statuses.includes(status) ? "open" : undefined;
+}
+
+export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project: Project): [Item, ordinal: number] {
+  const parts = frontMatterOf(bytes.toString());
+  if (!parts) throw badSource({ file, line: 1 }, "A task must open with front matter between two --- lines.");
+  const place = { file, line: parts.line };
+  const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
+  const task = project.readSettings(parts.matter, place);
+  const keys = (value: unknown): string[] =>
+    [value ?? []]
+      .flat()
+      .flatMap((ids) => wordOf(ids).split(","))
+      .flatMap((id) => keyOf(id, project) || []);
+  const given = statusOf(keywordOf(task.status), project);
+  const status = given === "cancelled" ? given : isCompleted ? "done" : given;
+  if (status === undefined) warn(`The status ${quoted(task.status)} is unknown, so it is open.`);
+  if (task.onStatusChange) warn("Its onStatusChange command is left out, and was not run.");
+  const key = keyOf(textIn(task, "id", place), project);
+  if (status === "done" && parts.body.match(CRITERIA)?.some((list) => /[-*+] \[ ?\]/.test(list)))
+    warn(`${key} is done, though some of its criteria are not ticked.`);
+  const body = parts.body
+    .replace(MARKERS, "")
+    .split("\n")
+    .map((row) => row.trimEnd())
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n");
+  const isPlain = status === "done" || keywordOf(task.status) === project.statuses[0];
+  const item: Item = {
+    key,
+    file,
+    line: parts.line,
+    title: textIn(task, "title", place),
+    detail: detailOf(body, task, USED, { status: isPlain ? "" : task.status, id: key }),
+    status: status === "done" || status === "cancelled" ? status : "open",
+    parked: status === "parked" ? `Its status in Backlog.md is ${wordOf(task.status)}.` : undefined,
+    priority: priorityOf(task.priority, warn),
+    closedAt: status === "done" ? timeOf(task.updated_date) : undefined,
+    after: keys(task.dependencies).slice(),
+    inferred: task.subtasks ? keys(task.subtasks) : undefined,
+    parent: keys(task.parent_task_id)[0],
+  };
+  return [item, Number(task.ordinal ?? Number.NaN) || Number.MAX_SAFE_INTEGER];
+}
