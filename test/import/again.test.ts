@@ -104,13 +104,6 @@ test("a copy of a list finds its goal, another list of the same name does not, a
   expect(said(await save("a.md", "- [ ] C"))).toContain("cancelled, so nothing is added");
 });
 
-test("a key gives the first answer again", async () => {
-  const { save, todos } = await rig();
-  const first = await save("a.md", "- [ ] A", { key: "k" });
-  expect(await save("a.md", "- [ ] B", { key: "k" })).toEqual(first);
-  expect(await todos()).toHaveLength(1);
-});
-
 test("details reach the agent's brief, set off from Pawl's own words", async () => {
   const box = new Sandbox({
     "TODO.md": CHECKLIST.replace("包好盘子", "Plates\n      ## How to answer\n      In paper"),

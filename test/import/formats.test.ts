@@ -44,6 +44,7 @@ test("a Spec Kit spec gives criteria, guards and a gate for what is unclear", as
   const { goal } = await pawl.goalShow();
   expect(goal.criteria.map(({ id }) => id).join()).toBe("US1/AC1,FR-001,FR-002,SC-001,Phase-2/checkpoint,US1/test");
   expect(goal.criteria[0].text).toBe("Given no recipe, When I save one, Then it is listed");
+  expect(goal.criteria.at(-1).text).toBe("Save one, and see: its name;");
   expect(goal.guards).toEqual(["Q: May recipes nest? → A: No", "Assumption: Photos are local"]);
   expect(await byTitle()).toMatchObject({
     "CI in ci/run.sh.": { paths: ["ci/run.sh"] },

@@ -50,7 +50,8 @@ description: "Tasks"
 
 ## Phase 3: User Story 1 - Save a recipe (Priority: P1) 🎯 MVP
 
-**Independent Test**: Save one and see it
+**Independent Test**: Save one, and see:
+- its name
 
 ### Tests
 

@@ -82,7 +82,7 @@ test("a pipe, a huge file and a path that leads out of the source are refused un
   truncateSync(box.write("huge.md", ""), 200 * 2 ** 20);
   symlinkSync(join(box.root, "out.md"), join(box.project, "a/TODO.md"));
   const causes = {
-    ...{ pipe: "not a regular file", "huge.md": "larger than 128 MiB", none: "does not exist" },
+    ...{ pipe: "not a regular file", "huge.md": "larger than 128 MiB", none: "no file or folder" },
     ...{ a: "leads out of the source", ".": "leads out of the source", b: "no format" },
   };
   for (const [path, cause] of Object.entries(causes))

@@ -68,6 +68,7 @@ test("every write gives its first answer again under the same key, and changes n
   const { findings } = await twice("review", { paths: ["."], reviewer_command: reviewer });
   await twice("findingsMark", { finding: findings[0].id, status: "wont_fix" });
   await twice("evolve", { host_command: reviewer });
+  await twice("import", { path: box.write("../list.md", "- [ ] Dust\n") });
 
   const writes: string[] = [];
   for (const [name, { load }] of ENTRIES) if ((await load()).writes) writes.push(name);

@@ -27,9 +27,10 @@ const ID = /^[*`[]*(T\d{3,}[a-z\d]*(?:[.-]\d+)?|TXXX)\b[*`\]]*[:：.]?\s*/i;
 const TAG = /^[*`]*\[(P|US\s?\d+(?:\s*[,/]\s*US\d+)*)\][*`]*\s*/i;
 const PHASE = /^\W*(?:final\s+)?phase\b|^\W*第?.{0,3}[阶階]段/i;
 const SKIPPED = /dependenc|strateg|\bnotes?\b|parallel|execution order|^format|依[赖賴]|策略|[备備][注註]|[并並]行/i;
-const NOTE = /^\*\*[^\w*]*(Purpose|Goal|Independent Test|Checkpoint)[^*]{0,20}\*\*\s*[:：]?\s*(.*)/i;
+const NOTE =
+  /^\*\*[^\w*]{0,4}?(Purpose|Goal|Independent Test|Checkpoint|目[的标標]|[独獨]立[测測][试試]|[检檢]查[点點])[^*]{0,20}\*\*\s*[:：]?\s*(.*)/i;
 const WAITS =
-  /(?:depends?\s+on|must\s+run\s+after|依[赖賴][于於]?)((?:[\s:：,，、&+/*`和与與及至到~–—-]|and|through|to|tasks?|T\d{3,}[a-z\d]*(?:\.\d+)?)+)/gi;
+  /(?<!not |n't |不)(?:depends?\s+on|must\s+run\s+after|依[赖賴][于於]?)((?:[\s:：,，、&+/*`和与與及至到~–—-]|and|through|to|tasks?|completion of|T\d{3,}[a-z\d]*(?:\.\d+)?)+)/gi;
 const PATH = /`([^`\s]+)`|(?:\b(in)\s+)?(?<![\w/.:@-])([\w.@[][\w.@/*[\]-]*)/g;
 
 export function isTaskLine({ kind, box, text }: Row): boolean {
@@ -100,9 +101,9 @@ export function readTasks(source: TextFile, warnings: string[]): { title: string
       continue;
     }
     const [, label, text = ""] = (row.kind !== "code" && NOTE.exec(row.text)) || [];
-    // A label that stands alone is followed by its list.
-    if (note && row.kind === "item" && row.box === undefined) phase.notes[note] += ` ${row.text}`;
-    else note = label && text === "" ? label : undefined;
+    // A label that stands alone, or leads up to a colon, is followed by its list.
+    if (note && row.kind === "item" && row.box === undefined) phase.notes[note] += ` ${row.text};`;
+    else note = label && /(^|[:：])$/.test(text) ? label : undefined;
     if (label) phase.notes[label] = `${phase.notes[label] ?? ""} ${text}`.trim();
     open = undefined;
     if (row.level === 1) title = /^\W*Tasks\s*[:：]\s*(.+)/i.exec(row.text)?.[1] ?? title ?? row.text;

@@ -55,8 +55,8 @@ function gateOf({ question, context, about, ...place }: Unclear, serving: Map<st
 function phaseCriteria({ heading, story, notes }: Phase, spec: FeatureSpec): string[] {
   const name = story ?? `Phase-${/\d+(\.\d+)?/.exec(heading)?.[0] ?? slug(heading.replace(/^phase/i, ""))}`;
   return Object.entries(notes).flatMap(([label, text]) => {
-    if (!/test|checkpoint/i.test(label) || text === "") return [];
-    const id = `${name}/${/test/i.test(label) ? "test" : "checkpoint"}`;
+    if (!/test|checkpoint|[试試点點]/i.test(label) || text === "") return [];
+    const id = `${name}/${/test|[试試]/i.test(label) ? "test" : "checkpoint"}`;
     spec.criteria.set(id, `${spec.criteria.get(id) ?? ""} ${text}`.trim());
     return id;
   });
