@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import type { Evidence } from "../kernel/evidence.ts";
 
 export const TABLE_OF = { todo: "todos", gate: "gates", turn: "turns", monitor: "monitors", draft: "drafts" } as const;
@@ -28,8 +28,10 @@ const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
 /** The same id for the same parts, so that a row which is imported again finds itself. It has sixty bits. */
 export function derivedId(kind: string, ...parts: unknown[]): string {
-  const bytes = createHash("sha256").update(JSON.stringify(parts)).digest();
-  return [kind, "_", ...Array.from({ length: 12 }, (_, i) => ALPHABET[(bytes[i] ?? 0) % 32])].join("");
+  const bytes = hash("sha256", JSON.stringify(parts), "binary");
+  const id = [kind, "_"];
+  for (let i = 0; i < 12; i++) id.push(ALPHABET.charAt(bytes.charCodeAt(i) % 32));
+  return id.join("");
 }
 
 /**

@@ -58,12 +58,13 @@ export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project:
   const place = { file, line: parts.line };
   const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
   const task = project.readSettings(parts.matter, place);
-  const keys = (value: unknown): string[] =>
-    [value ?? []]
-      .flat()
-      .flatMap((ids) => wordOf(ids).split(","))
-      .flatMap((id) => keyOf(id, project) || []);
-  const given = statusOf(keywordOf(task.status), project);
+  const keys = (ids: unknown): string[] =>
+    String(ids ?? "")
+      .split(",")
+      .filter((id) => id.trim() !== "")
+      .map((id) => keyOf(id, project));
+  const word = keywordOf(task.status);
+  const given = statusOf(word, project);
   const status = given === "cancelled" ? given : isCompleted ? "done" : given;
   if (status === undefined) warn(`The status ${quoted(task.status)} is unknown, so it is open.`);
   if (task.onStatusChange) warn("Its onStatusChange command is left out, and was not run.");
@@ -76,7 +77,7 @@ export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project:
     .map((row) => row.trimEnd())
     .join("\n")
     .replace(/\n{3,}/g, "\n\n");
-  const isPlain = status === "done" || keywordOf(task.status) === project.statuses[0];
+  const isPlain = status === "done" || word === project.statuses[0];
   const item: Item = {
     key,
     file,
@@ -87,7 +88,7 @@ export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project:
     parked: status === "parked" ? `Its status in Backlog.md is ${wordOf(task.status)}.` : undefined,
     priority: priorityOf(task.priority, warn),
     closedAt: status === "done" ? timeOf(task.updated_date) : undefined,
-    after: keys(task.dependencies).slice(),
+    after: keys(task.dependencies),
     inferred: task.subtasks ? keys(task.subtasks) : undefined,
     parent: keys(task.parent_task_id)[0],
   };

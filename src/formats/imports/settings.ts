@@ -17,8 +17,9 @@ function repaired(text: string): string {
 /** A reader of YAML mappings, with every scalar as the text that was written. `start` is where the text begins. */
 export async function settingsReader(): Promise<(text: string, start: Place) => Json> {
   const yaml = await import("js-yaml");
-  const options = { schema: yaml.FAILSAFE_SCHEMA.withTags(yaml.nullCoreTag), maxAliases: MOST_ALIASES };
-  const load = (text: string): unknown => yaml.loadAll(text, options)[0] ?? {};
+  const schema = yaml.FAILSAFE_SCHEMA.withTags(yaml.nullCoreTag);
+  const load = (source: string): unknown =>
+    yaml.constructFromEvents(yaml.parseEvents(source, {}), { source, schema, maxAliases: MOST_ALIASES })[0] ?? {};
   return (text: string, start: Place): Json => {
     try {
       return objectAt(load(text), start);

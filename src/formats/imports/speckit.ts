@@ -72,9 +72,10 @@ function describe(phases: readonly Phase[], spec: FeatureSpec): Map<string, Task
     const own = phaseCriteria(phase, spec);
     for (const task of phase.tasks) {
       const [words, story] = [`${task.title}\n${task.detail}`, spec.stories.get(task.story ?? "")];
-      const cited = words.match(CITED) ?? [];
-      task.after = dependenciesIn(words, keys, places);
-      task.covers = [...new Set([...cited, ...(scenarios.get(task.story ?? "") ?? []), ...own])].slice(0, SIZE.list);
+      const cited: string[] = words.match(CITED) ?? [];
+      if (/T\d{3}/i.test(words)) task.after = dependenciesIn(words, keys, places);
+      const covers = [...cited, ...(scenarios.get(task.story ?? "") ?? []), ...own];
+      if (covers.length > 0) task.covers = [...new Set(covers)].slice(0, SIZE.list);
       task.priority = (task.story === phase.story ? phase.priority : undefined) ?? story?.priority ?? phase.priority;
       const earlier = (task.inferred ?? []) as Task[];
       const inferred = earlier.slice(0, 10).map(({ key, title }) => key ?? clip(title, 40));
