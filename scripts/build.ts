@@ -7,24 +7,33 @@ import { type BuildOptions, build, type Plugin, type PluginBuild } from "esbuild
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
 
-const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
+/** The bundle could `require` these as they are published, ES modules, but Node 22.12 would print a warning each time. */
+const CHUNKS = {
+  "@secretlint/secretlint-rule-preset-recommend": "./secretlint.cjs",
+  "@agentclientprotocol/sdk": "./acp.cjs",
+};
 
 /** Few commands need these, and every command would pay for reading them. */
 const LOADED_ON_USE = [
   ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
-  ...["@modelcontextprotocol/*", "@agentclientprotocol/*", "jsonc-parser", "smol-toml", "markdown-it"],
+  ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "markdown-it"],
 ];
 
 /** The commands that agents call on every tick, each with its module in the table. */
-const QUICK = { status: "status", "quota should-run": "quota/should-run", "todo add": "todo/add" };
+const QUICK = {
+  status: "./operations/status.ts",
+  "quota should-run": "./operations/quota/should-run.ts",
+  "todo add": "./operations/todo/add.ts",
+  hook: "./hooks/hook.ts",
+};
 
 /** Leaves out every other command, and what only help or a terminal needs. */
 const onlyQuick: Plugin = {
   name: "only-quick",
   setup(bundler: PluginBuild): void {
-    const kept = Object.values(QUICK).map((module) => `./operations/${module}.ts`);
+    const kept = Object.values(QUICK);
     bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) => ({
-      external: kind === "dynamic-import" && /(table|cli.main)\.ts$/.test(importer) && !kept.includes(path),
+      external: kind === "dynamic-import" && /(table|cli.main|requestable)\.ts$/.test(importer) && !kept.includes(path),
     }));
   },
 };
@@ -38,8 +47,8 @@ async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
     plugins,
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
-    external: [...LOADED_ON_USE, "./secretlint.cjs"],
-    alias: { [SECRETLINT]: "./secretlint.cjs" },
+    external: [...LOADED_ON_USE, ...Object.values(CHUNKS)],
+    alias: CHUNKS,
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,
@@ -67,9 +76,9 @@ async function buildCli(): Promise<void> {
   chmodSync("dist/pawl.cjs", 0o755);
 }
 
-/** The bundle could `require` it as it is published, an ES module, but Node 22.12 would print a warning each time. */
-async function buildSecretlint(): Promise<void> {
-  await build({ ...shared, entryPoints: [SECRETLINT], outfile: "dist/secretlint.cjs" });
+async function buildChunks(): Promise<void> {
+  for (const [name, file] of Object.entries(CHUNKS))
+    await build({ ...shared, entryPoints: [name], outfile: `dist/${file}` });
 }
 
 async function buildLibrary(): Promise<void> {
@@ -83,6 +92,6 @@ async function buildLibrary(): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-await Promise.all([buildCli(), buildSecretlint(), buildLibrary()]);
+await Promise.all([buildCli(), buildChunks(), buildLibrary()]);
 // The catalogue is read from beside the code that asks for it, so that English pays nothing for it.
 for (const folder of ["dist", "dist/lib/operations"]) copyFileSync("src/operations/zh.json", `${folder}/zh.json`);

@@ -1,5 +1,5 @@
-import { some } from "../kernel/text.ts";
-import { columns, facts, lines, quotation } from "./layout.ts";
+import { clip, some } from "../kernel/text.ts";
+import { columns, facts, type Lines, lines, quotation } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
 
@@ -24,10 +24,14 @@ export function todoRows(todos: readonly TodoJson[], indent = ""): string[] {
 }
 
 /** What is expected of it: as a labelled value where that loses nothing, or else as a passage of its own. */
-export function expectedOf({ expected_output }: TodoJson): { value: string | false; passage: string[] } {
+export function expectedOf(
+  { id, expected_output }: TodoJson,
+  most = Infinity,
+): { value: string | false; passage: Lines } {
   const text = expected_output ?? "";
-  const fits = text.length <= 1_000 && !text.includes("\n");
-  return { value: fits && line(text, 1_000), passage: fits ? [] : ["", "Details", ...quotation(text)] };
+  if (text.length <= 1_000 && !text.includes("\n")) return { value: line(text, 1_000), passage: [] };
+  const rest = text.length > most && `  The whole is in: pawl todo show ${id}`;
+  return { value: false, passage: ["", "Details", quotation(clip(text, most)), rest] };
 }
 
 export function todoText(todo: TodoJson): string {
