@@ -3,12 +3,13 @@ import type { Backlog } from "../../kernel/import/backlog.ts";
 import { isWithin } from "../../kernel/paths.ts";
 import { count } from "../../kernel/text.ts";
 import { isFolder } from "../../providers/files.ts";
-import { isTaskFile, type Project, taskOf } from "./backlog-task.ts";
+import { isTaskFile, type Project, tasksOf } from "./backlog-task.ts";
 import { type Json, keywordOf, wordOf } from "./json.ts";
 import { settingsReader } from "./settings.ts";
 import type { Source } from "./source.ts";
 
 const ROOT_CONFIG = "backlog.config.yml";
+const FILES_AT_ONCE = 50;
 
 /** The folder that has `tasks/`, or the file that says where that is. */
 export function findBacklogMd(source: Source): string | undefined {
@@ -32,7 +33,7 @@ function locate(
 ): [folder: string, config: Json] {
   const settingsAt = (found: string | undefined): Json => {
     const file = found === undefined ? undefined : source.read(found, root);
-    return file ? read(file.bytes.toString(), { file: file.file, line: 1 }) : {};
+    return (file && read([{ text: file.bytes.toString(), file: file.file, line: 1 }])[0]) ?? {};
   };
   const isOuter = basename(path) === ROOT_CONFIG;
   const outer = settingsAt(isOuter ? path : undefined);
@@ -58,13 +59,18 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
 
   const markdownIn = (name: string): string[] =>
     isOne ? [] : source.list(join(folder, name), root).filter((file) => /^[^.].*\.md$/i.test(file));
-  const tasks = isOne ? [taskOf(source.file, basename(dirname(path)) === "completed", project)] : [];
+  const tasks = isOne ? tasksOf([source.file], basename(dirname(path)) === "completed", project) : [];
   // A task that a merge left in both folders counts as completed.
   for (const name of ["completed", "tasks"]) {
-    for (const each of markdownIn(name)) {
-      const file = source.read(`${folder}/${name}/${each}`, root, true);
-      if (/^\S+-\d/.test(each) || isTaskFile(file)) tasks.push(taskOf(file, name === "completed", project));
-      else warnings.push(`${file.file} is left out: it is not a task.`);
+    const names = markdownIn(name);
+    for (let at = 0; at < names.length; at += FILES_AT_ONCE) {
+      const files = names.slice(at, at + FILES_AT_ONCE).flatMap((each) => {
+        const file = source.read(`${folder}/${name}/${each}`, root, true);
+        if (/^\S+-\d/.test(each) || isTaskFile(file)) return file;
+        warnings.push(`${file.file} is left out: it is not a task.`);
+        return [];
+      });
+      tasks.push(...tasksOf(files, name === "completed", project));
     }
   }
   for (const name of ["drafts", "archive/tasks", "archive/drafts"]) {

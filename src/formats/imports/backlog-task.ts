@@ -2,9 +2,9 @@ import { badSource, type Item, placed } from "../../kernel/import/backlog.ts";
 import { quoted } from "../../kernel/text.ts";
 import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
-import { keywordOf, textIn, timeOf, wordOf } from "./json.ts";
+import { type Json, keywordOf, textIn, timeOf, wordOf } from "./json.ts";
 import { frontMatterOf } from "./outline.ts";
-import type { settingsReader } from "./settings.ts";
+import type { Settings, settingsReader } from "./settings.ts";
 
 /** What a Backlog.md project's settings say about its tasks. */
 export interface Project {
@@ -52,12 +52,14 @@ function statusOf(status: string, { statuses }: Project): Item["status"] | "park
   return status === "" || statuses.includes(status) ? "open" : undefined;
 }
 
-export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project: Project): [Item, ordinal: number] {
-  const parts = frontMatterOf(bytes.toString());
-  if (!parts) throw badSource({ file, line: 1 }, "A task must open with front matter between two --- lines.");
-  const place = { file, line: parts.line };
+/** A task, and where it stands on the board. */
+export type Task = [Item, ordinal: number];
+
+function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boolean, project: Project): Task {
+  const { file, line } = parts;
+  const place = { file, line };
   const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
-  const task = project.readSettings(parts.matter, place);
+
   const keys = (ids: unknown): string[] =>
     String(ids ?? "")
       .split(",")
@@ -81,7 +83,7 @@ export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project:
   const item: Item = {
     key,
     file,
-    line: parts.line,
+    line,
     title: textIn(task, "title", place),
     detail: detailOf(body, task, USED, { status: isPlain ? "" : task.status, id: key }),
     status: status === "done" || status === "cancelled" ? status : "open",
@@ -93,4 +95,14 @@ export function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project:
     parent: keys(task.parent_task_id)[0],
   };
   return [item, Number(task.ordinal ?? Number.NaN) || Number.MAX_SAFE_INTEGER];
+}
+
+export function tasksOf(files: readonly TextFile[], isCompleted: boolean, project: Project): Task[] {
+  const split = files.map(({ file, bytes }) => {
+    const parts = frontMatterOf(bytes.toString());
+    if (parts) return { file, line: parts.line, text: parts.matter, body: parts.body };
+    throw badSource({ file, line: 1 }, "A task must open with front matter between two --- lines.");
+  });
+  const settings = project.readSettings(split);
+  return split.map((parts, i) => taskOf(settings[i] ?? {}, parts, isCompleted, project));
 }

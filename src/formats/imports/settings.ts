@@ -1,4 +1,3 @@
-import { messageOf } from "../../kernel/errors.ts";
 import { badSource, type Place } from "../../kernel/import/backlog.ts";
 import { type Json, objectAt } from "./json.ts";
 
@@ -14,24 +13,33 @@ function repaired(text: string): string {
     );
 }
 
-/** A reader of YAML mappings, with every scalar as the text that was written. `start` is where the text begins. */
-export async function settingsReader(): Promise<(text: string, start: Place) => Json> {
+/** YAML text, and where it begins. */
+export interface Settings extends Place {
+  text: string;
+}
+
+/** A reader of YAML mappings, with every scalar as the text that was written. */
+export async function settingsReader(): Promise<(all: readonly Settings[]) => Json[]> {
   const yaml = await import("js-yaml");
-  const schema = yaml.FAILSAFE_SCHEMA.withTags(yaml.nullCoreTag);
-  const load = (source: string): unknown =>
-    yaml.constructFromEvents(yaml.parseEvents(source, {}), { source, schema, maxAliases: MOST_ALIASES })[0] ?? {};
-  return (text: string, start: Place): Json => {
+  const options = { schema: yaml.FAILSAFE_SCHEMA.withTags(yaml.nullCoreTag), maxAliases: MOST_ALIASES };
+  const load = (text: string): unknown[] | InstanceType<typeof yaml.YAMLException> => {
     try {
-      return objectAt(load(text), start);
-    } catch (first) {
-      if (!(first instanceof yaml.YAMLException)) throw first;
-    }
-    try {
-      return objectAt(load(repaired(text)), start);
+      return yaml.loadAll(text, options);
     } catch (error) {
-      if (!(error instanceof yaml.YAMLException)) throw error;
-      const line = start.line + (error.mark?.line ?? 0);
-      throw badSource({ file: start.file, line }, `It is not valid YAML (${error.reason || messageOf(error)}).`);
+      if (error instanceof yaml.YAMLException) return error;
+      throw error;
     }
+  };
+  const loadOne = ({ text, file, line }: Settings): unknown => {
+    const first = load(text);
+    const read = Array.isArray(first) ? first : load(repaired(text));
+    if (Array.isArray(read)) return read[0];
+    throw badSource({ file, line: line + (read.mark?.line ?? 0) }, `It is not valid YAML (${read.reason}).`);
+  };
+  return (all: readonly Settings[]): Json[] => {
+    // Starting the parser costs more than a task's few lines, so they are first tried as one stream.
+    const read = load(all.map(({ text }) => `---\n${text}`).join("\n"));
+    const values = Array.isArray(read) && read.length === all.length ? read : all.map(loadOne);
+    return all.map((place, i) => objectAt(values[i] ?? {}, place));
   };
 }
