@@ -1,8 +1,10 @@
+import { SIZE } from "../kernel/limits.ts";
 import { facts, type Lines } from "./layout.ts";
 import type { BriefNotes } from "./note-json.ts";
 import { briefNoteLines } from "./note-text.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
+import { expectedOf } from "./todo-text.ts";
 import type { TurnJson } from "./turn-json.ts";
 
 export interface Claimed extends BriefNotes {
@@ -19,11 +21,12 @@ export interface Claimed extends BriefNotes {
 }
 
 export function claimedLines({ todo, turn, handoff, answers, corrections, news, ...notes }: Claimed): Lines {
+  const expected = expectedOf(todo, SIZE.objective);
   const about = facts(
     {
       Turn: `${turn.id}, until ${turn.expires_at}`,
       Check: todo.check && line(todo.check, 400),
-      Expected: todo.expected_output && line(todo.expected_output, 1_000),
+      Expected: expected.value,
       Corrections: line(corrections.join("; "), 2_000),
       "Monitors saw": line(news.join("; "), 1_000),
       Handoff: handoff && line(handoff, 1_000),
@@ -32,5 +35,10 @@ export function claimedLines({ todo, turn, handoff, answers, corrections, news, 
     },
     "  ",
   );
-  return [`Claimed ${todo.id}: ${line(todo.title, 500)}`, about, briefNoteLines(notes).map((row) => `  ${row}`)];
+  return [
+    `Claimed ${todo.id}: ${line(todo.title, 500)}`,
+    about,
+    briefNoteLines(notes).map((row) => `  ${row}`),
+    expected.passage,
+  ];
 }

@@ -17,11 +17,11 @@ export type NewTodo = TodoEdit &
   Partial<Pick<Todo, "step" | "covers" | "carriesGoalChecks" | "recurs">>;
 
 /** `by` decides whether the todo's check needs the owner's approval, and whether it ends a stall. */
-export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role): Todo {
+export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role, id = state.newId("todo")): Todo {
   const { goal } = state;
   requireNotCancelled(goal);
   const todo = state.add("todo", {
-    id: state.newId("todo"),
+    id,
     goalId: goal.id,
     seq: ++goal.seq.todo,
     title: wanted.title,
@@ -154,7 +154,8 @@ export function editTodo(state: GoalState, id: string, { after, check, ...fields
     const message = `The todo ${id} is leased, so its paths, order and doer are fixed.`;
     throw refusal("todo_leased", message, `Wait for the turn to end, or end it with: pawl todo release ${id}`);
   }
-  const loop = state.rows("todo", after ?? []).find((other) => waitsFor(state, other, todo));
+  // Reading a long chain a link at a time would run this transition again for each.
+  const [loop] = state.rows("todo", after?.length ? state.stored("behind", { todo: id, among: after }) : []);
   if (loop) {
     const message = `That would be a cycle: ${id} → ${loop.id}${loop === todo ? "" : ` → … → ${id}`}.`;
     throw badInput("dependency_cycle", message, `See what it comes after with: pawl todo show ${loop.id}`);

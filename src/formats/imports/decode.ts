@@ -1,0 +1,85 @@
+import { isUtf8 } from "node:buffer";
+import { badSource } from "../../kernel/import/backlog.ts";
+
+/** A file as UTF-8, whatever it was saved as. Its text takes up to twice the memory, so it is made only on demand. */
+export interface TextFile {
+  /** Its name, as messages give it. */
+  file: string;
+  /** With no byte order mark, and every line ending in a line feed. */
+  bytes: Buffer;
+}
+
+const [LF, CR] = [0x0a, 0x0d];
+
+function strictly(encoding: string, bytes: Buffer): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** UTF-16 without a mark still has a zero beside each ASCII character. */
+function encodingOf(bytes: Buffer): string {
+  const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  const zero = bytes.subarray(0, 200).indexOf(0);
+  const isWide = zero >= 0 && bytes.length % 2 === 0 && bytes[zero + 2] === 0;
+  return marked ?? (isWide ? (zero % 2 === 0 ? "utf-16be" : "utf-16le") : "utf-8");
+}
+
+/** Common Chinese characters are pairs of high bytes. A Western accent stands alone, and would be misread as half of one. */
+function asGbk(bytes: Buffer): string | undefined {
+  const text = strictly("gb18030", bytes);
+  const wide = text?.replace(/[\0-\x7f]+/g, "") ?? "";
+  const high = text === undefined ? 0 : bytes.reduce((sum, byte) => sum + Number(byte > 0xa0), 0);
+  return high >= wide.length * 1.9 && !/[\ue000-\uf8ff]/.test(wide) ? text : undefined;
+}
+
+function converted(bytes: Buffer, file: string, warnings: string[]): Buffer {
+  const encoding = encodingOf(bytes);
+  const exact = strictly(encoding, bytes);
+  const text = exact ?? (encoding === "utf-8" ? asGbk(bytes) : undefined);
+  const seen = text ?? new TextDecoder(encoding).decode(bytes);
+  const lineOf = (mark: string): number => seen.slice(0, seen.indexOf(mark)).split("\n").length;
+  if (seen.includes("\0"))
+    throw badSource({ file, line: lineOf("\0") }, "It holds a NUL byte. Save the file as plain UTF-8 text.");
+  if (text === undefined) {
+    const sentence = "The text is not UTF-8 or UTF-16; it may be GBK or Windows-1252. Save the file as UTF-8.";
+    throw badSource({ file, line: lineOf("\ufffd") }, sentence);
+  }
+  if (exact === undefined) warnings.push(`${file}: It is not UTF-8, and was read as GBK.`);
+  return Buffer.from(text);
+}
+
+/** It works in place, since the file may be a large part of the memory in use. */
+function withLineFeeds(bytes: Buffer): Buffer {
+  let end = bytes.indexOf(CR);
+  if (end < 0) return bytes;
+  for (let at = end; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte !== CR) bytes[end++] = byte;
+    else if (bytes[at + 1] !== LF && !(bytes[at + 1] === CR && bytes[at + 2] === LF)) bytes[end++] = LF;
+  }
+  return bytes.subarray(0, end);
+}
+
+export function decoded(saved: Buffer, file: string, warnings: string[]): TextFile {
+  const bytes = isUtf8(saved) && !saved.includes(0) ? saved : converted(saved, file, warnings);
+  const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+  return { file, bytes: withLineFeeds(hasMark ? bytes.subarray(3) : bytes) };
+}
+
+/** Enough of its start to tell what it is, front matter included. */
+export function headOf({ bytes }: TextFile): string {
+  return bytes.toString("utf8", 0, 65_536);
+}
+
+/** Each line with its number, and the offset of the next. */
+export function* linesOf({ bytes }: TextFile): Generator<[row: string, line: number, next: number]> {
+  for (let [start, line] = [0, 1]; start < bytes.length; line++) {
+    const end = bytes.indexOf(LF, start);
+    const next = (end < 0 ? bytes.length : end) + 1;
+    yield [bytes.toString("utf8", start, next - 1), line, next];
+    start = next;
+  }
+}
