@@ -118,6 +118,7 @@ export const OPERATIONS = {
   check: entry("check", () => import("./operations/check.ts").then((module) => module.check)),
   cost: entry("cost", () => import("./operations/cost.ts").then((module) => module.cost)),
   gc: entry("gc", () => import("./operations/gc.ts").then((module) => module.gc)),
+  import: entry("import", () => import("./operations/transfer/import.ts").then((module) => module.importBacklog)),
   backup: entry("backup", () => import("./operations/backup.ts").then((module) => module.backup)),
   restore: entry("restore", () => import("./operations/restore.ts").then((module) => module.restore)),
   service: entry("service", () => import("./operations/service.ts").then((module) => module.service)),

@@ -66,6 +66,7 @@ const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 const argv = process.argv.slice(2);
 // Cached code is good only under the flags that it was made with, so they are set first.
 if (argv.includes("run") || argv.includes("evolve")) require("node:v8").setFlagsFromString(SMALL_HEAP);
+else if (argv.includes("import")) require("node:v8").setFlagsFromString("--heap-growing-percent=10");
 const filename = join(__dirname, `${bundleFor(argv)}.js`);
 const cacheFile = cacheFileFor(argv, bundleFor(argv));
 const cachedData = readCache(cacheFile);
