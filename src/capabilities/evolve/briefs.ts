@@ -19,7 +19,7 @@ function listOf(properties: Record<string, object>): object {
   };
 }
 
-const FINDINGS_SCHEMA = {
+export const FINDINGS_SCHEMA = {
   type: "object",
   properties: {
     findings: listOf({
@@ -38,7 +38,7 @@ const FINDINGS_SCHEMA = {
   additionalProperties: false,
 };
 
-const TRIAGE_SCHEMA = listOf({
+export const TRIAGE_SCHEMA = listOf({
   finding: { type: "string" },
   class: { type: "string", enum: CLASSES },
   reason: { type: "string" },
