@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
-import { codeOf } from "../kernel/errors.ts";
+import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 
 export type Output = "stdout" | "stderr";
 
@@ -18,7 +18,7 @@ export function isAtTerminal(): boolean {
 }
 
 /** Writes all of the text. A reader that has gone away, as `head` does, must not end a turn halfway. */
-export function put(output: Output, text: string): void {
+export function put(output: Output, text: string, onFailure?: (error: unknown) => void): void {
   const terminal = terminalOf(output);
   if (terminal) {
     terminal.write(text);
@@ -28,9 +28,20 @@ export function put(output: Output, text: string): void {
     try {
       rest = rest.subarray(writeSync(DESCRIPTORS[output], rest));
     } catch (error) {
-      if (codeOf(error) !== "EAGAIN") return;
+      if (codeOf(error) !== "EAGAIN") {
+        onFailure?.(error);
+        return;
+      }
       // The pipe is full and does not block, so wait a millisecond for its reader.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
+}
+
+/** For output that is a file's content. It is not masked or wrapped, and a part of it must not pass for the whole. */
+export function putVerbatim(text: string): void {
+  put("stdout", text, (error) => {
+    if (codeOf(error) === "EPIPE") return;
+    throw refusal("file_failed", `The output cannot be written: ${messageOf(error)}`, "Name another file.");
+  });
 }

@@ -6,7 +6,7 @@ import { quicklyMasked } from "../providers/masking.ts";
 import { lines, quotation } from "../views/layout.ts";
 import { type LeakReport, leakLines } from "../views/leak-text.ts";
 import { inert, line, safeJson } from "../views/plain.ts";
-import { type Output, put, terminalOf } from "./output.ts";
+import { type Output, put, putVerbatim, terminalOf } from "./output.ts";
 import { wrapped } from "./wrap.ts";
 
 const OUTPUT_LINES = 30;
@@ -31,6 +31,10 @@ export function printText(output: Output, text: string): void {
   const terminal = terminalOf(output);
   const fitted = terminal?.columns ? wrapped(shown, terminal.columns) : shown;
   put(output, `${terminal?.hasColors() ? coloured(fitted) : fitted}\n`);
+}
+
+export function printVerbatim(text: string): void {
+  if (text !== "") putVerbatim(`${text}\n`);
 }
 
 export function printJson(value: object): void {

@@ -87,6 +87,10 @@ export interface Goal {
   /** Set while a contract, or an amendment to it, waits to be confirmed. */
   drafting: Drafting | null;
   capability: Mandate | null;
+  /** It came from an export, and none of its commands runs until the owner approves this gate. */
+  importGate?: string;
+  /** It came from an export, and these commits of its were not in the repository. */
+  lacks?: string[];
 
   start: Snapshot | null;
   /** The newest accepted work. The branch follows this, never the other way round. */
@@ -242,6 +246,11 @@ export function branchOf(goalId: string): string {
 /** The commit that the goal's own work is measured from. Null before it has begun. */
 export function originOf(goal: Goal): string | null {
   return goal.base?.origin ?? goal.start?.commit ?? null;
+}
+
+/** Its accepted work, or what that began on, is not in the repository. */
+export function lacksWork({ lacks, start, head }: Goal): boolean {
+  return lacks?.some((commit) => commit === head?.commit || commit === start?.commit) ?? false;
 }
 
 export function hasMergedBase(goal: Goal): boolean {

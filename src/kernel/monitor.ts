@@ -32,9 +32,9 @@ export function isLive({ status }: Monitor): boolean {
 }
 
 /** When it must next be looked at. A probe matters only while turns could run. */
-export function dueAt({ status, quota }: Goal, monitor: Monitor): number | null {
+export function dueAt({ status, quota, importGate }: Goal, monitor: Monitor): number | null {
   const isIdleProbe = monitor.until === "never" && (status !== "active" || quota.compute === 0);
-  if (monitor.status !== "watching" || isIdleProbe) return null;
+  if (monitor.status !== "watching" || isIdleProbe || importGate !== undefined) return null;
   return monitor.nextAt;
 }
 

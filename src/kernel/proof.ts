@@ -1,5 +1,5 @@
 import { type CheckedCriterion, type Criterion, checkedOf } from "./contract.ts";
-import type { Goal, Standing } from "./goal.ts";
+import { type Goal, lacksWork, type Standing } from "./goal.ts";
 import type { Todo } from "./todo.ts";
 
 export type Proof = "fresh" | "stale" | "failing" | "none";
@@ -23,7 +23,7 @@ export function proofOf(goal: Goal, criterion: Criterion): Proof {
   const { last } = standingOf(goal, criterion);
   if (last === null) return "none";
   if (!last.passed) return "failing";
-  return last.tree === treeOf(goal) ? "fresh" : "stale";
+  return last.tree === treeOf(goal) && !lacksWork(goal) ? "fresh" : "stale";
 }
 
 /** The criteria of these kinds that are not proven on the newest tree. */

@@ -1,10 +1,9 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { badInput } from "../kernel/errors.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { count, shellWord } from "../kernel/text.ts";
 import { privateFolder } from "../providers/data-folder.ts";
-import { entryAt, isFolder } from "../providers/files.ts";
+import { isFolder } from "../providers/files.ts";
 import { knownFormat } from "../store/migrate.ts";
 import { formatBytes } from "../views/bytes.ts";
 import { lines } from "../views/layout.ts";
@@ -13,7 +12,7 @@ import type { BareContext } from "./context.ts";
 import { optional, text, toggle } from "./fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 import { withStoreAndReserve } from "./upkeep/own-store.ts";
-import { backupsFolderOf, fileExists, type Saved, saveBackup, stamp } from "./upkeep/save-backup.ts";
+import { backupsFolderOf, requireWritable, type Saved, saveBackup, stamp } from "./upkeep/save-backup.ts";
 
 const fields = {
   file: optional(
@@ -23,16 +22,12 @@ const fields = {
 };
 type Input = Parsed<typeof fields>;
 
-function targetOf({ cwd, home }: BareContext, { file, force }: Input): string {
+function targetOf(bare: BareContext, { file, force }: Input): string {
+  const { cwd, home } = bare;
   const path = file === undefined ? privateFolder(backupsFolderOf(home)) : resolve(cwd, file);
   if (isFolder(path)) return join(path, `pawl-${stamp()}.jsonl.gz`);
-  const folder = file?.endsWith("/") ? path : dirname(path);
-  if (!isFolder(folder)) throw badInput("bad_value", `There is no folder ${folder}.`, "Make it first.");
-  if (realpathSync(folder) === home && basename(path).toLowerCase().startsWith("pawl.db"))
-    throw badInput("bad_value", `${path} is the store's own name.`, "Give another.");
-  const present = entryAt(path);
-  if (present && !present.isFile()) throw badInput("bad_value", `${path} is not a plain file.`, "Give another name.");
-  if (present && !force) throw fileExists(path);
+  if (file?.endsWith("/")) throw badInput("bad_value", `There is no folder ${path}.`, "Make it first.");
+  requireWritable(bare, path, force);
   return path;
 }
 

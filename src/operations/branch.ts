@@ -1,5 +1,5 @@
 import type { Snapshot } from "../kernel/evidence.ts";
-import { branchOf, isFinished } from "../kernel/goal.ts";
+import { branchOf, isFinished, lacksWork } from "../kernel/goal.ts";
 import { some } from "../kernel/text.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
 import { adoptHead } from "../kernel/transitions/survey.ts";
@@ -35,7 +35,7 @@ async function withOwnersCommits(
  */
 export async function syncBranch(context: Context, site: Site): Promise<boolean> {
   const { repo, goal } = site;
-  if (!goal.hasBranch || goal.head === null || goal.status === "cancelled") return true;
+  if (!goal.hasBranch || goal.head === null || goal.status === "cancelled" || lacksWork(goal)) return true;
   const branch = branchOf(goal.id);
   const tip = await repo.tipOf(branch);
   if (tip === goal.head.commit || (!tip && isFinished(goal))) return true;

@@ -2,6 +2,7 @@ import { refusal } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { type Checkout, checkoutAround, checkoutAt, projectRootOf } from "../providers/checkout.ts";
 import { Repository } from "../providers/repository.ts";
+import { missingCommits } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import { readSettings } from "./config/settings.ts";
 import type { Context } from "./context.ts";
@@ -18,6 +19,18 @@ export function repositoryOf(context: Context, project: string): Repository {
   throw refusal("no_git", `${project} is not a git repository.`, "Run git init, and commit its files.");
 }
 
+/** An imported goal, with those of its commits crossed off that have been fetched since. */
+async function withFetched(site: Site, lacks: string[]): Promise<Goal> {
+  const missing = await missingCommits(site, lacks);
+  if (missing.length === lacks.length) return site.goal;
+  const { answer } = await site.store.write(site.goal.id, site.caller, ({ goal }) => {
+    goal.lacks = goal.lacks?.filter((commit) => missing.includes(commit));
+    if (goal.lacks?.length === 0) delete goal.lacks;
+    return goal;
+  });
+  return answer;
+}
+
 /** A goal as it stands now, with its repository. Nothing when its project has no git. */
 export async function findSite(context: Context, goalId: string): Promise<Site | undefined> {
   const { store, caller, home, env, signal, report } = context;
@@ -25,7 +38,8 @@ export async function findSite(context: Context, goalId: string): Promise<Site |
   const checkout = checkoutOf(context, goal.project);
   if (!checkout) return undefined;
   const wrapper = (await readSettings(context)).check_wrapper ?? [];
-  return { goal, repo: new Repository(checkout, env, home), store, caller, home, env, signal, report, wrapper };
+  const site = { goal, repo: new Repository(checkout, env, home), store, caller, home, env, signal, report, wrapper };
+  return goal.lacks ? { ...site, goal: await withFetched(site, goal.lacks) } : site;
 }
 
 export async function siteOf(context: Context, goalId: string): Promise<Site> {

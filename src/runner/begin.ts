@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { refusal } from "../kernel/errors.ts";
-import { type Goal, hasUnlandedWork } from "../kernel/goal.ts";
+import { type Goal, hasUnlandedWork, lacksWork } from "../kernel/goal.ts";
 import { useHosts } from "../kernel/transitions/hosts.ts";
 import { addFirstTodo } from "../kernel/transitions/plans.ts";
 import { wakeProbe } from "../kernel/transitions/probe.ts";
 import { type Start, setStart } from "../kernel/transitions/survey.ts";
 import type { ChosenHosts } from "../operations/choose-host.ts";
 import { followBase } from "../operations/follow-base.ts";
+import { giveUpLacking } from "../operations/lacking.ts";
 import { findSite, siteOf } from "../operations/site.ts";
 import { look, write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
@@ -29,7 +30,7 @@ async function takeStart(run: Run, site: Site): Promise<Start> {
 /** Naming a goal that is done is how the owner has it catch up with a branch that it can no longer land on. */
 async function catchUp({ context }: Run, site: Site): Promise<void> {
   const { goal, repo } = site;
-  if (goal.status !== "done" || !goal.head || !hasUnlandedWork(goal)) return;
+  if (goal.status !== "done" || !goal.head || !hasUnlandedWork(goal) || lacksWork(goal)) return;
   if (!(await repo.isAncestor(goal.head.commit, `refs/heads/${goal.baseBranch}`))) await followBase(context, site);
 }
 
@@ -42,9 +43,11 @@ export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts,
   const earlier = await findSite(context, id);
   if (earlier) await recover(run, earlier);
   if (earlier && context.goal === id) await catchUp(run, earlier);
-  const { status, project } = await look(context, id, (state) => state.goal);
+  const goal = await look(context, id, (state) => state.goal);
+  const { status, project } = goal;
   if (status !== "active" || !isFolder(project)) return;
   await requireCommit(run, project);
+  await giveUpLacking(context, goal);
   const site = await siteOf(context, id);
   const isNew = site.goal.start === null || (site.goal.seq.turn === 0 && !(found && site.goal.anchor?.uncommitted));
   // The offer comes first, so that a file which is to be copied is neither warned of nor taken into the start.

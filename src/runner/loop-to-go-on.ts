@@ -1,6 +1,6 @@
 import type { Loop } from "../capabilities/evolve/loop.ts";
 import { badInput } from "../kernel/errors.ts";
-import { type Goal, hasUnlandedWork } from "../kernel/goal.ts";
+import { type Goal, hasUnlandedWork, lacksWork } from "../kernel/goal.ts";
 import { quoted } from "../kernel/text.ts";
 import type { Context } from "../operations/context.ts";
 import { forkOf } from "../operations/evolve/target.ts";
@@ -16,7 +16,7 @@ interface Asked {
 /** Whether a goal reviews the code that is asked about. One that is done must not vouch for code that it never saw. */
 async function isAbout(context: Context, goal: Goal, asked: Asked, isNamed: boolean): Promise<boolean> {
   const site = goal.capability?.leads ? await findSite(context, goal.id) : undefined;
-  if (!site) return false;
+  if (!site || (lacksWork(site.goal) && !isNamed)) return false;
   const [{ repo }, loop, isDone] = [site, goal.capability?.data as Loop, goal.status === "done"];
   const since = asked.since === undefined ? undefined : await forkOf(repo, asked.since, goal.start?.commit ?? "HEAD");
   // Leaving the flags out goes on with unfinished work as it was.

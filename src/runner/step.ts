@@ -88,9 +88,9 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
   const { goal, allowed } = now;
   if (goal.capability?.heard.length && (await hearAnswers(context, id))) return "moved";
   const isStopped = goal.status !== "active" || allowed.state === "paused" || allowed.route === "contract_error";
-  if (isStopped || !isFolder(goal.project)) return allowed;
+  if (isStopped || goal.importGate !== undefined || !isFolder(goal.project)) return allowed;
   // The owner confirmed it while the run was serving other goals.
-  if (goal.head === null) return { isTurn: false, start: (run) => begin(run, id, hosts) };
+  if (goal.head === null || goal.lacks) return { isTurn: false, start: (run) => begin(run, id, hosts) };
 
   const site = { ...(found ?? (await siteOf(context, id))), goal };
   const plan = surveyDue(run, served, now);

@@ -5,6 +5,7 @@ import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { iso } from "../kernel/duration.ts";
 import { badInput, codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import { linesIn } from "../providers/lines.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import type { Db } from "./schema.ts";
 import { allPages, PAGE_ROWS, type Row } from "./tables.ts";
@@ -22,9 +23,6 @@ export interface Header {
   created_at: string;
   goals: number;
 }
-
-/** No row comes near this, and a file that is not a backup may have no line end at all. */
-const LONGEST_LINE = 64 * 1024 * 1024;
 
 export async function headerOf(db: Db, now: number): Promise<Header> {
   const counted = db.selectFrom("goals").select(({ fn }) => fn.countAll<number>().as("goals"));
@@ -67,16 +65,8 @@ function notABackup(path: string, isSqlite = false): PawlError {
 }
 
 async function* linesOf(path: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
-  let rest = "";
-  for await (const chunk of await bytesOf(path)) {
-    const [first = "", ...others] = decoder.decode(chunk, { stream: true }).split("\n");
-    const parts = [rest + first, ...others];
-    rest = parts.pop() ?? "";
-    if (rest.length > LONGEST_LINE) throw notABackup(path);
-    yield* parts.map((part) => part.trim()).filter(Boolean);
-  }
-  if (rest.trim()) yield rest.trim();
+  for await (const lines of linesIn(await bytesOf(path), () => notABackup(path)))
+    yield* lines.map((line) => line.trim()).filter(Boolean);
 }
 
 function parseHeader(path: string, text: string): Header {

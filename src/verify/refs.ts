@@ -50,7 +50,7 @@ export async function dropRefs({ repo }: Place, refs: readonly KeptRef[]): Promi
 }
 
 /** Those of `commits` that the repository does not have. */
-export async function missingCommits({ repo }: Place, commits: readonly string[]): Promise<string[]> {
+export async function missingCommits({ repo }: Pick<Site, "repo">, commits: readonly string[]): Promise<string[]> {
   const found = await repo.git.run(["cat-file", "--batch-check"], { stdin: commits.map((id) => `${id}\n`).join("") });
   return commits.filter((commit) => found.includes(`${commit} missing`));
 }

@@ -1,5 +1,6 @@
 import { refusal } from "../kernel/errors.ts";
 import type { Evidence } from "../kernel/evidence.ts";
+import { requireApproved } from "../kernel/imported.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { checkEnv } from "../providers/environment.ts";
 import { masked } from "../providers/masking.ts";
@@ -24,6 +25,7 @@ export function conditionsOf({ goal, wrapper }: CommandSite): string {
 
 /** Runs an approved check or setup and records what happened. A run that is cut short proves nothing, and throws. */
 export async function runCommand(site: CommandSite, { folder, stage, ...what }: Command): Promise<Evidence> {
+  requireApproved(site.goal);
   const output = new OutputBuffer(SIZE.checkOutputBytes);
   const at = Date.now();
   site.report({

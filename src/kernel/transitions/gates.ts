@@ -13,7 +13,7 @@ type Asking = Pick<Gate, "cause" | "title" | "detail"> &
 
 const ANSWERS_PER_TODO = 20;
 
-const UNDECIDED = {
+export const UNDECIDED = {
   status: "open",
   answer: null,
   via: null,

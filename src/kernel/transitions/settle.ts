@@ -1,9 +1,10 @@
 import { hasTheFloor } from "../capability.ts";
-import { isOpenEnded, todosLeft } from "../goal.ts";
+import { isOpenEnded, lacksWork, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
 import { criteriaDue, isAllProven, isPreviewDue, needsSignOff, reviewDue, signOffSubject, unproven } from "../proof.ts";
 import { openGates, withdraw } from "./gates.ts";
+import { askForApproval } from "./import-gate.ts";
 import { raiseStalledGate } from "./own-gates.ts";
 import { raiseSignOff } from "./sign-off.ts";
 
@@ -19,6 +20,8 @@ export function settle(state: GoalState): void {
   const { goal } = state;
   if (goal.status !== "active" && goal.status !== "done") return;
   const isWorking = goal.seq.todo === 0 || todosLeft(state.tally()) > 0 || goal.liveTurns.length > 0;
+  // Nothing can be concluded of work that is not there. Its next turn starts the goal over.
+  if (lacksWork(goal) && !isWorking) return;
   const isAllButSigned =
     !isOpenEnded(goal) && !isWorking && goal.fault === null && unproven(goal, "check", "review").length === 0;
   const isProven = isAllButSigned && isAllProven(goal);
@@ -28,6 +31,7 @@ export function settle(state: GoalState): void {
     if ((isOpenEnded(goal) ? goal.closed : isProven) && state.tally().blockingGates === 0) return;
     Object.assign(goal, { status: "active", closed: false });
     state.emit("goal.reopened");
+    askForApproval(state);
   }
   for (const gate of goal.heldBy.length > 0 ? openGates(state, ["sign_off", "stalled"]) : []) {
     if (gate.cause === "stalled" && isAllButSigned) withdraw(state, [gate], "Every criterion passes now.");

@@ -1,7 +1,7 @@
 import type { Approval, TestChange } from "../approval.ts";
 import { checkedOf } from "../contract.ts";
 import { couldNotStart, type Evidence, howItEnded, passed, type Snapshot } from "../evidence.ts";
-import { type Fault, type Goal, todosLeft } from "../goal.ts";
+import { type Fault, type Goal, lacksWork, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { baseFault, basisOf } from "../judge.ts";
 import { criteriaDue, isPreviewDue, standingOf } from "../proof.ts";
@@ -43,8 +43,9 @@ export function isCheckable(fault: Fault | null): boolean {
   return fault !== null && fault.kind !== "probe";
 }
 
-/** Nothing when all is known. */
+/** Nothing when all is known, or nothing may run. */
 export function planSurvey(goal: Goal, todo: Todo | null): SurveyPlan | undefined {
+  if (goal.importGate !== undefined || lacksWork(goal)) return undefined;
   const criteria = checkedOf(goal.contract);
   const afresh = isCheckable(goal.fault);
   const untried = criteria.filter((criterion) => standingOf(goal, criterion).redAtStart === null);

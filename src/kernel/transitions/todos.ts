@@ -17,11 +17,11 @@ export type NewTodo = TodoEdit &
   Partial<Pick<Todo, "step" | "covers" | "carriesGoalChecks" | "recurs">>;
 
 /** `by` decides whether the todo's check needs the owner's approval, and whether it ends a stall. */
-export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role): Todo {
+export function addTodo(state: GoalState, wanted: NewTodo, by = state.caller.role, id = state.newId("todo")): Todo {
   const { goal } = state;
   requireNotCancelled(goal);
   const todo = state.add("todo", {
-    id: state.newId("todo"),
+    id,
     goalId: goal.id,
     seq: ++goal.seq.todo,
     title: wanted.title,

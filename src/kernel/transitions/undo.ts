@@ -16,6 +16,7 @@ const MENDED_BY: Partial<Record<GateCause, string>> = {
   expiry: "pawl monitor list",
   test_change: "pawl steer",
   host: "pawl run",
+  import: "pawl goal edit",
 };
 
 /** Work that is under way counts, since it has been given the answer and may yet be accepted. */

@@ -1,4 +1,5 @@
 import { originOf } from "../../kernel/goal.ts";
+import { requireWork } from "../../kernel/imported.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
@@ -25,7 +26,8 @@ export const goalDiff = defineOperation({
     const goal = await findGoal(context, id);
     const [from, to] = [originOf(goal), goal.head?.commit];
     if (!from || !to) return { from: null, to: null, files: [], diff: "" };
-    const { repo } = await siteOf(context, goal.id);
+    const { repo, goal: now } = await siteOf(context, goal.id);
+    requireWork(now);
     return {
       from,
       to,

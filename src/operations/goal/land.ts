@@ -1,10 +1,12 @@
 import { refusal } from "../../kernel/errors.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
-import { branchOf, originOf } from "../../kernel/goal.ts";
+import { branchOf, type Goal, originOf } from "../../kernel/goal.ts";
+import { requireApproved, requireWork } from "../../kernel/imported.ts";
 import { testChangeFault } from "../../kernel/judge.ts";
 import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
+import { askForApproval } from "../../kernel/transitions/import-gate.ts";
 import { Checker } from "../../verify/checker.ts";
 import type { Site } from "../../verify/site.ts";
 import { weakenedIn } from "../../verify/test-change.ts";
@@ -14,6 +16,7 @@ import { syncBranch } from "../branch.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
+import { giveUpLacking } from "../lacking.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { proveIfDue } from "../prove.ts";
 import { siteOf } from "../site.ts";
@@ -59,6 +62,14 @@ async function verifyMerged(context: Context, site: Site, result: Snapshot): Pro
   });
 }
 
+/** An imported goal lands only work that is there, and runs its checks only once they are approved. */
+async function requireUsable(context: Context, goal: Goal): Promise<void> {
+  requireWork(goal);
+  if (goal.importGate !== undefined) await write(context, goal.id, askForApproval);
+  requireApproved(goal);
+  await giveUpLacking(context, goal);
+}
+
 export const goalLand = defineOperation({
   summary: "Verify a goal's work merged with your branch, then fast-forward to it",
   who: "owner",
@@ -68,6 +79,7 @@ export const goalLand = defineOperation({
   positional: ["id"],
   async run(context: Context, input: Input): Promise<Landed> {
     const { id } = await findGoal(context, input.id);
+    await requireUsable(context, (await siteOf(context, id)).goal);
     const isSound = await syncBranch(context, await siteOf(context, id));
     await proveIfDue(context, id);
     const site = await siteOf(context, id);

@@ -7,6 +7,7 @@ import { type PawlError, refusal } from "../../kernel/errors.ts";
 import { type Goal, isUnconfirmed, nextRevision } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { HostEnd } from "../../kernel/host-report.ts";
+import { requireApproved } from "../../kernel/imported.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
 import type { Spec } from "../../kernel/spec.ts";
 import { draftingOf, needsRepair, type Proposed, pendingDraft, recordDraft } from "../../kernel/transitions/drafts.ts";
@@ -78,6 +79,8 @@ export async function redraft(context: Context, id: string, drafter: ChosenHost)
   let repairs: Draft["errors"] = [];
   for (let round = 0; ; round++) {
     const { goal, words, heard, start, now } = await write(context, id, (state) => {
+      // The drafter may be one that the goal has stored.
+      requireApproved(state.goal);
       const drafting = Object.assign(draftingOf(state), {
         drafter: { ...drafter.choice, model: drafter.settings.model },
       });

@@ -12,6 +12,7 @@ import type { Context } from "../context.ts";
 import { duration, id, optional } from "../fields.ts";
 import { agentOf, findGoal, findRow } from "../find.ts";
 import { answersFor } from "../inbox/answers-for.ts";
+import { giveUpLacking } from "../lacking.ts";
 import { briefedNotes, queryFor } from "../note/for-turn.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
@@ -56,6 +57,7 @@ export const todoClaim = defineOperation({
     };
     // A claim that is bound to be refused should not cost a snapshot.
     const { todo: next } = await look(context, id, (state) => claimable(state, claim));
+    await giveUpLacking(context, goal);
     const checkout = await snapshotCheckout(context, id);
     const corrections = await context.store.read((reader) => reader.corrections(goal));
     const notes = await briefedNotes(context, goal, queryFor(goal, next));

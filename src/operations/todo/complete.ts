@@ -1,5 +1,6 @@
 import { PawlError, refusal } from "../../kernel/errors.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
+import { requireApproved } from "../../kernel/imported.ts";
 import type { Verdict } from "../../kernel/judge.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
@@ -18,6 +19,7 @@ import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
 import { keepingLease } from "../keep-lease.ts";
+import { giveUpLacking } from "../lacking.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { proveIfDue } from "../prove.ts";
@@ -73,6 +75,10 @@ async function asOwner(context: Context, todo: Todo, { evidence }: Input): Promi
 async function asAgent(context: Context, found: Todo, input: Input): Promise<Completed | PawlError> {
   const { id, goalId } = found;
   const holder = await holderOf(context, found, input.turn);
+  // A lease may have come with an imported goal.
+  const { goal } = await look(context, goalId, (state) => ({ goal: state.goal, lease: leaseOf(state, id, holder) }));
+  requireApproved(goal);
+  await giveUpLacking(context, goal);
   // The goal may move while the checks run. Then they run again on the new merge, and passes are remembered.
   for (;;) {
     const { turn, todo } = await look(context, goalId, (state) => ({

@@ -1,14 +1,16 @@
-import { createWriteStream, existsSync, linkSync, renameSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createWriteStream, existsSync, linkSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { iso } from "../../kernel/duration.ts";
 import { badInput, codeOf, messageOf, type PawlError, refusal } from "../../kernel/errors.ts";
+import { entryAt, isFolder } from "../../providers/files.ts";
 import { diskFull, isNoSpace } from "../../providers/full-disk.ts";
 import { backupText, headerOf } from "../../store/backup-file.ts";
 import type { Db } from "../../store/schema.ts";
 import { requireSound } from "../../store/tables.ts";
-import type { Context } from "../context.ts";
+import type { BareContext, Context } from "../context.ts";
 import { stopIfAsked } from "./own-store.ts";
 
 export interface Saved {
@@ -29,7 +31,7 @@ export function backupsFolderOf(home: string): string {
   return join(home, "backups");
 }
 
-export function fileExists(file: string): PawlError {
+function fileExists(file: string): PawlError {
   return refusal("file_exists", `${file} is already there.`, "Give another name, or replace it with --force.");
 }
 
@@ -44,17 +46,29 @@ function putInPlace(draft: string, file: string, replaces: boolean): void {
   }
 }
 
-/** Writes all that a transaction sees. The file gets its name only once it is whole and on the disk. */
-export async function saveBackup(context: Context, db: Db, file: string, replaces = false): Promise<Saved> {
-  const { engine } = context.store;
-  await requireSound(engine, db);
-  const header = await headerOf(db, await engine.now(db));
+/** Refuses a path whose writing would fail, or would harm what is there. */
+export function requireWritable({ home }: BareContext, path: string, force = false): void {
+  const folder = dirname(path);
+  if (!isFolder(folder)) throw badInput("bad_value", `There is no folder ${folder}.`, "Make it first.");
+  if (realpathSync(folder) === home && basename(path).toLowerCase().startsWith("pawl.db"))
+    throw badInput("bad_value", `${path} is the store's own name.`, "Give another.");
+  const present = entryAt(path);
+  if (present && !present.isFile()) throw badInput("bad_value", `${path} is not a plain file.`, "Give another name.");
+  if (present && !force) throw fileExists(path);
+}
+
+/** The file gets its name only once it is whole and on the disk. */
+export async function saveFile(
+  context: Context,
+  text: AsyncIterable<string>,
+  file: string,
+  { replaces = false, gzip = false }: { replaces?: boolean; gzip?: boolean },
+): Promise<void> {
   const draft = join(dirname(file), `.pawl-backup.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`);
   const output = createWriteStream(draft, { flags: "wx", mode: 0o600, flush: true });
   try {
-    await pipeline(backupText(db, header), createGzip(), output, { signal: context.signal });
+    await pipeline(text, gzip ? createGzip() : new PassThrough(), output, { signal: context.signal });
     putInPlace(draft, file, replaces);
-    return { file, bytes: statSync(file).size, goals: header.goals, created_at: header.created_at };
   } catch (error) {
     stopIfAsked(context, "No backup was written.");
     if (isNoSpace(error)) throw diskFull(dirname(file));
@@ -66,4 +80,13 @@ export async function saveBackup(context: Context, db: Db, file: string, replace
     if (!output.closed) await new Promise<void>((done) => output.once("close", () => done()));
     if (existsSync(draft)) rmSync(draft);
   }
+}
+
+/** Writes all that a transaction sees. */
+export async function saveBackup(context: Context, db: Db, file: string, replaces = false): Promise<Saved> {
+  const { engine } = context.store;
+  await requireSound(engine, db);
+  const header = await headerOf(db, await engine.now(db));
+  await saveFile(context, backupText(db, header), file, { replaces, gzip: true });
+  return { file, bytes: statSync(file).size, goals: header.goals, created_at: header.created_at };
 }

@@ -71,6 +71,14 @@ export async function keepNote(db: Db, said: NewNote): Promise<{ note: KeptNote;
   return { note, isNew: !before };
 }
 
+/** Keeps a note from another store as it was, unless the project has its words already. */
+export async function restoreNote(db: Db, said: NewNote): Promise<void> {
+  const id = idOf(said);
+  if (await noteById(db, id)) return;
+  const note = { ...said, id, seq: await lock(db, said.project, 1) };
+  await replace(db, note, undefined, note);
+}
+
 /** Gives a note of this project to `change`, which forgets it by returning nothing. Nothing comes back if there is none. */
 export async function changeNote(
   db: Db,

@@ -1,0 +1,130 @@
+import { resolve } from "node:path";
+import { EVOLVE } from "../../capabilities/evolve/finding.ts";
+import { iso } from "../../kernel/duration.ts";
+import { badInput, refusal } from "../../kernel/errors.ts";
+import { isFinished, isGoalId, lacksWork } from "../../kernel/goal.ts";
+import { FETCH_WORK } from "../../kernel/imported.ts";
+import { quoted, some } from "../../kernel/text.ts";
+import type { Todo } from "../../kernel/todo.ts";
+import { takeInNew } from "../../kernel/transitions/imported.ts";
+import type { Reader } from "../../store/reader.ts";
+import { lockGoals } from "../../store/transfer/write-in.ts";
+import { missingCommits } from "../../verify/refs.ts";
+import { writePages } from "../consult.ts";
+import type { Context } from "../context.ts";
+import { projectOf } from "../find.ts";
+import { checkoutOf, findSite, repositoryOf } from "../site.ts";
+import { afterExpiry } from "../write.ts";
+import { writeViews } from "../write-views.ts";
+import { type Placed, type Placement, placeGoals, withOwnIds } from "./place-goals.ts";
+import { arrivalOf, type Import, isStoredWhole, runsOf, storeExport } from "./store-export.ts";
+import { type Surveyed, surveyExport } from "./survey-export.ts";
+
+export { isExport } from "../../formats/export-file.ts";
+
+export interface ExportToImport {
+  path: string;
+  id?: string | undefined;
+  dryRun?: boolean | undefined;
+}
+
+function chosenOf(all: Surveyed[], named: string | null, id: string | undefined): Surveyed[] {
+  const chosen = all.filter(({ goal }) => goal.id === (named ?? goal.id));
+  const has = `It has: ${some(all.map(({ goal }) => goal.id)) || "none"}. Choose one with --goal ID.`;
+  if (named !== null && chosen.length === 0)
+    throw badInput("unknown_goal", `The export has no goal ${quoted(named)}.`, has);
+  if (id !== undefined && chosen.length !== 1) throw badInput("bad_usage", "--id names one goal of an export.", has);
+  if (id !== undefined && !isGoalId(id))
+    throw badInput("bad_value", `${quoted(id)} is not a valid id.`, "Use letters and digits, with - _ or . between.");
+  return chosen;
+}
+
+async function missingIn(context: Context, project: string, goals: Surveyed[]): Promise<Set<string>> {
+  const commits = goals.flatMap(({ commits }) => [...commits]);
+  if (commits.length === 0 || !checkoutOf(context, project)) return new Set(commits);
+  return new Set(await missingCommits({ repo: repositoryOf(context, project) }, commits));
+}
+
+async function warningsOf(reader: Reader, job: Import, placement: Placement, placed: Placed): Promise<string[]> {
+  const { id, found, relation } = placed;
+  if (relation === "apart")
+    return [
+      `${id} has changed both here and in the export, so it takes only the export's new open todos and questions. To have all of the export's copy beside it, add: --goal ${found.goal.id} --id NEW`,
+    ];
+  if (!isStoredWhole(placed)) return [];
+  const { goal, gate } = await arrivalOf(reader, job, placement, placed);
+  const otherwise = isFinished(goal) ? "" : " Otherwise its next turn starts from this project's files.";
+  return [
+    id !== found.goal.id && `${found.goal.id} is called ${id} here.`,
+    gate?.status === "open" && `The commands of ${id} wait for your approval: pawl inbox`,
+    lacksWork(goal) &&
+      `This project lacks the commits of ${id}, so its proof does not count here. Run ${FETCH_WORK} with the repository that it came from, and import again.${otherwise}`,
+    (goal.leaseUntil ?? 0) > reader.now &&
+      `A todo of ${id} is leased until ${iso(goal.leaseUntil ?? 0)}. To free it sooner: pawl todo release TODO`,
+  ].filter((warning) => warning !== false);
+}
+
+/** Two histories cannot be made one, so a goal that has gone on in both places keeps its own. */
+async function takeInNewWork(context: Context, job: Import, placement: Placement): Promise<void> {
+  const apart = [...placement.goals].filter(([, { relation }]) => relation === "apart");
+  const todos = new Map(apart.map(([name]): [string, Todo[]] => [name, []]));
+  if (apart.length === 0) return;
+  for await (const { of, records } of runsOf(job, placement)) {
+    const wanted = todos.get(of ?? "");
+    const page = wanted ? records.flatMap(({ type, data }) => (type === "todo" ? [data as Todo] : [])) : [];
+    const ids = page.map(({ id }) => id);
+    const known = new Set((await context.store.read((reader) => reader.rows("todo", ids))).map(({ id }) => id));
+    wanted?.push(...page.filter(({ id }) => !known.has(id)));
+  }
+  for (const [name, { id, found }] of apart) {
+    const gates = withOwnIds(placement, found.openGates);
+    await context.store.write(
+      id,
+      context.caller,
+      afterExpiry((state) => state.goal.status !== "cancelled" && takeInNew(state, todos.get(name) ?? [], gates)),
+    );
+  }
+}
+
+/** Brings an export's goals, notes and findings into the caller's project. */
+export async function importExport(
+  context: Context,
+  { path: given, id, dryRun }: ExportToImport,
+): Promise<{ goals: { id: string }[]; warnings: string[] }> {
+  const { store, caller } = context;
+  if (caller.role !== "owner")
+    throw refusal("owner_only", "Only the owner may import an export.", "Put it to the owner instead: pawl ask TITLE");
+  const path = resolve(context.cwd, given);
+  const { root: project } = await store.read((reader) => projectOf(context, reader));
+  const whole = await surveyExport(path, project);
+  const survey = { ...whole, goals: chosenOf(whole.goals, context.goal, id) };
+  const missing = await missingIn(context, project, survey.goals);
+  const job: Import = { path, project, survey, missing, isPartial: survey.goals.length < whole.goals.length };
+
+  const plan = async (reader: Reader): Promise<{ placement: Placement; warnings: string[] }> => {
+    const [placement, warnings]: [Placement, string[]] = [await placeGoals(reader, project, survey, id), []];
+    for (const placed of placement.goals.values()) warnings.push(...(await warningsOf(reader, job, placement, placed)));
+    return { placement, warnings };
+  };
+  const { placement, warnings } = await (dryRun
+    ? store.read(plan)
+    : store.register(caller, async (registry) => {
+        await lockGoals(registry.db, project);
+        await registry.connect(project);
+        const planned = await plan(registry);
+        await storeExport(registry, job, planned.placement);
+        return planned;
+      }));
+  const goals = [...placement.goals.values()].map(({ id }) => ({ id }));
+  if (dryRun) return { goals, warnings };
+
+  await takeInNewWork(context, job, placement);
+  for (const { id, found } of placement.goals.values()) {
+    // This looks again for commits that an earlier import did not find.
+    await findSite(context, id);
+    await writeViews(context, id, []);
+    if (found.goal.capability) await writePages(context, found.goal.capability.name, project, id);
+  }
+  if (survey.entries.some(({ summary }) => summary !== undefined)) await writePages(context, EVOLVE, project, null);
+  return { goals, warnings };
+}

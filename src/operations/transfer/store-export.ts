@@ -1,0 +1,120 @@
+import { damagedExport, readExport } from "../../formats/export-file.ts";
+import type { Carried, ExportRecord } from "../../kernel/export-record.ts";
+import type { Gate } from "../../kernel/gate.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { importGateOf, isApprovedBy } from "../../kernel/imported.ts";
+import { restoreNote } from "../../store/memory/keep.ts";
+import type { Registry } from "../../store/registry.ts";
+import { newId } from "../../store/rows.ts";
+import { saveGoal } from "../../store/save.ts";
+import { importGateIn } from "../../store/transfer/read-out.ts";
+import { addEntry, addRecords, clearGoal } from "../../store/transfer/write-in.ts";
+import { type Placed, type Placement, withOwnIds } from "./place-goals.ts";
+import type { Survey } from "./survey-export.ts";
+
+export interface Import {
+  path: string;
+  project: string;
+  survey: Survey;
+  /** The commits that the project does not have. */
+  missing: ReadonlySet<string>;
+  /** Only one goal of the file was asked for. */
+  isPartial: boolean;
+}
+
+export function isStoredWhole({ relation }: Placed): boolean {
+  return relation === "new" || relation === "later";
+}
+
+/** A goal as it is to be stored, and the gate for its commands: a new one, or the one that approved them all before. */
+export async function arrivalOf(
+  { db, now }: Pick<Registry, "db" | "now">,
+  { missing }: Import,
+  placement: Placement,
+  { found, id }: Placed,
+): Promise<{ goal: Goal; gate: Gate | undefined }> {
+  const lacks = [...found.commits].filter((commit) => missing.has(commit));
+  const goal = { ...withOwnIds(placement, structuredClone(found.goal)), id, ...(lacks.length > 0 && { lacks }) };
+  const lines = new Set(withOwnIds(placement, [...found.commands]));
+  const earlier = await importGateIn(db, id);
+  if (earlier && isApprovedBy(earlier, lines)) return { goal, gate: earlier };
+  if (lines.size === 0) return { goal, gate: undefined };
+
+  const asked = new Set(found.openGates.flatMap(({ cause, grants }) => (cause === "command" ? grants : [])));
+  const checks = withOwnIds(
+    placement,
+    [...found.checks].filter((check) => !asked.has(check)),
+  );
+  const gate = importGateOf(
+    goal,
+    { lines, checks, isWatched: goal.pollAt !== null },
+    earlier?.id ?? newId("gate"),
+    now,
+  );
+  const [isOpen, holds] = [gate.status === "open", gate.holds === "goal"];
+  goal.tally.openGates += Number(isOpen);
+  goal.tally.blockingGates += Number(holds);
+  const heldBy = holds ? [gate.id, ...goal.heldBy] : goal.heldBy;
+  return { goal: { ...goal, importGate: gate.id, heldBy, pollAt: null }, gate };
+}
+
+/** The file again, in runs of records that belong to one goal, or with null to none. */
+export async function* runsOf(
+  { path, survey }: Import,
+  placement: Placement,
+): AsyncGenerator<{ of: string | null; records: ExportRecord[] }> {
+  let [goal, read] = ["", 0];
+  for await (const page of readExport(path)) {
+    const runs: { of: string | null; records: ExportRecord[] }[] = [];
+    for (const { type, data, sum, line } of page) {
+      if (survey.sums[read++] !== Number.parseInt(sum, 16))
+        throw damagedExport(path, line, "the line has been changed");
+      if (type === "goal") goal = data.id;
+      const of = type === "entry" || type === "note" ? null : goal;
+      if (runs.at(-1)?.of !== of) runs.push({ of, records: [] });
+      runs.at(-1)?.records.push({ type, data: withOwnIds(placement, data) } as ExportRecord);
+    }
+    yield* runs;
+  }
+}
+
+/** Stores a note or an entry that the project lacks, unless its goal is not taken from this file. */
+async function addShared(registry: Registry, job: Import, placement: Placement, record: ExportRecord): Promise<void> {
+  const { project, isPartial } = job;
+  const own = (id: string | null): string | null => placement.goals.get(id ?? "")?.id ?? id;
+  const isTaken = (id: string | null): boolean => (id === null ? !isPartial : placement.goals.has(id));
+  if (record.type === "entry") {
+    const { goal } = record.data;
+    const placed = placement.goals.get(goal ?? "");
+    if (isTaken(goal) && (!placed || isStoredWhole(placed)))
+      await addEntry(registry.db, project, { ...record.data, goal: own(goal) });
+    return;
+  }
+  const note = record.data as Carried["note"];
+  const { goal, source, taughtIn } = note;
+  if (!(isTaken(goal) || (goal === null && (isTaken(taughtIn) || isTaken(source.goal))))) return;
+  const goals = { goal: own(goal), source: { ...source, goal: own(source.goal) }, taughtIn: own(taughtIn) };
+  await restoreNote(registry.db, { project, ...note, ...goals });
+}
+
+/** Stores the goals that are new or later than the store's, and the project's notes and entries. */
+export async function storeExport(registry: Registry, job: Import, placement: Placement): Promise<void> {
+  const { db } = registry;
+  const stored = new Map<string, { goal: Goal; events: number }>();
+  for (const [name, placed] of placement.goals) {
+    if (!isStoredWhole(placed)) continue;
+    const { goal, gate } = await arrivalOf(registry, job, placement, placed);
+    if (placed.relation === "later") await clearGoal(db, goal.id);
+    await saveGoal(db, goal, true);
+    if (gate) await addRecords(db, goal, [{ type: "gate", data: gate }], 0);
+    await registry.emit("goal.imported", { goal: goal.id, from: job.path });
+    stored.set(name, { goal, events: 0 });
+  }
+  for await (const { of, records } of runsOf(job, placement)) {
+    if (of === null) for (const record of records) await addShared(registry, job, placement, record);
+    const target = stored.get(of ?? "");
+    if (!target) continue;
+    await addRecords(db, target.goal, records, target.events);
+    target.events += records.filter(({ type }) => type === "event").length;
+  }
+}

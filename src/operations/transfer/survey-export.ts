@@ -1,0 +1,102 @@
+import { damagedExport, type NumberedRecord, readExport } from "../../formats/export-file.ts";
+import { COMMIT } from "../../formats/export-shapes.ts";
+import type { Entry } from "../../kernel/capability.ts";
+import { commitsOf } from "../../kernel/commits-in-use.ts";
+import { type CarriedGoal, carriedGoal, eventMark, type RowType } from "../../kernel/export-record.ts";
+import type { Gate } from "../../kernel/gate.ts";
+import { type Goal, newGoal } from "../../kernel/goal.ts";
+import { noteCommands } from "../../kernel/imported.ts";
+import { dueAt, isLive, type Monitor } from "../../kernel/monitor.ts";
+import { isClosed, queueOf, type Todo } from "../../kernel/todo.ts";
+
+/** What must be known of a goal in an export before any of its rows is stored. */
+export interface Surveyed {
+  /** With its counts and times worked out from its rows. */
+  goal: Goal;
+  ids: Record<RowType, string[]>;
+  history: string[];
+  /** A card's line for each command. */
+  commands: Set<string>;
+  checks: Set<string>;
+  commits: Set<string>;
+  openGates: Gate[];
+}
+
+export interface Survey {
+  goals: Surveyed[];
+  entries: (Entry & { summary?: unknown })[];
+  /** Of every line, to tell that a second reading finds the same file. */
+  sums: Uint32Array;
+}
+
+function begin(carried: CarriedGoal, project: string): Surveyed {
+  const blank = newGoal(carried.id, project, carried.contract, carried.quota, carried.createdAt);
+  const goal = {
+    ...blank,
+    ...carriedGoal({ ...blank, ...carried, seq: blank.seq }),
+    seq: { ...carried.seq, event: 0 },
+  };
+  const ids = { todo: [], gate: [], turn: [], monitor: [], draft: [], evidence: [] };
+  const commands = new Set<string>();
+  noteCommands(commands, { ...goal, standings: null });
+  return { goal, ids, history: [], commands, checks: new Set(), commits: new Set(), openGates: [] };
+}
+
+function earliest(known: number | null, other: number | null): number | null {
+  return known === null || other === null ? (known ?? other) : Math.min(known, other);
+}
+
+/** Returns the commits that the goal needs for this record's sake. */
+function take(found: Surveyed, { type, data }: NumberedRecord): string[] {
+  const { goal, commands } = found;
+  if (type === "goal") return commitsOf({ goal });
+  if (type === "event") goal.seq.event = found.history.push(eventMark(data));
+  if (
+    type === "draft" &&
+    (data.id === goal.drafting?.draft || found.openGates.some(({ subject }) => subject === data.id))
+  )
+    noteCommands(commands, data);
+  if (type === "turn" && data.endedAt === null) goal.leaseUntil = earliest(goal.leaseUntil, data.expiresAt);
+  if (type === "monitor" && (isLive(data as Monitor) || goal.liveMonitors.includes(data.id))) {
+    if (data.command !== goal.contract.probe) noteCommands(commands, data, "Monitor");
+    goal.pollAt = earliest(goal.pollAt, dueAt(goal, data as Monitor));
+  }
+  if (type === "gate" && data.status === "open") {
+    noteCommands(commands, data);
+    goal.tally.openGates = found.openGates.push(data as Gate);
+    goal.tally.blockingGates += Number(data.holds !== "nothing");
+    return commitsOf({ gates: [data as Gate] });
+  }
+  if (type !== "todo") return [];
+  const todo = data as Todo;
+  noteCommands(commands, todo);
+  goal.tally.todos[queueOf(todo)] += 1;
+  if (isClosed(todo)) return [];
+  if (todo.check !== null) found.checks.add(todo.check);
+  return commitsOf({ todos: [todo] });
+}
+
+/** Reads an export to its end, so that every fault in it is found before anything changes. */
+export async function surveyExport(path: string, project: string): Promise<Survey> {
+  const [goals, entries, sums]: [Surveyed[], Entry[], number[]] = [[], [], []];
+  const seen = new Set<string>();
+  // A line that was doubled or lost is told of by the file's end, in better words.
+  let misfit: number | undefined;
+  for await (const page of readExport(path)) {
+    for (const record of page) {
+      const { type, data, line, sum } = record;
+      sums.push(Number.parseInt(sum, 16));
+      if (type === "entry") entries.push(data.entry);
+      if (type === "entry" || type === "note") continue;
+      if (type === "goal") goals.push(begin(data, project));
+      const found = goals.at(-1);
+      const commits = found ? take(found, record) : [];
+      const isTwice = "id" in data && seen.size === seen.add(type === "goal" ? `/${data.id}` : data.id).size;
+      if (!found || isTwice || !commits.every((commit) => COMMIT.test(commit))) misfit ??= line;
+      for (const commit of commits) found?.commits.add(commit);
+      if (type !== "goal" && "id" in data) found?.ids[type as RowType].push(data.id);
+    }
+  }
+  if (misfit !== undefined) throw damagedExport(path, misfit, "it is not a record that Pawl writes");
+  return { goals, entries, sums: Uint32Array.from(sums) };
+}
