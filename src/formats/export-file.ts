@@ -14,6 +14,14 @@ import { SHAPES } from "./export-shapes.ts";
  */
 const LAYOUT = 1;
 
+const CHUNK = 65_536;
+
+/** An export is read more than once, so one that came through a pipe is given as its `text`. */
+export interface ExportFile {
+  path: string;
+  text?: string | undefined;
+}
+
 export type NumberedRecord = ExportRecord & { line: number; sum: string };
 
 function sumOf(type: string, data: string): string {
@@ -68,13 +76,18 @@ function recordIn(path: string, line: number, { type, data, sum }: Record<string
   return { type, data, sum, line } as NumberedRecord;
 }
 
+async function* inChunks(text: string): AsyncGenerator<Buffer> {
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
+}
+
 /** The records, some at a time. Only an export that is read to its end without an error is whole. */
-export async function* readExport(path: string): AsyncGenerator<NumberedRecord[]> {
+export async function* readExport({ path, text }: ExportFile): AsyncGenerator<NumberedRecord[]> {
   const sums = createHash("sha256");
   let [line, last, isWhole] = [0, 0, false];
   const tooLong = (): Error => damagedExport(path, line + 1, "it is not a record that Pawl writes");
   try {
-    for await (const texts of linesIn(createReadStream(path), tooLong)) {
+    for await (const texts of linesIn(text === undefined ? createReadStream(path) : inChunks(text), tooLong)) {
       const page: NumberedRecord[] = [];
       for (const text of texts.map((each) => each.trim())) {
         line += 1;

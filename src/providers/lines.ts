@@ -2,7 +2,7 @@
 const LONGEST_LINE = 64 * 1024 * 1024;
 
 /** UTF-16 shows in a byte order mark, or in the zero byte that goes with a first character in ASCII. */
-function encodingOf(start: Buffer): string {
+export function encodingOf(start: Buffer): string {
   const [first, second] = start;
   if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
   return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";

@@ -24,7 +24,7 @@ const proofIn = async ({ pawl }) => (await pawl.goalShow()).goal.criteria[0].pro
 
 test("nothing that an export names runs before the owner approves the card that lists it", async () => {
   const from = await place();
-  const contract = { check: [mark("check")], setup: mark("setup"), probe: mark("probe"), allow: ["deploy *"] };
+  const contract = { check: [mark("check")], setup: mark("setup"), probe: mark("probe"), probe_every: "1s", allow: ["deploy *"] };
   await from.pawl.goalAdd({ objective: "Tidy", id: "g", ...contract });
   const hosts = { host_command: `${mark("host")}; ${say({ outcome: "wait" })}`, reviewer_command: [mark("reviewer")] };
   await from.pawl.run({ ...hosts, review: true, turns: 1 });
@@ -57,7 +57,7 @@ test("nothing that an export names runs before the owner approves the card that 
   await to.approve();
   await pawl.todoComplete({ todo: leased, agent: "me" });
   await pawl.monitorPoll();
-  expect(ran(to)).toEqual(expect.arrayContaining(["setup", "leased", "monitor", "probe"]));
+  expect(ran(to)).toEqual(expect.arrayContaining(["setup", "check", "leased", "monitor"]));
 });
 
 test("a goal that is done asks only once something would run", async () => {

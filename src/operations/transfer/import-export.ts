@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { EVOLVE } from "../../capabilities/evolve/finding.ts";
+import type { ExportFile } from "../../formats/export-file.ts";
 import { iso } from "../../kernel/duration.ts";
 import { badInput, refusal } from "../../kernel/errors.ts";
 import { isFinished, isGoalId, lacksWork } from "../../kernel/goal.ts";
@@ -22,8 +23,7 @@ import { type Surveyed, surveyExport } from "./survey-export.ts";
 
 export { isExport } from "../../formats/export-file.ts";
 
-export interface ExportToImport {
-  path: string;
+export interface ExportToImport extends ExportFile {
   id?: string | undefined;
   dryRun?: boolean | undefined;
 }
@@ -89,17 +89,17 @@ async function takeInNewWork(context: Context, job: Import, placement: Placement
 /** Brings an export's goals, notes and findings into the caller's project. */
 export async function importExport(
   context: Context,
-  { path: given, id, dryRun }: ExportToImport,
+  { path, text, id, dryRun }: ExportToImport,
 ): Promise<{ goals: { id: string }[]; warnings: string[] }> {
   const { store, caller } = context;
   if (caller.role !== "owner")
     throw refusal("owner_only", "Only the owner may import an export.", "Put it to the owner instead: pawl ask TITLE");
-  const path = resolve(context.cwd, given);
+  const file = { path: text === undefined ? resolve(context.cwd, path) : path, text };
   const { root: project } = await store.read((reader) => projectOf(context, reader));
-  const whole = await surveyExport(path, project);
+  const whole = await surveyExport(file, project);
   const survey = { ...whole, goals: chosenOf(whole.goals, context.goal, id) };
   const missing = await missingIn(context, project, survey.goals);
-  const job: Import = { path, project, survey, missing, isPartial: survey.goals.length < whole.goals.length };
+  const job: Import = { file, project, survey, missing, isPartial: survey.goals.length < whole.goals.length };
 
   const plan = async (reader: Reader): Promise<{ placement: Placement; warnings: string[] }> => {
     const [placement, warnings]: [Placement, string[]] = [await placeGoals(reader, project, survey, id), []];

@@ -1,4 +1,4 @@
-import { damagedExport, readExport } from "../../formats/export-file.ts";
+import { damagedExport, type ExportFile, readExport } from "../../formats/export-file.ts";
 import type { Carried, ExportRecord } from "../../kernel/export-record.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
@@ -13,7 +13,7 @@ import { type Placed, type Placement, withOwnIds } from "./place-goals.ts";
 import type { Survey } from "./survey-export.ts";
 
 export interface Import {
-  path: string;
+  file: ExportFile;
   project: string;
   survey: Survey;
   /** The commits that the project does not have. */
@@ -60,15 +60,15 @@ export async function arrivalOf(
 
 /** The file again, in runs of records that belong to one goal, or with null to none. */
 export async function* runsOf(
-  { path, survey }: Import,
+  { file, survey }: Import,
   placement: Placement,
 ): AsyncGenerator<{ of: string | null; records: ExportRecord[] }> {
   let [goal, read] = ["", 0];
-  for await (const page of readExport(path)) {
+  for await (const page of readExport(file)) {
     const runs: { of: string | null; records: ExportRecord[] }[] = [];
     for (const { type, data, sum, line } of page) {
       if (survey.sums[read++] !== Number.parseInt(sum, 16))
-        throw damagedExport(path, line, "the line has been changed");
+        throw damagedExport(file.path, line, "the line has been changed");
       if (type === "goal") goal = data.id;
       const of = type === "entry" || type === "note" ? null : goal;
       if (runs.at(-1)?.of !== of) runs.push({ of, records: [] });
@@ -107,7 +107,7 @@ export async function storeExport(registry: Registry, job: Import, placement: Pl
     if (placed.relation === "later") await clearGoal(db, goal.id);
     await saveGoal(db, goal, true);
     if (gate) await addRecords(db, goal, [{ type: "gate", data: gate }], 0);
-    await registry.emit("goal.imported", { goal: goal.id, from: job.path });
+    await registry.emit("goal.imported", { goal: goal.id, from: job.file.path });
     stored.set(name, { goal, events: 0 });
   }
   for await (const { of, records } of runsOf(job, placement)) {

@@ -1,4 +1,4 @@
-import { damagedExport, type NumberedRecord, readExport } from "../../formats/export-file.ts";
+import { damagedExport, type ExportFile, type NumberedRecord, readExport } from "../../formats/export-file.ts";
 import { COMMIT } from "../../formats/export-shapes.ts";
 import type { Entry } from "../../kernel/capability.ts";
 import { commitsOf } from "../../kernel/commits-in-use.ts";
@@ -61,8 +61,10 @@ function take(found: Surveyed, { type, data }: NumberedRecord): string[] {
     if (data.command !== goal.contract.probe) noteCommands(commands, data, "Monitor");
     goal.pollAt = earliest(goal.pollAt, dueAt(goal, data as Monitor));
   }
+  // A gate that the owner has not answered can still be, and a request's subject is a command of Pawl's own.
+  if (type === "gate" && data.status !== "withdrawn" && data.via !== "owner")
+    noteCommands(commands, data.cause === "request" ? { grants: [data.subject] } : data);
   if (type === "gate" && data.status === "open") {
-    noteCommands(commands, data);
     goal.tally.openGates = found.openGates.push(data as Gate);
     goal.tally.blockingGates += Number(data.holds !== "nothing");
     return commitsOf({ gates: [data as Gate] });
@@ -77,12 +79,12 @@ function take(found: Surveyed, { type, data }: NumberedRecord): string[] {
 }
 
 /** Reads an export to its end, so that every fault in it is found before anything changes. */
-export async function surveyExport(path: string, project: string): Promise<Survey> {
+export async function surveyExport(file: ExportFile, project: string): Promise<Survey> {
   const [goals, entries, sums]: [Surveyed[], Entry[], number[]] = [[], [], []];
   const seen = new Set<string>();
   // A line that was doubled or lost is told of by the file's end, in better words.
   let misfit: number | undefined;
-  for await (const page of readExport(path)) {
+  for await (const page of readExport(file)) {
     for (const record of page) {
       const { type, data, line, sum } = record;
       sums.push(Number.parseInt(sum, 16));
@@ -97,6 +99,6 @@ export async function surveyExport(path: string, project: string): Promise<Surve
       if (type !== "goal" && "id" in data) found?.ids[type as RowType].push(data.id);
     }
   }
-  if (misfit !== undefined) throw damagedExport(path, misfit, "it is not a record that Pawl writes");
+  if (misfit !== undefined) throw damagedExport(file.path, misfit, "it is not a record that Pawl writes");
   return { goals, entries, sums: Uint32Array.from(sums) };
 }
