@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
-import { badInput, messageOf, PawlError, refusal } from "../kernel/errors.ts";
+import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
 import type { ExportRecord, RecordType } from "../kernel/export-record.ts";
 import { spelledOut } from "../kernel/text.ts";
 import { linesIn } from "../providers/lines.ts";
@@ -20,9 +20,10 @@ const CHUNK = 65_536;
 export interface ExportFile {
   path: string;
   text?: string | undefined;
+  digest?: string;
 }
 
-export type NumberedRecord = ExportRecord & { line: number; sum: string };
+export type NumberedRecord = ExportRecord & { line: number };
 
 function sumOf(type: string, data: string): string {
   return createHash("sha256").update(`${type} ${data}`).digest("hex").slice(0, 8);
@@ -31,17 +32,15 @@ function sumOf(type: string, data: string): string {
 /** The text of an export, a page of records at a time. */
 export async function* exportText(pages: AsyncIterable<ExportRecord[]>): AsyncGenerator<string> {
   const sums = createHash("sha256");
-  let records = 0;
   const lineOf = ({ type, data }: ExportRecord): string => {
     const json = JSON.stringify(data);
     const sum = sumOf(type, json);
     sums.update(sum);
-    records += 1;
     return `{"type":"${type}","data":${spelledOut(json)},"sum":"${sum}"}\n`;
   };
   yield `${JSON.stringify({ pawl_export: LAYOUT })}\n`;
   for await (const page of pages) yield page.map(lineOf).join("");
-  yield `${JSON.stringify({ type: "end", records, sha256: sums.digest("hex") })}\n`;
+  yield `${JSON.stringify({ type: "end", sha256: sums.digest("hex") })}\n`;
 }
 
 export function isExport(head: string): boolean {
@@ -69,45 +68,66 @@ function objectIn(path: string, line: number, text: string): Record<string, unkn
   }
 }
 
-function recordIn(path: string, line: number, { type, data, sum }: Record<string, unknown>): NumberedRecord {
-  if (sum !== sumOf(String(type), JSON.stringify(data))) throw damagedExport(path, line, "the line has been changed");
-  if (!Object.hasOwn(SHAPES, String(type)) || !z.safeParse(SHAPES[type as RecordType], data).success)
-    throw damagedExport(path, line, "it is not a record that Pawl writes");
-  return { type, data, sum, line } as NumberedRecord;
+/** A line as Pawl wrote it has its data between these. One that a tool has laid out anew must be written again. */
+function hasItsSum(text: string, { type, data, sum }: Record<string, unknown>): boolean {
+  const [start, end] = [`{"type":"${type}","data":`, `,"sum":"${sum}"}`];
+  const isAsWritten = text.startsWith(start) && text.endsWith(end);
+  if (isAsWritten && sum === sumOf(String(type), text.slice(start.length, -end.length))) return true;
+  return sum === sumOf(String(type), JSON.stringify(data));
 }
 
-async function* inChunks(text: string): AsyncGenerator<Buffer> {
+function requireRecord(path: string, line: number, text: string, value: Record<string, unknown>): void {
+  if (!hasItsSum(text, value)) throw damagedExport(path, line, "the line has been changed");
+  if (!Object.hasOwn(SHAPES, String(value.type)) || !z.safeParse(SHAPES[value.type as RecordType], value.data).success)
+    throw damagedExport(path, line, "it is not a record that Pawl writes");
+}
+
+function* inChunks(text: string): Generator<Buffer> {
   const bytes = Buffer.from(text);
   for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
 }
 
-/** The records, some at a time. Only an export that is read to its end without an error is whole. */
-export async function* readExport({ path, text }: ExportFile): AsyncGenerator<NumberedRecord[]> {
-  const sums = createHash("sha256");
-  let [line, last, isWhole] = [0, 0, false];
-  const tooLong = (): Error => damagedExport(path, line + 1, "it is not a record that Pawl writes");
+async function* bytesOf({ path, text }: ExportFile, hash: Hash): AsyncGenerator<Buffer> {
   try {
-    for await (const texts of linesIn(text === undefined ? createReadStream(path) : inChunks(text), tooLong)) {
-      const page: NumberedRecord[] = [];
-      for (const text of texts.map((each) => each.trim())) {
-        line += 1;
-        if (text === "") continue;
-        if (isWhole) throw damagedExport(path, line, "something follows its end");
-        const value = objectIn(path, line, text);
-        if (last === 0) requireLayout(path, line, value.pawl_export);
-        else if (value.type !== "end") {
-          page.push(recordIn(path, line, value));
-          sums.update(String(value.sum));
-        } else if (value.sha256 === sums.digest("hex")) isWhole = true;
-        else throw damagedExport(path, line, "lines before it have been added, moved or removed");
-        last = line;
-      }
-      yield page;
+    for await (const chunk of text === undefined ? createReadStream(path) : inChunks(text)) {
+      hash.update(chunk);
+      yield chunk;
     }
   } catch (error) {
-    if (error instanceof RangeError) throw tooLong();
-    if (error instanceof PawlError || !(error as { syscall?: string }).syscall) throw error;
     throw badInput("bad_value", `${path} cannot be read: ${messageOf(error)}`, "Give a file that you can read.");
   }
+}
+
+/**
+ * The records, some at a time. Only an export that is read to its end without an error is whole. The first such reading
+ * checks every line and leaves its digest on `file`. A later one need only find the same digest.
+ */
+export async function* readExport(file: ExportFile): AsyncGenerator<NumberedRecord[]> {
+  const { path, digest: known } = file;
+  const [sums, bytes] = [createHash("sha256"), createHash("sha256")];
+  let [line, last, isWhole] = [0, 0, false];
+  const tooLong = (): Error => damagedExport(path, line + 1, "it is not a record that Pawl writes");
+  for await (const texts of linesIn(bytesOf(file, bytes), tooLong)) {
+    const page: NumberedRecord[] = [];
+    let pageSums = "";
+    for (const text of texts.map((each) => each.trim())) {
+      line += 1;
+      if (text === "") continue;
+      if (isWhole) throw damagedExport(path, line, "something follows its end");
+      const value = objectIn(path, line, text);
+      if (last === 0) requireLayout(path, line, value.pawl_export);
+      else if (value.type !== "end") {
+        if (known === undefined) requireRecord(path, line, text, value);
+        page.push({ type: value.type, data: value.data, line } as NumberedRecord);
+        pageSums += value.sum;
+      } else if (value.sha256 === sums.copy().update(pageSums).digest("hex")) isWhole = true;
+      else throw damagedExport(path, line, "lines before it have been added, moved or removed");
+      last = line;
+    }
+    sums.update(pageSums);
+    yield page;
+  }
   if (!isWhole) throw damagedExport(path, Math.max(last, 1), "the file is cut short there");
+  file.digest = bytes.digest("hex");
+  if (known !== undefined && known !== file.digest) throw damagedExport(path, last, "it changed while it was read");
 }

@@ -1,28 +1,29 @@
+import type { Approval } from "./approval.ts";
 import type { Gate } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
 import { unfinishedTodos } from "./queues.ts";
 import type { Todo } from "./todo.ts";
 
-/** The commits that a goal, unfinished todos and open gates name. */
-export function commitsOf({ goal, todos = [], gates = [] }: { goal?: Goal; todos?: Todo[]; gates?: Gate[] }): string[] {
-  const { start, head, anchor, base, approved }: Partial<Goal> = goal ?? {};
-  const held = gates.flatMap(({ change }) => change ?? []);
-  const approvals = [
-    ...(approved?.since ?? []),
-    ...todos.flatMap((todo) => todo.acceptedTestChanges),
-    ...held.map(({ approval }) => approval),
-  ];
-  const commits = [
-    [start?.commit, head?.commit, anchor?.commit, base?.tip, base?.origin, approved?.commit],
-    ...approvals.map(({ from, to }) => [from, to]),
-    ...todos.map(({ kept, baseline, merges }) => [kept?.commit, kept?.base, baseline?.commit, merges]),
-    ...held.map((change) => [change.base, change.candidate, change.restored]),
-  ];
-  return [...new Set(commits.flat().flatMap((commit) => commit ?? []))];
+function among(commits: (string | null | undefined)[], approvals: Pick<Approval, "from" | "to">[]): string[] {
+  for (const { from, to } of approvals) commits.push(from, to);
+  return commits.filter((commit) => commit !== null && commit !== undefined);
+}
+
+export function commitsOfGoal({ start, head, anchor, base, approved }: Goal): string[] {
+  return among([start?.commit, head?.commit, anchor?.commit, base?.tip, base?.origin, approved.commit], approved.since);
+}
+
+export function commitsOfTodo({ kept, baseline, merges, acceptedTestChanges }: Todo): string[] {
+  return among([kept?.commit, kept?.base, baseline?.commit, merges], acceptedTestChanges);
+}
+
+export function commitsOfGate({ change }: Gate): string[] {
+  return change ? among([change.base, change.candidate, change.restored], [change.approval]) : [];
 }
 
 /** Every commit that the goal may still have to read. Any other that it once kept is only history. */
 export function commitsInUse(state: GoalState): string[] {
-  return commitsOf({ goal: state.goal, todos: unfinishedTodos(state), gates: state.stored("openGates", null) });
+  const [todos, gates] = [unfinishedTodos(state), state.stored("openGates", null)];
+  return [...new Set([commitsOfGoal(state.goal), todos.flatMap(commitsOfTodo), gates.flatMap(commitsOfGate)].flat())];
 }

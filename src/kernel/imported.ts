@@ -56,7 +56,7 @@ export function importGateOf(
   return {
     ...{ id, goalId: goal.id, seq: 0, cause: "import", kind: "write_access", subject: "", askedBy: "pawl" },
     title: `May Pawl run the commands of the imported goal ${quoted(goal.contract.objective)}?`,
-    detail: ["They came in a file, and would run with your rights.", ...lines].join("\n"),
+    detail: `They came in a file, and would run with your rights.\n${[...lines].join("\n")}`,
     ...importTerms(goal),
     ...{ default: null, stakes: "high", reversible: false, grants: checks, change: null },
     ...{ ...UNDECIDED, todos: [], named: [], why: null, undone: null, rework: null, rejected: [], openedAt: now },

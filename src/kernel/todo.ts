@@ -128,7 +128,7 @@ export const QUEUES_OF_STATUS: Record<TodoStatus, readonly Queue[]> = {
   cancelled: ["cancelled"],
 };
 
-export function isClosed(todo: Todo): boolean {
+export function isClosed(todo: Pick<Todo, "status">): boolean {
   return todo.status === "done" || todo.status === "cancelled";
 }
 

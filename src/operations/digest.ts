@@ -1,5 +1,5 @@
 import { DAY, HOUR, iso } from "../kernel/duration.ts";
-import { type Goal, isFinished } from "../kernel/goal.ts";
+import { type Goal, isFinished, lacksWork } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { proofOf, standingOf, weakestProof } from "../kernel/proof.ts";
 import { costOf } from "../kernel/spent.ts";
@@ -40,9 +40,10 @@ async function sinceLastDigest({ store, caller, goal }: Context): Promise<number
 
 async function provenIn(
   reader: Reader,
-  goals: Goal[],
+  all: Goal[],
   since: number,
 ): Promise<Pick<Digest, "done" | "proven" | "claimed">> {
+  const goals = all.filter((goal) => !lacksWork(goal));
   const proven: (Digest["proven"]["rows"][number] & { at: number })[] = [];
   let claimed = 0;
   for (const goal of goals) {

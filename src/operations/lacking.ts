@@ -1,11 +1,22 @@
-import { type Goal, lacksWork } from "../kernel/goal.ts";
+import type { LoopProposals, LoopView } from "../capabilities/evolve/loop.ts";
+import { type Goal, hasUnlandedWork, lacksWork } from "../kernel/goal.ts";
 import { goOnWithout } from "../kernel/transitions/imported.ts";
 import type { Context } from "./context.ts";
 import { findSite } from "./site.ts";
 import { write } from "./write.ts";
 
+async function restartLoop(context: Context, before: Goal): Promise<void> {
+  const [{ consult }, { restarted }] = [
+    await import("./consult.ts"),
+    await import("../capabilities/evolve/decisions.ts"),
+  ];
+  const propose = (view: LoopView): LoopProposals => restarted(view, hasUnlandedWork(before));
+  await consult(context, before.id, { propose, takes: "ended" });
+}
+
 /** Before work on an imported goal: gives up the commits that are still not there, unless the owner has yet to approve it. */
-export async function giveUpLacking(context: Context, { id, lacks, importGate }: Goal): Promise<void> {
+export async function giveUpLacking(context: Context, goal: Goal): Promise<void> {
+  const { id, lacks, importGate, capability } = goal;
   if (lacks === undefined || importGate !== undefined) return;
   await findSite(context, id);
   const startedOver = await write(context, id, (state) => {
@@ -13,6 +24,8 @@ export async function giveUpLacking(context: Context, { id, lacks, importGate }:
     goOnWithout(state);
     return isOver;
   });
+  if (!startedOver) return;
+  if (capability) await restartLoop(context, goal);
   const text = `This project lacks the commits of ${id}, so its work goes on from the files here, and is proven anew.`;
-  if (startedOver) context.report({ type: "warning", text });
+  context.report({ type: "warning", text });
 }

@@ -24,7 +24,13 @@ const proofIn = async ({ pawl }) => (await pawl.goalShow()).goal.criteria[0].pro
 
 test("nothing that an export names runs before the owner approves the card that lists it", async () => {
   const from = await place();
-  const contract = { check: [mark("check")], setup: mark("setup"), probe: mark("probe"), probe_every: "1s", allow: ["deploy *"] };
+  const contract = {
+    check: [mark("check")],
+    setup: mark("setup"),
+    probe: mark("probe"),
+    probe_every: "1s",
+    allow: ["deploy *"],
+  };
   await from.pawl.goalAdd({ objective: "Tidy", id: "g", ...contract });
   const hosts = { host_command: `${mark("host")}; ${say({ outcome: "wait" })}`, reviewer_command: [mark("reviewer")] };
   await from.pawl.run({ ...hosts, review: true, turns: 1 });
@@ -145,4 +151,29 @@ test("a goal with no commands gains no card, and goes on by hand though a lease 
   expect(await codeOf(to.pawl.todoComplete({ ...done, evidence: "Written" }))).toBe("no_lease");
   await to.pawl.todoClaim(done);
   expect((await to.pawl.todoComplete({ ...done, evidence: "Written" })).todo.status).toBe("done");
+});
+
+test("with only its branch fetched, a goal keeps its work and gives up the edits that were not accepted", async () => {
+  const from = await mended();
+  await from.pawl.todoAdd({ title: "Add a guide", check: "test -f guide.md" });
+  await from.pawl.run({ host_command: "echo draft > notes.md", turns: 1 });
+  const to = await place();
+  to.box.git("fetch", "-q", from.box.project, "pawl/g:pawl/g");
+  to.box.git("reset", "-q", "--hard", from.box.git("rev-parse", "main"));
+  expect((await to.load(await from.exported())).warnings).toEqual([expect.stringContaining("your approval")]);
+  await to.approve();
+  expect(await to.pawl.run({ host_command: "echo guide > guide.md" })).toMatchObject({ stop: "done" });
+  expect((await to.pawl.goalDiff()).files).toEqual(["answer.txt", "guide.md"]);
+});
+
+test("a review loop that came without its commits drops its round, and makes its fixes again", async () => {
+  const from = await place();
+  const findings = [{ severity: "high", file: "answer.txt", summary: "The answer is wrong" }];
+  const review = `if grep -q 41 answer.txt; then ${say({ findings })}; else ${say({ findings: [], pass: true, reason: "Mended" })}; fi`;
+  const loop = { id: "g", until: "resolved" } as const;
+  await from.pawl.evolve({ ...loop, check: [CHECK], host_command: MEND, reviewer_command: [review], turns: 3 });
+  const to = await moved(from, false);
+  await to.approve();
+  expect(await to.pawl.evolve(loop)).toMatchObject({ stop: "resolved", findings: [{ status: "fixed" }] });
+  expect(to.box.onBranch("g", "answer.txt")).toBe("42");
 });

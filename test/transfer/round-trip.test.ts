@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { refused } from "../library/open.ts";
 import { dump, POSTGRES, SQLITE } from "../store/engines.ts";
+import { testNeeding } from "../support/needs.ts";
 import { BIN } from "../support/sandbox.ts";
 import { fill, reviewer } from "./full-project.ts";
 import { place, recordsIn, rewritten } from "./moving.ts";
@@ -68,9 +70,10 @@ test("importing again, or with --dry-run, changes nothing", async () => {
   const empty = await dump(SQLITE, box);
   const preview = await load(FIXTURE, { dry_run: true });
   expect(await dump(SQLITE, box)).toEqual(empty);
-  expect((await load(FIXTURE)).warnings).toEqual(preview.warnings);
+  expect(await load(FIXTURE)).toEqual({ ...preview, dry_run: false });
+  expect(preview.goals[1]).toMatchObject({ id: "g", is_new: true, added: { todos: 3, done: 1, gates: 2 } });
   const once = await dump(SQLITE, box);
-  await load(FIXTURE);
+  expect((await load(FIXTURE)).goals[1]).toMatchObject({ is_new: false, added: { todos: 0, gates: 0 }, known: 3 });
   expect(await dump(SQLITE, box)).toEqual(once);
 });
 
@@ -183,6 +186,11 @@ test("the command line prints an export as it is, with no channel in it, and onl
   expect(await box.text("export")).toEqual({ code: 0, stdout: text, stderr: "" });
   expect(await box.ok("export")).toEqual({ ok: true, goals: [{ id: "g" }], text, output: null });
 
+  const other = await place();
+  const pipe = 'pawl export | PAWL_HOME="$1" pawl -C "$0" import -';
+  spawnSync("sh", ["-c", pipe, other.box.project, other.box.env.PAWL_HOME], { cwd: box.project, env: box.env });
+  expect(await other.exported()).toBe(text);
+
   await pawl.export({ output: "../out.jsonl" });
   expect(box.read("../out.jsonl")).toBe(text);
   expect((await refused(pawl.export({ output: "../out.jsonl" }))).code).toBe("file_exists");
@@ -190,9 +198,8 @@ test("the command line prints an export as it is, with no channel in it, and onl
   expect((await refused(pawl.import({ path: "../out.jsonl", agent: "me" }))).code).toBe("owner_only");
 });
 
-test.skipIf(process.platform !== "linux")("an export that does not fit on the disk fails", async () => {
+testNeeding("/dev/full", existsSync("/dev/full"))("an export that does not fit on the disk fails", async () => {
   const { box } = await place();
-  const { spawnSync } = await import("node:child_process");
   const full = spawnSync("sh", ["-c", 'node "$0" export > /dev/full', BIN], { cwd: box.project, env: box.env });
   expect([full.status, String(full.stderr)]).toEqual([1, expect.stringContaining("cannot be written")]);
 });

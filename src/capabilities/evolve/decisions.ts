@@ -105,3 +105,15 @@ export function resumed(view: LoopView, changes: Partial<Settings>): LoopProposa
   Object.assign(loop, changes, { failures: [] });
   return proposalsOf(view, work);
 }
+
+/** The goal has given up its commits. The round under way is dropped, and fixes that were only there are to be made again. */
+export function restarted(view: LoopView, hadUnlandedWork: boolean): LoopProposals {
+  const work = workOn(view);
+  const rounds = work.loop.rounds.length;
+  Object.assign(work.loop, { phase: "between", reviewed: [], stop: null, failures: [] });
+  Object.assign(work.loop, { capFrom: rounds, quietFrom: rounds, allowedAfter: rounds });
+  work.withdrawn.push(...COURSES);
+  for (const finding of work.findings.filter(({ fix, proof }) => fix !== null || (hadUnlandedWork && proof?.commit)))
+    Object.assign(finding, { status: "open", fix: null, proof: null, attempt: null, tries: 0 });
+  return proposalsOf(view, work);
+}

@@ -1,3 +1,4 @@
+import { commitsOfGate } from "../commits-in-use.ts";
 import type { Gate } from "../gate.ts";
 import { isFinished, lacksWork, newGoal } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
@@ -53,9 +54,7 @@ export function goOnWithout(state: GoalState): void {
   const why = "The repository lacks its commits.";
   for (const { id, todo } of liveTurns(state))
     if (isGone(todo && state.todo(todo).baseline?.commit)) endTurn(state, state.turn(id), "wait", why);
-  const held = openGates(state, ["test_change"]).filter(
-    ({ change: it }) => it && isGone(it.base, it.candidate, it.restored, it.approval.from, it.approval.to),
-  );
+  const held = openGates(state, ["test_change"]).filter((gate) => isGone(...commitsOfGate(gate)));
   withdraw(state, held, why);
 
   if (isOver) startOver(state);

@@ -3,17 +3,20 @@ import { EVOLVE } from "../../capabilities/evolve/finding.ts";
 import type { ExportFile } from "../../formats/export-file.ts";
 import { iso } from "../../kernel/duration.ts";
 import { badInput, refusal } from "../../kernel/errors.ts";
-import { isFinished, isGoalId, lacksWork } from "../../kernel/goal.ts";
+import { isFinished, lacksWork } from "../../kernel/goal.ts";
 import { FETCH_WORK } from "../../kernel/imported.ts";
+import { SIZE } from "../../kernel/limits.ts";
 import { quoted, some } from "../../kernel/text.ts";
-import type { Todo } from "../../kernel/todo.ts";
+import { isClosed, type Todo } from "../../kernel/todo.ts";
 import { takeInNew } from "../../kernel/transitions/imported.ts";
 import type { Reader } from "../../store/reader.ts";
 import { lockGoals } from "../../store/transfer/write-in.ts";
 import { missingCommits } from "../../verify/refs.ts";
+import type { ImportedGoal } from "../../views/import-text.ts";
 import { writePages } from "../consult.ts";
 import type { Context } from "../context.ts";
 import { projectOf } from "../find.ts";
+import { requireGoalId } from "../goal/add.ts";
 import { checkoutOf, findSite, repositoryOf } from "../site.ts";
 import { afterExpiry } from "../write.ts";
 import { writeViews } from "../write-views.ts";
@@ -34,8 +37,7 @@ function chosenOf(all: Surveyed[], named: string | null, id: string | undefined)
   if (named !== null && chosen.length === 0)
     throw badInput("unknown_goal", `The export has no goal ${quoted(named)}.`, has);
   if (id !== undefined && chosen.length !== 1) throw badInput("bad_usage", "--id names one goal of an export.", has);
-  if (id !== undefined && !isGoalId(id))
-    throw badInput("bad_value", `${quoted(id)} is not a valid id.`, "Use letters and digits, with - _ or . between.");
+  requireGoalId(id);
   return chosen;
 }
 
@@ -64,18 +66,27 @@ async function warningsOf(reader: Reader, job: Import, placement: Placement, pla
   ].filter((warning) => warning !== false);
 }
 
+function shownOf({ id, relation, known, found }: Placed): ImportedGoal {
+  const { goal, ids, openGates } = found;
+  const unknown = relation === "known" ? [] : found.todos.filter((_, i) => !known.has(ids.todo[i] ?? ""));
+  const todos = relation === "apart" ? unknown.filter((todo) => !isClosed(todo)) : unknown;
+  const done = todos.filter(({ status }) => status === "done").length;
+  return {
+    ...{ id, objective: goal.contract.objective, is_new: relation === "new" },
+    added: { todos: todos.length, done, gates: openGates.filter((gate) => !known.has(gate.id)).length },
+    ...{ known: ids.todo.length - unknown.length, preview: todos.slice(0, SIZE.page), agents: [] },
+  };
+}
+
 /** Two histories cannot be made one, so a goal that has gone on in both places keeps its own. */
 async function takeInNewWork(context: Context, job: Import, placement: Placement): Promise<void> {
   const apart = [...placement.goals].filter(([, { relation }]) => relation === "apart");
-  const todos = new Map(apart.map(([name]): [string, Todo[]] => [name, []]));
   if (apart.length === 0) return;
-  for await (const { of, records } of runsOf(job, placement)) {
-    const wanted = todos.get(of ?? "");
-    const page = wanted ? records.flatMap(({ type, data }) => (type === "todo" ? [data as Todo] : [])) : [];
-    const ids = page.map(({ id }) => id);
-    const known = new Set((await context.store.read((reader) => reader.rows("todo", ids))).map(({ id }) => id));
-    wanted?.push(...page.filter(({ id }) => !known.has(id)));
-  }
+  const todos = new Map(apart.map(([name]): [string, Todo[]] => [name, []]));
+  const known = new Set(apart.flatMap(([, { known }]) => withOwnIds(placement, [...known])));
+  for await (const { of, records } of runsOf(job, placement))
+    for (const { type, data } of records)
+      if (type === "todo" && !known.has(data.id)) todos.get(of ?? "")?.push(data as Todo);
   for (const [name, { id, found }] of apart) {
     const gates = withOwnIds(placement, found.openGates);
     await context.store.write(
@@ -90,7 +101,7 @@ async function takeInNewWork(context: Context, job: Import, placement: Placement
 export async function importExport(
   context: Context,
   { path, text, id, dryRun }: ExportToImport,
-): Promise<{ goals: { id: string }[]; warnings: string[] }> {
+): Promise<{ goals: ImportedGoal[]; warnings: string[] }> {
   const { store, caller } = context;
   if (caller.role !== "owner")
     throw refusal("owner_only", "Only the owner may import an export.", "Put it to the owner instead: pawl ask TITLE");
@@ -115,7 +126,7 @@ export async function importExport(
         await storeExport(registry, job, planned.placement);
         return planned;
       }));
-  const goals = [...placement.goals.values()].map(({ id }) => ({ id }));
+  const goals = [...placement.goals.values()].map(shownOf);
   if (dryRun) return { goals, warnings };
 
   await takeInNewWork(context, job, placement);

@@ -2,7 +2,7 @@ import { badInput } from "../../kernel/errors.ts";
 import { eventMark, ROW_TYPES } from "../../kernel/export-record.ts";
 import { quoted } from "../../kernel/text.ts";
 import type { Reader } from "../../store/reader.ts";
-import { digest } from "../../store/rows.ts";
+import { derivedId, digest } from "../../store/rows.ts";
 import { historyOf } from "../../store/transfer/read-out.ts";
 import { ownersOf } from "../../store/transfer/write-in.ts";
 import type { Survey, Surveyed } from "./survey-export.ts";
@@ -15,6 +15,8 @@ export interface Placed {
   /** Its id in this store. */
   id: string;
   relation: Relation;
+  /** The ids in the file of the rows that this goal has already. */
+  known: Set<string>;
 }
 
 export interface Placement {
@@ -46,6 +48,21 @@ async function idFor(reader: Reader, { goal }: Surveyed, wanted: string | undefi
   }
 }
 
+/** Gives a stand-in to each row whose id another goal has. Returns the rows that are this goal's already. */
+async function renameRows({ db }: Reader, id: string, { ids }: Surveyed, { renamed }: Placement): Promise<Set<string>> {
+  const known = new Set<string>();
+  for (const type of ROW_TYPES) {
+    const taken = new Map<string, string>();
+    for (const [row, owner] of await ownersOf(db, type, ids[type])) {
+      if (owner === id) known.add(row);
+      else taken.set(derivedId(type, id, row), row);
+    }
+    for (const [standIn, row] of taken) renamed.set(row, standIn);
+    for (const standIn of (await ownersOf(db, type, [...taken.keys()])).keys()) known.add(taken.get(standIn) ?? "");
+  }
+  return known;
+}
+
 /** A finding's number is given by its store, so two stores can give one number to two faults. */
 async function renameEntries({ db }: Reader, project: string, survey: Survey, placement: Placement): Promise<void> {
   const again = [...placement.goals.values()].flatMap(({ id, relation }) =>
@@ -68,11 +85,7 @@ export async function placeGoals(reader: Reader, project: string, survey: Survey
     const others = survey.goals.flatMap((other) => (other === found ? [] : other.goal.id));
     const id = await idFor(reader, found, wanted, [...others, ...[...placement.goals.values()].map(({ id }) => id)]);
     const relation = (await reader.goal(id)) ? await relationOf(reader, id, found) : "new";
-    for (const type of ROW_TYPES) {
-      for (const [row, owner] of await ownersOf(reader.db, type, found.ids[type]))
-        if (owner !== id) placement.renamed.set(row, `${type}_${digest(id, row).slice(0, 10)}`);
-    }
-    placement.goals.set(found.goal.id, { found, id, relation });
+    placement.goals.set(found.goal.id, { found, id, relation, known: await renameRows(reader, id, found, placement) });
   }
   await renameEntries(reader, project, survey, placement);
   return placement;

@@ -1,4 +1,4 @@
-import { damagedExport, type ExportFile, readExport } from "../../formats/export-file.ts";
+import { type ExportFile, readExport } from "../../formats/export-file.ts";
 import type { Carried, ExportRecord } from "../../kernel/export-record.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
@@ -60,15 +60,13 @@ export async function arrivalOf(
 
 /** The file again, in runs of records that belong to one goal, or with null to none. */
 export async function* runsOf(
-  { file, survey }: Import,
+  { file }: Import,
   placement: Placement,
 ): AsyncGenerator<{ of: string | null; records: ExportRecord[] }> {
-  let [goal, read] = ["", 0];
+  let goal = "";
   for await (const page of readExport(file)) {
     const runs: { of: string | null; records: ExportRecord[] }[] = [];
-    for (const { type, data, sum, line } of page) {
-      if (survey.sums[read++] !== Number.parseInt(sum, 16))
-        throw damagedExport(file.path, line, "the line has been changed");
+    for (const { type, data } of page) {
       if (type === "goal") goal = data.id;
       const of = type === "entry" || type === "note" ? null : goal;
       if (runs.at(-1)?.of !== of) runs.push({ of, records: [] });

@@ -1,7 +1,7 @@
 import { damagedExport, type ExportFile, type NumberedRecord, readExport } from "../../formats/export-file.ts";
 import { COMMIT } from "../../formats/export-shapes.ts";
 import type { Entry } from "../../kernel/capability.ts";
-import { commitsOf } from "../../kernel/commits-in-use.ts";
+import { commitsOfGate, commitsOfGoal, commitsOfTodo } from "../../kernel/commits-in-use.ts";
 import { type CarriedGoal, carriedGoal, eventMark, type RowType } from "../../kernel/export-record.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import { type Goal, newGoal } from "../../kernel/goal.ts";
@@ -14,6 +14,8 @@ export interface Surveyed {
   /** With its counts and times worked out from its rows. */
   goal: Goal;
   ids: Record<RowType, string[]>;
+  /** In the order of their ids. */
+  todos: Pick<Todo, "title" | "status" | "priority">[];
   history: string[];
   /** A card's line for each command. */
   commands: Set<string>;
@@ -25,8 +27,6 @@ export interface Surveyed {
 export interface Survey {
   goals: Surveyed[];
   entries: (Entry & { summary?: unknown })[];
-  /** Of every line, to tell that a second reading finds the same file. */
-  sums: Uint32Array;
 }
 
 function begin(carried: CarriedGoal, project: string): Surveyed {
@@ -39,7 +39,7 @@ function begin(carried: CarriedGoal, project: string): Surveyed {
   const ids = { todo: [], gate: [], turn: [], monitor: [], draft: [], evidence: [] };
   const commands = new Set<string>();
   noteCommands(commands, { ...goal, standings: null });
-  return { goal, ids, history: [], commands, checks: new Set(), commits: new Set(), openGates: [] };
+  return { goal, ids, todos: [], history: [], commands, checks: new Set(), commits: new Set(), openGates: [] };
 }
 
 function earliest(known: number | null, other: number | null): number | null {
@@ -49,7 +49,7 @@ function earliest(known: number | null, other: number | null): number | null {
 /** Returns the commits that the goal needs for this record's sake. */
 function take(found: Surveyed, { type, data }: NumberedRecord): string[] {
   const { goal, commands } = found;
-  if (type === "goal") return commitsOf({ goal });
+  if (type === "goal") return commitsOfGoal(goal);
   if (type === "event") goal.seq.event = found.history.push(eventMark(data));
   if (
     type === "draft" &&
@@ -67,27 +67,27 @@ function take(found: Surveyed, { type, data }: NumberedRecord): string[] {
   if (type === "gate" && data.status === "open") {
     goal.tally.openGates = found.openGates.push(data as Gate);
     goal.tally.blockingGates += Number(data.holds !== "nothing");
-    return commitsOf({ gates: [data as Gate] });
+    return commitsOfGate(data as Gate);
   }
   if (type !== "todo") return [];
   const todo = data as Todo;
+  found.todos.push({ title: todo.title, status: todo.status, priority: todo.priority });
   noteCommands(commands, todo);
   goal.tally.todos[queueOf(todo)] += 1;
   if (isClosed(todo)) return [];
   if (todo.check !== null) found.checks.add(todo.check);
-  return commitsOf({ todos: [todo] });
+  return commitsOfTodo(todo);
 }
 
 /** Reads an export to its end, so that every fault in it is found before anything changes. */
 export async function surveyExport(file: ExportFile, project: string): Promise<Survey> {
-  const [goals, entries, sums]: [Surveyed[], Entry[], number[]] = [[], [], []];
+  const [goals, entries]: [Surveyed[], Entry[]] = [[], []];
   const seen = new Set<string>();
   // A line that was doubled or lost is told of by the file's end, in better words.
   let misfit: number | undefined;
   for await (const page of readExport(file)) {
     for (const record of page) {
-      const { type, data, line, sum } = record;
-      sums.push(Number.parseInt(sum, 16));
+      const { type, data, line } = record;
       if (type === "entry") entries.push(data.entry);
       if (type === "entry" || type === "note") continue;
       if (type === "goal") goals.push(begin(data, project));
@@ -100,5 +100,5 @@ export async function surveyExport(file: ExportFile, project: string): Promise<S
     }
   }
   if (misfit !== undefined) throw damagedExport(file.path, misfit, "it is not a record that Pawl writes");
-  return { goals, entries, sums: Uint32Array.from(sums) };
+  return { goals, entries };
 }

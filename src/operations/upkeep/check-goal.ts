@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { commitsInUse } from "../../kernel/commits-in-use.ts";
 import { branchOf, type Goal, hasUnlandedWork, isFinished } from "../../kernel/goal.ts";
+import { FETCH_WORK } from "../../kernel/imported.ts";
 import { shellWord, some } from "../../kernel/text.ts";
 import { entryAt, isFolder } from "../../providers/files.ts";
 import { isGitFailure } from "../../providers/git.ts";
@@ -43,8 +44,9 @@ async function checkCommits(site: Site, name: string, head: string): Promise<Dia
   const missing = await missingCommits(site, await store.consider(goal.id, caller, commitsInUse));
   if (missing.length === 0) return goal.hasBranch ? checkBranch(site, name, head) : ok(name, "its commits are there");
   const detail = `${goal.project} lacks its commits ${some(missing.map((commit) => commit.slice(0, 12)))}`;
-  const fetch = `Fetch them from a copy of the repository: git fetch COPY '+refs/pawl/*:refs/pawl/*'`;
-  if (isFinished(goal)) return warning(name, detail, fetch);
+  const fetch = `Fetch them from a copy of the repository: ${FETCH_WORK}`;
+  // An imported goal can go on without them.
+  if (isFinished(goal) || goal.lacks) return warning(name, detail, fetch);
   return (missing.includes(head) ? fault : warning)(name, detail, `${fetch}. Or give up: pawl goal cancel ${goal.id}`);
 }
 

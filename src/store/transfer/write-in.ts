@@ -35,9 +35,9 @@ export async function clearGoal(db: Db, id: string): Promise<void> {
 /** Stores rows of a goal that the store does not have. `lastEvent` is the number of the event before them. */
 export async function addRecords(db: Db, goal: Goal, page: readonly ExportRecord[], lastEvent: number): Promise<void> {
   const all = <Type extends keyof Carried>(wanted: Type): Carried[Type][] =>
-    page.flatMap(({ type, data }) => (type === wanted ? [data as Carried[Type]] : []));
+    page.filter(({ type }) => type === wanted).map(({ data }) => data as Carried[Type]);
   const rows = <Kind extends RowKind>(kind: Kind): Rows[Kind][] =>
-    all(kind).map((row) => ({ ...row, goalId: goal.id }) as unknown as Rows[Kind]);
+    all(kind).map((row) => Object.assign(row, { goalId: goal.id }) as unknown as Rows[Kind]);
   // Held against a goal that has had no rows, every row is new.
   const empty = { ...goal, seq: { ...goal.seq, gate: -1, turn: -1, monitor: -1 } };
   const changes: Changes = {
