@@ -1,13 +1,13 @@
 import { basename, dirname, join } from "node:path";
-import { folded } from "../../kernel/attention.ts";
 import { type Backlog, badSource, type Item, placed } from "../../kernel/import/backlog.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { isFolder } from "../../providers/files.ts";
+import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
-import { type Json, textIn, timeOf, wordOf } from "./json.ts";
+import { type Json, keywordOf, textIn, timeOf, wordOf } from "./json.ts";
 import { frontMatterOf } from "./outline.ts";
 import { settingsReader } from "./settings.ts";
-import type { Source, TextFile } from "./source.ts";
+import type { Source } from "./source.ts";
 
 interface Project {
   prefix: string;
@@ -19,7 +19,7 @@ interface Project {
 const ROOT_CONFIG = "backlog.config.yml";
 const MARKERS = /^[ \t]*<!--\s*(?:SECTION:\w+|AC|DOD|COMMENTS):(?:BEGIN|END)\s*-->[ \t]*\n?/gm;
 const CRITERIA =
-  /<!--\s*(AC|DOD):BEGIN\s*-->[\s\S]*?(?:<!--\s*\1:END|$)|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
+  /<!--\s*(AC|DOD):BEGIN[\s\S]*?\1:END|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
 const USED = [
   "id",
   "title",
@@ -34,8 +34,8 @@ const USED = [
   "updated_date",
 ];
 
-export function isTaskFile(text: string): boolean {
-  const matter = frontMatterOf(text)?.matter ?? "";
+export function isTaskFile(file: TextFile): boolean {
+  const matter = frontMatterOf(headOf(file))?.matter ?? "";
   return ["id", "title", "status"].every((key) => new RegExp(`^${key}:`, "m").test(matter));
 }
 
@@ -68,8 +68,8 @@ function statusOf(status: string, { statuses }: Project): Item["status"] | "park
   return status === "" || statuses.includes(status) ? "open" : undefined;
 }
 
-function taskOf({ file, text }: TextFile, isCompleted: boolean, project: Project): [Item, ordinal: number] {
-  const parts = frontMatterOf(text);
+function taskOf({ file, bytes }: TextFile, isCompleted: boolean, project: Project): [Item, ordinal: number] {
+  const parts = frontMatterOf(bytes.toString());
   if (!parts) throw badSource({ file, line: 1 }, "A task must open with front matter between two --- lines.");
   const place = { file, line: parts.line };
   const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
@@ -79,23 +79,26 @@ function taskOf({ file, text }: TextFile, isCompleted: boolean, project: Project
       .flat()
       .flatMap((ids) => wordOf(ids).split(","))
       .flatMap((id) => keyOf(id, project) || []);
-  const given = statusOf(folded(wordOf(task.status)), project);
+  const given = statusOf(keywordOf(task.status), project);
   const status = given === "cancelled" ? given : isCompleted ? "done" : given;
   if (status === undefined) warn(`The status ${quoted(task.status)} is unknown, so it is open.`);
   if (task.onStatusChange) warn("Its onStatusChange command is left out, and was not run.");
   const key = keyOf(textIn(task, "id", place), project);
-  if (status === "done" && parts.body.match(CRITERIA)?.some((list) => /^\s*[-*+] \[ ?\]/m.test(list)))
+  if (status === "done" && parts.body.match(CRITERIA)?.some((list) => /[-*+] \[ ?\]/.test(list)))
     warn(`${key} is done, though some of its criteria are not ticked.`);
-  const body = parts.body.replace(MARKERS, "").replace(/\n\s*\n/g, "\n\n");
-  const isPlain = status === "done" || folded(wordOf(task.status)) === project.statuses[0];
+  const body = parts.body
+    .replace(MARKERS, "")
+    .split("\n")
+    .map((row) => row.trimEnd())
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n");
+  const isPlain = status === "done" || keywordOf(task.status) === project.statuses[0];
   const item: Item = {
     key,
     file,
     line: parts.line,
     title: textIn(task, "title", place),
-    detail: [detailOf(body, task, USED), detailOf("", { status: isPlain ? "" : task.status, id: key })]
-      .filter(Boolean)
-      .join("\n"),
+    detail: detailOf(body, task, USED, { status: isPlain ? "" : task.status, id: key }),
     status: status === "done" || status === "cancelled" ? status : "open",
     parked: status === "parked" ? `Its status in Backlog.md is ${wordOf(task.status)}.` : undefined,
     priority: priorityOf(task.priority, warn),
@@ -116,7 +119,7 @@ function locate(
 ): [folder: string, config: Json] {
   const settingsAt = (found: string | undefined): Json => {
     const file = found === undefined ? undefined : source.read(found, root);
-    return file ? read(file.text, { file: file.file, line: 1 }) : {};
+    return file ? read(file.bytes.toString(), { file: file.file, line: 1 }) : {};
   };
   const isOuter = basename(path) === ROOT_CONFIG;
   const outer = settingsAt(isOuter ? path : undefined);
@@ -129,7 +132,7 @@ function locate(
 export async function readBacklogMd(source: Source, path: string): Promise<Backlog[]> {
   const { warnings } = source;
   const readSettings = await settingsReader();
-  const isOne = !source.isFolder && isTaskFile(source.file.text);
+  const isOne = !source.isFolder && isTaskFile(source.file);
   const root =
     source.isFolder && path.length >= source.path.length
       ? source.path
@@ -138,7 +141,7 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
         : dirname(source.path);
   const isAlone = isOne && !/^(tasks|completed)$/.test(basename(dirname(path)));
   const [folder, config] = isAlone ? [path, {} as Json] : locate(source, path, root, readSettings);
-  const statuses = [config.statuses ?? ["To Do", "In Progress", "Done"]].flat().map((status) => folded(wordOf(status)));
+  const statuses = [config.statuses ?? ["To Do", "In Progress", "Done"]].flat().map((status) => keywordOf(status));
   const project = { prefix: (wordOf(config.task_prefix) || "task").toUpperCase(), statuses, readSettings, warnings };
   if (config.onStatusChange ?? config.on_status_change)
     warnings.push(`${source.name(folder)}: Its onStatusChange command is left out, and was not run.`);
@@ -150,7 +153,7 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
   for (const name of ["completed", "tasks"]) {
     for (const each of markdownIn(name)) {
       const file = source.read(`${folder}/${name}/${each}`, root, true);
-      if (/^\S+-\d/.test(each) || isTaskFile(file.text)) tasks.push(taskOf(file, name === "completed", project));
+      if (/^\S+-\d/.test(each) || isTaskFile(file)) tasks.push(taskOf(file, name === "completed", project));
       else warnings.push(`${file.file} is left out: it is not a task.`);
     }
   }

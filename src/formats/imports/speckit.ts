@@ -6,9 +6,10 @@ import { append } from "../../kernel/import/identify.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip, count, some } from "../../kernel/text.ts";
 import { MOST } from "../goal-keys.ts";
+import { headOf, type TextFile } from "./decode.ts";
 import { detailOf } from "./details.ts";
 import { rowsOf } from "./outline.ts";
-import type { Source, TextFile } from "./source.ts";
+import type { Source } from "./source.ts";
 import { inferOrder } from "./speckit-order.ts";
 import { type FeatureSpec, readSpec, type Unclear, unclearIn } from "./speckit-spec.ts";
 import { dependenciesIn, isTaskLine, type Phase, readTasks, type Task } from "./speckit-tasks.ts";
@@ -21,7 +22,7 @@ const MOST_HELD = 1_000;
 /** A checklist may be called "Tasks:" or number its items, and only Spec Kit does both. */
 export function isSpecKit(file: TextFile): boolean {
   let isHeaded = false;
-  for (const row of /\bT(\d{3}|XXX)/.test(file.text) ? rowsOf(file, []) : []) {
+  for (const row of /\bT(\d{3}|XXX)/.test(headOf(file)) ? rowsOf(file, []) : []) {
     isHeaded ||= row.kind === "heading" && /^\W*(Tasks\s*[:：]|Phase\b)|[阶階]段/i.test(row.text);
     if (isHeaded && isTaskLine(row)) return true;
   }
@@ -77,7 +78,7 @@ function describe(phases: readonly Phase[], spec: FeatureSpec): Map<string, Task
       task.priority = (task.story === phase.story ? phase.priority : undefined) ?? story?.priority ?? phase.priority;
       const earlier = (task.inferred ?? []) as Task[];
       const inferred = earlier.slice(0, 10).map(({ key, title }) => key ?? clip(title, 40));
-      task.detail = detailOf(task.detail, {
+      task.detail = detailOf(task.detail, {}, [], {
         ...{ phase: phase.heading, ...phase.notes, story: phase.story ? "" : (story?.title ?? task.story) },
         ...Object.fromEntries(cited.map((id) => [id, spec.criteria.get(id)])),
         ...{ "inferred to come after": earlier.length > 10 ? [...inferred, "…"] : inferred, id: task.key },
