@@ -16,10 +16,10 @@ const LAYOUT = 1;
 
 const CHUNK = 65_536;
 
-/** An export is read more than once, so one that came through a pipe is given as its `text`. */
+/** An export is read more than once, so one that came through a pipe is given as its `bytes`. */
 export interface ExportFile {
   path: string;
-  text?: string | undefined;
+  bytes?: Buffer | undefined;
   digest?: string;
 }
 
@@ -82,14 +82,13 @@ function requireRecord(path: string, line: number, text: string, value: Record<s
     throw damagedExport(path, line, "it is not a record that Pawl writes");
 }
 
-function* inChunks(text: string): Generator<Buffer> {
-  const bytes = Buffer.from(text);
+function* inChunks(bytes: Buffer): Generator<Buffer> {
   for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
 }
 
-async function* bytesOf({ path, text }: ExportFile, hash: Hash): AsyncGenerator<Buffer> {
+async function* bytesOf({ path, bytes }: ExportFile, hash: Hash): AsyncGenerator<Buffer> {
   try {
-    for await (const chunk of text === undefined ? createReadStream(path) : inChunks(text)) {
+    for await (const chunk of bytes ? inChunks(bytes) : createReadStream(path)) {
       hash.update(chunk);
       yield chunk;
     }

@@ -60,7 +60,7 @@ const STEP = mapping(
     id: ["Default: the next free P1, P2…", id],
     goal: ["Work for one sitting", text(SIZE.title)],
     depends_on: ["Ids of steps", references],
-    expected_output: ["What it leaves behind", text(SIZE.objective)],
+    expected_output: ["What it leaves behind", text(SIZE.detail)],
     covers: ["Criteria, by id or by exact text", references],
     paths: ["Globs of the files that it changes", paths],
     check: ["A command that proves it", command],

@@ -100,12 +100,12 @@ async function takeInNewWork(context: Context, job: Import, placement: Placement
 /** Brings an export's goals, notes and findings into the caller's project. */
 export async function importExport(
   context: Context,
-  { path, text, id, dryRun }: ExportToImport,
+  { path, bytes, id, dryRun }: ExportToImport,
 ): Promise<{ goals: ImportedGoal[]; warnings: string[] }> {
   const { store, caller } = context;
   if (caller.role !== "owner")
     throw refusal("owner_only", "Only the owner may import an export.", "Put it to the owner instead: pawl ask TITLE");
-  const file = { path: text === undefined ? resolve(context.cwd, path) : path, text };
+  const file = { path: bytes ? path : resolve(context.cwd, path), bytes };
   const { root: project } = await store.read((reader) => projectOf(context, reader));
   const whole = await surveyExport(file, project);
   const survey = { ...whole, goals: chosenOf(whole.goals, context.goal, id) };
