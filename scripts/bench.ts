@@ -1,5 +1,6 @@
 import { cpus, loadavg } from "node:os";
 import { columns } from "../src/views/layout.ts";
+import { exporting } from "./bench/export.ts";
 import { idle } from "./bench/idle.ts";
 import { importing } from "./bench/import.ts";
 import { inbox } from "./bench/inbox.ts";
@@ -16,6 +17,7 @@ const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   notes,
   turn,
   memory,
+  export: exporting,
   idle,
   validate,
   import: importing,

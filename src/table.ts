@@ -118,6 +118,7 @@ export const OPERATIONS = {
   check: entry("check", () => import("./operations/check.ts").then((module) => module.check)),
   cost: entry("cost", () => import("./operations/cost.ts").then((module) => module.cost)),
   gc: entry("gc", () => import("./operations/gc.ts").then((module) => module.gc)),
+  export: entry("export", () => import("./operations/transfer/export.ts").then((module) => module.exportProject)),
   import: entry("import", () => import("./operations/transfer/import.ts").then((module) => module.importBacklog)),
   backup: entry("backup", () => import("./operations/backup.ts").then((module) => module.backup)),
   restore: entry("restore", () => import("./operations/restore.ts").then((module) => module.restore)),
@@ -128,6 +129,10 @@ export const OPERATIONS = {
   configGet: entry("config get", () => import("./operations/config/get.ts").then((module) => module.configGet)),
   configSet: entry("config set", () => import("./operations/config/set.ts").then((module) => module.configSet)),
   configUnset: entry("config unset", () => import("./operations/config/set.ts").then((module) => module.configUnset)),
+  schema: entry("schema", () => import("./operations/schema.ts").then((module) => module.schema)),
+  completion: entry("completion", () =>
+    import("./operations/completion.ts").then((module) => module.completionOf(everyEntry())),
+  ),
   connect: entry("connect", () => import("./operations/connect.ts").then((module) => module.connect)),
   doctor: entry("doctor", () => import("./operations/doctor.ts").then((module) => module.doctor)),
 };
@@ -139,3 +144,7 @@ const FOR_HOSTS = {
 };
 
 export const ENTRIES = Object.entries({ ...OPERATIONS, ...FOR_HOSTS }) as [name: string, entry: Entry][];
+
+function everyEntry(): Entry[] {
+  return ENTRIES.map(([, entry]) => entry);
+}

@@ -6,10 +6,11 @@ import { peekTranslator } from "../operations/language.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import type { Entry } from "../table.ts";
 import type { Inbox } from "../views/inbox-text.ts";
+import { safeJson } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
 import { findVerb, leadingWord, verbsOf } from "./find-verb.ts";
-import { isAtTerminal } from "./output.ts";
-import { printError, printJson, printText } from "./print.ts";
+import { isAtTerminal, putVerbatim } from "./output.ts";
+import { printError, printJson, printText, printVerbatim } from "./print.ts";
 
 /** Set by the build. */
 declare const PAWL_VERSION: string;
@@ -44,12 +45,13 @@ async function runVerb(
   try {
     const output = await (operation.stoppable
       ? (await import("./attend.ts")).attend(isForProgram, call)
-      : call({ report: warn }));
+      : call({ report: warn, print: json ? undefined : putVerbatim }));
     if (operation.ownsOutput) return 0;
     const isGuided =
       verb === "inbox" && !json && !input.all && !input.limit && isAtTerminal() && session.isOwnersOwn(input);
     const cards = isGuided ? (output as Inbox).cards : [];
     if (cards.length > 0) await new (await import("./guide.ts")).Guide(session).walk(cards, input.goal);
+    else if (operation.verbatim) printVerbatim(json ? safeJson(output) : operation.text(output, session.t));
     else if (json) printJson(output);
     else printText("stdout", operation.text(output, session.t));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;

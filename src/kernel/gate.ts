@@ -22,6 +22,7 @@ export type GateCause =
   | "monitor"
   | "expiry"
   | "request"
+  | "import"
   | "capability";
 
 export type GateOption = Option<string>;

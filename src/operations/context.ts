@@ -25,6 +25,8 @@ export interface Context {
   t: Translator;
   signal: AbortSignal | undefined;
   report: (progress: Progress) => void;
+  /** Writes to stdout as it is, for output too long to hold. Absent where the answer is one object. */
+  print?: ((text: string) => void) | undefined;
   /** Asks the person yes or no. A question of several lines is shown whole, and defaults to no. Absent when nobody can be asked. */
   confirm: ((question: string) => Promise<boolean>) | undefined;
   /** Shows the person a card, and takes a line. Nothing comes back when they leave it. Absent with `confirm`. */

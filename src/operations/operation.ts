@@ -20,6 +20,8 @@ export interface Operation<Shape extends Fields = Fields, Output extends object 
   stoppable?: true;
   /** It speaks another program's protocol, so the command line adds nothing to its standard output. */
   ownsOutput?: true;
+  /** Its output is a file's content, so the command line neither masks nor wraps it. */
+  verbatim?: true;
   fields: Shape;
   /** The fields that the command line takes by position. */
   positional?: readonly (keyof Shape & string)[];

@@ -21,7 +21,7 @@ import type { Fields, Operation } from "./operation.ts";
 import { isRequestable } from "./request/requestable.ts";
 import { write } from "./write.ts";
 
-export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm">> & {
+export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm" | "print">> & {
   choose?: ((card: Card, t: Translator) => Promise<string | undefined>) | undefined;
 };
 
@@ -86,6 +86,7 @@ export class Session {
       key: undefined,
       signal: options.signal,
       report: options.report ?? ((): void => undefined),
+      print: options.print,
       consumer,
       t: this.t,
       confirm: consumer === "ai" ? undefined : options.confirm,

@@ -43,11 +43,11 @@ export function importedGoalJson(goal: Goal, isNew: boolean, added: Additions, a
   };
 }
 
-function goalLines(goal: Imported["goals"][number], isDry: boolean): Lines {
+function goalLines(goal: Imported["goals"][number], isDry: boolean, hasProof: boolean): Lines {
   if (!("added" in goal)) return [goal.id];
   const { id, objective, is_new, added, known, preview, agents } = goal;
   const parts = [
-    count(added.todos, "new todo") + (added.done > 0 ? ` (${added.done} done, not verified)` : ""),
+    count(added.todos, "new todo") + (added.done > 0 ? ` (${added.done} done${hasProof ? "" : ", not verified"})` : ""),
     added.gates > 0 && count(added.gates, "new gate"),
     known > 0 && `${known} already there`,
     agents.length > 0 && `agents: ${line(some(agents))}`,
@@ -66,7 +66,7 @@ export function importText({ format, dry_run, goals, warnings }: Imported): stri
   const next = `See the todos: pawl todo list --goal ${goals[0]?.id}${hasGates ? "\nAnswer the gates: pawl inbox" : ""}`;
   return lines(
     `${dry_run ? "Would import" : "Imported"} from ${format}:`,
-    goals.map((goal) => goalLines(goal, dry_run)),
+    goals.map((goal) => goalLines(goal, dry_run, format === "pawl")),
     warnings.length > 0 && ["", "Warnings", warnings.slice(0, SIZE.page).map((each) => `  ${line(each, 1_000)}`)],
     more > 0 && `  … ${more} more. Use --json to see them all.`,
     "",

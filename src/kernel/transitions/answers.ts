@@ -10,6 +10,7 @@ import { answerClarify } from "./clarify-gates.ts";
 import { answerProposal } from "./drafts.ts";
 import { recordAnswer } from "./gates.ts";
 import { cancelGoal } from "./goals.ts";
+import { answerImport } from "./imported.ts";
 import { answerExpiry, answerMonitor } from "./monitors.ts";
 import { changeCourse, heedRejection } from "./rework.ts";
 import { signOff } from "./sign-off.ts";
@@ -56,6 +57,7 @@ const EFFECTS: Record<GateCause, Effect> = {
   test_change: answerTestChange,
   monitor: answerMonitor,
   expiry: answerExpiry,
+  import: answerImport,
   question: (state: GoalState, _answer: string, _todos: Todo[], gate: Gate): void => heedRejection(state, gate),
   excess: (): void => undefined,
   capability: (): void => undefined,

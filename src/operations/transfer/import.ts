@@ -14,12 +14,13 @@ import { choice, id, optional, text, toggle } from "../fields.ts";
 import { contractOf, goalBranches, projectFor, requireGoalId } from "../goal/add.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { writeViews } from "../write-views.ts";
+import { exportFileOf, holdsExport } from "./export-source.ts";
 import { planImport } from "./import-backlog.ts";
 import { targetsOf } from "./import-target.ts";
 
 const fields = {
   path: text("PATH", "A file, a project's folder, or - for standard input", SIZE.path),
-  from: optional(choice("The format (default: recognised from the path and its content)", FORMAT_NAMES)),
+  from: optional(choice("The format (default: recognised from the path and its content)", [...FORMAT_NAMES, "pawl"])),
   id: optional(id("ID", "The goal's name (default: from the source). To add to a goal of your own, use --goal")),
   runtime_root: optional(text("DIR", "LoopX's runtime folder (default: the one that its registry names)", SIZE.path)),
   dry_run: toggle("Show what it would add, and change nothing"),
@@ -35,6 +36,11 @@ function chosen(backlogs: Backlog[], name: string | undefined, warnings: string[
 
 async function importSource(context: Context, source: Source, input: Parsed<typeof fields>): Promise<Imported> {
   const { store, caller, goal } = context;
+  if (input.from === "pawl" || (input.from === undefined && (await holdsExport(source)))) {
+    const [{ importExport }, dryRun] = [await import("./import-export.ts"), input.dry_run ?? false];
+    const imported = await importExport(context, { ...exportFileOf(source), id: input.id, dryRun });
+    return { format: "pawl", dry_run: dryRun, ...imported };
+  }
   if (input.id !== undefined && goal !== null && input.id !== goal)
     throw badInput("bad_usage", "--id names a new goal, and --goal one that exists.", "Name one.");
   requireGoalId(input.id);
