@@ -28,35 +28,38 @@ async function fillStore(rig: Rig): Promise<void> {
 }
 
 /** The arguments of Node, and perhaps its input. */
-type Command = string[] | { args: string[]; input: string };
+type Command = string[] | { args: string[]; input: string; before?: () => void };
 
 /** A hook's call, whose answer must be as it is said here: one that failed would be quick too. */
-function hook(rig: Rig, name: string, event: object, answer: RegExp): Command {
+function hook(rig: Rig, name: string, event: object, answer: RegExp): { args: string[]; input: string } {
   const [args, input] = [[PAWL, "hook", name], JSON.stringify(event)];
   const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: rig.project, env: rig.env, input });
   if (stderr.length > 0 || !answer.test(String(stdout))) throw new Error(`hook ${name} said: ${stdout}${stderr}`);
   return { args, input };
 }
 
-/** The session `held` has a lease. `waits` has joined a goal that it may not work on, so its every stop is judged. */
+/** Both sessions have a lease. That of `stops` has its count put back before each call, so it is sent on every time. */
 async function hooks(rig: Rig): Promise<Record<string, Command>> {
   await rig.withPawl(async (pawl) => {
     await pawl.join({ session: "held", agent: "ann" });
     await pawl.todoClaim({ agent: "ann" });
-    await pawl.join({ session: "waits", agent: "bob" });
-    await pawl.ask({ title: "Which API?", blocks: [(await pawl.todoClaim({ agent: "bob" })).todo.id] });
+    await pawl.todoClaim({ agent: "bob" });
   });
+  const join = ["join", "--session", "stops", "--agent", "bob"];
+  const rejoin = (): void => void time(rig, [PAWL, ...join]);
+  rejoin();
   const edit = { tool_name: "Edit", tool_input: { file_path: "README.md" } };
   return {
     "pawl hook session-start": hook(rig, "session-start", { session_id: "new" }, /A long backlog/),
     "pawl hook pre-tool-use": hook(rig, "pre-tool-use", { session_id: "held", ...edit }, /^$/),
-    "pawl hook stop": hook(rig, "stop", { session_id: "waits" }, /Which API/),
+    "pawl hook stop": { ...hook(rig, "stop", { session_id: "stops" }, /You still hold/), before: rejoin },
     "a hook of a session that never joined": hook(rig, "pre-tool-use", { session_id: "new", ...edit }, /^$/),
   };
 }
 
 function time({ project, env }: Rig, command: Command): { ms: number; bytes: number } {
-  const { args, input } = "args" in command ? command : { args: command, input: "" };
+  const { args, input, before } = "args" in command ? command : { args: command, input: "", before: undefined };
+  before?.();
   const began = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: project, env, input });
   if (status !== 0) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
