@@ -32,7 +32,7 @@ const onlyQuick: Plugin = {
   name: "only-quick",
   setup(bundler: PluginBuild): void {
     const kept = Object.values(QUICK);
-    bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) => ({
+    bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, importer, path }) => ({
       external: kind === "dynamic-import" && /(table|cli.main|requestable)\.ts$/.test(importer) && !kept.includes(path),
     }));
   },
