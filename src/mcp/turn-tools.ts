@@ -94,7 +94,11 @@ export const claim: Tool = {
       const why = "Nothing new was claimed: first complete this one, or call update with release.";
       return lines(why, lease.brief, ownersWordsText(held));
     }
-    if (lease && held?.lease === "gated") await desk.call("todo release", todoRelease, leaseFor(desk, {}));
+    if (lease && held?.lease === "gated") {
+      if (held.task === null && (input.goal ?? lease.goal) === lease.goal)
+        return lines("Nothing was claimed.", nextText(held));
+      await desk.call("todo release", todoRelease, leaseFor(desk, {}));
+    }
     try {
       return await takeLease(desk, input);
     } catch (error) {

@@ -74,9 +74,13 @@ function taskText({ task, reason, todo }: Next): string {
   return `${named ? `${named} is ready.` : line(reason)} Call Pawl's claim tool.`;
 }
 
-export function nextText(step: Next & OwnersWords): string {
+export function nextText(step: Next & OwnersWords & { gates: number }): string {
   const verdict = step.task === null ? "Should-run says no, so take no new work. " : "Should-run says yes. ";
-  return lines(ownersWordsText(step), `${step.task === "finish" ? "" : verdict}${taskText(step)}`);
+  return lines(
+    ownersWordsText(step),
+    `${step.task === "finish" ? "" : verdict}${taskText(step)}`,
+    step.task === null && step.gates > 0 && "If the person is here, call inbox.",
+  );
 }
 
 /** Hosts show this to the person too. */

@@ -175,5 +175,6 @@ test("the built library throws in Chinese without a warning, and the bundle hold
   expect(execFileSync(process.execPath, ["--input-type=module", "-e", script], options)).toMatch(
     /^true bad_value --limit 0 无效。.*\ntrue \w+ 没有目标 "none"。\n$/,
   );
-  expect(fs.readFileSync(join(REPO, "dist/cli.js"), "utf8")).not.toMatch(/\\u5f85\\u529e/i);
+  // The words just seen, as the bundle would spell them.
+  expect(fs.readFileSync(join(REPO, "dist/cli.js"), "utf8")).not.toMatch(/\\u6ca1\\u6709\\u76ee\\u6807/i);
 });

@@ -58,6 +58,7 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("todoCancel", { todo: (await pawl.todoAdd({ title: "Mop" })).todo.id });
   await twice("goalClose");
   await twice("goalAdd", { objective: "Another" });
+  await twice("request", { command: "goal pause", agent });
   await twice("goalCancel");
   const drafts = (goal) => answering(box, { ...PLAN, goal }).flags[1];
   await twice("goalDraft", { words: "Explain", id: "drafted", host_command: drafts("First") });

@@ -41,7 +41,8 @@ const HOSTS = {
     create: (box, path) => ({ tool: "Write", input: { file_path: join(box.project, path), content: "x" } }),
   },
   codex: {
-    args: ["exec", "-s", "workspace-write", "$pawl-work"],
+    // Codex gives a server one second, and adds its tools later. A script cannot wait for them as a model can.
+    args: ["exec", "-c", "mcp_optional_startup_grace_ms=60000", "-s", "workspace-write", "$pawl-work"],
     call: (tool, input) => ({ tool: "exec", input: `text(await tools.mcp__pawl__${tool}(${JSON.stringify(input)}))` }),
     create: (_, path) => ({ tool: "apply_patch", input: `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch` }),
   },

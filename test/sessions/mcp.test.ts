@@ -188,4 +188,7 @@ test("a session holds one todo, hears what the owner says meanwhile, and puts do
   await ok("ask", { title: "And which port?" });
   expect(await ok("claim")).toMatch(/Claimed todo_\w+: Second/);
   expect((await pawl.todoShow({ todo: todo.id })).todo.status).toBe("open");
+  await ok("ask", { title: "And which name?" });
+  expect(await ok("claim")).toMatch(/^Nothing was claimed.*And which name.*call inbox\.$/s);
+  expect((await pawl.todoList({ status: "claimed" })).total).toBe(1);
 });

@@ -14,9 +14,11 @@ const fields = {
   command: text("COMMAND", 'The owner\'s command, such as "quota set --max-turns 200"', SIZE.command),
 };
 
+const NEED_A_CHANGE = ["quota set", "goal edit", "todo edit", "steer"];
+
 /** The card belongs to the goal that the command would change, however that is named. */
 async function goalOf(context: Context, { goal, input }: OwnersCommand): Promise<string> {
-  const { id } = (await (goal === undefined ? undefined : findGoal(context, goal))) ?? { id: context.goal };
+  const id = goal === undefined ? context.goal : (await findGoal(context, goal)).id;
   const named = typeof input.todo === "string" ? (await findRow(context, "todo", input.todo, id)).goalId : input.id;
   return (await findGoal({ ...context, goal: id }, named as string | undefined)).id;
 }
@@ -30,21 +32,15 @@ export const request = defineOperation({
   example: 'pawl request "quota set --max-turns 200" --agent me',
   async run(context: Context, input: Parsed<typeof fields>): Promise<{ gate: GateJson }> {
     const command = await readCommand(input.command);
-    const { verb } = command;
+    const { verb, text } = command;
     const { id: _, todo, ...flags } = given(command.input);
-    if (/ (set|edit)$|^steer$/.test(verb) && Object.keys(flags).length === 0)
+    if (NEED_A_CHANGE.includes(verb) && Object.keys(flags).length === 0)
       throw badInput("missing_value", "No change is named.", `See: pawl ${verb} --help`);
+    const kind = verb === "quota set" ? "cost" : "scope";
     return commit(context, await goalOf(context, command), (state) => {
-      const gate = verb.endsWith("confirm")
-        ? confirmationGate(state)
-        : raiseRequest(state, {
-            ...{
-              command: command.text,
-              kind: verb.startsWith("quota") ? "cost" : "scope",
-              todo: todo as string | undefined,
-            },
-            changes: /^goal edit/.test(verb) ? editOf(flags, state.goal.contract) : {},
-          });
+      const changes = verb === "goal edit" ? editOf(flags, state.goal.contract) : {};
+      const asked = { command: text, kind, todo: todo as string | undefined, changes } as const;
+      const gate = verb === "goal confirm" ? confirmationGate(state) : raiseRequest(state, asked);
       return { gate: gateJson(gate, context.t) };
     });
   },

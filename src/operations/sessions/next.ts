@@ -15,6 +15,7 @@ export interface NextStep extends Next, OwnersWords {
   goal: string;
   /** What has become of the turn. */
   lease: "live" | "gated" | "ended";
+  gates: number;
 }
 
 /** What the stop hook would say, for MCP's answers. It is no command, so the table does not list it. */
@@ -30,7 +31,12 @@ export const next = defineOperation({
         .rows("turn", input.turn === undefined ? [] : [input.turn])
         .find(({ endedAt }) => endedAt === null);
       const lease = turn ? (gateInTheWay(state, turn) ? "gated" : "live") : "ended";
-      return { turn, lease, ...nextTask(state, turn, mayRun(state, context.caller.agent)) } as const;
+      return {
+        turn,
+        lease,
+        gates: state.tally().openGates,
+        ...nextTask(state, turn, mayRun(state, context.caller.agent)),
+      } as const;
     });
     return { goal, ...step, ...(await ownersWords(context, turn)) };
   },
