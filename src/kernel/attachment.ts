@@ -4,6 +4,7 @@ import type { GoalState } from "./goal-state.ts";
 import { gateInTheWay } from "./judge.ts";
 import { PATIENCE } from "./limits.ts";
 import { noTurnNow } from "./no-turn-now.ts";
+import { isClosed, type Todo } from "./todo.ts";
 import type { Turn } from "./turn.ts";
 
 /** What ties a chat session of a host to a goal. A session without one is left alone. */
@@ -89,14 +90,25 @@ function countStop(state: GoalState, turn: Turn | undefined, stops: Stops): Stop
   return { mark, done, idle: hasMoved ? 0 : stops.idle + 1, unfinished, said: null };
 }
 
-/** `should-run` answers for a new turn. A lease of one's own is work to finish, unless a gate, a limit or a pause holds it. */
-export function nextTask(state: GoalState, turn: Turn | undefined, allowed: Eligibility): Next {
+/** The turn's todo, if it waits for the owner. Its lease may have ended. */
+export function gatedTodo(state: GoalState, turn: Turn | undefined): Todo | undefined {
+  return state.rows("todo", turn?.todo ? [turn.todo] : []).find((todo) => !isClosed(todo) && todo.gates.length > 0);
+}
+
+/**
+ * `should-run` answers for a new turn. A lease of one's own is work to finish, unless a gate, a limit or a pause holds it.
+ * `tree` is the checkout's, where a todo is gated: the next todo there would have to answer for that one's edits.
+ */
+export function nextTask(state: GoalState, turn: Turn | undefined, allowed: Eligibility, tree?: string): Next {
   const { reason, todo, route } = allowed;
   const isByHand = shouldRun(allowed) && route !== "repair_required";
   const fresh: Next = { task: isByHand ? (route === "replan_required" ? "plan" : "claim") : null, reason, todo };
-  if (turn?.endedAt !== null || ["paused", "blocked_health"].includes(allowed.state)) return fresh;
+  if (!turn || ["paused", "blocked_health"].includes(allowed.state)) return fresh;
+  const baseline = gatedTodo(state, turn)?.baseline;
+  const hasEdits = tree !== undefined && baseline && baseline.tree !== tree;
+  if (turn.endedAt !== null && !hasEdits) return fresh;
   const gate = gateInTheWay(state, turn);
-  if (gate) return isByHand ? fresh : { ...fresh, reason: gate.reason };
+  if (gate) return isByHand && !hasEdits ? fresh : { task: null, reason: gate.reason, todo: null };
   const limit = noTurnNow(state, { agent: turn.agent });
   return {
     task: limit ? null : "finish",
@@ -106,13 +118,7 @@ export function nextTask(state: GoalState, turn: Turn | undefined, allowed: Elig
 }
 
 /** Whether a session that joined the loop must go on. A gate or a limit lets it stop, and leaves it joined. */
-export function judgeStop(
-  state: GoalState,
-  attachment: Attachment,
-  turn: Turn | undefined,
-  allowed: Eligibility,
-): StopVerdict {
-  const next = nextTask(state, turn, allowed);
+export function judgeStop(state: GoalState, attachment: Attachment, turn: Turn | undefined, next: Next): StopVerdict {
   if (next.task === null) {
     const stops = { ...attachment.stops, said: next.reason };
     return { ...next, loop: isFinished(state.goal) ? "out" : "joined", stops };

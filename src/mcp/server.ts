@@ -2,15 +2,15 @@ import { once } from "node:events";
 import { type CallToolResult, Server, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { DAY } from "../kernel/duration.ts";
+import { codeOf } from "../kernel/errors.ts";
 import type { Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clipBytes, didYouMean, quoted } from "../kernel/text.ts";
 import type { BareContext } from "../operations/context.ts";
 import type { Fields, Operation } from "../operations/operation.ts";
 import { Session } from "../operations/session.ts";
-import { checkoutAround } from "../providers/checkout.ts";
 import { quicklyMasked } from "../providers/masking.ts";
-import { Repository } from "../providers/repository.ts";
+import { treeAround } from "../providers/repository.ts";
 import type { Card } from "../views/gate-json.ts";
 import { inert, line } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
@@ -30,11 +30,6 @@ const TOOLS: Record<string, Tool> = { status, claim, update, complete, add, ask,
 const INSTRUCTIONS =
   "Pawl keeps this project's goals and verifies work on them. A turn is: claim, work, complete. Only the owner answers cards or changes limits.";
 
-async function filesOf({ cwd, env, home }: BareContext): Promise<string | undefined> {
-  const checkout = checkoutAround(cwd);
-  return checkout && (await new Repository(checkout, env, home).snapshot().catch(() => undefined))?.snapshot.tree;
-}
-
 /** What one client keeps from call to call. */
 class Client {
   readonly tools: Map<string, Tool>;
@@ -47,7 +42,7 @@ class Client {
   constructor(context: BareContext, server: Server, waitMs: number) {
     this.context = context;
     this.server = server;
-    this.outlasting = new Outlasting(waitMs, () => filesOf(context));
+    this.outlasting = new Outlasting(waitMs, () => treeAround(context));
     this.tools = new Map(Object.entries(TOOLS).filter(([, { byHand }]) => !byHand || context.turn === null));
     this.t = context.t;
   }
@@ -67,10 +62,13 @@ class Client {
     try {
       const input = readInput(name, tool, given);
       const goal = "goal" in tool.fields && !input.objective ? (input.goal ?? this.context.goal) : null;
-      return this.result(
-        await tool.run(this.desk({ signal: mcpReq.signal, tell }), goal ? { ...input, goal } : input),
-        false,
-      );
+      const desk = this.desk({ signal: mcpReq.signal, tell });
+      const text = await tool.run(desk, goal ? { ...input, goal } : input).catch((error: unknown) => {
+        // Among several goals, a client that names none means the one that it last worked on.
+        if (codeOf(error) !== "ambiguous_goal" || !this.memory.lease) throw error;
+        return tool.run(desk, { ...input, goal: this.memory.lease.goal });
+      });
+      return this.result(text, false);
     } catch (error) {
       return this.result(errorText(error, name, tool), true);
     }

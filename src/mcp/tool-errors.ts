@@ -38,10 +38,10 @@ export function errorText(error: unknown, name: string, tool: Tool): string {
       (TOOL_OF[verb] ?? verb) === name ? `the inputs ${Object.keys(tool.fields).join(", ")}` : whole,
     )
     .replace(COMMAND, (_, verb: string) => `the ${TOOL_OF[verb]} tool`);
-  const { output } = error.fields;
+  const { output, state } = error.fields;
   return lines(
     `${error.code}: ${inputs(line(error.message, 2_000))}`,
     typeof output === "string" && quotation(output.slice(-4_000), "", OUTPUT_LINES),
-    inputs(line(hint, 1_000)),
+    state === "throttled" ? "If the person wants it raised, call inbox with a request." : inputs(line(hint, 1_000)),
   );
 }

@@ -8,7 +8,7 @@ export interface Lease {
   goal: string;
   todo: string;
   turn: string;
-  /** What the claim answered. */
+  /** What the claim said of the todo. */
   brief: string;
 }
 
@@ -25,7 +25,7 @@ export interface Desk {
   /** The client is the host of a runner's turn. */
   isInTurn: boolean;
   /** The client's last claim, live or not. Its turn fences out another session that has the same name. */
-  memory: { lease?: Lease };
+  memory: { lease?: Lease; claiming?: Promise<string> };
   /** For work that may outlast the client's patience. Calling again with the same name waits for the same work. */
   outlasting(name: string, work: (call: Call) => Promise<string>): Promise<string>;
   /** Puts cards to the person, and says what came of each. */

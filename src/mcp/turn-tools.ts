@@ -16,7 +16,7 @@ import { lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import { goalInBrief, nextText, ownersWordsText, termsInBrief } from "../views/session-text.ts";
 import { todoRows } from "../views/todo-text.ts";
-import type { Desk, Input, Tool } from "./tool.ts";
+import type { Desk, Input, Lease, Tool } from "./tool.ts";
 
 const ROWS = 8;
 
@@ -69,13 +69,43 @@ function lookAgain(desk: Desk, named: unknown): Promise<string> {
   });
 }
 
-async function takeLease({ call, memory }: Desk, input: Input): Promise<string> {
-  const claimed = await call("todo claim", todoClaim, input);
-  const { goal } = await call("goal show", goalShow, { id: claimed.todo.goal });
-  const end = `When it is done, call complete${claimed.todo.check ? "" : " with evidence"}.`;
-  const brief = lines(termsInBrief(goal), claimedLines(claimed), end);
-  memory.lease = { goal: goal.id, todo: claimed.todo.id, turn: claimed.turn.id, brief };
-  return brief;
+async function briefOf({ call }: Desk, { goal: id, brief }: Lease): Promise<string> {
+  return lines(termsInBrief((await call("goal show", goalShow, { id })).goal), brief);
+}
+
+async function takeLease(desk: Desk, input: Input): Promise<string> {
+  const claimed = await desk.call("todo claim", todoClaim, input);
+  const { todo, turn } = claimed;
+  const brief = lines(claimedLines(claimed), `When it is done, call complete${todo.check ? "" : " with evidence"}.`);
+  desk.memory.lease = { goal: todo.goal, todo: todo.id, turn: turn.id, brief };
+  return briefOf(desk, desk.memory.lease);
+}
+
+/** One checkout holds one todo's work. What keeps this client from another, or else nothing, with its last one put down. */
+async function inTheWay(desk: Desk, { goal, todo }: Input): Promise<string | undefined> {
+  const { lease } = desk.memory;
+  if (!lease) return undefined;
+  const held = await stepIn(desk, lease.goal);
+  if (held.lease === "live") {
+    const why = "Nothing new was claimed: first complete this one, or call update with release.";
+    return lines(why, await briefOf(desk, lease), held.task === null ? nextText(held) : ownersWordsText(held));
+  }
+  const isElsewhere = (goal ?? lease.goal) !== lease.goal || (todo ?? lease.todo) !== lease.todo;
+  if (held.isAtGate && !isElsewhere && (held.task === null || todo !== undefined))
+    return lines("Nothing was claimed: your todo waits for the owner.", nextText(held));
+  if (held.lease === "gated") await desk.call("todo release", todoRelease, leaseFor(desk, {}));
+  return undefined;
+}
+
+async function claimNext(desk: Desk, input: Input): Promise<string> {
+  try {
+    return (await inTheWay(desk, input)) ?? (await takeLease(desk, input));
+  } catch (error) {
+    const route = error instanceof PawlError && input.todo === undefined && error.fields.route;
+    if (route === "replan_required") return lines("Nothing was claimed.", nextText(await stepIn(desk, input.goal)));
+    if (route === "ready_for_host" || route === "blocked") return lookAgain(desk, input.goal);
+    throw error;
+  }
 }
 
 export const claim: Tool = {
@@ -86,27 +116,11 @@ export const claim: Tool = {
     loop: toggle("Keep this session going from todo to todo. Only if the user asked for that"),
   },
   byHand: true,
-  async run(desk: Desk, { loop: _, ...input }: Input): Promise<string> {
-    // One checkout holds one todo's work. A todo that waits for the owner is put down, and keeps what it has.
-    const { lease } = desk.memory;
-    const held = lease && (await stepIn(desk, lease.goal));
-    if (lease && held?.lease === "live") {
-      const why = "Nothing new was claimed: first complete this one, or call update with release.";
-      return lines(why, lease.brief, ownersWordsText(held));
-    }
-    if (lease && held?.lease === "gated") {
-      if (held.task === null && (input.goal ?? lease.goal) === lease.goal)
-        return lines("Nothing was claimed.", nextText(held));
-      await desk.call("todo release", todoRelease, leaseFor(desk, {}));
-    }
-    try {
-      return await takeLease(desk, input);
-    } catch (error) {
-      const route = error instanceof PawlError && input.todo === undefined && error.fields.route;
-      if (route === "replan_required") return lines("Nothing was claimed.", nextText(await stepIn(desk, input.goal)));
-      if (route === "ready_for_host" || route === "blocked") return lookAgain(desk, input.goal);
-      throw error;
-    }
+  run(desk: Desk, { loop: _, ...input }: Input): Promise<string> {
+    // Calls that come together take their turns, so that the second sees the first one's lease.
+    const answer = Promise.allSettled([desk.memory.claiming]).then(() => claimNext(desk, input));
+    desk.memory.claiming = answer;
+    return answer;
   },
 };
 
@@ -120,11 +134,12 @@ export const update: Tool = {
   byHand: true,
   async run(desk: Desk, input: Input): Promise<string> {
     const noted = await desk.call("todo update", todoUpdate, { ...leaseFor(desk, input), note: input.note });
-    const { id: turn, goal } = noted.turn;
+    const { id: turn, goal, todo, title } = noted.turn;
+    desk.memory.lease ??= { goal, turn, todo: todo ?? "", brief: `${todo}: ${line(title, 500)} (${turn})` };
     if (!input.release)
       return lines(todoUpdate.text(noted, desk.t()), ownersWordsText(await desk.call("status", next, { goal, turn })));
     await desk.call("quota spend-slot", quotaSpendSlot, { turn });
-    return "Noted. Your turn has ended, and the todo is free again.";
+    return lines("Noted. Your turn has ended.", nextText(await stepIn(desk, goal)));
   },
 };
 

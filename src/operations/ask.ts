@@ -5,6 +5,7 @@ import { requireNotCancelled } from "../kernel/goal.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { liveTurns } from "../kernel/queues.ts";
+import { isClosed } from "../kernel/todo.ts";
 import type { Holds } from "../kernel/transitions/gates.ts";
 import { askInTurn, ask as put } from "../kernel/transitions/questions.ts";
 import type { Turn } from "../kernel/turn.ts";
@@ -37,10 +38,12 @@ function askersTurn(state: GoalState, { turn, caller }: Context, named: string |
   return live.find(({ id }) => id === turn) ?? own.at(-1);
 }
 
+/** A turn that is named still stands for its todo once its lease has run out. */
 function holdsOf(state: GoalState, { blocks, no_block }: Input, turn: Turn | undefined): Holds {
   if (no_block) return "nothing";
   if (blocks?.length) return state.rows("todo", [...new Set(blocks)]);
-  return turn?.todo ? { asker: state.todo(turn.todo) } : "goal";
+  const todo = turn?.todo && turn.goalId === state.goal.id ? state.todo(turn.todo) : undefined;
+  return todo && !isClosed(todo) ? { asker: todo } : "goal";
 }
 
 export const ask = defineOperation({
@@ -75,7 +78,7 @@ export const ask = defineOperation({
       requireNotCancelled(state.goal);
       const turn = askersTurn(state, context, input.turn);
       const { agent, role } = context.caller;
-      const holds = holdsOf(state, input, turn);
+      const holds = holdsOf(state, input, turn ?? (named?.agent === agent && !named.spent ? named : undefined));
       const gate = (turn && askInTurn(state, turn, [question], holds)) ?? put(state, question, agent ?? role, holds);
       return { gate: gateJson(gate, context.t) };
     });

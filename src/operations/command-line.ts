@@ -100,7 +100,10 @@ function sortArguments(verb: string, command: Command, argv: readonly string[]):
     const option = optionOf(word);
     if (!option) {
       // A dash before a sentence or a number is text, and so is whatever a setting is set to.
-      const isText = !/^--?[a-z][\w-]*(=|$)/i.test(word) || (verb === "config set" && words.length === 1);
+      const isText =
+        !/^--?[a-z][\w-]*(=|$)/i.test(word) ||
+        (verb === "config set" && words.length === 1) ||
+        (verb === "request" && words.length > 1);
       if (!isText) throw unknownFlag(verb, command, word);
       words.push(word);
     } else if (word.includes("=")) {

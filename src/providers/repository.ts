@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Entry, FileChange } from "../kernel/protection/tree.ts";
-import { type Checkout, plainTipOf } from "./checkout.ts";
+import { type Checkout, checkoutAround, plainTipOf } from "./checkout.ts";
 import { privateFolder } from "./data-folder.ts";
 import type { Env } from "./environment.ts";
 import { Git, gitFailure } from "./git.ts";
@@ -195,4 +195,19 @@ export class Repository {
   async hasFile(tree: string, path: string): Promise<boolean> {
     return (await this.git.ask(["cat-file", "-e", `${tree}:${path}`])) !== undefined;
   }
+}
+
+/** The tree that a snapshot of the checkout around a folder would have. Nothing without git, or if git fails. */
+export async function treeAround({
+  cwd,
+  env,
+  home,
+}: {
+  cwd: string;
+  env: Env;
+  home: string;
+}): Promise<string | undefined> {
+  const checkout = checkoutAround(cwd);
+  const tree = checkout && new Repository(checkout, env, home).withFilesStaged(async (_, tree) => tree);
+  return tree?.catch(() => undefined);
 }

@@ -35,16 +35,19 @@ export function termsInBrief(goal: GoalStateJson): Lines {
 
 export interface OwnersWords {
   answers: { title: string; answer: string | null }[];
+  /** After a refused test change: how to put the files back. */
+  refusal: string | null;
   corrections: string[];
 }
 
 const WORDS_SHOWN = 5;
 
-export function ownersWordsText({ answers, corrections }: OwnersWords): Lines {
+export function ownersWordsText({ answers, refusal, corrections }: OwnersWords): Lines {
   return [
     answers
       .slice(0, WORDS_SHOWN)
       .map(({ title, answer }) => `Answered: ${line(title, 120)} → ${line(answer ?? "", 600)}`),
+    refusal !== null && line(refusal, 1_000),
     corrections.slice(0, WORDS_SHOWN).map((text) => `The owner's correction: ${line(text, 600)}`),
   ];
 }
@@ -59,7 +62,7 @@ export function sessionStartText(
     "Pawl keeps this project's goals. Use its tools when the user asks about them or for work on them.",
     goals.map(goalInBrief),
     total > goals.length && `And ${count(total - goals.length, "more goal")}: pawl status`,
-    held && `This session holds ${held.todo}: ${line(held.title, 160)}`,
+    held && `This session holds ${held.todo}: ${line(held.title, 160)}. Name that todo in update or complete.`,
     ownersWordsText(words),
   );
 }
@@ -69,7 +72,7 @@ function taskText({ task, reason, todo }: Next): string {
   if (task === "finish")
     return `You still hold ${named}. Finish it and call Pawl's complete tool, or call ask if only the owner can unblock it.`;
   if (task === "plan")
-    return `${line(reason, 300)} Add the next steps${named ? ` for ${named}` : ""} with Pawl's add tool, then claim one.`;
+    return `${line(reason, 300)} Add ${named ? `one smaller todo, which will come before ${named},` : "the next steps"} with Pawl's add tool, then claim one.`;
   if (task === null) return line(reason, 300);
   return `${named ? `${named} is ready.` : line(reason)} Call Pawl's claim tool.`;
 }
@@ -96,7 +99,7 @@ export function letGoText(goal: string, reason: string, openGates: number, t: Tr
 }
 
 export function refusedEditText(fault: string): string {
-  return `Pawl would not accept this edit. ${line(fault, 600)} Keep to the todo's bounds, or ask the owner. To undo a change there, use git. To leave the todo: pawl detach`;
+  return `Pawl would not accept this edit. ${line(fault, 600)} Keep to the todo's bounds. Only the owner widens a scope: call inbox with a request such as 'goal edit --scope A --scope B'. To undo a change there, use git. To leave the todo: pawl detach`;
 }
 
 /** For a scheduler that starts a fresh session each time. The first step costs one call when there is no work. */

@@ -137,7 +137,7 @@ test("a detach holds against the model's next claim, until the person speaks aga
   expect((await run(box, ["detach"], "", unreachable)).stdout).toContain("Detached ann from g");
   await claim(true);
   const inShell = await open(box, { env: { CLAUDE_CODE_SESSION_ID: "s" } });
-  await expect(inShell.join({ agent: "ann" })).rejects.toThrow("has been detached");
+  await expect(inShell.join({ agent: "ann", session: "s" })).rejects.toThrow("has been detached");
   expect(await denial("Write", { file_path: "docs/a.md" })).toBeUndefined();
   expect(await hook("stop")).toBeUndefined();
   await claim(true, { prompt_id: "next" });

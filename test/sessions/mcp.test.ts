@@ -78,7 +78,7 @@ test("an error names the input or the tool that mends the call", async () => {
   expect(await fails("complete")).toContain("`evidence`");
   await ok("update", { note: "Enough", release: true, goal: "g" });
   expect(await fails("inbox", { request: "quota set --max-truns 5" })).toContain("pawl quota set --help");
-  expect(await fails("claim")).toMatch(/^not_claimable: The window's quota is used up/);
+  expect(await fails("claim")).toMatch(/^not_claimable: The window's quota is used up.*inbox with a request\.$/s);
 });
 
 test("two sessions under one name keep to their own leases", async () => {
@@ -191,4 +191,36 @@ test("a session holds one todo, hears what the owner says meanwhile, and puts do
   await ok("ask", { title: "And which name?" });
   expect(await ok("claim")).toMatch(/^Nothing was claimed.*And which name.*call inbox\.$/s);
   expect((await pawl.todoList({ status: "claimed" })).total).toBe(1);
+});
+
+test("a todo that waits with edits in the checkout is not left for another, and a refusal says how to undo them", async () => {
+  const { box, pawl } = await withWork();
+  await pawl.todoAdd({ title: "Second" });
+  const { ok, fails } = await connect(box);
+  await ok("claim");
+  box.write("check.sh", "true\n");
+  for (const _ of [1, 2]) await fails("complete");
+  expect(await ok("claim")).toMatch(/^Nothing was claimed.*says no.*Accept the change to check.sh/s);
+  await pawl.inboxAnswer({ gate: (await pawl.inbox()).cards[0].id, value: "refuse" });
+  expect(await ok("status")).toMatch(/Put them back: git diff .* \| git apply/);
+});
+
+test("claims that come together take one todo, whose goal is then the default and whose terms are kept fresh", async () => {
+  const { box, pawl, todo } = await withWork({ scope: ["a"] });
+  await pawl.todoAdd({ title: "Second" });
+  await pawl.goalAdd({ objective: "Other", id: "h" });
+  const { ok } = await connect(box);
+  await Promise.all([ok("claim", { goal: "g" }), ok("claim", { goal: "g" })]);
+  expect((await pawl.todoList({ goal: "g", status: "claimed" })).total).toBe(1);
+  await pawl.goalEdit({ id: "g", scope: ["b"] });
+  expect(await ok("claim")).toMatch(/Change only +b\n/);
+  await ok("add", { title: "Third" });
+  expect((await pawl.todoList({ goal: "g" })).total).toBe(3);
+
+  const restarted = await connect(box);
+  await restarted.ok("update", { todo: todo.id, note: "Back" });
+  expect(await restarted.ok("claim")).toMatch(/^Nothing new was claimed/);
+  await pawl.todoRelease({ todo: todo.id });
+  await restarted.ok("ask", { title: "Still wanted?" });
+  expect((await pawl.inbox()).cards[0].todos).toMatchObject([{ id: todo.id }]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judgeStop, NO_STOPS, turnOf } from "../../src/kernel/attachment.ts";
+import { judgeStop, NO_STOPS, nextTask, turnOf } from "../../src/kernel/attachment.ts";
 import { eligibility } from "../../src/kernel/eligibility.ts";
 import { cancelGoal, pause } from "../../src/kernel/transitions/goals.ts";
 import { releaseTodo, updateByHand } from "../../src/kernel/transitions/hand-leases.ts";
@@ -27,14 +27,11 @@ function joined(todos, terms = {}) {
       on(turn, (state, own) => completeByHand(state, own, { account: "Done", seen: null, checkout: null })),
     /** The task that the session is given, or else where letting go leaves it. */
     stop() {
-      const { task, loop, stops } = bench.look((state) =>
-        judgeStop(
-          state,
-          attachment,
-          turnOf(state, attachment, []),
-          eligibility(state, { projectExists: true, agent: "ann" }),
-        ),
-      );
+      const { task, loop, stops } = bench.look((state) => {
+        const turn = turnOf(state, attachment, []);
+        const allowed = eligibility(state, { projectExists: true, agent: "ann" });
+        return judgeStop(state, attachment, turn, nextTask(state, turn, allowed));
+      });
       attachment = { ...attachment, loop, stops };
       return task ?? loop;
     },
@@ -104,4 +101,16 @@ test("a question about its own todo sends a session to other work, and lets it s
     return stop();
   });
   expect(tasks).toEqual(["claim", "joined"]);
+});
+
+test("a lease that runs out while its question waits is no failed attempt", () => {
+  const { bench, claim } = joined(1);
+  const kinds = times(4, (n) => {
+    const turn = claim();
+    const gate = bench.write((state) => ask(state, question(`Which, ${n}?`), "ann", { asker: state.todo(turn.todo) }));
+    bench.now += 2 * LEASE_MS;
+    bench.answer("approve", gate.id);
+    return bench.turn(turn.id).resultKind;
+  });
+  expect([new Set(kinds), bench.causes()]).toEqual([new Set(["user_action_required"]), []]);
 });

@@ -1,7 +1,7 @@
 import { iso } from "../duration.ts";
 import type { Eligibility } from "../eligibility.ts";
 import type { GoalState } from "../goal-state.ts";
-import { verdict } from "../judge.ts";
+import { gateInTheWay, verdict } from "../judge.ts";
 import { nextPlace } from "../order.ts";
 import { liveTurns } from "../queues.ts";
 import { isOnlyToJudge } from "../todo.ts";
@@ -72,9 +72,11 @@ export function endExpiredTurns(state: GoalState): void {
   const { leaseUntil } = state.goal;
   if (leaseUntil === null || leaseUntil > state.now) return;
   for (const turn of liveTurns(state).filter(({ expiresAt }) => expiresAt <= state.now)) {
-    const lapse = verdict("host_failure", `The lease ran out at ${iso(turn.expiresAt)}.`);
+    // An agent that works by hand can only wait at a gate, and the owner's delay is no failure of its own.
+    const held = turn.host === null ? gateInTheWay(state, turn) : undefined;
+    const lapse = held ?? verdict("host_failure", `The lease ran out at ${iso(turn.expiresAt)}.`);
     endTurn(state, turn, lapse.kind, lapse.reason, turn.expiresAt);
-    if (turn.todo !== null) noteFailure(state.todo(turn.todo), lapse);
+    if (turn.todo !== null && !held) noteFailure(state.todo(turn.todo), lapse);
     countAttempt(state, turn);
   }
 }

@@ -28,7 +28,7 @@ export const join = defineOperation({
     const agent = agentOf(context);
     const { id: goal, project } = await findGoal(context);
     const old = attachmentOf(context.home, session);
-    if (old?.loop === "barred" && input.session === undefined)
+    if (old?.loop === "barred" && session === sessionOf(undefined, context.env))
       throw refusal(
         "detached",
         "This session has been detached.",

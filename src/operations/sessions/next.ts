@@ -1,5 +1,8 @@
-import { type Next, nextTask } from "../../kernel/attachment.ts";
+import { gatedTodo, type Next, nextTask } from "../../kernel/attachment.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
 import { gateInTheWay } from "../../kernel/judge.ts";
+import type { Turn } from "../../kernel/turn.ts";
+import { treeAround } from "../../providers/repository.ts";
 import { nextText, type OwnersWords } from "../../views/session-text.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
@@ -15,7 +18,19 @@ export interface NextStep extends Next, OwnersWords {
   goal: string;
   /** What has become of the turn. */
   lease: "live" | "gated" | "ended";
+  /** Its todo waits for the owner, whether or not the lease is live. */
+  isAtGate: boolean;
   gates: number;
+}
+
+/** The checkout's tree, where `nextTask` needs it. Every other call is spared git. */
+export async function treeIfGated(
+  context: Context,
+  goal: string,
+  turnIn: (state: GoalState) => Turn | undefined,
+): Promise<string | undefined> {
+  const isGated = await look(context, goal, (state) => gatedTodo(state, turnIn(state)) !== undefined);
+  return isGated ? treeAround(context) : undefined;
 }
 
 /** What the stop hook would say, for MCP's answers. It is no command, so the table does not list it. */
@@ -26,17 +41,15 @@ export const next = defineOperation({
   fields,
   async run(context: Context, input: Parsed<typeof fields>): Promise<NextStep> {
     const { id: goal } = await findGoal(context);
+    const turnIn = (state: GoalState): Turn | undefined =>
+      input.turn === undefined ? undefined : state.turn(input.turn);
+    const tree = await treeIfGated(context, goal, turnIn);
     const { turn, ...step } = await look(context, goal, (state) => {
-      const turn = state
-        .rows("turn", input.turn === undefined ? [] : [input.turn])
-        .find(({ endedAt }) => endedAt === null);
-      const lease = turn ? (gateInTheWay(state, turn) ? "gated" : "live") : "ended";
-      return {
-        turn,
-        lease,
-        gates: state.tally().openGates,
-        ...nextTask(state, turn, mayRun(state, context.caller.agent)),
-      } as const;
+      const turn = turnIn(state);
+      const lease = turn?.endedAt === null ? (gateInTheWay(state, turn) ? "gated" : "live") : "ended";
+      const step = nextTask(state, turn, mayRun(state, context.caller.agent), tree);
+      const isAtGate = lease === "gated" || gatedTodo(state, turn) !== undefined;
+      return { turn, lease, isAtGate, gates: state.tally().openGates, ...step } as const;
     });
     return { goal, ...step, ...(await ownersWords(context, turn)) };
   },

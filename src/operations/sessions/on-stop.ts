@@ -1,9 +1,10 @@
-import { type Attachment, judgeStop, turnOf } from "../../kernel/attachment.ts";
+import { type Attachment, judgeStop, nextTask, turnOf } from "../../kernel/attachment.ts";
 import { attachmentOf, saveAttachment, takenFrom } from "../../providers/attachments.ts";
 import { keepGoingText, letGoText } from "../../views/session-text.ts";
 import type { Context } from "../context.ts";
 import { mayRun } from "../present.ts";
 import { look } from "../write.ts";
+import { treeIfGated } from "./next.ts";
 import { ownersWords } from "./owners-words.ts";
 
 export interface Stopped {
@@ -15,9 +16,11 @@ export interface Stopped {
 export async function onStop(context: Context, attachment: Attachment): Promise<Stopped | undefined> {
   const { session, goal, agent } = attachment;
   const taken = takenFrom(context.home, attachment);
+  const tree = await treeIfGated(context, goal, (state) => turnOf(state, attachment, taken));
   const { turn, verdict, gates } = await look(context, goal, (state) => {
     const turn = turnOf(state, attachment, taken);
-    return { turn, verdict: judgeStop(state, attachment, turn, mayRun(state, agent)), gates: state.tally().openGates };
+    const next = nextTask(state, turn, mayRun(state, agent), tree);
+    return { turn, verdict: judgeStop(state, attachment, turn, next), gates: state.tally().openGates };
   });
   if (attachmentOf(context.home, session)?.loop !== "joined") return undefined;
   // If the count cannot be kept, this throws and the session stops: it must never be held without end.
