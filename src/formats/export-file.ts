@@ -1,4 +1,4 @@
-import { createHash, type Hash } from "node:crypto";
+import { createHash, type Hash, hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
 import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
@@ -14,7 +14,8 @@ import { SHAPES } from "./export-shapes.ts";
  */
 const LAYOUT = 1;
 
-const CHUNK = 65_536;
+/** Enough for a few hundred rows to go into the store in one statement. */
+const CHUNK = 393_216;
 
 /** An export is read more than once, so one that came through a pipe is given as its `bytes`. */
 export interface ExportFile {
@@ -26,7 +27,7 @@ export interface ExportFile {
 export type NumberedRecord = ExportRecord & { line: number };
 
 function sumOf(type: string, data: string): string {
-  return createHash("sha256").update(`${type} ${data}`).digest("hex").slice(0, 8);
+  return hash("sha256", `${type} ${data}`).slice(0, 8);
 }
 
 /** The text of an export, a page of records at a time. */
@@ -43,8 +44,10 @@ export async function* exportText(pages: AsyncIterable<ExportRecord[]>): AsyncGe
   yield `${JSON.stringify({ type: "end", sha256: sums.digest("hex") })}\n`;
 }
 
+/** One that has lost its first lines counts, so that it is refused as what it is. */
 export function isExport(head: string): boolean {
-  return /^\s*\{\s*"pawl_export"/.test(head);
+  const type = /^\s*\{"type":"(\w+)","data":\{/.exec(head)?.[1];
+  return type ? Object.hasOwn(SHAPES, type) : /^\s*\{\s*"pawl_export"/.test(head);
 }
 
 export function damagedExport(path: string, line: number, detail: string): PawlError {
@@ -86,10 +89,10 @@ function* inChunks(bytes: Buffer): Generator<Buffer> {
   for (let at = 0; at < bytes.length; at += CHUNK) yield bytes.subarray(at, at + CHUNK);
 }
 
-async function* bytesOf({ path, bytes }: ExportFile, hash: Hash): AsyncGenerator<Buffer> {
+async function* bytesOf({ path, bytes }: ExportFile, whole: Hash): AsyncGenerator<Buffer> {
   try {
-    for await (const chunk of bytes ? inChunks(bytes) : createReadStream(path)) {
-      hash.update(chunk);
+    for await (const chunk of bytes ? inChunks(bytes) : createReadStream(path, { highWaterMark: CHUNK })) {
+      whole.update(chunk);
       yield chunk;
     }
   } catch (error) {

@@ -15,8 +15,8 @@ export async function* linesIn(bytes: AsyncIterable<Buffer>, tooLong: () => Erro
   for await (const chunk of bytes) {
     decoder ??= new TextDecoder(encodingOf(chunk));
     const text = decoder.decode(chunk, { stream: true });
-    const [first = "", ...others] = text.slice(Number(endedInReturn && text[0] === "\n")).split(/\r\n?|\n/);
-    const lines = [rest + first, ...others];
+    const lines = text.slice(Number(endedInReturn && text[0] === "\n")).split(text.includes("\r") ? /\r\n?|\n/ : "\n");
+    lines[0] = rest + lines[0];
     [rest, endedInReturn] = [lines.pop() ?? "", text.endsWith("\r")];
     if (rest.length > LONGEST_LINE) throw tooLong();
     yield lines;
