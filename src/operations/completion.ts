@@ -3,6 +3,8 @@ import { isGoalId } from "../kernel/goal.ts";
 import { locationOf } from "../store/open-store.ts";
 import { completionScript, type Offer, SHELLS } from "../views/completion.ts";
 import { buildCommand } from "./command-line.ts";
+import { nameField } from "./config/setting-value.ts";
+import { SETTING_HELP } from "./config/settings.ts";
 import type { BareContext } from "./context.ts";
 import { choice, infoOf, toggle } from "./fields.ts";
 import { defineOperation, type Operation, type Parsed } from "./operation.ts";
@@ -23,7 +25,10 @@ function valuesOf(shown: string, help: string): Offer[] {
   if (shown === "DIR") return [[":folder"]];
   if (/^(FILE|PATH|GLOB|RECEIPT)$/.test(shown)) return [[":file"]];
   if (shown === "ID" && /^The goal\b(?!')/.test(help)) return [[":goal"]];
-  const words = shown.split("|").filter((word) => /^[a-z0-9][a-z0-9_.-]*$/.test(word));
+  if (help === infoOf(nameField).help) return Object.entries(SETTING_HELP);
+  const words = (shown === "0-4" ? "0|1|2|3|4" : shown)
+    .split("|")
+    .filter((word) => /^([a-z][a-z0-9_.-]*|\d+)$/.test(word));
   return words.length > 0 ? words.map((word) => [word]) : [[":text"]];
 }
 

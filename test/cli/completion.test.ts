@@ -19,6 +19,8 @@ const LINES = [
   ["todo list --status blo", "todo list --status blocked "],
   ["todo list --status=blo", "todo list --status=blocked "],
   ["todo list --status=open --lim", "todo list --status=open --limit "],
+  ["todo add X --priority 0", "todo add X --priority 0 "],
+  ["config set check_w", "config set check_wrapper "],
   ["schema res", "schema result "],
   ["goal validate ans", "goal validate answer.txt "],
   ["goal add --file my", "goal add --file my\\ goal.yaml "],
