@@ -1,5 +1,7 @@
 import type { LoopProposals, LoopView } from "../capabilities/evolve/loop.ts";
 import { type Goal, hasUnlandedWork, lacksWork } from "../kernel/goal.ts";
+import { requireApproved } from "../kernel/imported.ts";
+import { askForApproval } from "../kernel/transitions/import-gate.ts";
 import { goOnWithout } from "../kernel/transitions/imported.ts";
 import type { Context } from "./context.ts";
 import { findSite } from "./site.ts";
@@ -12,6 +14,12 @@ async function restartLoop(context: Context, before: Goal): Promise<void> {
   ];
   const propose = (view: LoopView): LoopProposals => restarted(view, hasUnlandedWork(before));
   await consult(context, before.id, { propose, takes: "ended" });
+}
+
+/** Refuses while an imported goal's commands wait, and sees that their card is in the inbox, as a finished goal's is not. */
+export async function requireApproval(context: Context, goal: Goal): Promise<void> {
+  if (goal.importGate !== undefined) await write(context, goal.id, askForApproval);
+  requireApproved(goal);
 }
 
 /** Before work on an imported goal: gives up the commits that are still not there, unless the owner has yet to approve it. */

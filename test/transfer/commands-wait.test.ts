@@ -83,6 +83,48 @@ test("a goal that is done asks only once something would run", async () => {
   expect(ran(to)).toEqual(["check"]);
 });
 
+test.each([
+  ["is amended", ({ pawl }) => codeOf(pawl.goalAmend({ id: "g", text: "Also sweep" }))],
+  ["gains a monitor", ({ pawl }) => pawl.monitorAdd({ title: "Watch", command: "true", every: "1s" })],
+])("a goal that is done brings its card when it %s", async (_, act) => {
+  const to = await moved(await mended());
+  await act(to);
+  expect([await to.cards(), ran(to)]).toMatchObject([[{ cause: "import" }], []]);
+});
+
+test("a monitor that only an answer would start again is on the card too", async () => {
+  const [from, to] = [await place(), await place()];
+  await from.pawl.goalAdd({ objective: "Tidy", id: "g" });
+  await from.pawl.monitorAdd({ title: "Watch", command: mark("monitor"), every: "1s", agent: "me" });
+  const hidden = { goal: { liveMonitors: [] }, monitor: { status: "removed" }, gate: { grants: [], detail: "" } };
+  await to.load(rewritten(await from.exported(), ({ type, data }) => Object.assign(data, hidden[type])));
+  const card = (await to.cards()).find(({ cause }) => cause === "import");
+  expect(card?.must_know).toContain(mark("monitor"));
+});
+
+test("an answer to the card that was read approves no command that a later import brought", async () => {
+  const from = await place();
+  await from.pawl.goalAdd({ objective: "Tidy", id: "g", check: ["make"] });
+  const to = await moved(from);
+  const [{ id }] = await to.cards();
+  await from.pawl.todoAdd({ title: "Plain" });
+  await to.load(await from.exported());
+  expect(await to.cards()).toMatchObject([{ id }]);
+  await from.pawl.todoAdd({ title: "More", check: "make more" });
+  await to.load(await from.exported());
+  expect(await codeOf(to.pawl.inboxAnswer({ gate: id, value: "approve" }))).toBe("unknown_gate");
+});
+
+test("work that was fetched by name gets its branch, and outlasts git's own sweep", async () => {
+  const [from, to] = [await mended(), await place()];
+  to.box.git("fetch", "-q", from.box.project, "pawl/g");
+  await to.load(await from.exported());
+  expect(to.box.onBranch("g", "answer.txt")).toBe("42");
+  to.box.git("branch", "-D", "pawl/g");
+  to.box.git("gc", "-q", "--prune=now");
+  expect((await to.pawl.goalDiff()).files).toEqual(["answer.txt"]);
+});
+
 test("rejecting cancels the goal, and a file cannot say that it was approved", async () => {
   const [from, to] = [await place(), await place()];
   await from.pawl.goalAdd({ objective: "Tidy", id: "g", probe: mark("probe") });

@@ -71,6 +71,7 @@ test("importing again, or with --dry-run, changes nothing", async () => {
   const preview = await load(FIXTURE, { dry_run: true });
   expect(await dump(SQLITE, box)).toEqual(empty);
   expect(await load(FIXTURE)).toEqual({ ...preview, dry_run: false });
+  expect(preview.warnings).toEqual([expect.stringContaining("of g, draft wait"), expect.stringContaining("lacks")]);
   expect(preview.goals[1]).toMatchObject({ id: "g", is_new: true, added: { todos: 3, done: 1, gates: 2 } });
   const once = await dump(SQLITE, box);
   expect((await load(FIXTURE)).goals[1]).toMatchObject({ is_new: false, added: { todos: 0, gates: 0 }, known: 3 });
@@ -103,6 +104,7 @@ test("a bad file changes nothing, and the error names its line", async () => {
     [FIXTURE.replace('"title":"Second"', '"title":"2nd"'), at + 1, "has been changed"],
     [lines.toSpliced(at, 1).join("\n"), lines.length - 1, "removed"],
     [lines.toSpliced(at, 0, lines[at]).join("\n"), lines.length + 1, "added"],
+    [lines.slice(at).join("\n"), 1, "does not start so"],
     [FIXTURE + FIXTURE, lines.length + 1, "follows its end"],
     [FIXTURE.replace('"pawl_export":1', '"pawl_export":99'), 1, "newer Pawl"],
     [forged("goal", (goal) => Object.assign(goal, { id: "../x" })), 2, "not a record"],

@@ -8,6 +8,7 @@ import { isLive, type Monitor } from "../monitor.ts";
 import { quoted } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { type Holds, raise } from "./gates.ts";
+import { askForApproval } from "./import-gate.ts";
 import { endMonitor, type NewMonitor, newMonitor } from "./monitor-life.ts";
 import { options } from "./own-gates.ts";
 import { cancelTodos, requireUnfinished } from "./todos.ts";
@@ -29,6 +30,7 @@ export function addMonitor(state: GoalState, wanted: NewMonitor): Monitor {
   const todos = state.rows("todo", wanted.blocks).map(requireUnfinished);
   const monitor = newMonitor(state, wanted);
   for (const todo of todos) todo.monitors.push(monitor.id);
+  askForApproval(state);
   if (caller.role === "owner") state.approve("monitor", command);
   else if (!state.stored("isApproved", { purpose: "monitor", command })) {
     monitor.status = "asking";
@@ -64,7 +66,9 @@ export function raiseExpiryGate(state: GoalState, monitor: Monitor, why: string)
   raise(state, id, { cause: "expiry", title: `Keep waiting for ${quoted(title)}?`, detail, options: choices }, holds);
 }
 
-function watchAgain({ now }: GoalState, monitor: Monitor): void {
+function watchAgain(state: GoalState, monitor: Monitor): void {
+  const { now } = state;
+  askForApproval(state);
   Object.assign(monitor, {
     status: "watching",
     errors: 0,

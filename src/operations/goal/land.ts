@@ -1,12 +1,11 @@
 import { refusal } from "../../kernel/errors.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
 import { branchOf, type Goal, originOf } from "../../kernel/goal.ts";
-import { requireApproved, requireWork } from "../../kernel/imported.ts";
+import { requireWork } from "../../kernel/imported.ts";
 import { testChangeFault } from "../../kernel/judge.ts";
 import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
-import { askForApproval } from "../../kernel/transitions/import-gate.ts";
 import { Checker } from "../../verify/checker.ts";
 import type { Site } from "../../verify/site.ts";
 import { weakenedIn } from "../../verify/test-change.ts";
@@ -16,7 +15,7 @@ import { syncBranch } from "../branch.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
-import { giveUpLacking } from "../lacking.ts";
+import { giveUpLacking, requireApproval } from "../lacking.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { proveIfDue } from "../prove.ts";
 import { siteOf } from "../site.ts";
@@ -65,8 +64,7 @@ async function verifyMerged(context: Context, site: Site, result: Snapshot): Pro
 /** An imported goal lands only work that is there, and runs its checks only once they are approved. */
 async function requireUsable(context: Context, goal: Goal): Promise<void> {
   requireWork(goal);
-  if (goal.importGate !== undefined) await write(context, goal.id, askForApproval);
-  requireApproved(goal);
+  await requireApproval(context, goal);
   await giveUpLacking(context, goal);
 }
 

@@ -7,7 +7,6 @@ import { type PawlError, refusal } from "../../kernel/errors.ts";
 import { type Goal, isUnconfirmed, nextRevision } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { HostEnd } from "../../kernel/host-report.ts";
-import { requireApproved } from "../../kernel/imported.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
 import type { Spec } from "../../kernel/spec.ts";
 import { draftingOf, needsRepair, type Proposed, pendingDraft, recordDraft } from "../../kernel/transitions/drafts.ts";
@@ -18,8 +17,9 @@ import { Repository } from "../../providers/repository.ts";
 import type { DraftFacts } from "../../views/draft-prompt.ts";
 import type { ChosenHost } from "../choose-host.ts";
 import type { Context } from "../context.ts";
+import { requireApproval } from "../lacking.ts";
 import { checkoutOf } from "../site.ts";
-import { write } from "../write.ts";
+import { look, write } from "../write.ts";
 import { askDrafter } from "./ask-drafter.ts";
 
 /** What the next draft starts from: the latest one, the confirmed goal, or what a new goal's flags gave. */
@@ -76,11 +76,11 @@ async function candidateFrom(
 /** Makes the next revision from all that the owner has said. Faults of the plan alone go back to the model. */
 export async function redraft(context: Context, id: string, drafter: ChosenHost): Promise<void> {
   const { env, home, report } = context;
+  // The drafter may be one that the goal has stored.
+  await requireApproval(context, await look(context, id, (state) => state.goal));
   let repairs: Draft["errors"] = [];
   for (let round = 0; ; round++) {
     const { goal, words, heard, start, now } = await write(context, id, (state) => {
-      // The drafter may be one that the goal has stored.
-      requireApproved(state.goal);
       const drafting = Object.assign(draftingOf(state), {
         drafter: { ...drafter.choice, model: drafter.settings.model },
       });

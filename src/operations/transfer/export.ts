@@ -30,6 +30,8 @@ export const exportProject = defineOperation({
   who: "owner",
   writes: false,
   verbatim: true,
+  // Its draft must not stay in the project.
+  stoppable: true,
   fields,
   example: "pawl export > backlog.jsonl",
   async run(context: Context, input: Parsed<typeof fields>): Promise<ProjectExport> {

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { EVOLVE } from "../../capabilities/evolve/finding.ts";
 import type { ExportFile } from "../../formats/export-file.ts";
+import { commitsInUse } from "../../kernel/commits-in-use.ts";
 import { iso } from "../../kernel/duration.ts";
-import { badInput, refusal } from "../../kernel/errors.ts";
-import { isFinished, lacksWork } from "../../kernel/goal.ts";
+import { badInput, messageOf, refusal } from "../../kernel/errors.ts";
+import { branchOf, type Goal, hasUnlandedWork, isFinished, lacksWork } from "../../kernel/goal.ts";
 import { FETCH_WORK } from "../../kernel/imported.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { quoted, some } from "../../kernel/text.ts";
@@ -11,7 +12,8 @@ import { isClosed, type Todo } from "../../kernel/todo.ts";
 import { takeInNew } from "../../kernel/transitions/imported.ts";
 import type { Reader } from "../../store/reader.ts";
 import { lockGoals } from "../../store/transfer/write-in.ts";
-import { missingCommits } from "../../verify/refs.ts";
+import { keep, keptRefs, missingCommits } from "../../verify/refs.ts";
+import type { Site } from "../../verify/site.ts";
 import type { ImportedGoal } from "../../views/import-text.ts";
 import { writePages } from "../consult.ts";
 import type { Context } from "../context.ts";
@@ -24,9 +26,7 @@ import { type Placed, type Placement, placeGoals, withOwnIds } from "./place-goa
 import { arrivalOf, type Import, isStoredWhole, runsOf, storeExport } from "./store-export.ts";
 import { type Surveyed, surveyExport } from "./survey-export.ts";
 
-export { isExport } from "../../formats/export-file.ts";
-
-export interface ExportToImport extends ExportFile {
+interface ExportToImport extends ExportFile {
   id?: string | undefined;
   dryRun?: boolean | undefined;
 }
@@ -47,23 +47,51 @@ async function missingIn(context: Context, project: string, goals: Surveyed[]): 
   return new Set(await missingCommits({ repo: repositoryOf(context, project) }, commits));
 }
 
-async function warningsOf(reader: Reader, job: Import, placement: Placement, placed: Placed): Promise<string[]> {
-  const { id, found, relation } = placed;
-  if (relation === "apart")
-    return [
-      `${id} has changed both here and in the export, so it takes only the export's new open todos and questions. To have all of the export's copy beside it, add: --goal ${found.goal.id} --id NEW`,
-    ];
-  if (!isStoredWhole(placed)) return [];
-  const { goal, gate } = await arrivalOf(reader, job, placement, placed);
-  const otherwise = isFinished(goal) ? "" : " Otherwise its next turn starts from this project's files.";
+async function warningsOf(reader: Reader, job: Import, placement: Placement): Promise<string[]> {
+  const [warnings, waiting, lacking]: [string[], string[], Goal[]] = [[], [], []];
+  for (const placed of placement.goals.values()) {
+    const { id, found, relation } = placed;
+    if (relation === "apart")
+      warnings.push(
+        `${id} has changed both here and in the export, so it takes only the export's new open todos and questions. To have all of the export's copy beside it, add: --goal ${found.goal.id} --id NEW`,
+      );
+    if (!isStoredWhole(placed)) continue;
+    const { goal, gate } = await arrivalOf(reader, job, placement, placed);
+    if (id !== found.goal.id) warnings.push(`${found.goal.id} is called ${id} here.`);
+    if (goal.leaseUntil !== null && goal.leaseUntil > reader.now)
+      warnings.push(
+        `A todo of ${id} is leased until ${iso(goal.leaseUntil)}. To free it sooner: pawl todo release TODO`,
+      );
+    if (gate?.status === "open") waiting.push(id);
+    if (lacksWork(goal)) lacking.push(goal);
+  }
+  const [names, isOver] = [
+    some(
+      lacking.map(({ id }) => id),
+      20,
+    ),
+    lacking.every(isFinished),
+  ];
+  const otherwise = isOver ? "" : " Otherwise the next turn starts from this project's files.";
   return [
-    id !== found.goal.id && `${found.goal.id} is called ${id} here.`,
-    gate?.status === "open" && `The commands of ${id} wait for your approval: pawl inbox`,
-    lacksWork(goal) &&
-      `This project lacks the commits of ${id}, so its proof does not count here. Run ${FETCH_WORK} with the repository that it came from, and import again.${otherwise}`,
-    (goal.leaseUntil ?? 0) > reader.now &&
-      `A todo of ${id} is leased until ${iso(goal.leaseUntil ?? 0)}. To free it sooner: pawl todo release TODO`,
+    waiting.length > 0 && `The commands of ${some(waiting, 20)} wait for your approval: pawl inbox`,
+    lacking.length > 0 &&
+      `This project lacks the commits of ${names}, so the proof does not count here. Run ${FETCH_WORK} with the repository that the export came from, and import again.${otherwise}`,
+    ...warnings,
   ].filter((warning) => warning !== false);
+}
+
+/** Commits that were fetched by name are held by nothing, and a goal's branch does not come with `refs/pawl/`. */
+async function holdWork(site: Site): Promise<void> {
+  const { repo, goal, store, caller } = site;
+  if (goal.status === "cancelled" || lacksWork(goal) || (isFinished(goal) && !hasUnlandedWork(goal))) return;
+  const inUse = await store.consider(goal.id, caller, commitsInUse);
+  if (inUse.length === 0) return;
+  const held = [...(await keptRefs(site)).map(({ commit }) => commit), ...(await missingCommits(site, inUse))];
+  for (const commit of inUse.filter((commit) => !held.includes(commit))) await keep(site, commit);
+  const branch = branchOf(goal.id);
+  if (goal.hasBranch && goal.head && !(await repo.tipOf(branch)))
+    await repo.setRef(`refs/heads/${branch}`, goal.head.commit, "");
 }
 
 function shownOf({ id, relation, known, found }: Placed): ImportedGoal {
@@ -113,9 +141,8 @@ export async function importExport(
   const job: Import = { file, project, survey, missing, isPartial: survey.goals.length < whole.goals.length };
 
   const plan = async (reader: Reader): Promise<{ placement: Placement; warnings: string[] }> => {
-    const [placement, warnings]: [Placement, string[]] = [await placeGoals(reader, project, survey, id), []];
-    for (const placed of placement.goals.values()) warnings.push(...(await warningsOf(reader, job, placement, placed)));
-    return { placement, warnings };
+    const placement = await placeGoals(reader, project, survey, id);
+    return { placement, warnings: await warningsOf(reader, job, placement) };
   };
   const { placement, warnings } = await (dryRun
     ? store.read(plan)
@@ -132,7 +159,9 @@ export async function importExport(
   await takeInNewWork(context, job, placement);
   for (const { id, found } of placement.goals.values()) {
     // This looks again for commits that an earlier import did not find.
-    await findSite(context, id);
+    const site = await findSite(context, id);
+    // The goals are stored, so what git refuses only warns.
+    if (site) await holdWork(site).catch((error: unknown) => warnings.push(messageOf(error)));
     await writeViews(context, id, []);
     if (found.goal.capability) await writePages(context, found.goal.capability.name, project, id);
   }

@@ -41,16 +41,11 @@ export async function arrivalOf(
   if (lines.size === 0) return { goal, gate: undefined };
 
   const asked = new Set(found.openGates.flatMap(({ cause, grants }) => (cause === "command" ? grants : [])));
-  const checks = withOwnIds(
-    placement,
-    [...found.checks].filter((check) => !asked.has(check)),
-  );
-  const gate = importGateOf(
-    goal,
-    { lines, checks, isWatched: goal.pollAt !== null },
-    earlier?.id ?? newId("gate"),
-    now,
-  );
+  const checks = [...found.checks].filter((check) => !asked.has(check));
+  const listed = { lines, checks: withOwnIds(placement, checks), isWatched: goal.pollAt !== null };
+  const gate = importGateOf(goal, listed, newId("gate"), now);
+  // An answer to the card that the owner has read must not approve other commands.
+  if (earlier?.detail === gate.detail) gate.id = earlier.id;
   const [isOpen, holds] = [gate.status === "open", gate.holds === "goal"];
   goal.tally.openGates += Number(isOpen);
   goal.tally.blockingGates += Number(holds);

@@ -22,6 +22,8 @@ export interface Surveyed {
   checks: Set<string>;
   commits: Set<string>;
   openGates: Gate[];
+  /** Among them are the ids of those that the goal calls live, or that an answer could start again. */
+  monitorsInReach: Set<string>;
 }
 
 export interface Survey {
@@ -39,7 +41,8 @@ function begin(carried: CarriedGoal, project: string): Surveyed {
   const ids = { todo: [], gate: [], turn: [], monitor: [], draft: [], evidence: [] };
   const commands = new Set<string>();
   noteCommands(commands, { ...goal, standings: null });
-  return { goal, ids, todos: [], history: [], commands, checks: new Set(), commits: new Set(), openGates: [] };
+  const sets = { checks: new Set<string>(), commits: new Set<string>(), monitorsInReach: new Set(goal.liveMonitors) };
+  return { goal, ids, todos: [], history: [], commands, openGates: [], ...sets };
 }
 
 function earliest(known: number | null, other: number | null): number | null {
@@ -51,19 +54,17 @@ function take(found: Surveyed, { type, data }: NumberedRecord): string[] {
   const { goal, commands } = found;
   if (type === "goal") return commitsOfGoal(goal);
   if (type === "event") goal.seq.event = found.history.push(eventMark(data));
-  if (
-    type === "draft" &&
-    (data.id === goal.drafting?.draft || found.openGates.some(({ subject }) => subject === data.id))
-  )
-    noteCommands(commands, data);
+  if (type === "draft" && data.id === goal.drafting?.draft) noteCommands(commands, data);
   if (type === "turn" && data.endedAt === null) goal.leaseUntil = earliest(goal.leaseUntil, data.expiresAt);
-  if (type === "monitor" && (isLive(data as Monitor) || goal.liveMonitors.includes(data.id))) {
+  if (type === "monitor" && (isLive(data as Monitor) || found.monitorsInReach.has(data.id))) {
     if (data.command !== goal.contract.probe) noteCommands(commands, data, "Monitor");
     goal.pollAt = earliest(goal.pollAt, dueAt(goal, data as Monitor));
   }
   // A gate that the owner has not answered can still be, and a request's subject is a command of Pawl's own.
-  if (type === "gate" && data.status !== "withdrawn" && data.via !== "owner")
+  if (type === "gate" && data.status !== "withdrawn" && data.via !== "owner") {
     noteCommands(commands, data.cause === "request" ? { grants: [data.subject] } : data);
+    found.monitorsInReach.add(data.subject);
+  }
   if (type === "gate" && data.status === "open") {
     goal.tally.openGates = found.openGates.push(data as Gate);
     goal.tally.blockingGates += Number(data.holds !== "nothing");
@@ -93,6 +94,8 @@ export async function surveyExport(file: ExportFile, project: string): Promise<S
       if (type === "goal") goals.push(begin(data, project));
       const found = goals.at(-1);
       const commits = found ? take(found, record) : [];
+      // A monitor is judged by the gates before it.
+      if (type === "gate" && found?.ids.monitor.length) misfit ??= line;
       const isTwice = "id" in data && seen.size === seen.add(type === "goal" ? `/${data.id}` : data.id).size;
       if (!found || isTwice || !commits.every((commit) => COMMIT.test(commit))) misfit ??= line;
       for (const commit of commits) found?.commits.add(commit);

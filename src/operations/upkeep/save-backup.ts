@@ -70,7 +70,7 @@ export async function saveFile(
     await pipeline(text, gzip ? createGzip() : new PassThrough(), output, { signal: context.signal });
     putInPlace(draft, file, replaces);
   } catch (error) {
-    stopIfAsked(context, "No backup was written.");
+    stopIfAsked(context, gzip ? "No backup was written." : "Nothing was changed.");
     if (isNoSpace(error)) throw diskFull(dirname(file));
     if (!(error as { path?: string }).path) throw error;
     const reason = messageOf(error).split(",")[0];
