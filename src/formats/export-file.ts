@@ -14,8 +14,8 @@ import { SHAPES } from "./export-shapes.ts";
  */
 const LAYOUT = 1;
 
-/** Enough for a few hundred rows to go into the store in one statement. */
-const CHUNK = 393_216;
+/** Enough for a batch of rows. With much more, they outlive the young generation and cost more to collect. */
+const CHUNK = 98_304;
 
 /** An export is read more than once, so one that came through a pipe is given as its `bytes`. */
 export interface ExportFile {

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { EVOLVE } from "../../capabilities/evolve/finding.ts";
 import type { ExportFile } from "../../formats/export-file.ts";
-import { commitsInUse } from "../../kernel/commits-in-use.ts";
 import { iso } from "../../kernel/duration.ts";
 import { badInput, messageOf, refusal } from "../../kernel/errors.ts";
 import { branchOf, type Goal, hasUnlandedWork, isFinished, lacksWork } from "../../kernel/goal.ts";
@@ -82,10 +81,9 @@ async function warningsOf(reader: Reader, job: Import, placement: Placement): Pr
 }
 
 /** Commits that were fetched by name are held by nothing, and a goal's branch does not come with `refs/pawl/`. */
-async function holdWork(site: Site): Promise<void> {
-  const { repo, goal, store, caller } = site;
+async function holdWork(site: Site, inUse: string[]): Promise<void> {
+  const { repo, goal } = site;
   if (goal.status === "cancelled" || lacksWork(goal) || (isFinished(goal) && !hasUnlandedWork(goal))) return;
-  const inUse = await store.consider(goal.id, caller, commitsInUse);
   if (inUse.length === 0) return;
   const held = [...(await keptRefs(site)).map(({ commit }) => commit), ...(await missingCommits(site, inUse))];
   for (const commit of inUse.filter((commit) => !held.includes(commit))) await keep(site, commit);
@@ -161,7 +159,7 @@ export async function importExport(
     // This looks again for commits that an earlier import did not find.
     const site = await findSite(context, id);
     // The goals are stored, so what git refuses only warns.
-    if (site) await holdWork(site).catch((error: unknown) => warnings.push(messageOf(error)));
+    if (site) await holdWork(site, [...found.commits]).catch((error: unknown) => warnings.push(messageOf(error)));
     await writeViews(context, id, []);
     if (found.goal.capability) await writePages(context, found.goal.capability.name, project, id);
   }
