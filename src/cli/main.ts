@@ -42,8 +42,10 @@ async function runVerb(
   const session = new Session("cli", resolve(folder ?? "."), process.env);
   const call = (options: CallOptions): Promise<object> => session.call(verb, operation, input, options);
   const isForProgram = json || operation.ownsOutput || (input.format ?? "text") !== "text";
+  // What streams to stdout leaves nothing to clean up, so a signal may just end it.
+  const streams = operation.verbatim && input.output === undefined;
   try {
-    const output = await (operation.stoppable
+    const output = await (operation.stoppable && !streams
       ? (await import("./attend.ts")).attend(isForProgram, call)
       : call({ report: warn, print: json ? undefined : putVerbatim }));
     if (operation.ownsOutput) return 0;
