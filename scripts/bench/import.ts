@@ -82,7 +82,8 @@ export async function importing(rig: Rig): Promise<Figure[]> {
     return [
       limited(`${format}, 100,000 todos`, first.seconds, MOST_SECONDS, " s", 1),
       limited("  peak", first.megabytes, MOST_MB, " MB"),
-      { name: "  again", value: `${again.seconds.toFixed(1)} s, ${again.megabytes.toFixed(0)} MB` },
+      limited("  again", again.seconds, MOST_SECONDS, " s", 1),
+      limited("  peak", again.megabytes, MOST_MB, " MB"),
       { name: "  slowest of status, should-run, list and claim", value: `${(slowest * 1_000).toFixed(0)} ms` },
     ];
   });

@@ -63,10 +63,13 @@ function requireLazily(id: string): unknown {
 /** Left alone, V8 lets a runner's young generation grow to 32 MB, and its old one to four times what is in use. */
 const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 
+/** An import keeps its entries and drops its rows, which V8 would take for long-lived too, and collect at great cost. */
+const IMPORT_HEAP = "--heap-growing-percent=10 --no-allocation-site-pretenuring";
+
 const argv = process.argv.slice(2);
 // Cached code is good only under the flags that it was made with, so they are set first.
 if (argv.includes("run") || argv.includes("evolve")) require("node:v8").setFlagsFromString(SMALL_HEAP);
-else if (argv.includes("import")) require("node:v8").setFlagsFromString("--heap-growing-percent=10");
+else if (argv.includes("import")) require("node:v8").setFlagsFromString(IMPORT_HEAP);
 const filename = join(__dirname, `${bundleFor(argv)}.js`);
 const cacheFile = cacheFileFor(argv, bundleFor(argv));
 const cachedData = readCache(cacheFile);

@@ -1,5 +1,5 @@
 import type { Goal } from "../kernel/goal.ts";
-import type { Known } from "../kernel/import/identify.ts";
+import { type Known, knownOf } from "../kernel/import/identify.ts";
 import { entriesOf, saveEntries } from "./entries.ts";
 import type { Reader } from "./reader.ts";
 import { inBatches } from "./rows.ts";
@@ -28,9 +28,7 @@ export function recordImport({ db, now }: Reader, { id, project }: Goal, record:
 export async function knownTodos(reader: Reader, goalId: string): Promise<Map<string, Known>> {
   const rows = await reader.db.selectFrom("todos").select("id").where("goal_id", "=", goalId).execute();
   const known = new Map<string, Known>();
-  for (const batch of inBatches(rows.map(({ id }) => id))) {
-    for (const { id, title, expectedOutput, status, priority, after, waitsOn } of await reader.rows("todo", batch))
-      known.set(id, { title, expectedOutput, status, priority, after, waitsOn });
-  }
+  for (const batch of inBatches(rows.map(({ id }) => id)))
+    for (const todo of await reader.rows("todo", batch)) known.set(todo.id, knownOf(todo));
   return known;
 }

@@ -1,4 +1,3 @@
-import type { Kysely } from "kysely";
 import { messageOf } from "../kernel/errors.ts";
 import { passed } from "../kernel/evidence.ts";
 import { bearsOnAsking, fingerprintOf, type Gate } from "../kernel/gate.ts";
@@ -10,21 +9,14 @@ import { queueOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { saveEntries } from "./entries.ts";
 import { ChargeFailed } from "./faults.ts";
-import { digest, inBatches, passKey } from "./rows.ts";
+import { insert, type Untyped } from "./insert.ts";
+import { digest, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id"; drafts: "id"; charges: "turn_id" };
 
 /** More than any gate names. */
 const WHOLE_GOAL = 1_000_000_000;
-
-type Untyped = Kysely<Record<string, Record<string, unknown>>>;
-
-/** A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row. */
-async function insert<Table extends keyof Tables>(db: Db, table: Table, rows: Tables[Table][]): Promise<void> {
-  for (const batch of inBatches(rows))
-    await (db as unknown as Untyped).insertInto<string>(table).values(batch).execute();
-}
 
 async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
   if (isNew) return insert(db, table, [row]);

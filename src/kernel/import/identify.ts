@@ -4,13 +4,15 @@ import { clip, oneLine, quoted } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { type Item, placed } from "./backlog.ts";
 
-/** As much of a stored todo as an import needs. */
-export type Known = Pick<Todo, "title" | "expectedOutput" | "status" | "priority" | "after" | "waitsOn">;
+/** As much of a stored todo as an import needs. Its details are only compared, so a checksum stands for them. */
+export type Known = Pick<Todo, "title" | "status" | "priority" | "after" | "waitsOn"> & { details: number };
 
 /** The id of a goal's row for a key. It is the same at every import. */
 export type IdOf = (kind: "todo" | "gate" | "turn", key: string, twin?: number) => string;
 
-type Worded = Pick<Known, "title" | "expectedOutput">;
+type Worded = Pick<Todo, "title" | "expectedOutput">;
+
+type Likeness = Pick<Known, "title" | "details" | "status">;
 
 /** A title that is too long is kept whole in the details. */
 export function wordsOf(item: Pick<Item, "title" | "detail">): Worded {
@@ -19,14 +21,27 @@ export function wordsOf(item: Pick<Item, "title" | "detail">): Worded {
   return { title: clip(title, SIZE.title), expectedOutput: clip(detail, SIZE.detail) || null };
 }
 
+export function likenessOf({ title, expectedOutput }: Worded, status: Todo["status"]): Likeness {
+  const text = expectedOutput ?? "";
+  let details = 0;
+  for (let i = 0; i < text.length; i++) details = Math.imul(details ^ text.charCodeAt(i), 0x01000193);
+  return { title, details, status };
+}
+
+export function knownOf(todo: Todo): Known {
+  const { title, details, status } = likenessOf(todo, todo.status);
+  const { priority, after, waitsOn } = todo;
+  return { title, details, status, priority, after, waitsOn: waitsOn.length === after.length ? after : waitsOn };
+}
+
 export function titleKey({ title }: Item): string {
   return `title ${folded(title)}`;
 }
 
 /** From the surest sign that two are the same, down to none but their shared key. */
-const LIKENESSES: ((todo: Worded & { status: string }) => string)[] = [
-  ({ title, expectedOutput, status }): string => `${status === "done"} ${title}\n${expectedOutput}`,
-  ({ title, expectedOutput }): string => `${title}\n${expectedOutput}`,
+const LIKENESSES: ((todo: Likeness) => string)[] = [
+  ({ title, details, status }): string => `${status === "done"} ${details} ${title}`,
+  ({ title, details }): string => `${details} ${title}`,
   ({ title }): string => title,
   (): string => "",
 ];
@@ -41,7 +56,7 @@ function pairTwins(twins: Item[], ids: string[], known: ReadonlyMap<string, Know
       if (todo) append(alike, likeness(todo), id);
     }
     for (const item of alike.size > 0 ? twins.filter((item) => !paired.has(item)) : []) {
-      const id = alike.get(likeness({ ...wordsOf(item), status: item.status }))?.pop();
+      const id = alike.get(likeness(likenessOf(wordsOf(item), item.status)))?.pop();
       if (id !== undefined && free.delete(id)) paired.set(item, id);
     }
   }

@@ -6,7 +6,7 @@ import { count, quoted, some } from "../text.ts";
 import { addImported, askImported, gateOrphans, type ImportedGate, waitAlso } from "../transitions/imports.ts";
 import { type Backlog, badSource, type Item, placed } from "./backlog.ts";
 import { type Graph, graphOf, isOpenGate, isUnfinished, type Node, statusOf } from "./graph.ts";
-import { append, type IdOf, identify, type Known, titleKey, wordsOf } from "./identify.ts";
+import { append, type IdOf, identify, type Known, likenessOf, titleKey, wordsOf } from "./identify.ts";
 
 /** What a goal has already. */
 export interface Existing {
@@ -56,8 +56,8 @@ function vet(items: readonly Item[], warnings: string[]): void {
 function differs(node: Node, { reordered }: Graph): boolean {
   const { item, known } = node;
   if (!item || !known) return false;
-  const { title, expectedOutput } = wordsOf(item);
-  const isSame = expectedOutput === known.expectedOutput && (item.priority ?? DEFAULT_PRIORITY) === known.priority;
+  const { title, details } = likenessOf(wordsOf(item), item.status);
+  const isSame = details === known.details && (item.priority ?? DEFAULT_PRIORITY) === known.priority;
   return title !== known.title || (isUnfinished(node) && (item.status !== "open" || !isSame || reordered.has(node)));
 }
 
