@@ -9,7 +9,6 @@ import { settingsReader } from "./settings.ts";
 import type { Source } from "./source.ts";
 
 const ROOT_CONFIG = "backlog.config.yml";
-const FILES_AT_ONCE = 50;
 
 /** The folder that has `tasks/`, or the file that says where that is. */
 export function findBacklogMd(source: Source): string | undefined {
@@ -57,24 +56,26 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
   if (config.onStatusChange ?? config.on_status_change)
     warnings.push(`${source.name(folder)}: Its onStatusChange command is left out, and was not run.`);
 
-  const markdownIn = (name: string): string[] =>
-    isOne ? [] : source.list(join(folder, name), root).filter((file) => /^[^.].*\.md$/i.test(file));
+  const namesIn = (name: string): string[] =>
+    isOne ? [] : source.list(join(folder, name), root).filter((file) => !file.startsWith("."));
+  const isMarkdown = (name: string): boolean => /\.md$/i.test(name);
+  const leaveOut = (file: string): number => warnings.push(`${file} is left out: it is not a task.`);
   const tasks = isOne ? tasksOf([source.file], basename(dirname(path)) === "completed", project) : [];
   // A task that a merge left in both folders counts as completed.
   for (const name of ["completed", "tasks"]) {
-    const names = markdownIn(name);
-    for (let at = 0; at < names.length; at += FILES_AT_ONCE) {
-      const files = names.slice(at, at + FILES_AT_ONCE).flatMap((each) => {
-        const file = source.read(`${folder}/${name}/${each}`, root, true);
-        if (/^\S+-\d/.test(each) || isTaskFile(file)) return file;
-        warnings.push(`${file.file} is left out: it is not a task.`);
-        return [];
+    const names = namesIn(name);
+    for (const other of names) if (!isMarkdown(other)) leaveOut(source.name(join(folder, name, other)));
+    for await (const read of source.readListed(join(folder, name), names.filter(isMarkdown), root)) {
+      const files = read.filter((file) => {
+        const isTask = /(^|\/)[^\s/]+-\d[^/]*$/.test(file.file) || isTaskFile(file);
+        if (!isTask) leaveOut(file.file);
+        return isTask;
       });
       tasks.push(...tasksOf(files, name === "completed", project));
     }
   }
   for (const name of ["drafts", "archive/tasks", "archive/drafts"]) {
-    const files = markdownIn(name).length;
+    const files = namesIn(name).filter(isMarkdown).length;
     if (files > 0) warnings.push(`${source.name(join(folder, name))} is left out, with ${count(files, "file")}.`);
   }
   const { compare } = new Intl.Collator("en", { numeric: true });

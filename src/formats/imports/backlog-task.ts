@@ -4,7 +4,7 @@ import { headOf, type TextFile } from "./decode.ts";
 import { detailOf, priorityOf } from "./details.ts";
 import { type Json, keywordOf, textIn, timeOf, wordOf } from "./json.ts";
 import { frontMatterOf } from "./outline.ts";
-import type { Settings, settingsReader } from "./settings.ts";
+import { type Settings, type settingsReader, titleQuoted } from "./settings.ts";
 
 /** What a Backlog.md project's settings say about its tasks. */
 export interface Project {
@@ -14,21 +14,13 @@ export interface Project {
   warnings: string[];
 }
 
+const LAST = 2 ** 31 - 1;
 const MARKERS = /^[ \t]*<!--\s*(?:SECTION:\w+|AC|DOD|COMMENTS):(?:BEGIN|END)\s*-->[ \t]*\n?/gm;
 const CRITERIA =
   /<!--\s*(AC|DOD):BEGIN[\s\S]*?\1:END|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
 const USED = [
-  "id",
-  "title",
-  "status",
-  "priority",
-  "dependencies",
-  "parent_task_id",
-  "subtasks",
-  "ordinal",
-  "onStatusChange",
-  "created_date",
-  "updated_date",
+  ...["id", "title", "status", "priority", "dependencies", "parent_task_id", "subtasks", "ordinal"],
+  ...["onStatusChange", "created_date", "updated_date"],
 ];
 
 export function isTaskFile(file: TextFile): boolean {
@@ -46,9 +38,10 @@ function keyOf(id: unknown, { prefix }: Project): string {
 
 /** People rename the columns, and the last is where finished work goes, unless its name says otherwise. */
 function statusOf(status: string, { statuses }: Project): Item["status"] | "parked" | undefined {
-  if (/^(cancell?ed|won'?t (do|fix)|rejected|dropped|已?取消)$/.test(status)) return "cancelled";
-  if (/^(blocked|on hold|deferred|已?阻塞)$/.test(status)) return "parked";
-  if (/^(done|completed?|已?完成)$/.test(status) || (statuses.length > 1 && status === statuses.at(-1))) return "done";
+  const word = status.replace(/^\P{L}+|\P{L}+$/gu, "");
+  if (/^(cancell?ed|won['’]?t (do|fix)|rejected|dropped|已?取消)$/.test(word)) return "cancelled";
+  if (/^(blocked|on hold|deferred|已?阻塞)$/.test(word)) return "parked";
+  if (/^(done|completed?|已?完成)$/.test(word) || (statuses.length > 1 && status === statuses.at(-1))) return "done";
   return status === "" || statuses.includes(status) ? "open" : undefined;
 }
 
@@ -94,13 +87,16 @@ function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boo
     inferred: task.subtasks ? keys(task.subtasks) : undefined,
     parent: keys(task.parent_task_id)[0],
   };
-  return [item, Number(task.ordinal ?? Number.NaN) || Number.MAX_SAFE_INTEGER];
+  const ordinal = Number(task.ordinal ?? Number.NaN);
+  return [item, Number.isNaN(ordinal) ? LAST : ordinal];
 }
 
 export function tasksOf(files: readonly TextFile[], isCompleted: boolean, project: Project): Task[] {
   const split = files.map(({ file, bytes }) => {
     const parts = frontMatterOf(bytes.toString());
-    if (parts) return { file, line: parts.line, text: parts.matter, body: parts.body };
+    // To YAML, the rest of a title such as `Fix #12` would be a comment.
+    const text = parts?.matter.replace(/^(title:[ \t]+)([^'"|>\s].* #\S.*)$/m, titleQuoted);
+    if (parts && text) return { file, line: parts.line, text, body: parts.body };
     throw badSource({ file, line: 1 }, "A task must open with front matter between two --- lines.");
   });
   const settings = project.readSettings(split);

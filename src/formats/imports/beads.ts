@@ -16,7 +16,8 @@ import {
 } from "./json.ts";
 import type { Source } from "./source.ts";
 
-const STATUSES = ["open", "in_progress", "hooked", "closed"];
+const DONE = ["closed", "done", "completed"];
+const STATUSES = ["open", "in_progress", "hooked", ...DONE];
 const PARKED = ["blocked", "deferred", "pinned"];
 const WAITING = ["blocks", "waits-for", "conditional-blocks"];
 const USED = [
@@ -75,7 +76,7 @@ function itemOf(row: Json, { file, line }: Place, warnings: string[]): Item {
     line,
     title: textIn(row, "title", place),
     detail: "",
-    status: status === "closed" ? "done" : "open",
+    status: DONE.includes(status) ? "done" : "open",
     priority: priorityOf(row.priority, warn),
     restUntil,
     closedAt: timeOf(row.closed_at),

@@ -1,9 +1,9 @@
 import { basename, extname } from "node:path";
 import { slug } from "../../kernel/goal.ts";
-import { type Backlog, type Item, placed } from "../../kernel/import/backlog.ts";
-import { clip, quoted } from "../../kernel/text.ts";
+import type { Backlog, Item } from "../../kernel/import/backlog.ts";
+import { clip } from "../../kernel/text.ts";
 import { detailOf, prioritised } from "./details.ts";
-import { Passage, type Row, rowsOf } from "./outline.ts";
+import { hasBox, leftOut, Passage, type Row, rowsOf } from "./outline.ts";
 import type { Source } from "./source.ts";
 
 /** A list item that the lines being read are inside of. */
@@ -11,8 +11,14 @@ interface Open {
   indent: number;
   item: Item;
   passage: Passage;
-  /** The section or the item that it is under. */
-  under: string | undefined;
+  /** The item that it is under, or else its section and groups. */
+  under: string;
+}
+
+/** A bullet with no box. It names the items under it, if it has any. */
+interface Group {
+  row: Row;
+  isUsed: boolean;
 }
 
 const UNDER = 120;
@@ -33,13 +39,15 @@ export function readChecklist(source: Source, path: string): Backlog[] {
   const { warnings } = source;
   const list = source.read(path, source.path);
   const { file } = list;
-  const [items, open]: [Item[], Open[]] = [[], []];
+  const [items, open, groups]: [Item[], Open[], Group[]] = [[], [], []];
   let [objective, section, lastLine]: [string | undefined, string | undefined, number] = [undefined, undefined, 0];
   const leave = (indent: number): void => {
     for (let top = open.at(-1); top && top.indent >= indent; top = open.at(-1)) {
       top.item.detail = detailOf(top.passage.text, { under: top.under });
       open.pop();
     }
+    const left = groups.splice(groups.findLastIndex(({ row }) => row.indent < indent) + 1);
+    for (const { row, isUsed } of left) if (!isUsed) warnings.push(leftOut(file, row));
   };
   for (const row of rowsOf(list, warnings)) {
     if (row.kind === "blank" || row.whole === "") continue;
@@ -48,24 +56,21 @@ export function readChecklist(source: Source, path: string): Backlog[] {
     if (!isWrapped) leave(row.kind === "item" ? row.indent - 1 : row.indent);
     lastLine = row.line;
     const [around, why] = [open.at(-1), whyLeftOut(row)];
-    const warn = (why: string): number =>
-      warnings.push(placed({ file, line: row.line }, `${quoted(row.whole)} is left out: ${why}.`));
-    if (why) warn(why);
+    if (why) warnings.push(leftOut(file, row, why));
     else if (row.box !== undefined) {
       const [{ title, priority }, parent] = [prioritised(row.text), around?.item];
       const status = row.box === "x" ? "done" : "open";
       const item: Item = { key: undefined, file, line: row.line, title, priority, detail: "", status, parent };
+      const names = parent ? [parent.title] : [section ?? [], groups.map(({ row }) => row.text)].flat();
+      for (const group of groups) group.isUsed = true;
       items.push(item);
-      open.push({
-        indent: row.indent,
-        item,
-        passage: new Passage(),
-        under: parent ? clip(parent.title, UNDER) : section,
-      });
+      const under = names.map((name) => clip(name, UNDER)).join(" > ");
+      open.push({ indent: row.indent, item, passage: new Passage(), under });
     } else if (around) around.passage.add(row);
+    else if (row.kind === "item") groups.push({ row, isUsed: false });
+    else if (row.kind !== "code" && hasBox(row.text)) warnings.push(leftOut(file, row));
     else if (row.kind === "heading" && objective === undefined) objective = row.text || undefined;
-    else if (row.kind === "heading") section = clip(row.text, UNDER);
-    else if (row.kind === "item") warn("it has no checkbox");
+    else if (row.kind === "heading") section = row.text;
   }
   leave(-1);
   objective ??= source.isInput ? "Checklist" : basename(path, extname(path));

@@ -19,12 +19,22 @@ function strictly(encoding: string, bytes: Buffer): string | undefined {
   }
 }
 
-/** UTF-16 without a mark still has a zero beside each ASCII character. */
+/** UTF-16 without a mark still has a zero beside each ASCII character. A few others, as 一, have one on the other side. */
 function encodingOf(bytes: Buffer): string {
   const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-  const zero = bytes.subarray(0, 200).indexOf(0);
-  const isWide = zero >= 0 && bytes.length % 2 === 0 && bytes[zero + 2] === 0;
-  return marked ?? (isWide ? (zero % 2 === 0 ? "utf-16be" : "utf-16le") : "utf-8");
+  const zeros = (side: number): number => bytes.subarray(0, 4_096).filter((byte, i) => !byte && i % 2 === side).length;
+  const [even, odd] = [zeros(0), zeros(1)];
+  const isWide = bytes.length % 2 === 0 && Math.max(even, odd) > 2 * Math.min(even, odd) + 2;
+  return marked ?? (isWide ? (even > odd ? "utf-16be" : "utf-16le") : "utf-8");
+}
+
+/** Latin, Greek, Cyrillic, Armenian, Hebrew or Arabic. */
+const ONE_SCRIPT = /^(?:[\xa1-\u024f]+|[\u0386-\u03ce]+|[\u0400-\u04ff]+|\p{sc=Armn}+|\p{sc=Hebr}+|\p{scx=Arab}+)$/u;
+
+/** A few Chinese words in GBK, as 状态, are by chance UTF-8 too, in which they read as a jumble of alphabets. */
+function isJumble(bytes: Buffer): boolean {
+  if (bytes.length > 65_536 || bytes.some((byte) => byte > 0xdf || (byte > 0x7f && byte < 0xa1))) return false;
+  return (bytes.toString().match(/[^\0-\xbf]{2,}/g) ?? []).some((word) => !ONE_SCRIPT.test(word));
 }
 
 /** Common Chinese characters are pairs of high bytes. A Western accent stands alone, and would be misread as half of one. */
@@ -37,7 +47,7 @@ function asGbk(bytes: Buffer): string | undefined {
 
 function converted(bytes: Buffer, file: string, warnings: string[]): Buffer {
   const encoding = encodingOf(bytes);
-  const exact = strictly(encoding, bytes);
+  const exact = encoding === "utf-8" && isJumble(bytes) ? undefined : strictly(encoding, bytes);
   const text = exact ?? (encoding === "utf-8" ? asGbk(bytes) : undefined);
   const seen = text ?? new TextDecoder(encoding).decode(bytes);
   const lineOf = (mark: string): number => seen.slice(0, seen.indexOf(mark)).split("\n").length;
@@ -64,7 +74,7 @@ function withLineFeeds(bytes: Buffer): Buffer {
 }
 
 export function decoded(saved: Buffer, file: string, warnings: string[]): TextFile {
-  const bytes = isUtf8(saved) && !saved.includes(0) ? saved : converted(saved, file, warnings);
+  const bytes = isUtf8(saved) && !saved.includes(0) && !isJumble(saved) ? saved : converted(saved, file, warnings);
   const hasMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   return { file, bytes: withLineFeeds(hasMark ? bytes.subarray(3) : bytes) };
 }

@@ -49,7 +49,9 @@ function formatOfFile(source: Source): FormatName | undefined {
   if (/^(backlog\.)?config\.ya?ml$/.test(name)) return "backlog";
   if (isTaskFile(file) && /^(created_date|dependencies):/m.test(head)) return "backlog";
   const isSpec = name === "spec.md" && source.first(dirname(source.path), "tasks.md");
-  return isSpec || isSpecKit(file) ? "speckit" : "markdown";
+  if (isSpec || isSpecKit(file)) return "speckit";
+  // A tool's chatter may stand before its JSON, and only that format's reader names it as the fault.
+  return (!/\.md$/i.test(name) && !/\[[ x]\] /i.test(head) && formatOfJson(name, head)) || "markdown";
 }
 
 /** A checklist beside another tool's files is seldom the backlog, so it counts only when it is alone. */

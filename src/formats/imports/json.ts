@@ -1,8 +1,7 @@
 import { folded } from "../../kernel/attention.ts";
 import { badSource, type Place } from "../../kernel/import/backlog.ts";
 import { quoted } from "../../kernel/text.ts";
-import type { TextFile } from "./decode.ts";
-import { linesOf } from "./decode.ts";
+import { linesOf, type TextFile } from "./decode.ts";
 
 const LINE = Symbol("line");
 const MOST_DEPTH = 200;
@@ -37,7 +36,8 @@ export function wordOf(value: unknown): string {
 
 /** A status or a type, whatever its case and width. */
 export function keywordOf(value: unknown): string {
-  return folded(wordOf(value));
+  const word = wordOf(value);
+  return /[^a-z_-]/.test(word) ? folded(word) : word;
 }
 
 export function textIn(object: Json, key: string, place: Place): string {

@@ -1,8 +1,8 @@
-import { type Place, placed } from "../../kernel/import/backlog.ts";
-import { quoted, some } from "../../kernel/text.ts";
+import type { Place } from "../../kernel/import/backlog.ts";
+import { some } from "../../kernel/text.ts";
 import { headOf, type TextFile } from "./decode.ts";
 import { prioritised } from "./details.ts";
-import { frontMatterOf, rowsOf } from "./outline.ts";
+import { frontMatterOf, leftOut, rowsOf } from "./outline.ts";
 
 export interface LoopxTodo extends Place {
   role: "archive" | "user" | "agent";
@@ -53,12 +53,10 @@ function frontValue(text: string, key: string): string | undefined {
 export function readState(source: TextFile, warnings: string[]): LoopxState {
   const [{ file }, text] = [source, headOf(source)];
   const prose = { objective: [] as string[], nonGoals: [] as string[], nextAction: [] as string[] };
-  const [todos, leftOut] = [[] as LoopxTodo[], new Set<string>()];
+  const [todos, unread] = [[] as LoopxTodo[], new Set<string>()];
   let [heading, section]: [string, (typeof SECTIONS)[number][0] | undefined] = ["", undefined];
   let [open, margin] = [undefined as LoopxTodo | undefined, 0];
   for (const row of rowsOf(source, warnings)) {
-    const warn = (why: string): number =>
-      warnings.push(placed({ file, line: row.line }, `${quoted(row.whole)} is left out: ${why}.`));
     if (row.kind === "heading") {
       const named = SECTIONS.find(([, name]) => name.test(row.text.toLowerCase().replace(/\s+/g, " ")))?.[0];
       if (row.level <= 2 || named) [heading, section] = [row.level === 1 ? "" : row.text, named];
@@ -68,21 +66,22 @@ export function readState(source: TextFile, warnings: string[]): LoopxState {
         const lines = prose[section];
         lines.push(row.kind === "item" || row.indent === 0 ? row.text : `${lines.pop() ?? ""} ${row.text}`.trim());
       } else if (section === undefined) {
-        if (row.kind === "item" && row.box !== undefined) warn("it is not under a todo heading");
-        else if (heading !== "") leftOut.add(heading);
+        if (row.kind === "item" && row.box !== undefined)
+          warnings.push(leftOut(file, row, "it is not under a todo heading"));
+        else if (heading !== "") unread.add(heading);
       } else if (row.kind === "item" && row.box !== undefined) {
         const { title, priority } = prioritised(row.text);
         [open, margin] = [{ file, line: row.line, role: section, box: row.box, title, priority, keys: {} }, row.indent];
         todos.push(open);
       } else if (open && row.indent > margin) open.title += ` ${row.whole}`;
       else {
-        if (row.kind === "item") warn("it has no checkbox");
+        if (row.kind === "item" || row.box !== undefined) warnings.push(leftOut(file, row));
         open = undefined;
       }
     }
     if (open && /^\s*loopx:todo\b/.test(row.comment)) addKeys(open, row.comment);
   }
-  if (leftOut.size > 0) warnings.push(`${file}: These sections are left out: ${some([...leftOut], 20)}.`);
+  if (unread.size > 0) warnings.push(`${file}: These sections are left out: ${some([...unread], 20)}.`);
   const objective = frontValue(text, "objective") || prose.objective.join("\n");
   return {
     status: frontValue(text, "status"),

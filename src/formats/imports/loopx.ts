@@ -16,15 +16,8 @@ import type { Source } from "./source.ts";
 
 const REGISTRY = ".loopx/registry.json";
 const USED = [
-  "id",
-  "status",
-  "repo",
-  "state_file",
-  "authority_sources",
-  "guards",
-  "quota",
-  "coordination",
-  "next_probe",
+  ...["id", "status", "repo", "state_file", "authority_sources", "guards"],
+  ...["quota", "coordination", "next_probe"],
 ];
 const USED_WITHIN = ["registered_agents", "write_scope", "compute", "window_hours", "slot_minutes"];
 const QUOTA = [

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { placed } from "../../kernel/import/backlog.ts";
-import type { TextFile } from "./decode.ts";
-import { headOf, linesOf } from "./decode.ts";
+import { quoted } from "../../kernel/text.ts";
+import { headOf, linesOf, type TextFile } from "./decode.ts";
 
 /**
  * One line of Markdown. People indent and bullet their lists more freely than CommonMark allows, and a parser's tree of
@@ -27,6 +27,9 @@ export interface Row {
 const FRONT_MATTER =
   /^\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)?["']?[\p{L}_][\p{L}\d_ -]*["']?:)([\s\S]*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/u;
 const BULLET = /^(?:[-*+•◦‣⁃▪●○■·・–—−－＊]|\d{1,9}[.)、．）])(?:\s+|(?=\\?[[［【☐☑☒]))/;
+/** What word processors and outlines put before an item. It is a bullet only where a box follows. */
+const ODD_BULLET =
+  /^(?:(?:[-*+] +){2,9}|(?:o|[a-z]{1,4}[.)]|\(?\d[\d.]*\)?|\([a-z]\))\s+|[一二三四五六七八九十]+、\s*|(?![ -~])[\p{So}\p{Sm}\p{Co}§]\ufe0f?\s*)(?=\[[ x]\]\s)/iu;
 const BOX = /^(?:\\?[[［【]\s*([^\s\]］】\\\p{L}\p{N}]|[xXｘＸ])?\ufe0f?\s*\\?[\]］】](?![(:])|([☐☑☒])\ufe0f?)\s*/u;
 const TICKS = "xXｘＸ✓✔√✅☑☒×";
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})/;
@@ -63,14 +66,11 @@ function rowOf(pasted: string, line: number, comment: string, isCode = false): R
   if (isCode) return row;
   if (whole === "" || /^([-*_])[\s*_-]{2,}$/.test(whole)) return { ...row, kind: "blank" };
   const hashes = indent < 4 && /^#{1,6}(?=\s|$|[^\0-\x7f])/.exec(whole)?.[0];
-  if (hashes)
-    return {
-      ...row,
-      kind: "heading",
-      level: hashes.length,
-      text: whole.slice(hashes.length).replace(/\s#+$/, "").trim(),
-    };
-  const bullet = BULLET.exec(whole)?.[0] ?? "";
+  if (hashes) {
+    const text = whole.slice(hashes.length).replace(/\s#+$/, "");
+    return { ...row, kind: "heading", level: hashes.length, text: text.trim() };
+  }
+  const bullet = (ODD_BULLET.exec(whole) ?? BULLET.exec(whole))?.[0] ?? "";
   const [box = "", mark, symbol] = BOX.exec(whole.slice(bullet.length)) ?? [];
   if (bullet !== "" || symbol) row.kind = "item";
   if (box !== "") row.box = TICKS.includes(mark ?? symbol ?? " ") ? "x" : (mark ?? " ");
@@ -141,6 +141,16 @@ export function* rowsOf(source: TextFile, warnings: string[]): Generator<Row> {
     warnings.push(
       placed({ file, line: opened }, "This fence or comment is never closed, so all that follows is left out."),
     );
+}
+
+export function hasBox(text: string): boolean {
+  return /(^|[\s|])\[[ x]\]([\s|]|$)/i.test(text.replace(/`[^`]*`/g, ""));
+}
+
+/** The warning for a row that is not imported. One that looks like work lacks a bullet or a box. */
+export function leftOut(file: string, { line, whole }: Row, why?: string): string {
+  why ??= hasBox(whole) ? "it has no bullet" : "it has no checkbox";
+  return placed({ file, line }, `${quoted(whole)} is left out: ${why}.`);
 }
 
 /** Gathers the lines that belong to an item, as they were laid out under it. */

@@ -3,11 +3,15 @@ import { type Json, objectAt } from "./json.ts";
 
 const MOST_ALIASES = 4;
 
+export function titleQuoted(_line: string, key: string, title: string): string {
+  return key + JSON.stringify(title.trim());
+}
+
 /** What people type by hand and YAML refuses: tabs to indent, a bare `@name`, and a title with a colon in it. */
 function repaired(text: string): string {
   return text
     .replace(/^[\t\u00a0\u3000 ]+/gm, (space) => space.replace(/[\t\u3000]/g, "  ").replaceAll("\u00a0", " "))
-    .replace(/^(title:[ \t]+)([^'"|>\s].*)$/m, (_, key: string, title: string) => key + JSON.stringify(title.trim()))
+    .replace(/^(title:[ \t]+)([^'"|>\s].*)$/m, titleQuoted)
     .replace(/^(?!title:).*@.*$/gm, (row) =>
       row.replace(/(^\s*-\s+|^\w+:\s+|[[,]\s*)(@[^,\]"']*)(?=[,\]]|$)/g, '$1"$2"'),
     );

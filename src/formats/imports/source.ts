@@ -1,13 +1,14 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { badInput, codeOf, messageOf, type PawlError } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { isWithin } from "../../kernel/paths.ts";
 import { checkoutAround } from "../../providers/checkout.ts";
 import type { Env } from "../../providers/environment.ts";
-import { entryAt, isFolder } from "../../providers/files.ts";
+import { isFolder } from "../../providers/files.ts";
 import { readBytes } from "../../providers/read-input.ts";
 import { decoded, type TextFile } from "./decode.ts";
+import { readAhead } from "./read-ahead.ts";
 
 interface Surroundings {
   cwd: string;
@@ -92,17 +93,22 @@ export class Source {
     return isFolder(folder) ? this.attempt(folder, () => readdirSync(this.inside(folder, root))).sort() : [];
   }
 
-  /** `isListed` spares resolving the folders above a name that came from `list`. */
-  read(path: string, root: string, isListed = false): TextFile {
+  read(path: string, root: string): TextFile {
     if (this.own && path === this.path) return this.own;
-    const listed = isListed ? entryAt(path) : undefined;
-    const stats: Stats = listed?.isFile() ? listed : this.attempt(path, () => statSync(path));
+    const stats = this.attempt(path, () => statSync(path));
     if (!stats.isFile()) throw this.unreadable(path, "it is not a regular file.");
     if (stats.size > SIZE.importMiB * 2 ** 20) throw this.tooLarge(path);
-    const real = stats === listed ? path : this.inside(path, root);
-    const file = this.name(path);
+    const real = this.inside(path, root);
     const bytes = this.attempt(path, () => readFileSync(real));
-    return decoded(bytes, file, this.warnings);
+    return decoded(bytes, this.name(path), this.warnings);
+  }
+
+  /** The files that `list` named in a folder, some at a time. */
+  async *readListed(folder: string, names: readonly string[], root: string): AsyncGenerator<TextFile[]> {
+    for await (const some of readAhead(folder, names))
+      yield some.map(([path, bytes]) =>
+        bytes ? decoded(bytes, this.name(path), this.warnings) : this.read(path, root),
+      );
   }
 
   private attempt<T>(path: string, work: () => T): T {

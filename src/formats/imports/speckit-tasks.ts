@@ -1,9 +1,8 @@
 import { type Item, placed } from "../../kernel/import/backlog.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { globFault } from "../../kernel/paths.ts";
-import { quoted } from "../../kernel/text.ts";
 import type { TextFile } from "./decode.ts";
-import { Passage, type Row, rowsOf } from "./outline.ts";
+import { leftOut, Passage, type Row, rowsOf } from "./outline.ts";
 import { storyIn } from "./speckit-spec.ts";
 
 export interface Task extends Item {
@@ -16,6 +15,8 @@ export interface Task extends Item {
 
 export interface Phase {
   heading: string;
+  /** Its heading's, and 0 for a bare line. */
+  level: number;
   story: string | undefined;
   priority: number | undefined;
   /** By their labels: Purpose, Goal, Independent Test and Checkpoint. */
@@ -24,17 +25,23 @@ export interface Phase {
 }
 
 const ID = /^[*`[]*(T\d{3,}[a-z\d]*(?:[.-]\d+)?|TXXX)\b[*`\]]*[:：.]?\s*/i;
-const TAG = /^[*`]*\[(P|US\s?\d+(?:\s*[,/]\s*US\d+)*)\][*`]*\s*/i;
+const TAGS = /^(?:[*`]*\[[^[\]]{1,30}\](?!\()[*`]*\s*){1,9}/;
+const TAG = /[*`]*\[(P|US[\s-]?\d+(?:\s*[,/]\s*US\d+)*)\][*`]*\s*/gi;
 const PHASE = /^\W*(?:final\s+)?phase\b|^\W*第?.{0,3}[阶階]段/i;
+const BARE_PHASE = /^\W*phase \d+\s*[:：—–-]/i;
 const SKIPPED = /dependenc|strateg|\bnotes?\b|parallel|execution order|^format|依[赖賴]|策略|[备備][注註]|[并並]行/i;
 const NOTE =
   /^\*\*[^\w*]{0,4}?(Purpose|Goal|Independent Test|Checkpoint|目[的标標]|[独獨]立[测測][试試]|[检檢]查[点點])[^*]{0,20}\*\*\s*[:：]?\s*(.*)/i;
 const WAITS =
-  /(?<!not |n't |不)(?:depends?\s+on|must\s+run\s+after|依[赖賴][于於]?)((?:[\s:：,，、&+/*`和与與及至到~–—-]|and|through|to|tasks?|completion of|T\d{3,}[a-z\d]*(?:\.\d+)?)+)/gi;
-const PATH = /`([^`\s]+)`|(?:\b(in)\s+)?(?<![\w/.:@-])([\w.@[][\w.@/*[\]-]*)/g;
+  /(?<!not |n't |不)(?:depends?\s+on|must\s+run\s+after|blocked\s+by|(?<=[(（,;]\s?)(?:after|requires|needs|depends|deps|dependenc(?:y|ies))|依[赖賴][于於]?)((?:[\s:：,，、&+/*`和与與及至到~–—-]|and|through|to|tasks?|completion of|T\d{3,}[a-z\d]*(?:\.\d+)?)+)/gi;
+const PATH = /`([^`\s]+)`|(?:\b(in)\s+)?(?<![\w/.:@-])([\w.@[](?:\/\([\w.-]+\)|[\w.@/*[\]-])*)/g;
 
 export function isTaskLine({ kind, box, text }: Row): boolean {
   return kind === "item" && box !== undefined && ID.test(text);
+}
+
+export function isTagged({ text }: Row): boolean {
+  return text.replace(ID, "").search(TAG) === 0;
 }
 
 /** A word is a path if it is a file in a folder, or if it is set off as one and looks like a file or a folder. */
@@ -43,7 +50,7 @@ function pathsIn(text: string): string[] {
   for (const [, ticked, isAfterIn, bare = ""] of text.slice(0, SIZE.objective).matchAll(PATH)) {
     const path = ticked ?? bare.replace(/\.+$/, "");
     const isFile = /[^/.]{2}\.[a-z][a-z\d]{0,5}$|\/[^/]*\.[a-z][a-z\d]{0,5}$|^\.[a-z][\w.]+$/.test(path);
-    const isPath = ticked || isAfterIn ? isFile || path.includes("/") : isFile && path.includes("/");
+    const isPath = ticked || isAfterIn ? isFile || /^(?![A-Z/]+$).*\//.test(path) : isFile && path.includes("/");
     if (isPath && !/:|^[!@]/.test(path) && path.length <= SIZE.path && !globFault(path)) paths.add(path);
   }
   return [...paths].slice(0, SIZE.list);
@@ -62,14 +69,17 @@ export function dependenciesIn(text: string, keys: readonly string[], places: Re
   ).flat(2);
 }
 
-function taskOf(row: Row, file: string, phase: Phase, isAfterBarrier: boolean, warn: (sentence: string) => void): Task {
+function taskOf(row: Row, file: string, phase: Phase, isAfterBarrier: boolean, warnings: string[]): Task {
+  const warn = (sentence: string): number => warnings.push(placed({ file, line: row.line }, sentence));
   const [label = "", id] = ID.exec(row.text) ?? [];
-  let [title, isParallel, story] = [row.text.slice(label.length), false, phase.story];
-  for (let tag = TAG.exec(title); tag; tag = TAG.exec(title)) {
-    title = title.slice(tag[0].length);
-    isParallel ||= /^p$/i.test(tag[1] ?? "");
-    story = storyIn(tag[1] ?? "").story ?? story;
-  }
+  let [isParallel, story] = [false, phase.story];
+  const title = row.text.slice(label.length).replace(TAGS, (tags) =>
+    tags.replace(TAG, (_, tag: string) => {
+      isParallel ||= /^p$/i.test(tag);
+      story = storyIn(tag).story ?? story;
+      return "";
+    }),
+  );
   const key = id?.toUpperCase() === "TXXX" ? undefined : id?.toUpperCase();
   if (key === undefined)
     warn(
@@ -80,46 +90,63 @@ function taskOf(row: Row, file: string, phase: Phase, isAfterBarrier: boolean, w
   return { key, file, line: row.line, title, detail: "", status, isParallel, isAfterBarrier, story, paths };
 }
 
-function phaseOf(heading: string): Phase {
-  return { heading, ...storyIn(heading), notes: {}, tasks: [] };
+function phaseOf(heading: string, level: number): Phase {
+  return { heading, level, ...storyIn(heading), notes: {}, tasks: [] };
+}
+
+/** A phase is a level-2 heading. Files that have none use another level, or a bare line. */
+function startsPhase({ kind, level, text }: Row, phase: Phase, isSkipped: boolean): boolean {
+  if (kind === "text") return phase.level === 0 && BARE_PHASE.test(text);
+  if (level === 1) return BARE_PHASE.test(text);
+  return (
+    level === 2 || (level === 3 && !isSkipped && PHASE.test(text) && (phase.level === 3 || !PHASE.test(phase.heading)))
+  );
 }
 
 /** The title of a `tasks.md`, and its phases in the order of the file. */
 export function readTasks(source: TextFile, warnings: string[]): { title: string | undefined; phases: Phase[] } {
   const { file } = source;
-  let [title, phase, isSkipped, isAfterBarrier] = [undefined as string | undefined, phaseOf(""), false, false];
+  let [title, phase, isSkipped, isAfterBarrier] = [undefined as string | undefined, phaseOf("", 0), false, false];
   let open: { task: Task; indent: number; passage: Passage } | undefined;
-  let note: string | undefined;
-  const phases = [phase];
+  let [note, isListDue, lastLine] = [undefined as string | undefined, false, 0];
+  const [phases, unboxed] = [[phase], new Map<string, Row>()];
   for (const row of rowsOf(source, warnings)) {
     if (row.kind === "blank" || row.whole === "") continue;
-    const warn = (sentence: string): void => void warnings.push(placed({ file, line: row.line }, sentence));
-    const isTask = isTaskLine(row);
-    if (open && row.indent > open.indent + Number(row.kind === "item") && !isTask) {
+    const [isTask, isPhase] = [isTaskLine(row), startsPhase(row, phase, isSkipped)];
+    const isProse = row.kind === "text" && row.box === undefined && !isPhase && !row.text.startsWith("**");
+    const isWrapped = isProse && row.line === lastLine + 1;
+    lastLine = row.line;
+    if (open && !isTask && (isWrapped || row.indent > open.indent + Number(row.kind === "item"))) {
       open.passage.add(row);
       open.task.detail = open.passage.text;
       continue;
     }
     const [, label, text = ""] = (row.kind !== "code" && NOTE.exec(row.text)) || [];
-    // A label that stands alone, or leads up to a colon, is followed by its list.
-    if (note && row.kind === "item" && row.box === undefined) phase.notes[note] += ` ${row.text};`;
-    else note = label && /(^|[:：])$/.test(text) ? label : undefined;
     if (label) phase.notes[label] = `${phase.notes[label] ?? ""} ${text}`.trim();
+    // A label that stands alone, or leads up to a colon, is followed by its list.
+    if (label) [note, isListDue] = [label, /(^|[:：])$/.test(text)];
+    else if (note && isListDue && row.kind === "item" && row.box === undefined) phase.notes[note] += ` ${row.text};`;
+    else if (note && isWrapped) phase.notes[note] += ` ${row.text}`;
+    else note = undefined;
     open = undefined;
-    if (row.level === 1) title = /^\W*Tasks\s*[:：]\s*(.+)/i.exec(row.text)?.[1] ?? title ?? row.text;
-    else if (row.level === 2 || (row.level === 3 && !isSkipped && PHASE.test(row.text) && !PHASE.test(phase.heading))) {
-      phase = phaseOf(row.text);
+    const id = row.kind === "code" || isSkipped ? undefined : ID.exec(row.text.replace(/^\|\s*/, ""))?.[1];
+    if (id && !isTask) unboxed.set(id.toUpperCase(), row);
+    if (isPhase) {
+      phase = phaseOf(row.text.replaceAll("**", ""), row.level);
       isSkipped = (!PHASE.test(row.text) && !phase.story && SKIPPED.test(row.text)) || /^\W*parallel/i.test(row.text);
       if (!isSkipped) phases.push(phase);
-    } else if (row.level > 2) isAfterBarrier ||= row.level === 3;
+    } else if (row.level === 1) title = /^\W*Tasks\s*[:：]\s*(.+)/i.exec(row.text)?.[1] ?? title ?? row.text;
+    else if (row.level > 2) isAfterBarrier ||= row.level <= Math.max(3, phase.level + 1);
     else if (row.kind !== "item" || row.box === undefined) continue;
     else if (isSkipped || !(isTask || PHASE.test(phase.heading)))
-      warn(`${quoted(row.whole)} is left out: it is not a task of a phase.`);
+      warnings.push(leftOut(file, row, "it is not a task of a phase"));
     else {
-      open = { task: taskOf(row, file, phase, isAfterBarrier, warn), indent: row.indent, passage: new Passage() };
-      phase.tasks.push(open.task);
-      isAfterBarrier = false;
+      const task = taskOf(row, file, phase, isAfterBarrier, warnings);
+      [open, isAfterBarrier] = [{ task, indent: row.indent, passage: new Passage() }, false];
+      phase.tasks.push(task);
     }
   }
+  for (const { tasks } of phases) for (const { key = "" } of tasks) unboxed.delete(key);
+  for (const row of unboxed.values()) warnings.push(leftOut(file, row));
   return { title, phases: phases.filter(({ tasks }) => tasks.length > 0) };
 }

@@ -12,19 +12,19 @@ import { rowsOf } from "./outline.ts";
 import type { Source } from "./source.ts";
 import { inferOrder } from "./speckit-order.ts";
 import { type FeatureSpec, readSpec, type Unclear, unclearIn } from "./speckit-spec.ts";
-import { dependenciesIn, isTaskLine, type Phase, readTasks, type Task } from "./speckit-tasks.ts";
+import { dependenciesIn, isTagged, isTaskLine, type Phase, readTasks, type Task } from "./speckit-tasks.ts";
 
-const CITED = /\b(?:(?:FR|SC)-\d+[a-z]?|US\d+\/AC\d+)\b/g;
+const CITED = /\b(?:(?:N?FR|SC)-\d+[a-z]?|US\d+\/AC\d+)\b/g;
 
 /** A gate over more todos than this holds the goal, since answering it reads each one. */
 const MOST_HELD = 1_000;
 
-/** A checklist may be called "Tasks:" or number its items, and only Spec Kit does both. */
+/** A checklist may be called "Tasks:" or number its items, and only Spec Kit does both, or tags them too. */
 export function isSpecKit(file: TextFile): boolean {
   let isHeaded = false;
   for (const row of /\bT(\d{3}|XXX)/.test(headOf(file)) ? rowsOf(file, []) : []) {
     isHeaded ||= row.kind === "heading" && /^\W*(Tasks\s*[:：]|Phase\b)|[阶階]段/i.test(row.text);
-    if (isHeaded && isTaskLine(row)) return true;
+    if (isTaskLine(row) && (isHeaded || isTagged(row))) return true;
   }
   return false;
 }

@@ -18,7 +18,7 @@ export function findTaskMaster(source: Source): string | undefined {
   return source.first(source.path, ".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json");
 }
 
-/** A subtask's bare number is a sibling's, or failing that a task's. */
+/** A subtask's bare number is a sibling's, or failing that a task's. Its own task waits for it, so that one is no dependency. */
 function dependenciesOf(
   task: Json,
   item: Item,
@@ -26,13 +26,14 @@ function dependenciesOf(
   siblings: Set<string>,
   warn: (sentence: string) => void,
 ): string[] {
-  return listIn(task, "dependencies", item).map((given) => {
+  return listIn(task, "dependencies", item).flatMap((given) => {
     const id = wordOf(given);
     if (id === "") throw badSource(item, `The dependency ${quoted(given)} is not an id.`);
     if (parent === undefined || id.includes(".")) return id;
     const meant = siblings.has(id) && `${parent}.${id}` !== item.key ? `${parent}.${id}` : id;
-    warn(`The dependency ${id} of subtask ${item.key} is ambiguous, and is read as ${meant}.`);
-    return meant;
+    if (meant === parent) warn(`The dependency ${id} of subtask ${item.key} is its own task, and is left out.`);
+    else warn(`The dependency ${id} of subtask ${item.key} is ambiguous, and is read as ${meant}.`);
+    return meant === parent ? [] : meant;
   });
 }
 
@@ -65,7 +66,7 @@ function addTasks(tasks: unknown[], around: Place, parent: Item | undefined, ite
       after: undefined,
     };
     if (isOrphan) warn(`Subtask ${key} is cancelled with its task.`);
-    item.after = dependenciesOf(task, item, parent?.key, siblings, warn);
+    item.after = dependenciesOf(task, item, parent?.key, siblings, warn).slice();
     items.push(item);
     addTasks(listIn(task, "subtasks", place), place, item, items, warnings);
   }
