@@ -26,9 +26,9 @@ export function recordImport({ db, now }: Reader, { id, project }: Goal, record:
 
 /** Every todo of a goal, a batch at a time, so that only what an import needs is in memory. */
 export async function knownTodos(reader: Reader, goalId: string): Promise<Map<string, Known>> {
-  const rows = await reader.db.selectFrom("todos").select("id").where("goal_id", "=", goalId).execute();
+  const all = reader.db.selectFrom("todos").select("id").where("goal_id", "=", goalId);
   const known = new Map<string, Known>();
-  for (const batch of inBatches(rows.map(({ id }) => id)))
+  for (const batch of inBatches((await all.execute()).map(({ id }) => id)))
     for (const todo of await reader.rows("todo", batch)) known.set(todo.id, knownOf(todo));
   return known;
 }

@@ -34,8 +34,8 @@ export function isUnfinished(node: Node): boolean {
   return statusOf(node) !== "done" && statusOf(node) !== "cancelled";
 }
 
-function nameOf({ item, known }: Node): string {
-  return item?.key ?? quoted((item ?? known)?.title, 40);
+function nameOf({ id, item }: Node): string {
+  return item ? (item.key ?? quoted(item.title, 40)) : id;
 }
 
 /** The parts of work that was put aside must not go ahead without it. */
@@ -135,7 +135,7 @@ export function graphOf(
   return graph;
 }
 
-/** What has ended waits for nothing, so it is in no cycle. */
+/** What has ended waits for nothing, so it is in no cycle. Any other cycle has a new todo in it. */
 function requireNoCycle(byId: ReadonlyMap<string, Node>, warnings: string[]): void {
   const ended = new Map<Node, Node[]>();
   for (const node of byId.values()) {
@@ -143,7 +143,8 @@ function requireNoCycle(byId: ReadonlyMap<string, Node>, warnings: string[]): vo
     ended.set(node, node.waits);
     node.waits = [];
   }
-  const cycle = breakCycles(byId.values(), (node, other) => {
+  const fresh = [...byId.values()].filter(({ known }) => !known);
+  const cycle = breakCycles(fresh, (node, other) => {
     const sentence = `${nameOf(node)} does not wait for ${nameOf(other)}, since that would make a cycle.`;
     warnings.push(node.item ? placed(node.item, sentence) : sentence);
   });

@@ -4,15 +4,19 @@ import { clip, oneLine, quoted } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { type Item, placed } from "./backlog.ts";
 
-/** As much of a stored todo as an import needs. Its details are only compared, so a checksum stands for them. */
-export type Known = Pick<Todo, "title" | "status" | "priority" | "after" | "waitsOn"> & { details: number };
+/** A todo's words are only compared, so checksums stand for them. */
+interface Likeness extends Pick<Todo, "status"> {
+  title: number;
+  details: number;
+}
+
+/** As much of a stored todo as an import needs. */
+export type Known = Likeness & Pick<Todo, "priority" | "after" | "waitsOn">;
 
 /** The id of a goal's row for a key. It is the same at every import. */
 export type IdOf = (kind: "todo" | "gate" | "turn", key: string, twin?: number) => string;
 
 type Worded = Pick<Todo, "title" | "expectedOutput">;
-
-type Likeness = Pick<Known, "title" | "details" | "status">;
 
 /** A title that is too long is kept whole in the details. */
 export function wordsOf(item: Pick<Item, "title" | "detail">): Worded {
@@ -21,11 +25,14 @@ export function wordsOf(item: Pick<Item, "title" | "detail">): Worded {
   return { title: clip(title, SIZE.title), expectedOutput: clip(detail, SIZE.detail) || null };
 }
 
+function checksum(text: string): number {
+  let sum = text.length;
+  for (let i = 0; i < text.length; i++) sum = Math.imul(sum ^ text.charCodeAt(i), 0x01000193);
+  return sum;
+}
+
 export function likenessOf({ title, expectedOutput }: Worded, status: Todo["status"]): Likeness {
-  const text = expectedOutput ?? "";
-  let details = 0;
-  for (let i = 0; i < text.length; i++) details = Math.imul(details ^ text.charCodeAt(i), 0x01000193);
-  return { title, details, status };
+  return { title: checksum(title), details: checksum(expectedOutput ?? ""), status };
 }
 
 export function knownOf(todo: Todo): Known {
@@ -42,7 +49,7 @@ export function titleKey({ title }: Item): string {
 const LIKENESSES: ((todo: Likeness) => string)[] = [
   ({ title, details, status }): string => `${status === "done"} ${details} ${title}`,
   ({ title, details }): string => `${details} ${title}`,
-  ({ title }): string => title,
+  ({ title }): string => `${title}`,
   (): string => "",
 ];
 
@@ -75,21 +82,27 @@ export function identify(
   idOf: IdOf,
   warnings: string[],
 ): Map<Item, string> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) append(groups, item.key ?? titleKey(item), item);
-  const paired = new Map<Item, string>();
-  for (const [key, group] of groups) {
-    const twins = group.length > 1 ? withoutRepeats(group, warnings) : group;
+  // Nearly every key has one item, and a list for each would take more memory than the map.
+  const [firsts, groups] = [new Map<string, Item>(), new Map<string, Item[]>()];
+  for (const item of items) {
+    const key = item.key ?? titleKey(item);
+    if (firsts.has(key)) append(groups, key, item);
+    else firsts.set(key, item);
+  }
+  const [paired, taken] = [new Map<Item, string>(), new Set<string>()];
+  for (const [key, only] of firsts) {
+    const others = groups.get(key);
+    const twins = others ? withoutRepeats([only, ...others], warnings) : [only];
     const ids = twins.map((_, twin) => idOf("todo", key, twin));
     while (known.has(ids.at(-1) ?? "")) ids.push(idOf("todo", key, ids.length));
-    const [[only], [first = ""]] = [twins, ids];
-    if (!only || twins.length > 1 || ids.length > 2) pairTwins(twins, ids, known, paired);
+    const [first = ""] = ids;
+    if (twins.length > 1 || ids.length > 2) pairTwins(twins, ids, known, paired);
     else if (known.size === 0 || known.has(first) || only.key === undefined) paired.set(only, first);
     else {
       // A tool may give an id to an item that was written by hand, and imported without one.
       const former = idOf("todo", titleKey(only), 0);
-      const isFormer = known.has(former) && !groups.has(titleKey(only));
-      if (isFormer) groups.set(titleKey(only), []);
+      const isFormer = known.has(former) && !firsts.has(titleKey(only)) && !taken.has(former);
+      if (isFormer) taken.add(former);
       paired.set(only, isFormer ? former : first);
     }
   }
