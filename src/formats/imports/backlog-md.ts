@@ -63,7 +63,8 @@ export async function readBacklogMd(source: Source, path: string): Promise<Backl
   const tasks = isOne ? tasksOf([source.file], basename(dirname(path)) === "completed", project) : [];
   // A task that a merge left in both folders counts as completed.
   for (const name of ["completed", "tasks"]) {
-    const names = namesIn(name);
+    // Shorter ids first is nearly the order of their numbers, which leaves little to sort.
+    const names = namesIn(name).sort((a, b) => a.indexOf(" ") - b.indexOf(" "));
     for (const other of names) if (!isMarkdown(other)) leaveOut(source.name(join(folder, name, other)));
     for await (const read of source.readListed(join(folder, name), names.filter(isMarkdown), root)) {
       const files = read.filter((file) => {

@@ -54,10 +54,7 @@ function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boo
   const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
 
   const keys = (ids: unknown): string[] =>
-    String(ids ?? "")
-      .split(",")
-      .filter((id) => id.trim() !== "")
-      .map((id) => keyOf(id, project));
+    (String(ids ?? "").match(/[^,\s][^,]*/g) ?? []).map((id) => keyOf(id, project));
   const word = keywordOf(task.status);
   const given = statusOf(word, project);
   const status = given === "cancelled" ? given : isCompleted ? "done" : given;
@@ -68,9 +65,7 @@ function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boo
     warn(`${key} is done, though some of its criteria are not ticked.`);
   const body = parts.body
     .replace(MARKERS, "")
-    .split("\n")
-    .map((row) => row.trimEnd())
-    .join("\n")
+    .replace(/(?<![^\S\n])[^\S\n]+(?=\n)/g, "")
     .replace(/\n{3,}/g, "\n\n");
   const isPlain = status === "done" || word === project.statuses[0];
   const item: Item = {

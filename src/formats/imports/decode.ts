@@ -1,4 +1,4 @@
-import { isUtf8 } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { badSource } from "../../kernel/import/backlog.ts";
 
 /** A file as UTF-8, whatever it was saved as. Its text takes up to twice the memory, so it is made only on demand. */
@@ -33,7 +33,8 @@ const ONE_SCRIPT = /^(?:[\xa1-\u024f]+|[\u0386-\u03ce]+|[\u0400-\u04ff]+|\p{sc=A
 
 /** A few Chinese words in GBK, as 状态, are by chance UTF-8 too, in which they read as a jumble of alphabets. */
 function isJumble(bytes: Buffer): boolean {
-  if (bytes.length > 65_536 || bytes.some((byte) => byte > 0xdf || (byte > 0x7f && byte < 0xa1))) return false;
+  if (bytes.length > 65_536 || isAscii(bytes)) return false;
+  if (bytes.some((byte) => byte > 0xdf || (byte > 0x7f && byte < 0xa1))) return false;
   return (bytes.toString().match(/[^\0-\xbf]{2,}/g) ?? []).some((word) => !ONE_SCRIPT.test(word));
 }
 

@@ -37,7 +37,7 @@ export function wordOf(value: unknown): string {
 /** A status or a type, whatever its case and width. */
 export function keywordOf(value: unknown): string {
   const word = wordOf(value);
-  return /[^a-z_-]/.test(word) ? folded(word) : word;
+  return /[^ -~]| {2}/.test(word) ? folded(word) : word.toLowerCase();
 }
 
 export function textIn(object: Json, key: string, place: Place): string {
