@@ -57,7 +57,13 @@ function writeCache(file: string, script: Script): void {
 const LOADED_ON_USE = ["node:child_process", "node:crypto", "node:timers/promises"];
 
 function requireLazily(id: string): unknown {
-  return LOADED_ON_USE.includes(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
+  if (!LOADED_ON_USE.includes(id)) return require(id);
+  let loaded: Record<string | symbol, unknown> | undefined;
+  const get = (_: object, name: string | symbol): unknown => {
+    loaded ??= require(id);
+    return loaded?.[name];
+  };
+  return new Proxy({}, { get });
 }
 
 /** Left alone, V8 lets a runner's young generation grow to 32 MB, and its old one to four times what is in use. */
