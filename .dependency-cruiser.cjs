@@ -2,7 +2,7 @@
 const LAYERS = [
   ["cli/", "index\\.ts$", "attention\\.ts$"],
   ["table\\.ts$"],
-  ["runner/", "mcp/", "hooks/"],
+  ["runner/", "mcp/", "hooks/", "server/"],
   ["operations/"],
   ["verify/"],
   ["store/", "views/", "hosts/", "channels/", "formats/", "capabilities/"],
@@ -36,6 +36,18 @@ module.exports = {
           "^node_modules/(picomatch|croner|stemmer|fastest-levenshtein|fast-string-(truncated-)?width|fast-wrap-ansi)/",
         ],
       },
+    },
+    {
+      name: "nothing-needs-the-page",
+      severity: "error",
+      from: { path: "^src/" },
+      to: { path: "^web/" },
+    },
+    {
+      name: "the-page-runs-only-pure-code",
+      severity: "error",
+      from: { path: "^web/" },
+      to: { path: "^src/", pathNot: inAny(["kernel/", "views/"]), dependencyTypesNot: ["type-only"] },
     },
     {
       name: "no-cycles",

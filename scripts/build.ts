@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { type BuildOptions, build, type Plugin, type PluginBuild } from "esbuild";
+import { buildWeb } from "./build-web.ts";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
@@ -16,7 +17,7 @@ const CHUNKS = {
 /** Few commands need these, and every command would pay for reading them. */
 const LOADED_ON_USE = [
   ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
-  ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "markdown-it"],
+  ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "hono", "@hono/node-server", "diff"],
 ];
 
 /** The commands that agents call on every tick, each with its module in the table. */
@@ -92,6 +93,6 @@ async function buildLibrary(): Promise<void> {
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-await Promise.all([buildCli(), buildChunks(), buildLibrary()]);
+await Promise.all([buildCli(), buildChunks(), buildLibrary(), buildWeb()]);
 // The catalogue is read from beside the code that asks for it, so that English pays nothing for it.
 for (const folder of ["dist", "dist/lib/operations"]) copyFileSync("src/operations/zh.json", `${folder}/zh.json`);

@@ -114,6 +114,7 @@ export const OPERATIONS = {
   history: entry("history", () => import("./operations/history.ts").then((module) => module.history)),
   turnShow: entry("turn show", () => import("./operations/turn-show.ts").then((module) => module.turnShow)),
   goalReceipt: entry("goal receipt", () => import("./operations/goal/receipt.ts").then((module) => module.goalReceipt)),
+  report: entry("report", () => import("./operations/report.ts").then((module) => module.report)),
   verify: entry("verify", () => import("./operations/verify.ts").then((module) => module.verify)),
   check: entry("check", () => import("./operations/check.ts").then((module) => module.check)),
   cost: entry("cost", () => import("./operations/cost.ts").then((module) => module.cost)),
@@ -137,14 +138,15 @@ export const OPERATIONS = {
   doctor: entry("doctor", () => import("./operations/doctor.ts").then((module) => module.doctor)),
 };
 
-/** Commands that a host starts and speaks to. They are surfaces themselves, so the library has none of them. */
-const FOR_HOSTS = {
+/** Commands that a browser or a host speaks to. They are surfaces themselves, so the library has none of them. */
+const SURFACES = {
+  dashboard: entry("dashboard", () => import("./server/dashboard.ts").then((module) => module.dashboard)),
   mcp: entry("mcp", () => import("./mcp/mcp.ts").then((module) => module.mcp)),
   hook: entry("hook", () => import("./hooks/hook.ts").then((module) => module.hook)),
 };
 
-export const ENTRIES = Object.entries({ ...OPERATIONS, ...FOR_HOSTS }) as [name: string, entry: Entry][];
+export const ENTRIES = Object.entries({ ...OPERATIONS, ...SURFACES }) as [name: string, entry: Entry][];
 
-function everyEntry(): Entry[] {
+export function everyEntry(): Entry[] {
   return ENTRIES.map(([, entry]) => entry);
 }

@@ -1,6 +1,6 @@
 import { badInput, type PawlError } from "../kernel/errors.ts";
 import { didYouMean, quoted } from "../kernel/text.ts";
-import { ENTRIES, type Entry } from "../table.ts";
+import { ENTRIES, type Entry, everyEntry } from "../table.ts";
 
 /** Global flags whose next word is their value, and so is no verb. */
 const TAKE_A_VALUE = [
@@ -27,7 +27,7 @@ export interface Found {
 }
 
 export function verbsOf(group: string): Entry[] {
-  return ENTRIES.map(([, entry]) => entry).filter(({ verb }) => verb.startsWith(`${group} `));
+  return everyEntry().filter(({ verb }) => verb.startsWith(`${group} `));
 }
 
 /** The places of the leading words, among global flags that may stand before and between them. */

@@ -1,18 +1,18 @@
 import { buildCommand } from "../operations/command-line.ts";
 import { infoOf } from "../operations/fields.ts";
 import type { Operation } from "../operations/operation.ts";
-import { ENTRIES, type Entry } from "../table.ts";
+import { type Entry, everyEntry } from "../table.ts";
 import { columns, lines } from "../views/layout.ts";
 import { verbsOf } from "./find-verb.ts";
 
-const FIRST = ["run", "evolve", "status", "inbox", "digest", "goal diff", "goal land"];
+const FIRST = ["run", "evolve", "status", "inbox", "dashboard", "digest", "goal diff", "goal land"];
 
 async function summaries(entries: readonly Entry[]): Promise<string[]> {
   return columns(await Promise.all(entries.map(async ({ verb, load }) => [verb, (await load()).summary])), "  ");
 }
 
 export async function generalHelp(): Promise<string> {
-  const entries = ENTRIES.map(([, entry]) => entry);
+  const entries = everyEntry();
   const groups = new Map<string, string[]>();
   for (const { verb } of entries.filter(({ verb }) => verb.includes(" "))) {
     const [group = "", word = ""] = verb.split(" ");

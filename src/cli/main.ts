@@ -40,7 +40,9 @@ async function runVerb(
   if (help || wantsHelp) return say(json, "help", await (await import("./help.ts")).commandHelp(verb, operation));
 
   const session = new Session("cli", resolve(folder ?? "."), process.env);
-  const call = (options: CallOptions): Promise<object> => session.call(verb, operation, input, options);
+  const verbatim = (output: object): void => printVerbatim(json ? safeJson(output) : operation.text(output, session.t));
+  const call = (options: CallOptions): Promise<object> =>
+    session.call(verb, operation, input, { ...options, announce: verbatim });
   const isForProgram = json || operation.ownsOutput || (input.format ?? "text") !== "text";
   // What streams to stdout leaves nothing to clean up, so a signal may just end it.
   const streams = operation.verbatim && input.output === undefined;
@@ -53,7 +55,7 @@ async function runVerb(
       verb === "inbox" && !json && !input.all && !input.limit && isAtTerminal() && session.isOwnersOwn(input);
     const cards = isGuided ? (output as Inbox).cards : [];
     if (cards.length > 0) await new (await import("./guide.ts")).Guide(session).walk(cards, input.goal);
-    else if (operation.verbatim) printVerbatim(json ? safeJson(output) : operation.text(output, session.t));
+    else if (operation.verbatim) verbatim(output);
     else if (json) printJson(output);
     else printText("stdout", operation.text(output, session.t));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;

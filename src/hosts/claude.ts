@@ -31,6 +31,7 @@ export const claude: Host = {
   reportsCost: true,
   answersInFile: false,
   hasTools: true,
+  activitiesIn: (line: string): string[] => new ClaudeEvents(0, false).take(line, 0),
   async run(job: HostJob): Promise<HostReport> {
     const events = new ClaudeEvents(Date.now(), job.budgetUsd !== null);
     const launched = await launch(job, {

@@ -80,6 +80,7 @@ export const codex: Host = {
   reportsCost: false,
   answersInFile: false,
   hasTools: true,
+  activitiesIn: (line: string): string[] => new CodexEvents(0, undefined).take(line, 0),
   async run(job: HostJob): Promise<HostReport> {
     const schemaFile = join(job.folder, "schema.json");
     writeFileSync(schemaFile, job.schema ? bareSchema(job.schema) : answerSchema(true, job.moreKeys));

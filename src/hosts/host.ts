@@ -42,5 +42,7 @@ export interface Host {
   answersInFile: boolean;
   /** Whether it can read and change files. One that cannot only drafts and verifies, from its prompt alone. */
   hasTools: boolean;
+  /** For a host that prints events: what a line of its log says that the agent did. */
+  activitiesIn?(line: string): string[];
   run(job: HostJob): Promise<HostReport>;
 }

@@ -76,7 +76,7 @@ export interface Caller {
   /** An agent that descends from the runner may have no name. */
   agent: string | null;
   /** `dialog` is a host's own question dialog, whose answer no model has touched. */
-  surface: "cli" | "library" | "mcp" | "hook" | "dialog";
+  surface: "cli" | "library" | "mcp" | "hook" | "dialog" | "dashboard";
 }
 
 export interface GoalEvent {

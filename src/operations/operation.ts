@@ -18,7 +18,7 @@ export interface Operation<Shape extends Fields = Fields, Output extends object 
   storeless?: true;
   /** It starts processes, which a signal must be given time to stop. */
   stoppable?: true;
-  /** It speaks another program's protocol, so the command line adds nothing to its standard output. */
+  /** It speaks another program's protocol, or announces its answer, so the command line prints nothing when it ends. */
   ownsOutput?: true;
   /** Its output is a file's content, so the command line neither masks nor wraps it. */
   verbatim?: true;

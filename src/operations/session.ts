@@ -21,7 +21,7 @@ import type { Fields, Operation } from "./operation.ts";
 import { isRequestable } from "./request/requestable.ts";
 import { write } from "./write.ts";
 
-export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm" | "print">> & {
+export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm" | "print" | "announce" | "seen">> & {
   choose?: ((card: Card, t: Translator) => Promise<string | undefined>) | undefined;
 };
 
@@ -87,6 +87,7 @@ export class Session {
       signal: options.signal,
       report: options.report ?? ((): void => undefined),
       print: options.print,
+      announce: options.announce,
       consumer,
       t: this.t,
       confirm: consumer === "ai" ? undefined : options.confirm,
@@ -112,7 +113,7 @@ export class Session {
     if (first) return { ok: true, ...first.answer };
 
     for (const id of expired) await write(context, id, () => undefined);
-    const run = (): Promise<object> => operation.run(context, input);
+    const run = (): Promise<object> => operation.run({ ...context, seen: options.seen }, input);
     const running = operation.stoppable ? whilePresent(bare.home, verb, store.engine.location, run) : run();
     const output = await running.catch(async (error: unknown) => {
       // A repeat that ran beside the first call is refused by what that call has just done.

@@ -2,6 +2,7 @@ import type { Transition } from "../kernel/decide.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import { endExpiredTurns } from "../kernel/transitions/leases.ts";
 import { settle } from "../kernel/transitions/settle.ts";
+import type { Key } from "../store/keys.ts";
 import type { Written } from "../store/store.ts";
 import type { Context } from "./context.ts";
 import { writeViews } from "./write-views.ts";
@@ -25,16 +26,24 @@ export function look<Answer>(context: Context, goalId: string, transition: Trans
   return context.store.consider(goalId, context.caller, afterExpiry(transition));
 }
 
-/** A write on the way to an operation's answer. */
-export async function write<Answer>(context: Context, goalId: string, transition: Transition<Answer>): Promise<Answer> {
-  return withViews(context, await context.store.write(goalId, context.caller, afterExpiry(transition)));
-}
-
-/** The write whose answer is the operation's. It carries the caller's key, so that the two commit together. */
-export async function commit<Answer>(
+async function save<Answer>(
   context: Context,
   goalId: string,
   transition: Transition<Answer>,
+  key?: Key,
 ): Promise<Answer> {
-  return withViews(context, await context.store.write(goalId, context.caller, afterExpiry(transition), context.key));
+  const { store, caller, seen } = context;
+  const put = (whole: Transition<Answer>): Promise<Written<Answer>> =>
+    store.write(goalId, caller, afterExpiry(whole), key);
+  return withViews(context, await (seen ? seen.guarding(transition, put) : put(transition)));
+}
+
+/** A write on the way to an operation's answer. */
+export function write<Answer>(context: Context, goalId: string, transition: Transition<Answer>): Promise<Answer> {
+  return save(context, goalId, transition);
+}
+
+/** The write whose answer is the operation's. It carries the caller's key, so that the two commit together. */
+export function commit<Answer>(context: Context, goalId: string, transition: Transition<Answer>): Promise<Answer> {
+  return save(context, goalId, transition, context.key);
 }

@@ -84,3 +84,16 @@ export function quicklyMasked<T>(value: T, env: Env): T {
   // A patch may be applied, so a guess must not alter it.
   return maskedDeep(value, (text) => (text.startsWith("diff --git ") ? sureSecrets(text) : find(text)));
 }
+
+/** Masks lines as one text, so that a key which takes several is found, and leaves each in its place. */
+export function maskedLines(lines: readonly string[], find: Finder): string[] {
+  const text = lines.join("\n");
+  const byLine = find(text).flatMap(({ start, end, ...span }) =>
+    Array.from(text.slice(start, end).matchAll(/[^\n]+/g), ({ 0: part, index }) => ({
+      ...span,
+      start: start + index,
+      end: start + index + part.length,
+    })),
+  );
+  return byLine.length === 0 ? [...lines] : withMasks(text, byLine).split("\n");
+}

@@ -7,7 +7,7 @@ import { quotaWindow, setAside } from "../kernel/quota-window.ts";
 import { checksOf } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import type { ChosenHost } from "../operations/choose-host.ts";
-import { turnFolderOf } from "../operations/turn-folder.ts";
+import { BRIEF_FILE, turnFolderOf } from "../operations/turn-folder.ts";
 import { look } from "../operations/write.ts";
 import { privateFolder } from "../providers/data-folder.ts";
 import { childEnv } from "../providers/environment.ts";
@@ -47,7 +47,7 @@ export async function runHost(
     spentUsd: quotaWindow(state).spent.costUsd + setAside(state, turn.id).costUsd,
   }));
   const folder = privateFolder(turnFolderOf(context.home, turn.id));
-  const [briefFile, fullFile] = [join(folder, "brief.json"), join(folder, "brief.md")];
+  const [briefFile, fullFile] = [join(folder, "brief.json"), join(folder, BRIEF_FILE)];
   const errand = goal.capability ? await errandOf(context, turn) : undefined;
   const told = await errand?.brief();
   const briefing = await briefingOf(context, host, { goal, turn, todo, pending, errand: told }, fullFile);

@@ -18,6 +18,8 @@ export interface Engine {
   locksRows: boolean;
   transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T>;
   now(db: Db): Promise<number>;
+  /** Differs from this connection's last one if another has committed since. It may also differ for nothing. */
+  stamp(db: Db): Promise<string>;
   tableNames(db: Db): Promise<string[]>;
   /** What a full scan finds wrong. */
   damage(db: Db): Promise<string | undefined>;

@@ -71,6 +71,7 @@ export async function openPostgres(url: string, location: string): Promise<Engin
       const [now] = await values<number>(db, "select floor(extract(epoch from clock_timestamp()) * 1000) as value");
       return Number(now);
     },
+    stamp: async (db) => String(await values(db, "select txid_current_snapshot()::text as value")),
     tableNames: (db) => values(db, "select tablename as value from pg_tables where schemaname = current_schema()"),
     damage: async () => undefined,
     isReplaced: () => false,

@@ -5,11 +5,17 @@ import type { Reader } from "./reader.ts";
 import { inBatches } from "./rows.ts";
 
 /** Every time zone's midnight falls on a quarter of an hour, so the store needs to know no zone. */
-const QUARTER = sql<number>`"at" - "at" % ${sql.lit(15 * MINUTE)}`;
+const QUARTER_MS = 15 * MINUTE;
 const FAILED = sql<number>`case when "wasted_slots" > 0 then 1 else 0 end`;
 
-/** What the goals' turns were charged after `since`. */
-export async function spentBy({ db }: Reader, goalIds: readonly string[], since = 0): Promise<Spent[]> {
+/** What the goals' turns were charged after `since`. Where only totals are wanted, no row is made for each quarter. */
+export async function spentBy(
+  { db }: Reader,
+  goalIds: readonly string[],
+  since = 0,
+  form: "by quarter" | "totals" = "by quarter",
+): Promise<Spent[]> {
+  const quarter = sql<number>`"at" - "at" % ${sql.lit(form === "totals" ? Number.MAX_SAFE_INTEGER : QUARTER_MS)}`;
   let spent: Spent[] = [];
   for (const batch of inBatches(goalIds)) {
     const rows = await db
@@ -17,7 +23,7 @@ export async function spentBy({ db }: Reader, goalIds: readonly string[], since 
       .select(({ fn }) => [
         "goal_id as goal",
         "host",
-        QUARTER.as("quarter"),
+        quarter.as("quarter"),
         FAILED.as("failed"),
         fn.countAll<number>().as("turns"),
         fn.sum<number>("slots").as("slots"),

@@ -67,6 +67,7 @@ function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
       return result;
     },
     now: async () => Date.now(),
+    stamp: async (db) => String(await column(db, "pragma data_version")),
     tableNames: (db) => column(db, "select name from sqlite_master where type = 'table'"),
     damage: async (db) => (await column(db, "pragma quick_check(1)")).find((line) => line !== "ok"),
     waitAtMost: (ms: number): void => file.exec(`pragma busy_timeout = ${ms}`),

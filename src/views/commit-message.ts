@@ -18,6 +18,10 @@ function subjectOf(title: string): string {
   return `${type}: ${title.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase())}`;
 }
 
+export function turnTrailer(id: string): string {
+  return `Pawl-Turn: ${id}`;
+}
+
 /** A conventional commit. The agent's words stay on one labelled line, so that they cannot forge a trailer. */
 export function commitMessage(
   turn: Turn,
@@ -32,6 +36,6 @@ export function commitMessage(
     own?.trailers,
     `Pawl-Goal: ${turn.goalId}`,
     turn.todo && `Pawl-Todo: ${turn.todo}`,
-    `Pawl-Turn: ${turn.id}`,
+    turnTrailer(turn.id),
   )}\n`;
 }

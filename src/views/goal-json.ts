@@ -1,7 +1,8 @@
+import { isAtRest } from "../kernel/actor.ts";
 import { type Criterion, researchFields } from "../kernel/contract.ts";
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
-import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isIdle, isUnconfirmed } from "../kernel/goal.ts";
+import { branchOf, type Goal, type GoalStatus, hasUnlandedWork, isUnconfirmed } from "../kernel/goal.ts";
 import { judgeOf, type Proof, proofOf, signOffSubject, standingOf } from "../kernel/proof.ts";
 import { QUEUES_OF_STATUS, TODO_STATUSES, type TodoStatus } from "../kernel/todo.ts";
 
@@ -128,12 +129,11 @@ export function landOrShow(goal: Goal): string {
 }
 
 export function goalStateJson(goal: Goal, { state, route, reason, next }: Eligibility): GoalStateJson {
-  const isAtRest = goal.status === "done" || (state === "waiting" && isIdle(goal));
   return {
     ...goalJson(goal),
     state,
     route,
     reason,
-    next: isAtRest && hasUnlandedWork(goal) ? `pawl goal land ${goal.id}` : next,
+    next: isAtRest(goal, state) && hasUnlandedWork(goal) ? `pawl goal land ${goal.id}` : next,
   };
 }

@@ -2,15 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 
-const SRC = join(import.meta.dirname, "../../src");
-
 /** Files whose plain literals reach no error, reason or gate. A t`…` or a t.count in them still needs its entry. */
 const ENGLISH_FILES = [
   /^(attention|table)\.ts$/,
   /^cli\/(help|launcher|progress-display)\./,
   /^views\/(?!gate-json)/,
   /^(mcp|hooks)\//,
-  /^operations\/request\/requestable\./,
+  /^(operations\/request\/requestable|server\/routes)\./,
   /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
   /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
@@ -18,7 +16,7 @@ const ENGLISH_FILES = [
   /^(formats|operations)\/install\/(layout|obstacles|record|texts)\./,
   /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|review-text|reviewers|sarif|summary)\./,
   /^runner\/gather-brief\./,
-  /^store\/(formats\/|migrations|outbox|reader|spending|waiting)/,
+  /^store\/(browse|formats\/|migrations|outbox|reader|search|spending|waiting)/,
 ];
 
 /** Properties that hold help, or what a command prints when it succeeds. */
@@ -66,7 +64,7 @@ function isEnglishOnly(node: ts.Node): boolean {
   return isOptionalHelp(node) || ts.findAncestor(node, isPlace) !== undefined;
 }
 
-function sentencesOf(file: string): Sentence[] {
+function sentencesOf(folder: string, file: string): Sentence[] {
   const found: Sentence[] = [];
   const isEnglishFile = ENGLISH_FILES.some((pattern) => pattern.test(file));
   const visit = (node: ts.Node): void => {
@@ -94,12 +92,13 @@ function sentencesOf(file: string): Sentence[] {
     found.push({ key, file, holes: holes.map((hole) => hole.getText()), isExact: isTagged, isNeeded });
     holes.forEach(visit);
   };
-  visit(ts.createSourceFile(file, readFileSync(join(SRC, file), "utf8"), ts.ScriptTarget.Latest, true));
+  visit(ts.createSourceFile(file, readFileSync(join(folder, file), "utf8"), ts.ScriptTarget.Latest, true));
   return found;
 }
 
-/** Every string and template in the source. */
-export function sentences(): Sentence[] {
-  const files = readdirSync(SRC, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));
-  return files.sort().flatMap(sentencesOf);
+/** Every string and template in the source, or in the dashboard's page. */
+export function sentences(of: "src" | "web" = "src"): Sentence[] {
+  const folder = join(import.meta.dirname, "../..", of);
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => /\.tsx?$/.test(file));
+  return files.sort().flatMap((file) => sentencesOf(folder, file));
 }

@@ -1,6 +1,6 @@
 import { refusal } from "../errors.ts";
 import { type Gate, type GateCause, isAsked, isUndoable } from "../gate.ts";
-import { requireNotCancelled } from "../goal.ts";
+import { type Goal, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { signOffSubject } from "../proof.ts";
 import { reopen } from "./gates.ts";
@@ -41,6 +41,13 @@ export function takeBack(state: GoalState, gate: Gate): void {
   reopen(state, gate);
 }
 
+/** Whether taking a decided gate's answer back would put right all that it did. */
+export function mayUndo(goal: Goal, gate: Gate): boolean {
+  if (goal.status === "cancelled" || gate.answer === null) return false;
+  if (gate.cause === "sign_off") return goal.signedOff === gate.subject && gate.subject === signOffSubject(goal);
+  return isUndoable(gate) || (gate.cause === "request" && gate.answer === "reject");
+}
+
 export function undoGate(state: GoalState, id: string): Gate {
   const { goal } = state;
   const gate = state.gate(id);
@@ -51,14 +58,12 @@ export function undoGate(state: GoalState, id: string): Gate {
   if (gate.status === "withdrawn") {
     throw refusal("gate_closed", `The gate ${id} was withdrawn.`, "See why with: pawl inbox log");
   }
-  if (isUndoable(gate)) takeBack(state, gate);
-  else if (gate.cause === "request" && gate.answer === "reject") reopen(state, gate);
-  else if (gate.cause === "sign_off" && goal.signedOff === gate.subject && gate.subject === signOffSubject(goal)) {
-    takeBackSignOff(state, gate);
-    reopen(state, gate);
-  } else {
+  if (!mayUndo(goal, gate)) {
     const hint = `Change what it led to instead, starting from: ${MENDED_BY[gate.cause] ?? "pawl todo list"} --goal ${goal.id}`;
     throw refusal("not_undoable", `Pawl has acted on the answer to ${id}, so it cannot be undone.`, hint);
   }
+  if (gate.cause === "sign_off") takeBackSignOff(state, gate);
+  if (isUndoable(gate)) takeBack(state, gate);
+  else reopen(state, gate);
   return gate;
 }

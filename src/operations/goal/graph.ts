@@ -20,7 +20,7 @@ export interface Graph {
   text: string;
 }
 
-function nodesOf(state: GoalState): Graph["nodes"] {
+export function nodesOf(state: GoalState): Graph["nodes"] {
   const todos = new Map(
     (isUnconfirmed(state.goal) ? [] : todosOfPlan(state)).map((todo) => [todo.step ?? todo.id, todo]),
   );

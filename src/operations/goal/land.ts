@@ -82,6 +82,7 @@ export const goalLand = defineOperation({
     await proveIfDue(context, id);
     const site = await siteOf(context, id);
     const { goal, repo } = site;
+    context.seen?.requireOf(goal);
     if (!isSound && goal.fault) throw refusal("land_conflict", goal.fault.message, goal.fault.hint);
     const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
     const { head } = goal;

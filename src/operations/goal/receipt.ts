@@ -1,23 +1,19 @@
-import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { messageOf, refusal } from "../../kernel/errors.ts";
 import { type Goal, originOf } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { withoutPrivatePaths } from "../../kernel/private-paths.ts";
 import { type Receipt, receiptOf, type ShownCommand } from "../../kernel/receipt.ts";
 import { costOf } from "../../kernel/spent.ts";
 import { isGitFailure } from "../../providers/git.ts";
-import { masked, quicklyMasked } from "../../providers/masking.ts";
+import { quicklyMasked } from "../../providers/masking.ts";
 import { spentBy } from "../../store/spending.ts";
 import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
 import type { Site } from "../../verify/site.ts";
 import { editsIn } from "../../verify/test-change.ts";
 import { safeJson } from "../../views/plain.ts";
-import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { forStrangers, requireOwnerToWrite, writeOut } from "../sending.ts";
 import { findSite } from "../site.ts";
 import { goalIdField } from "./contract-fields.ts";
 
@@ -50,19 +46,12 @@ async function unapprovedIn(site: Site | undefined): Promise<string[]> {
   return edits?.files ?? [];
 }
 
-/** What strangers may read. */
 async function published(context: Context, project: string, receipt: Receipt): Promise<Omit<GoalReceipt, "file">> {
-  const { env, home } = context;
-  // Reading the settings makes the owner's own patterns known to the mask.
-  await readSettings(context);
-  const folders = { [home]: "$PAWL_HOME", [project]: "." };
-  const safe: Receipt = JSON.parse(JSON.stringify(await masked(receipt, env)), (_key, value: unknown) =>
-    typeof value === "string" ? withoutPrivatePaths(value, folders, env.HOME) : value,
-  );
+  const safe = await forStrangers(context, project, receipt);
   const commandsOf = ({ setup, criteria }: Receipt): ShownCommand[] => (setup ? [setup, ...criteria] : criteria);
   const ran = commandsOf(receipt);
   for (const [i, shown] of commandsOf(safe).entries()) shown.masked = shown.command !== ran[i]?.command;
-  return sealed(safe, (body) => quicklyMasked(body, env));
+  return sealed(safe, (body) => quicklyMasked(body, context.env));
 }
 
 export const goalReceipt = defineOperation({
@@ -73,13 +62,7 @@ export const goalReceipt = defineOperation({
   positional: ["id"],
   example: "pawl goal receipt --out receipt.md",
   async run(context: Context, { id, out }: Parsed<typeof fields>): Promise<GoalReceipt> {
-    if (out !== undefined && context.caller.role !== "owner") {
-      throw refusal(
-        "owner_only",
-        "Only the owner may have Pawl write a file.",
-        "Leave out --out, and save the output.",
-      );
-    }
+    requireOwnerToWrite(context, out);
     const found = await findGoal(context, id);
     const sources = await context.store.read(async (reader) => {
       const goal = (await reader.goal(found.id)) ?? found;
@@ -99,13 +82,7 @@ export const goalReceipt = defineOperation({
     });
     const { receipt, markdown } = await published(context, found.project, whole);
     if (out === undefined) return { receipt, markdown, file: null };
-    const file = resolve(context.cwd, out);
-    try {
-      writeFileSync(file, /\.json$/i.test(out) ? `${safeJson(receipt, 2)}\n` : markdown);
-    } catch (error) {
-      const hint = "Give --out a file in a folder that exists and that you can write.";
-      throw refusal("cannot_write", `${file} cannot be written: ${messageOf(error)}`, hint);
-    }
+    const file = writeOut(context, out, /\.json$/i.test(out) ? `${safeJson(receipt, 2)}\n` : markdown);
     return { receipt, markdown, file };
   },
   text: ({ markdown, file }: GoalReceipt): string => (file === null ? markdown.trimEnd() : `✓ Wrote ${file}`),

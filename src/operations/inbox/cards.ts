@@ -24,13 +24,12 @@ export async function cardFacts(reader: Reader, gates: readonly Gate[]): Promise
   });
 }
 
-/** The open gates that matter most, and how many more there are. */
-export async function firstCards(
+/** The open gates that matter most, and how many are open. */
+export async function firstGates(
   reader: Reader,
-  t: Translator,
   among: Among,
   limit: number,
-): Promise<{ cards: Card[]; overflow: number }> {
+): Promise<{ first: CardFacts[]; total: number }> {
   const total = await countOpen(reader, among);
   const gates = total === 0 ? [] : await contenders(reader, among, Math.min(total + 1, Math.max(limit, SIZE.page)));
   const waiting = (await cardFacts(reader, gates)).map((facts) => {
@@ -39,7 +38,18 @@ export async function firstCards(
     return { facts, stakes, openedAt, seq, held: Math.max(facts.held, Number(holds !== "nothing")) };
   });
   const first = inOrderOfNeed(waiting, reader.now).slice(0, limit);
-  return { cards: first.map(({ facts }) => cardOf(facts, t, reader.now)), overflow: total - first.length };
+  return { first: first.map(({ facts }) => facts), total };
+}
+
+/** The same as cards, and how many more there are. */
+export async function firstCards(
+  reader: Reader,
+  t: Translator,
+  among: Among,
+  limit: number,
+): Promise<{ cards: Card[]; overflow: number }> {
+  const { first, total } = await firstGates(reader, among, limit);
+  return { cards: first.map((facts) => cardOf(facts, t, reader.now)), overflow: total - first.length };
 }
 
 /** A goal's first open gates, by the todos that each names. Every write lists them, so none walks what comes after those. */

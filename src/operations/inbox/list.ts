@@ -1,11 +1,12 @@
 import { BATCH_SIZE } from "../../kernel/attention.ts";
-import { isFinished } from "../../kernel/goal.ts";
+import { type Goal, isFinished } from "../../kernel/goal.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
+import type { Todo } from "../../kernel/todo.ts";
 import type { Reader } from "../../store/reader.ts";
 import { countOpen } from "../../store/waiting.ts";
 import { type Inbox, inboxText } from "../../views/inbox-text.ts";
-import { type TodoJson, todoJson } from "../../views/todo-json.ts";
+import { todoJson } from "../../views/todo-json.ts";
 import type { Context } from "../context.ts";
 import { number, optional, toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
@@ -17,14 +18,13 @@ const fields = {
   all: toggle("Show every open gate, snoozed ones too"),
 };
 
-async function ownersTodos(reader: Reader, goalId: string | null): Promise<TodoJson[]> {
+export async function ownersTodos(reader: Reader, goalId: string | null): Promise<[Todo, Goal][]> {
   const names = (await reader.goalNames(null)).filter((name) => !isFinished(name) && (goalId ?? name.id) === name.id);
-  const todos: TodoJson[] = [];
+  const todos: [Todo, Goal][] = [];
   for (const { id } of names) {
     const goal = await reader.goal(id);
     if (!goal) continue;
-    for (const todo of await reader.todos(goal, ["owner"], SIZE.page - todos.length))
-      todos.push(todoJson(todo, goal.contract, reader.now));
+    for (const todo of await reader.todos(goal, ["owner"], SIZE.page - todos.length)) todos.push([todo, goal]);
   }
   return todos;
 }
@@ -39,7 +39,8 @@ export async function readInbox(
   const size = all ? Number.POSITIVE_INFINITY : (limit ?? BATCH_SIZE);
   const { cards, overflow } = await firstCards(reader, t, { goals, withSnoozed: all === true }, size);
   const snoozed = (await countOpen(reader, { goals, withSnoozed: true })) - cards.length - overflow;
-  return { cards, overflow, snoozed, todos: await ownersTodos(reader, goal) };
+  const todos = (await ownersTodos(reader, goal)).map(([todo, { contract }]) => todoJson(todo, contract, reader.now));
+  return { cards, overflow, snoozed, todos };
 }
 
 export const inbox = defineOperation({

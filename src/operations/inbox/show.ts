@@ -3,6 +3,7 @@ import { type Goal, originOf } from "../../kernel/goal.ts";
 import type { Translator } from "../../kernel/language.ts";
 import type { Todo } from "../../kernel/todo.ts";
 import { isGitFailure } from "../../providers/git.ts";
+import type { Reader } from "../../store/reader.ts";
 import { type Card, cardOf, type GateJson, gateJson } from "../../views/gate-json.ts";
 import { cardText, decisionLines } from "../../views/inbox-text.ts";
 import { type Lines, lines, quotation } from "../../views/layout.ts";
@@ -43,6 +44,29 @@ async function diffOf(context: Context, goalId: string, [from, to]: ReturnType<t
   }
 }
 
+/** What lies behind a gate. `range` has the two ends of its diff. */
+export async function groundsOf(
+  reader: Reader,
+  gate: Gate,
+  t: Translator,
+): Promise<Omit<ShownGate, "gate" | "diff"> & { goal: Goal; range: ReturnType<typeof rangeOf> }> {
+  const [facts] = await cardFacts(reader, [gate]);
+  if (!facts) throw new Error(`The gate ${gate.id} has no goal.`);
+  const { goal } = facts;
+  const [todo] = await reader.rows("todo", gate.todos.slice(0, 1));
+  const isOfGoal = gate.holds === "goal";
+  const hasTurn = todo || (isOfGoal && gate.cause !== "sign_off");
+  const [turn] = hasTurn ? await reader.turns(todo ? { todo: todo.id } : { goal: goal.id }, 1) : [];
+  const proof = isOfGoal ? Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? []) : [];
+  return {
+    goal,
+    range: rangeOf(gate, goal, todo),
+    card: gate.status === "open" ? cardOf(facts, t, reader.now) : null,
+    turn: turn ? turnJson(turn) : null,
+    evidence: (await reader.evidence([...new Set([...(turn?.evidence ?? []), ...proof])])).map(evidenceJson),
+  };
+}
+
 export function groundsText({ turn, evidence, diff }: ShownGate, t: Translator): Lines {
   const parts = [turn ? turnText(turn, evidence, null) : lines(evidenceLines(evidence)), lines(quotation(diff, ""))];
   return [parts.filter(Boolean).join("\n\n") || t`No work or evidence lies behind this gate.`];
@@ -56,22 +80,7 @@ export const inboxShow = defineOperation({
   positional: ["gate"],
   async run(context: Context, input: { gate: string }): Promise<ShownGate> {
     const gate = await findRow(context, "gate", input.gate);
-    const { range, ...shown } = await context.store.read(async (reader) => {
-      const [facts] = await cardFacts(reader, [gate]);
-      if (!facts) throw new Error(`The gate ${gate.id} has no goal.`);
-      const { goal } = facts;
-      const [todo] = await reader.rows("todo", gate.todos.slice(0, 1));
-      const isOfGoal = gate.holds === "goal";
-      const hasTurn = todo || (isOfGoal && gate.cause !== "sign_off");
-      const [turn] = hasTurn ? await reader.turns(todo ? { todo: todo.id } : { goal: goal.id }, 1) : [];
-      const proof = isOfGoal ? Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? []) : [];
-      return {
-        range: rangeOf(gate, goal, todo),
-        card: gate.status === "open" ? cardOf(facts, context.t, reader.now) : null,
-        turn: turn ? turnJson(turn) : null,
-        evidence: (await reader.evidence([...new Set([...(turn?.evidence ?? []), ...proof])])).map(evidenceJson),
-      };
-    });
+    const { range, goal: _, ...shown } = await context.store.read((reader) => groundsOf(reader, gate, context.t));
     return { gate: gateJson(gate, context.t), ...shown, diff: await diffOf(context, gate.goalId, range) };
   },
   text: (shown: ShownGate, t: Translator): string =>

@@ -120,3 +120,13 @@ export const todoComplete = defineOperation({
         : `Next: pawl quota spend-slot --agent ${shellWord(agent)} --goal ${todo.goal}`,
     ),
 });
+
+/** For a surface that has no agent's checkout to verify. */
+export const ownTodoComplete = defineOperation({
+  ...todoComplete,
+  async run(context: Context, input: Input): Promise<Completed> {
+    if ((await findRow(context, "todo", input.todo)).for === "owner") return todoComplete.run(context, input);
+    const message = "Only verification finishes an agent's todo.";
+    throw refusal("needs_verification", message, "Have it done with pawl run, or cancel it.");
+  },
+});

@@ -1,0 +1,29 @@
+import { copyFileSync } from "node:fs";
+import { build, type InlineConfig } from "vite";
+
+/** `light-dark()` and nested rules are left as they are written, which these browsers read. */
+const BROWSERS = ["chrome123", "firefox124", "safari17.5"];
+
+const shared: InlineConfig = { configFile: false, root: "web", logLevel: "warn", publicDir: false, envDir: false };
+
+/** The dashboard's page, and the same components for Node, which write a report. */
+export async function buildWeb(): Promise<void> {
+  await build({
+    ...shared,
+    build: {
+      ...{ outDir: "../dist/web", emptyOutDir: false, target: BROWSERS, license: { fileName: "LICENSES.md" } },
+      // The content security policy allows nothing inline.
+      ...{ assetsInlineLimit: 0, modulePreload: { polyfill: false }, reportCompressedSize: false },
+    },
+  });
+  await build({
+    ...shared,
+    ssr: { noExternal: true },
+    build: {
+      ...{ ssr: "report/render.tsx", outDir: "../dist", emptyOutDir: false, minify: true, cssTarget: BROWSERS },
+      license: { fileName: "report.LICENSES.md" },
+      rolldownOptions: { output: { format: "cjs", entryFileNames: "report.cjs" } },
+    },
+  });
+  copyFileSync("node_modules/@fontsource-variable/inter/LICENSE", "dist/web/LICENSE-Inter.txt");
+}

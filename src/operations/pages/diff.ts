@@ -1,0 +1,113 @@
+import type { StructuredPatchHunk } from "diff";
+import { originOf } from "../../kernel/goal.ts";
+import { clip } from "../../kernel/text.ts";
+import { isGitFailure } from "../../providers/git.ts";
+import { type Finder, fullFinder, maskedLines } from "../../providers/masking.ts";
+import { type ChangedFile, changedFilesBetween, type FilePatch, patchesOf } from "../../providers/patch.ts";
+import type { Repository } from "../../providers/repository.ts";
+import { turnTrailer } from "../../views/commit-message.ts";
+import type { Context } from "../context.ts";
+import { findGoal, findRow } from "../find.ts";
+import { gateField } from "../inbox/fields.ts";
+import { groundsOf } from "../inbox/show.ts";
+import { findSite } from "../site.ts";
+import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { turnField } from "./turns.ts";
+
+const FILES = 20;
+const FILE_CHARACTERS = 100_000;
+const LINE_CHARACTERS = 2_000;
+
+export interface Hunk {
+  old_start: number;
+  new_start: number;
+  /** Each starts with its mark: a space, `+`, `-`, or `\` for a remark of git's. */
+  lines: string[];
+}
+
+export interface DiffFile extends ChangedFile, Pick<FilePatch, "modes"> {
+  added: number;
+  removed: number;
+  /** Null for a file that is binary or over 1 MB. */
+  hunks: Hunk[] | null;
+  /** Some of its lines are left out, or cut short. */
+  is_cut: boolean;
+}
+
+export interface DiffPage extends Paged<DiffFile> {
+  /** The two commits. Null where nothing changed, or they are not to be had. */
+  range: [string, string] | null;
+  /** The project is not on this machine, or git no longer has the commits. */
+  is_missing: boolean;
+}
+
+type Range = readonly (string | null | undefined)[];
+
+/** Lines are masked before they are cut, since the half of a secret would not be known for one. */
+function fileOf(file: ChangedFile, { hunks, modes }: FilePatch, find: Finder): DiffFile {
+  const all = hunks?.flatMap(({ lines }) => lines) ?? [];
+  let [room, is_cut] = [FILE_CHARACTERS, false];
+  const hunkOf = ({ oldStart, newStart, lines }: StructuredPatchHunk): Hunk[] => {
+    const texts = room > 0 ? lines.map((line) => line.slice(1)) : [];
+    const kept = maskedLines(texts, find).flatMap((text, i) => {
+      room -= Math.min(text.length, LINE_CHARACTERS) + 1;
+      is_cut ||= text.length > LINE_CHARACTERS;
+      return room > 0 ? `${lines[i]?.charAt(0)}${clip(text, LINE_CHARACTERS)}` : [];
+    });
+    is_cut ||= kept.length < lines.length;
+    return kept.length > 0 ? [{ old_start: oldStart, new_start: newStart, lines: kept }] : [];
+  };
+  const marked = (mark: string): number => all.filter((line) => line.startsWith(mark)).length;
+  return { ...file, modes, added: marked("+"), removed: marked("-"), hunks: hunks?.flatMap(hunkOf) ?? null, is_cut };
+}
+
+async function readDiff(
+  context: Context,
+  goalId: string,
+  rangeIn: (repo: Repository) => Promise<Range> | Range,
+  { page, size = FILES }: { page?: number | undefined; size?: number },
+): Promise<DiffPage> {
+  const none = { rows: [], total: 0, page: 1, size, range: null };
+  const site = await findSite(context, goalId);
+  if (!site) return { ...none, is_missing: true };
+  try {
+    const [from, to] = await rangeIn(site.repo);
+    if (!from || !to) return { ...none, is_missing: false };
+    const [files, find] = [await changedFilesBetween(site.repo, from, to), await fullFinder(context.env)];
+    const shown = await paged({ page, size, total: files.length }, async ({ offset, limit }) => {
+      const some = files.slice(offset, offset + limit);
+      const patches = await patchesOf(site.repo, [from, to], some);
+      return some.map((file, i) => fileOf(file, patches[i] ?? { hunks: null, modes: null }, find));
+    });
+    return { ...shown, range: [from, to], is_missing: false };
+  } catch (error) {
+    if (!isGitFailure(error)) throw error;
+    return { ...none, is_missing: true };
+  }
+}
+
+export async function readGoalDiff(context: Context, wanted: { page?: number; size?: number }): Promise<DiffPage> {
+  const goal = await findGoal(context);
+  return readDiff(context, goal.id, () => [originOf(goal), goal.head?.commit], wanted);
+}
+
+export const goalDiffPage = definePage(pageField, readGoalDiff);
+
+export const gateDiffPage = definePage({ gate: gateField, ...pageField }, async (context, input) => {
+  const gate = await findRow(context, "gate", input.gate);
+  const { range } = await context.store.read((reader) => groundsOf(reader, gate, context.t));
+  return readDiff(context, gate.goalId, () => range, input);
+});
+
+export const turnDiffPage = definePage({ turn: turnField, ...pageField }, async (context, input) => {
+  const { id, goalId, commit } = await findRow(context, "turn", input.turn);
+  const rangeIn = async ({ git }: Repository): Promise<Range> => {
+    if (commit === null) return [];
+    // A turn that changed nothing names the commit that it began on, which is another turn's.
+    const [parents = "", ...message] = (
+      await git.run(["rev-list", "-1", "--no-commit-header", "--format=%P%n%B", commit])
+    ).split("\n");
+    return message.includes(turnTrailer(id)) ? [parents.split(" ")[0], commit] : [];
+  };
+  return readDiff(context, goalId, rangeIn, input);
+});

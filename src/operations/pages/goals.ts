@@ -1,0 +1,121 @@
+import { ACTORS, type Actor, actorOf } from "../../kernel/actor.ts";
+import { iso, isoOrNull } from "../../kernel/duration.ts";
+import { type Goal, isFinished } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
+import type { Translator } from "../../kernel/language.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { proofOf } from "../../kernel/proof.ts";
+import { liveTurns } from "../../kernel/queues.ts";
+import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
+import { allGoals } from "../../store/browse.ts";
+import { spentBy } from "../../store/spending.ts";
+import type { GoalStateJson } from "../../views/goal-json.ts";
+import type { QuotaJson } from "../../views/quota-json.ts";
+import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
+import type { Context } from "../context.ts";
+import { findGoal } from "../find.ts";
+import { presentGoal, presentQuota } from "../present.ts";
+import { versionOf } from "../seen.ts";
+import { look } from "../write.ts";
+import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { type TurnRow, turnRow } from "./rows.ts";
+
+export interface GoalRow extends GoalStateJson {
+  /** Who must act next. */
+  actor: Actor;
+  quota: QuotaJson;
+  running: TurnRow[];
+  /** Of all of its turns. */
+  cost: Cost;
+  /** When it was finished, or else last worked on or added. */
+  active_at: string;
+}
+
+export interface GoalsPage extends Paged<GoalRow> {
+  /** Of every goal, on this page or not. */
+  cost: Cost;
+  actors: Record<Actor, number>;
+  criteria: Record<"fresh" | "all", number>;
+}
+
+export interface GoalPage {
+  goal: GoalRow;
+  /** The latest run or review of each criterion. */
+  evidence: EvidenceJson[];
+  versions: Record<"contract" | "quota" | "work", string>;
+  turns: number;
+  /** Its capability's name. */
+  capability: string | null;
+  done_at: string | null;
+}
+
+function activeAt({ doneAt, workedAt, createdAt }: Goal): number {
+  return doneAt ?? workedAt ?? createdAt;
+}
+
+function rowOf(state: GoalState, t: Translator): Omit<GoalRow, "cost"> {
+  const { goal } = presentGoal(state);
+  const { fault } = goal;
+  return {
+    ...{ ...goal, ...presentQuota(state), reason: t.known(goal.reason), actor: actorOf(state.countedGoal(), goal) },
+    fault: fault && { ...fault, message: t.known(fault.message), hint: t.known(fault.hint) },
+    running: liveTurns(state).map((turn) => turnRow(turn, t)),
+    active_at: iso(activeAt(state.goal)),
+  };
+}
+
+/** By who must act next, then the unfinished, then the latest. A finished goal is looked into only for its page. */
+export const goalsPage = definePage(pageField, async (context, { page }): Promise<GoalsPage> => {
+  const [goals, spent] = await context.store.read(async (reader) => {
+    const all = await allGoals(reader);
+    const ids = all.map(({ id }) => id);
+    return [all, await spentBy(reader, ids, 0, "totals")] as const;
+  });
+  const read = ({ id }: Goal): Promise<Omit<GoalRow, "cost">> => look(context, id, (state) => rowOf(state, context.t));
+  const ranked: { goal: Goal; actor: Actor; row: Omit<GoalRow, "cost"> | undefined }[] = [];
+  for (const goal of goals) {
+    const row = isFinished(goal) ? undefined : await read(goal);
+    ranked.push({ goal, row, actor: row?.actor ?? actorOf(goal, { state: "done", route: "wait" }) });
+  }
+  ranked.sort(
+    (a, b) =>
+      ACTORS.indexOf(a.actor) - ACTORS.indexOf(b.actor) ||
+      Number(isFinished(a.goal)) - Number(isFinished(b.goal)) ||
+      activeAt(b.goal) - activeAt(a.goal),
+  );
+  const costs = new Map(costsBy(spent, ({ goal }) => goal));
+  const proofs = goals
+    .filter(({ status }) => status !== "cancelled")
+    .flatMap((goal) => goal.contract.criteria.map((criterion) => proofOf(goal, criterion)));
+  const having = (wanted: Actor): number => ranked.filter(({ actor }) => actor === wanted).length;
+  return {
+    ...(await paged({ page, total: goals.length, size: SIZE.list }, async ({ offset, limit }) => {
+      const rows: GoalRow[] = [];
+      for (const { goal, row } of ranked.slice(offset, offset + limit))
+        rows.push({ ...(row ?? (await read(goal))), cost: costs.get(goal.id) ?? costOf([]) });
+      return rows;
+    })),
+    cost: costOf(spent),
+    actors: Object.fromEntries(ACTORS.map((actor) => [actor, having(actor)])) as GoalsPage["actors"],
+    criteria: { fresh: proofs.filter((proof) => proof === "fresh").length, all: proofs.length },
+  };
+});
+
+export async function readGoal(context: Context): Promise<GoalPage> {
+  const { id } = await findGoal(context);
+  const { row, goal } = await look(context, id, (state) => ({ row: rowOf(state, context.t), goal: state.goal }));
+  return context.store.read(async (reader) => ({
+    goal: { ...row, cost: costOf(await spentBy(reader, [id], 0, "totals")) },
+    evidence: (await reader.evidence(row.criteria.flatMap(({ evidence }) => evidence ?? []))).map(evidenceJson),
+    versions: {
+      contract: versionOf("contract", goal),
+      quota: versionOf("quota", goal),
+      work: versionOf("work", goal),
+    },
+    turns: goal.seq.turn,
+    capability: goal.capability?.name ?? null,
+    done_at: isoOrNull(goal.doneAt),
+  }));
+}
+
+export const goalPage = definePage({}, readGoal);

@@ -1,0 +1,98 @@
+import { BATCH_SIZE } from "../../kernel/attention.ts";
+import { DAY } from "../../kernel/duration.ts";
+import { isAsked } from "../../kernel/gate.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { countDecided, decidedGates } from "../../store/browse.ts";
+import { countOpen } from "../../store/waiting.ts";
+import { type Card, cardOf } from "../../views/gate-json.ts";
+import type { Context } from "../context.ts";
+import { choice, number, optional } from "../fields.ts";
+import { findGoal, findRow } from "../find.ts";
+import { firstGates } from "../inbox/cards.ts";
+import { gateField } from "../inbox/fields.ts";
+import { ownersTodos } from "../inbox/list.ts";
+import { groundsOf, type ShownGate } from "../inbox/show.ts";
+import { versionOf } from "../seen.ts";
+import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { type GateRow, gateRow, type TodoRow, todoRow, type Versioned } from "./rows.ts";
+
+export type CardRow = Card & Versioned;
+
+export interface InboxPage {
+  cards: CardRow[];
+  overflow: number;
+  snoozed: number;
+  todos: TodoRow[];
+}
+
+/** Home reaches this far back for what was decided without the owner. A goal's own page has all of it. */
+const LATELY_MS = 7 * DAY;
+const DECISIONS = 5;
+
+async function goalNamed(context: Context): Promise<string | null> {
+  return context.goal === null ? null : (await findGoal(context)).id;
+}
+
+export const inboxPage = definePage(
+  {
+    limit: optional(number("N", "How many cards", { min: 1, max: SIZE.list, whole: true })),
+    snoozed: optional(choice("Whether snoozed gates are among them", ["show", "hide"])),
+  },
+  async (context, { limit = BATCH_SIZE, snoozed }): Promise<InboxPage> => {
+    const goal = await goalNamed(context);
+    const goals = goal === null ? undefined : [goal];
+    return context.store.read(async (reader) => {
+      const { first, total } = await firstGates(reader, { goals, withSnoozed: snoozed === "show" }, limit);
+      return {
+        cards: first.map((facts) => ({
+          ...cardOf(facts, context.t, reader.now),
+          version: versionOf("gate", facts.gate),
+        })),
+        overflow: total - first.length,
+        snoozed: (await countOpen(reader, { goals, withSnoozed: true })) - (await countOpen(reader, { goals })),
+        todos: (await ownersTodos(reader, goal)).map(([todo, itsGoal]) =>
+          todoRow(todo, itsGoal, reader.now, context.t),
+        ),
+      };
+    });
+  },
+);
+
+/** All of one goal's decisions, or those that were lately made for the owner in any. */
+export async function readDecisions(context: Context, wanted = 1, size = DECISIONS): Promise<Paged<GateRow>> {
+  const goal = await goalNamed(context);
+  return context.store.read(async (reader) => {
+    const among = { goal, since: goal === null ? reader.now - LATELY_MS : 0, isUnasked: goal === null };
+    return paged({ page: wanted, size, total: await countDecided(reader, among) }, async (stretch) => {
+      const rows: GateRow[] = [];
+      for (const gate of await decidedGates(reader, among, stretch)) {
+        const itsGoal = await reader.goal(gate.goalId);
+        if (itsGoal) rows.push(gateRow(gate, itsGoal, context.t));
+      }
+      return rows;
+    });
+  });
+}
+
+export const decisionsPage = definePage(pageField, (context, { page }) => readDecisions(context, page));
+
+export interface GatePage extends Pick<ShownGate, "turn" | "evidence"> {
+  gate: GateRow;
+  card: CardRow | null;
+  /** What it asked, which its card no longer says once it is decided. */
+  detail: string;
+  has_diff: boolean;
+}
+
+export const gatePage = definePage({ gate: gateField }, async (context, input): Promise<GatePage> => {
+  const { t } = context;
+  const found = await findRow(context, "gate", input.gate);
+  const { goal, range, card, turn, evidence } = await context.store.read((reader) => groundsOf(reader, found, t));
+  const gate = gateRow(found, goal, t);
+  return {
+    ...{ gate, evidence, card: card && { ...card, version: gate.version } },
+    turn: turn && { ...turn, reason: turn.reason && t.known(turn.reason) },
+    detail: isAsked(found) ? found.detail : t.known(found.detail),
+    has_diff: Boolean(range[0] && range[1] && range[0] !== range[1]),
+  };
+});

@@ -1,0 +1,44 @@
+import type { Gate } from "../../kernel/gate.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import type { Translator } from "../../kernel/language.ts";
+import { type Queue, queueOf, type Todo } from "../../kernel/todo.ts";
+import { mayUndo } from "../../kernel/transitions/undo.ts";
+import type { Turn } from "../../kernel/turn.ts";
+import { type GateJson, gateJson } from "../../views/gate-json.ts";
+import { type TodoJson, todoJson } from "../../views/todo-json.ts";
+import { type TurnJson, turnJson } from "../../views/turn-json.ts";
+import { versionOf } from "../seen.ts";
+
+/** An action on a row gives this back as `seen`. */
+export interface Versioned {
+  version: string;
+}
+
+export interface GateRow extends GateJson, Versioned {
+  may_undo: boolean;
+}
+
+export interface TodoRow extends TodoJson, Versioned {
+  /** What it waits for. */
+  queue: Queue;
+}
+
+export interface TurnRow extends Omit<TurnJson, "changed"> {
+  /** Its number in the goal. */
+  number: number;
+}
+
+export function gateRow(gate: Gate, goal: Goal, t: Translator): GateRow {
+  return { ...gateJson(gate, t), may_undo: mayUndo(goal, gate), version: versionOf("gate", gate) };
+}
+
+export function todoRow(todo: Todo, { contract }: Goal, now: number, t: Translator): TodoRow {
+  const json = todoJson(todo, contract, now);
+  const last_failure = json.last_failure && t.known(json.last_failure);
+  return { ...json, last_failure, queue: queueOf(todo), version: versionOf("todo", todo) };
+}
+
+export function turnRow(turn: Turn, t: Translator): TurnRow {
+  const { changed: _, reason, ...json } = turnJson(turn);
+  return { ...json, reason: reason && t.known(reason), number: turn.seq };
+}

@@ -1,0 +1,50 @@
+import type { Transition } from "../kernel/decide.ts";
+import { refusal } from "../kernel/errors.ts";
+import type { Goal } from "../kernel/goal.ts";
+import type { GoalState } from "../kernel/goal-state.ts";
+import { GROUNDS, type Subject, type Subjects } from "../kernel/seen.ts";
+import { digest } from "../store/rows.ts";
+
+export function versionOf<Name extends Subject>(subject: Name, row: Subjects[Name]): string {
+  return digest(subject, GROUNDS[subject](row));
+}
+
+/** The version of something that the caller was shown, and acts on. It is held against the call's first write. */
+export class Seen {
+  private readonly subject: Subject;
+  private readonly id: string;
+  private readonly version: string;
+  private hasHeld = false;
+
+  constructor(subject: Subject, id: string, version: string) {
+    this.subject = subject;
+    this.id = id;
+    this.version = version;
+  }
+
+  /** Looks inside the write's own transaction, so that no other process can come between. */
+  async guarding<Answer, Written>(
+    transition: Transition<Answer>,
+    write: (transition: Transition<Answer>) => Promise<Written>,
+  ): Promise<Written> {
+    if (this.hasHeld) return write(transition);
+    const written = await write((state: GoalState): Answer => {
+      const { subject, id } = this;
+      this.require(subject === "gate" ? state.gate(id) : subject === "todo" ? state.todo(id) : state.goal);
+      return transition(state);
+    });
+    this.hasHeld = true;
+    return written;
+  }
+
+  /** For work outside the store, which goes on from this goal whatever is written later. */
+  requireOf(goal: Goal): void {
+    if (this.subject === "work") this.require(goal);
+    this.hasHeld = true;
+  }
+
+  private require(row: Subjects[Subject]): void {
+    if (versionOf(this.subject, row) === this.version) return;
+    throw refusal("changed", "This has changed since it was shown, so nothing was done.", "Look again, and decide.");
+  }
+}

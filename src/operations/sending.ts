@@ -1,0 +1,35 @@
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { messageOf, refusal } from "../kernel/errors.ts";
+import { withoutPrivatePaths } from "../kernel/private-paths.ts";
+import { masked } from "../providers/masking.ts";
+import { readSettings } from "./config/settings.ts";
+import type { Context } from "./context.ts";
+
+/** A copy of a JSON value with its secrets masked, and no path of this machine's. */
+export async function forStrangers<Value>(context: Context, project: string, value: Value): Promise<Value> {
+  const { env, home } = context;
+  // Reading the settings makes the owner's own patterns known to the mask.
+  await readSettings(context);
+  const folders = { [home]: "$PAWL_HOME", [project]: "." };
+  return JSON.parse(JSON.stringify(await masked(value, env)), (_key, item: unknown) =>
+    typeof item === "string" ? withoutPrivatePaths(item, folders, env.HOME) : item,
+  );
+}
+
+export function requireOwnerToWrite({ caller }: Context, out: string | undefined): void {
+  if (out === undefined || caller.role === "owner") return;
+  throw refusal("owner_only", "Only the owner may have Pawl write a file.", "Leave out --out, and save the output.");
+}
+
+/** Writes the file that `--out` names, and returns its whole path. */
+export function writeOut({ cwd }: Context, out: string, content: string): string {
+  const file = resolve(cwd, out);
+  try {
+    writeFileSync(file, content);
+    return file;
+  } catch (error) {
+    const hint = "Give --out a file in a folder that exists and that you can write.";
+    throw refusal("cannot_write", `${file} cannot be written: ${messageOf(error)}`, hint);
+  }
+}

@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Handler } from "hono";
+import { getMimeType } from "hono/utils/mime";
+import { refusal } from "../kernel/errors.ts";
+import { builtFile } from "../providers/built.ts";
+import { isFolder } from "../providers/files.ts";
+
+/**
+ * Serves the built page from memory, so no request names a file, and an upgrade does not take its scripts from under
+ * it. Every other path is the page's own to explain.
+ */
+export function assets(): Handler {
+  const folder = builtFile("web");
+  if (!isFolder(join(folder, "assets")))
+    throw refusal("not_built", "This copy of Pawl has no dashboard.", "Install Pawl again, or build it: npm run build");
+  const read = (...path: string[]): Uint8Array<ArrayBuffer> => new Uint8Array(readFileSync(join(folder, ...path)));
+  const files = new Map(readdirSync(join(folder, "assets")).map((name) => [`/assets/${name}`, read("assets", name)]));
+  const page = read("index.html");
+  return (c) => {
+    const { path } = c.req;
+    const file = files.get(path);
+    if (!file && path.startsWith("/assets/")) return c.notFound();
+    // An asset's name holds a digest of its content.
+    if (file) c.header("Cache-Control", "max-age=31536000,immutable");
+    return c.body(file ?? page, 200, { "Content-Type": getMimeType(file ? path : ".html") ?? "" });
+  };
+}

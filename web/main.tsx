@@ -1,0 +1,9 @@
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { applyPreferences } from "./lib/preferences.ts";
+import { signIn } from "./lib/session.ts";
+import "./styles/font.css";
+import "./styles/all.css";
+
+await applyPreferences((await signIn())?.language ?? null);
+render(<App />, document.body.appendChild(document.createElement("div")));

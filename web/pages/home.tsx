@@ -1,0 +1,105 @@
+import type { VNode } from "preact";
+import { ACTORS } from "../../src/kernel/actor.ts";
+import type { GoalRow, GoalsPage } from "../../src/operations/pages/goals.ts";
+import { folderName, number, percent } from "../lib/format.ts";
+import { usePage, useTitle } from "../lib/hooks.ts";
+import { t } from "../lib/language.ts";
+import { useQuery } from "../lib/query.ts";
+import { Badge, hrefOf, Link, Pager, Section } from "../parts/basics.tsx";
+import { costWords, LimitBar, limitsOf, Stat } from "../parts/cost.tsx";
+import { GoalBadge } from "../parts/goal.tsx";
+import { ProofBar } from "../parts/proof.tsx";
+import { RunningTurn } from "../parts/turns.tsx";
+import { actorWords } from "../parts/words.ts";
+import { Decisions, InboxSection, useInbox } from "./inbox.tsx";
+import { Waiting } from "./loading.tsx";
+import { Page } from "./page.tsx";
+
+const RUNNING_SHOWN = 3;
+
+function Goal({ goal }: { goal: GoalRow }): VNode {
+  const { id, objective, project, running, actor, state, open_gates } = goal;
+  const [limit] = limitsOf(goal.quota);
+  const isTold = running.length === 0 && state !== "done" && state !== "paused";
+  return (
+    <li class="row goal linked" data-row>
+      <div class="grow">
+        <Link href={hrefOf("goal", id)} class="strong cut cover">
+          {objective}
+        </Link>
+        <span class="note cut" title={project}>
+          {folderName(project)} / {id}
+          {isTold && [" · ", actor === "runner" ? <code>{goal.next}</code> : goal.reason]}
+        </span>
+        {running.slice(0, RUNNING_SHOWN).map((turn) => (
+          <RunningTurn key={turn.id} turn={turn} />
+        ))}
+        {running.length > RUNNING_SHOWN && <span class="note">{t`and ${running.length - RUNNING_SHOWN} more`}</span>}
+      </div>
+      <span class="badges">
+        {open_gates > 0 && actor !== "owner" && <Badge tone="warn">{t.count(open_gates, "gate")}</Badge>}
+        <GoalBadge goal={goal} />
+      </span>
+      <ProofBar criteria={goal.criteria} />
+      <span title={t`Quota`}>{limit && state !== "done" && <LimitBar limit={limit} />}</span>
+      <span class="figure" title={t`Cost`}>
+        {costWords(goal.cost)}
+      </span>
+    </li>
+  );
+}
+
+function Welcome(): VNode {
+  return (
+    <div class="welcome">
+      <h1>{t`Say what done means.`}</h1>
+      <p>{t`In a git project, give Pawl an objective and a command that proves it:`}</p>
+      <code class="command">pawl run "Make the failing tests pass" --check "npm test"</code>
+      <p class="muted">{t`Then walk away. The goal appears here at once, with its proof, its cost and any question for you.`}</p>
+    </div>
+  );
+}
+
+export function Home(): VNode {
+  const [page, turn] = usePage();
+  const [loaded, inbox] = [useQuery<GoalsPage>(`goals?page=${page}`), useInbox()];
+  const goals = loaded.data;
+  useTitle(inbox.count > 0 ? `(${inbox.count}) ${t`Home`}` : t`Home`);
+  if (goals?.total === 0) return <Page>{<Welcome />}</Page>;
+  // The figures come first on the page, so the cards wait for them and never jump from under the pointer.
+  if (!goals) return <Page>{<Waiting on={loaded} />}</Page>;
+  const { criteria, cost, actors } = goals;
+  return (
+    <Page>
+      <h1 class="unseen">{t`Home`}</h1>
+      <dl class="stats">
+        <Stat name={t`Needs you`} value={inbox.data ? number(inbox.count) : "…"}>
+          {t`in the inbox · you act next on ${t.count(actors.owner, "goal")}`}
+        </Stat>
+        <Stat name={t`Proven`} value={`${number(criteria.fresh)}/${number(criteria.all)}`}>
+          {t`criteria hold on the newest work`}
+        </Stat>
+        <Stat name={t`Cost`} value={costWords(cost)}>
+          {t.count(cost.turns, "turn")} · {t`${percent(cost.wasted_share)} wasted`}
+        </Stat>
+      </dl>
+      <InboxSection inbox={inbox} isHome />
+      <Decisions />
+      <Section title={t`Goals`} count={goals.total}>
+        <div class="panel rows">
+          {ACTORS.filter((actor) => goals.rows.some((goal) => goal.actor === actor)).map((actor) => (
+            <div key={actor}>
+              <h3 class="group">
+                {actorWords(actor)} <span class="count">{number(actors[actor])}</span>
+              </h3>
+              <ul class="rows">
+                {goals.rows.map((goal) => goal.actor === actor && <Goal key={goal.id} goal={goal} />)}
+              </ul>
+            </div>
+          ))}
+        </div>
+        <Pager of={goals} turn={turn} />
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ComponentChildren, ComponentType, VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Paged } from "../../src/operations/pages/page.ts";
+import type { Fault } from "../lib/api.ts";
+import { usePage } from "../lib/hooks.ts";
+import { t } from "../lib/language.ts";
+import { type Follows, type Loaded, useQuery } from "../lib/query.ts";
+import { SharedValue, useShared } from "../lib/shared-value.ts";
+import { Output, Pager } from "../parts/basics.tsx";
+
+export function FaultNotice({
+  fault: { message, hint, output },
+}: {
+  fault: Pick<Fault, "message" | "hint" | "output">;
+}): VNode {
+  return (
+    <div class="notice bad" role="alert">
+      <strong class="prose">{message}</strong>
+      <p class="prose">{hint}</p>
+      {output && <Output text={output} label={t`The check's output`} />}
+    </div>
+  );
+}
+
+export function Waiting({ on: { fault } }: { on: Loaded<unknown> }): VNode {
+  return fault ? <FaultNotice fault={fault} /> : <p class="loading">{t`Loading…`}</p>;
+}
+
+interface ListProps<Data> {
+  path: string;
+  /** The page's name in the address, where there are several lists. */
+  name?: string;
+  /** For what only changes with this, such as the diff of a commit. */
+  version?: string;
+  children: (data: Data) => ComponentChildren;
+}
+
+/** One page of a list, with the way to the others. */
+export function Pages<Data extends Paged<unknown>>({ path, name, version, children }: ListProps<Data>): VNode {
+  const [page, turn] = usePage(name);
+  const follows: Follows = version === undefined ? "change" : "nothing";
+  const loaded = useQuery<Data>(`${path}?page=${page}${version === undefined ? "" : `#${version}`}`, follows);
+  if (!loaded.data) return <Waiting on={loaded} />;
+  return (
+    <>
+      {children(loaded.data)}
+      <Pager of={loaded.data} turn={turn} />
+    </>
+  );
+}
+
+/** A component whose code is fetched when it is first shown, to keep the first load small. */
+export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+  const code = new SharedValue<Loaded<ComponentType<Props>>>({});
+  const failed = (): void =>
+    code.set({ fault: { code: "unreachable", message: t`The dashboard did not answer.`, hint: t`Reload the page.` } });
+  return (props: Props): VNode => {
+    const loaded = useShared(code);
+    useEffect(() => void (loaded.data ?? load().then((data) => code.set({ data }), failed)), []);
+    return loaded.data ? <loaded.data {...props} /> : <Waiting on={loaded} />;
+  };
+}

@@ -1,0 +1,91 @@
+import { ChevronRight } from "lucide-preact";
+import type { VNode } from "preact";
+import { useContext, useMemo, useState } from "preact/hooks";
+import type { DiffFile, DiffPage, Hunk } from "../../src/operations/pages/diff.ts";
+import { t } from "../lib/language.ts";
+import { Badge, Empty, IsReport } from "./basics.tsx";
+import { highlighted, type Token } from "./highlight.ts";
+
+const LINES_AT_ONCE = 200;
+
+/** Each side is highlighted as the code that it was or is, and not as a mixture of the two. */
+function HunkLines({ path, hunk }: { path: string; hunk: Hunk }): VNode {
+  const side = (mark: string): Token[][] =>
+    highlighted(
+      path,
+      hunk.lines.flatMap((line) => (line[0] === mark || line[0] === " " ? line.slice(1) : [])),
+    );
+  const [before, after] = useMemo(() => [side("-"), side("+")], [path, hunk.lines.join("\n")]);
+  let [old, now] = [0, 0];
+  return (
+    <div class="hunk">
+      {hunk.lines.map((line) => {
+        const mark = line.charAt(0);
+        if (mark === "\\") return <div class="line remark">{line}</div>;
+        const [was, is] = [mark === "+" ? undefined : old++, mark === "-" ? undefined : now++];
+        const tokens = is === undefined ? before[was ?? 0] : after[is];
+        return (
+          <div class={`line ${{ "+": "added", "-": "removed" }[mark] ?? ""}`}>
+            <span aria-hidden="true">{was !== undefined && hunk.old_start + was}</span>
+            <span aria-hidden="true">{is !== undefined && hunk.new_start + is}</span>
+            <span>{mark}</span>
+            <code>{tokens?.map(({ text, kind }) => (kind ? <span class={kind}>{text}</span> : text))}</code>
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+function File({ file, command }: { file: DiffFile; command: string }): VNode {
+  const [most, setMost] = useState(useContext(IsReport) ? Number.POSITIVE_INFINITY : LINES_AT_ONCE);
+  const { path, from, change, modes, added, removed, hunks } = file;
+  let room = most;
+  const shown = (hunks ?? []).flatMap((hunk) => {
+    const lines = hunk.lines.slice(0, Math.max(0, room));
+    room -= hunk.lines.length;
+    return lines.length > 0 ? { ...hunk, lines } : [];
+  });
+  return (
+    <details class="panel file" open>
+      <summary class="row">
+        <ChevronRight class="chevron" />
+        <code class="grow">{from === null ? path : `${from} → ${path}`}</code>
+        {modes && <Badge>{modes.join(" → ")}</Badge>}
+        {change !== "changed" && <Badge>{{ added: t`New`, deleted: t`Deleted`, renamed: t`Renamed` }[change]}</Badge>}
+        <span class="tally">
+          <span class="good">+{added}</span> <span class="bad">−{removed}</span>
+        </span>
+      </summary>
+      {shown.map((hunk) => (
+        <HunkLines path={path} hunk={hunk} />
+      ))}
+      {room < 0 && (
+        <button type="button" class="show-more" onClick={(): void => setMost(most + 5 * LINES_AT_ONCE)}>
+          {t`Show more (${t.count(-room, "line")} left)`}
+        </button>
+      )}
+      {(hunks === null || file.is_cut) && (
+        <p class="notice warn">
+          {hunks === null
+            ? t`This file is binary or over 1 MB, and is not shown.`
+            : t`Not all of this change is shown.`}{" "}
+          <code>{command}</code>
+        </p>
+      )}
+    </details>
+  );
+}
+
+export function DiffView({ diff }: { diff: DiffPage }): VNode {
+  if (diff.is_missing) return <Empty>{t`The commits are not on this machine, or git no longer has them.`}</Empty>;
+  if (diff.total === 0) return <Empty>{t`No file changed.`}</Empty>;
+  const command = `git diff ${diff.range?.map((commit) => commit.slice(0, 12)).join(" ")}`;
+  return (
+    <div class="diff">
+      {diff.rows.map((file) => (
+        <File key={file.path} file={file} command={command} />
+      ))}
+    </div>
+  );
+}

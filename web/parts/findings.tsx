@@ -1,0 +1,98 @@
+import { ChevronRight } from "lucide-preact";
+import type { VNode } from "preact";
+import type { FindingJson } from "../../src/capabilities/evolve/finding-json.ts";
+import type { RoundJson } from "../../src/capabilities/evolve/summary.ts";
+import type { FindingsPage } from "../../src/operations/pages/lists.ts";
+import { t } from "../lib/language.ts";
+import { Badge, Facts, Scroller, Section } from "./basics.tsx";
+import type { Worded } from "./words.ts";
+
+function statusWords({ status, verified_by }: FindingJson): Worded {
+  if (status === "open") return [t`Still open`, "warn"];
+  if (status === "wont_fix") return [t`Dismissed`, "plain"];
+  if (verified_by === "test") return [t`Fixed, shown by a test`, "good"];
+  return [verified_by === "owner" ? t`Fixed, says the owner` : t`Fixed, says a reviewer`, "accent"];
+}
+
+function Finding({ finding }: { finding: FindingJson }): VNode {
+  const { id, severity, summary, file, line, detail, suggestion, agreed, proof, dismissal, last_failure } = finding;
+  const [words, tone] = statusWords(finding);
+  const prose = (text: string | null | undefined): VNode | undefined =>
+    text ? <span class="prose">{text}</span> : undefined;
+  return (
+    <details data-row>
+      <summary class="row top">
+        <span class="severity">
+          <Badge tone={severity === "high" ? "bad" : severity === "medium" ? "warn" : "plain"}>
+            {{ high: t`High`, medium: t`Medium`, low: t`Low` }[severity]}
+          </Badge>
+        </span>
+        <span class="grow">
+          <span class="strong">{summary}</span>
+          <span class="note">
+            {id} {file !== null && <code>{line === null ? file : `${file}:${line}`}</code>}
+          </span>
+        </span>
+        <Badge tone={tone}>{words}</Badge>
+        <ChevronRight class="chevron" />
+      </summary>
+      <div class="evidence">
+        <Facts
+          rows={[
+            [t`Reported by`, agreed.join(", ")],
+            [t`Detail`, prose(detail)],
+            [t`Suggestion`, prose(suggestion)],
+            [t`How the fix is known`, prose(proof)],
+            [t`Why it was dismissed`, prose(dismissal?.reason)],
+            [t`Last failure`, prose(last_failure)],
+          ]}
+        />
+      </div>
+    </details>
+  );
+}
+
+function Rounds({ rounds }: { rounds: RoundJson[] }): VNode {
+  return (
+    <Scroller label={t`Findings by round`} class="panel">
+      <table>
+        <thead>
+          <tr>
+            {[t`Round`, t`New`, t`Came back`, t`Fixed`, t`Dismissed`, t`Still open`].map((head) => (
+              <th scope="col">{head}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rounds.map(({ round, found, reopened, fixed, dismissed, open, quiet }) => (
+            <tr>
+              <th scope="row">
+                {round} {quiet && <Badge>{t`quiet`}</Badge>}
+              </th>
+              {[found.length, reopened.length, fixed.length, dismissed.length, open].map((count) => (
+                <td>{count}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+export function FindingsView({ findings: { rounds, rows } }: { findings: FindingsPage }): VNode {
+  return (
+    <>
+      <Section title={t`Findings by round`}>
+        <Rounds rounds={rounds} />
+      </Section>
+      {[...new Set(rows.map(({ round }) => round))].map((round) => (
+        <Section key={round} title={t`Found in round ${round}`}>
+          <div class="panel rows">
+            {rows.map((each) => each.round === round && <Finding key={each.id} finding={each} />)}
+          </div>
+        </Section>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,145 @@
+import { ChevronRight, CircleCheck, CircleDashed, CircleX, Clock, Eye, UserCheck } from "lucide-preact";
+import type { VNode } from "preact";
+import type { GoalPage } from "../../src/operations/pages/goals.ts";
+import type { CriterionJson } from "../../src/views/goal-json.ts";
+import type { EvidenceJson } from "../../src/views/turn-json.ts";
+import { duration } from "../lib/format.ts";
+import { t } from "../lib/language.ts";
+import { Badge, Empty, Meta, Output, Time, type Tone } from "./basics.tsx";
+import { judgeWords, proofStory, proofWords } from "./words.ts";
+
+const MOST_SEGMENTS = 12;
+
+/** Green is for what Pawl ran itself. Someone's judgement has a colour and a mark of its own. */
+function toneOf({ proof, judge }: CriterionJson): Tone {
+  return proof === "fresh" && judge !== "check" ? "accent" : proofWords(proof)[1];
+}
+
+function ProofMark({ criterion }: { criterion: CriterionJson }): VNode {
+  const fresh = { check: CircleCheck, review: Eye, owner: UserCheck }[criterion.judge];
+  const Icon = { fresh, stale: Clock, failing: CircleX, none: CircleDashed }[criterion.proof];
+  return <Icon class={`mark ${toneOf(criterion)}`} />;
+}
+
+export function ProofBar({ criteria }: { criteria: CriterionJson[] }): VNode {
+  if (criteria.length === 0) return <span class="muted">{t`No criteria`}</span>;
+  const fresh = criteria.filter(({ proof }) => proof === "fresh").length;
+  const tones = criteria.map(toneOf);
+  const segments = tones.length > MOST_SEGMENTS ? [...new Set(tones)] : tones;
+  const weightOf = (tone: Tone): number => (segments === tones ? 1 : tones.filter((each) => each === tone).length);
+  return (
+    <span class="gauge">
+      <span class="bar" aria-hidden="true">
+        {segments.map((tone) => (
+          <i class={tone} style={{ flexGrow: weightOf(tone) }} />
+        ))}
+      </span>
+      {t`${fresh}/${criteria.length} proven`}
+    </span>
+  );
+}
+
+function endingOf({ purpose, passed, timed_out, exit_code }: EvidenceJson): string {
+  if (purpose === "review") return passed ? t`Accepted` : t`Refused`;
+  if (passed) return t`Passed`;
+  return timed_out ? t`Timed out` : exit_code === null ? t`Killed` : t`Exited ${exit_code}`;
+}
+
+function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
+  const { purpose, tree, flaky, output, duration_ms, at } = evidence;
+  return (
+    <div class="evidence">
+      <Meta>
+        {endingOf(evidence)}
+        {purpose !== "review" && duration(duration_ms)}
+        {tree && t`on tree ${tree.slice(0, 10)}`}
+        <Time at={at} />
+        {flaky && t`passed only on a second try`}
+      </Meta>
+      <Output text={output} label={purpose === "review" ? t`The reviewer's reasons` : t`The check's output`} />
+    </div>
+  );
+}
+
+/** Those that failed are open. */
+export function EvidenceList({ evidence }: { evidence: EvidenceJson[] }): VNode {
+  return (
+    <div class="panel rows">
+      {evidence.map((each) => {
+        const tone = each.passed ? (each.purpose === "review" ? "accent" : "good") : "bad";
+        const Icon = each.passed ? CircleCheck : CircleX;
+        return (
+          <details key={each.id} open={!each.passed} data-row>
+            <summary class="row">
+              <Icon class={`mark ${tone}`} />
+              <code class="grow">{each.command}</code>
+              {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
+              <Badge tone={tone}>{endingOf(each)}</Badge>
+              <ChevronRight class="chevron" />
+            </summary>
+            <EvidenceBody evidence={each} />
+          </details>
+        );
+      })}
+    </div>
+  );
+}
+
+function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence: EvidenceJson | undefined }): VNode {
+  const { id, text, check, proof, judge } = criterion;
+  const head = (
+    <>
+      <ProofMark criterion={criterion} />
+      <span class="grow">
+        <span class="strong">
+          <span class="id">{id}</span> {text}
+        </span>
+        <span class="note">
+          {check !== null && <code>{check}</code>} {proofStory(criterion)}
+        </span>
+      </span>
+      <Badge tone={toneOf(criterion)}>
+        {proofWords(proof)[0]} · {judgeWords(judge)}
+      </Badge>
+    </>
+  );
+  return evidence ? (
+    <details data-row>
+      <summary class="row top">
+        {head}
+        <ChevronRight class="chevron" />
+      </summary>
+      <EvidenceBody evidence={evidence} />
+    </details>
+  ) : (
+    <div class="row top">
+      {head}
+      <span class="chevron" />
+    </div>
+  );
+}
+
+export function Criteria({ goal, evidence }: Pick<GoalPage, "goal" | "evidence">): VNode {
+  const { criteria, flaky, signed_off } = goal;
+  if (criteria.length === 0)
+    return <Empty>{t`It has no criteria, so nothing here is proven. Only the owner closes it.`}</Empty>;
+  const isAllGreenBefore = criteria.every(({ judge, red_at_start }) => judge === "check" && red_at_start === false);
+  return (
+    <>
+      <div class="panel rows">
+        {criteria.map((criterion) => (
+          <Criterion
+            key={criterion.id}
+            criterion={criterion}
+            evidence={evidence.find(({ id }) => id === criterion.evidence)}
+          />
+        ))}
+      </div>
+      {isAllGreenBefore && (
+        <p class="note">{t`These checks passed before the work too, so they show only that nothing broke.`}</p>
+      )}
+      {signed_off && <p class="note">{t`The owner signed this work off.`}</p>}
+      {flaky.length > 0 && <p class="note">{t`Flaky: ${flaky.join(", ")}`}</p>}
+    </>
+  );
+}
