@@ -1,11 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Figure, limited, PAWL, type Rig } from "./rig.ts";
-
-const TODOS = 100_000;
-const MOST_SECONDS = 10;
-const MOST_MB = 300;
+import { type Cost, costOf, figuresOf, TODOS } from "./backlog.ts";
+import type { Figure, Rig } from "./rig.ts";
 
 const each = <Row>(make: (n: number) => Row): Row[] => Array.from({ length: TODOS }, (_, i) => make(i + 1));
 const title = (n: number): string => `Port module ${n} to the new logger 日志`;
@@ -56,9 +52,6 @@ const SOURCES: Record<string, () => [path: string, text: string][]> = {
 /** Every format into a store of its own, then again, and then the commands of a tick. */
 export async function importing(rig: Rig): Promise<Figure[]> {
   rig.commit({ "README.md": "A project\n" });
-  const [probe, peak] = [join(rig.root, "probe.cjs"), join(rig.root, "peak")];
-  const report = `fs.writeFileSync(${JSON.stringify(peak)}, fs.readFileSync("/proc/self/status"))`;
-  writeFileSync(probe, `const fs = require("fs"); process.on("exit", () => ${report});`);
   return Object.entries(SOURCES).flatMap(([format, make]) => {
     const files = make().map(([path, text]) => {
       const file = join(rig.root, format, path);
@@ -66,24 +59,16 @@ export async function importing(rig: Rig): Promise<Figure[]> {
       writeFileSync(file, text);
       return file;
     });
-    const env = { ...rig.env, PAWL_HOME: join(rig.root, `${format}-data`) };
-    const pawl = (...args: string[]): { seconds: number; megabytes: number; said: string } => {
-      const start = performance.now();
-      const options = { cwd: rig.project, env, encoding: "utf8" } as const;
-      const said = execFileSync(process.execPath, ["-r", probe, PAWL, "--json", ...args], options);
-      const kibibytes = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(peak, "utf8"))?.[1]);
-      return { seconds: (performance.now() - start) / 1_000, megabytes: (kibibytes * 1_024) / 1e6, said };
-    };
+    const pawl = (...args: string[]): Cost => costOf(rig, `${format}-data`, "said", "--json", ...args);
     const [first, again] = [pawl("import", files[0] ?? ""), pawl("import", files[0] ?? "")];
-    const { total } = JSON.parse(pawl("todo", "list").said) as { total: number };
+    pawl("todo", "list");
+    const { total } = JSON.parse(readFileSync(join(rig.root, "said"), "utf8")) as { total: number };
     if (total !== TODOS) throw new Error(`${format} gave ${total} todos.`);
     const tick = ["status", "quota should-run", "todo list", "todo claim --agent me"];
     const slowest = Math.max(...tick.map((command) => pawl(...command.split(" ")).seconds));
     return [
-      limited(`${format}, 100,000 todos`, first.seconds, MOST_SECONDS, " s", 1),
-      limited("  peak", first.megabytes, MOST_MB, " MB"),
-      limited("  again", again.seconds, MOST_SECONDS, " s", 1),
-      limited("  peak", again.megabytes, MOST_MB, " MB"),
+      ...figuresOf(`${format}, 100,000 todos`, first),
+      ...figuresOf("  again", again),
       { name: "  slowest of status, should-run, list and claim", value: `${(slowest * 1_000).toFixed(0)} ms` },
     ];
   });
