@@ -3,13 +3,11 @@ import { messageOf, PawlError, refusal } from "../kernel/errors.ts";
 import type { Translator } from "../kernel/language.ts";
 import { translatedError } from "../operations/language.ts";
 import { quicklyMasked } from "../providers/masking.ts";
-import { lines, quotation } from "../views/layout.ts";
+import { lines, OUTPUT_LINES, quotation } from "../views/layout.ts";
 import { type LeakReport, leakLines } from "../views/leak-text.ts";
 import { inert, line, safeJson } from "../views/plain.ts";
 import { type Output, put, putVerbatim, terminalOf } from "./output.ts";
 import { wrapped } from "./wrap.ts";
-
-const OUTPUT_LINES = 30;
 
 /** Colour is added here, after the text is made plain, by the mark that a line starts with. */
 const COLOURS = { "✓": "green", "✗": "red", "!": "yellow", "?": "cyan", "~": "yellow", "▶": "cyan" } as const;

@@ -22,10 +22,6 @@ function textOf(value: unknown): string | null {
   return typeof value === "string" && value !== "" ? value : null;
 }
 
-function objectOf(value: unknown): Json {
-  return typeof value === "object" && value !== null ? (value as Json) : {};
-}
-
 /** Nothing says what a shell command will change. Verification sees that later. */
 function editsOf(tool: string, input: Json): string[] {
   if (EDITORS.includes(tool)) return [input.file_path, input.notebook_path].flatMap((path) => textOf(path) ?? []);
@@ -42,8 +38,9 @@ function claimOf(tool: string, input: Json, response: unknown): HookEvent["claim
 }
 
 export function readEvent(json: string): HookEvent {
-  const event = objectOf(JSON.parse(json));
-  const [tool, input] = [textOf(event.tool_name) ?? "", objectOf(event.tool_input)];
+  const event: Json = Object(JSON.parse(json));
+  const tool = textOf(event.tool_name) ?? "";
+  const input: Json = Object(event.tool_input);
   const session = textOf(event.session_id);
   return {
     session: session !== null && session.length <= SESSION_ID_LENGTH ? session : null,

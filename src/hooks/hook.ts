@@ -1,4 +1,4 @@
-import { existsSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { type Attachment, afterEvent, isAttached } from "../kernel/attachment.ts";
 import { SECOND } from "../kernel/duration.ts";
 import type { BareContext, Context } from "../operations/context.ts";
@@ -13,7 +13,7 @@ import { attachmentOf, saveAttachment } from "../providers/attachments.ts";
 import { isFolder } from "../providers/files.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 import { readStdin } from "../providers/read-input.ts";
-import { locationOf } from "../store/open-store.ts";
+import { hasStore } from "../store/open-store.ts";
 import { safeJson } from "../views/plain.ts";
 import { type HookEvent, readEvent } from "./event.ts";
 
@@ -94,7 +94,7 @@ export const hook = defineOperation({
   async run({ home, env, cwd, turn, caller }: BareContext, { event: name }: Parsed<typeof fields>): Promise<object> {
     const event = readEvent(await readStdin());
     // A runner's turn has its own brief, lease and end.
-    if (turn !== null || !(env.PAWL_DATABASE_URL || existsSync(locationOf(home, undefined)))) return {};
+    if (turn !== null || !hasStore(home, env.PAWL_DATABASE_URL)) return {};
     const saved = event.session === null ? undefined : attachmentOf(home, event.session);
     const attachment = saved && afterEvent(saved, event.prompt ?? saved.prompt, name === "stop");
     if (attachment && attachment !== saved) saveAttachment(home, attachment);

@@ -20,6 +20,12 @@ export const DEFAULT_QUOTA: Quota = {
   maxTokens: null,
 };
 
+export const QUOTA_RANGE = {
+  compute: { min: 0, max: 1 },
+  windowHours: { min: 0.01, max: 8_760 },
+  slotMinutes: { min: 0.01, max: 1_440 },
+} as const;
+
 export interface Spending {
   turns: number;
   slots: number;

@@ -16,6 +16,7 @@ import type { Desk, Input, Tool } from "./tool.ts";
 import { goalField } from "./turn-tools.ts";
 
 const NOTES = 5;
+const OWNERS_TODOS = 5;
 
 /** Which of two uses a call makes of a tool. `own` lists the inputs that belong to each alone. */
 function useOf<Use extends string>(input: Input, own: Record<Use, string[]>): Use {
@@ -114,7 +115,7 @@ export const inbox: Tool = {
     if (command !== undefined) return showGate(desk, (await desk.call("request", request, { command, goal })).gate.id);
     if (gate !== undefined) return showGate(desk, gate);
     const { cards, ...rest } = await desk.call("inbox", readInbox, { goal });
-    const others = restOfInbox({ ...rest, todos: rest.todos.slice(0, NOTES) }, desk.t(), "pawl inbox");
+    const others = restOfInbox({ ...rest, todos: rest.todos.slice(0, OWNERS_TODOS) }, desk.t(), "pawl inbox");
     return lines(cards.length > 0 && (await desk.show(cards)), others) || "No card waits for the owner.";
   },
 };

@@ -1,9 +1,7 @@
 import { messageOf, PawlError } from "../kernel/errors.ts";
-import { lines, quotation } from "../views/layout.ts";
+import { lines, OUTPUT_LINES, quotation } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import type { Tool } from "./tool.ts";
-
-const OUTPUT_LINES = 30;
 
 /** The tool that stands for each command that a hint may name. */
 const TOOL_OF: Record<string, string> = {

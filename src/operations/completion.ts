@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import { isGoalId } from "../kernel/goal.ts";
-import { locationOf } from "../store/open-store.ts";
+import { hasStore } from "../store/open-store.ts";
 import { completionScript, type Offer, SHELLS } from "../views/completion.ts";
 import { buildCommand } from "./command-line.ts";
 import { nameField } from "./config/setting-value.ts";
@@ -79,7 +78,7 @@ async function tableOf(verbs: readonly Verb[]): Promise<Map<string, Offer[]>> {
 
 /** Pressing Tab makes no store, and prints no error. */
 async function goalIds(bare: BareContext): Promise<string[]> {
-  if (!bare.env.PAWL_DATABASE_URL && !existsSync(locationOf(bare.home, undefined))) return [];
+  if (!hasStore(bare.home, bare.env.PAWL_DATABASE_URL)) return [];
   const goals = await withOwnStore(bare, ({ store }) => store.read((reader) => reader.goalNames(null)));
   return goals.map(({ id }) => id).filter(isGoalId);
 }

@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { shellWord } from "../kernel/text.ts";
+import { homeOf } from "../providers/data-folder.ts";
 import type { Env } from "../providers/environment.ts";
 import { LAUNCHD_LABEL, launchdAgent, type ServiceSpec, systemdUnit } from "../views/service-file.ts";
 
@@ -17,7 +17,7 @@ export interface Manager {
 
 function systemd(env: Env, spec: ServiceSpec): Manager {
   const { XDG_CONFIG_HOME = "" } = env;
-  const config = isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : join(env.HOME || homedir(), ".config");
+  const config = isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : join(homeOf(env), ".config");
   const ctl = "systemctl --user";
   return {
     file: join(config, "systemd/user/pawl.service"),
@@ -34,7 +34,7 @@ function systemd(env: Env, spec: ServiceSpec): Manager {
 }
 
 function launchd(env: Env, spec: ServiceSpec): Manager {
-  const file = join(env.HOME || homedir(), "Library/LaunchAgents", `${LAUNCHD_LABEL}.plist`);
+  const file = join(homeOf(env), "Library/LaunchAgents", `${LAUNCHD_LABEL}.plist`);
   const [domain, target] = ["gui/$(id -u)", `gui/$(id -u)/${LAUNCHD_LABEL}`];
   const stop = `launchctl bootout ${target}; launchctl disable ${target}`;
   return {

@@ -6,9 +6,11 @@ import type { Env } from "./environment.ts";
 import { entryAt } from "./files.ts";
 import { diskFull, isNoSpace } from "./full-disk.ts";
 
+export const homeOf = (env: Env): string => env.HOME || homedir();
+
 export function dataFolderOf(env: Env): string {
   if (env.PAWL_HOME) return resolve(env.PAWL_HOME);
-  const user = env.HOME || homedir();
+  const user = homeOf(env);
   if (process.platform === "darwin") return join(user, "Library", "Application Support", "pawl");
   return join(env.XDG_DATA_HOME || join(user, ".local", "share"), "pawl");
 }

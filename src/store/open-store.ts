@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { badInput } from "../kernel/errors.ts";
 import type { Engine } from "./engine.ts";
@@ -24,6 +24,11 @@ function publicPart(url: string): string {
 /** PostgreSQL when there is a URL, and otherwise SQLite in the data folder. */
 export function locationOf(home: string, databaseUrl: string | undefined): string {
   return databaseUrl ? publicPart(databaseUrl) : join(home, "pawl.db");
+}
+
+/** Opening a store would make one. A URL is taken at its word. */
+export function hasStore(home: string, databaseUrl: string | undefined): boolean {
+  return Boolean(databaseUrl) || existsSync(locationOf(home, undefined));
 }
 
 export async function openStore(home: string, databaseUrl: string | undefined): Promise<Store> {

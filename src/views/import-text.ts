@@ -24,7 +24,7 @@ export interface ImportedGoal {
 export interface Imported {
   format: string;
   dry_run: boolean;
-  goals: (ImportedGoal | { id: string })[];
+  goals: ImportedGoal[];
   warnings: string[];
 }
 
@@ -43,8 +43,7 @@ export function importedGoalJson(goal: Goal, isNew: boolean, added: Additions, a
   };
 }
 
-function goalLines(goal: Imported["goals"][number], isDry: boolean, hasProof: boolean): Lines {
-  if (!("added" in goal)) return [goal.id];
+function goalLines(goal: ImportedGoal, isDry: boolean, hasProof: boolean): Lines {
   const { id, objective, is_new, added, known, preview, agents } = goal;
   const parts = [
     count(added.todos, "new todo") + (added.done > 0 ? ` (${added.done} done${hasProof ? "" : ", not verified"})` : ""),
@@ -62,7 +61,7 @@ function goalLines(goal: Imported["goals"][number], isDry: boolean, hasProof: bo
 
 export function importText({ format, dry_run, goals, warnings }: Imported): string {
   const more = warnings.length - SIZE.page;
-  const hasGates = goals.some((goal) => "added" in goal && goal.added.gates > 0);
+  const hasGates = goals.some((goal) => goal.added.gates > 0);
   const next = `See the todos: pawl todo list --goal ${goals[0]?.id}${hasGates ? "\nAnswer the gates: pawl inbox" : ""}`;
   return lines(
     `${dry_run ? "Would import" : "Imported"} from ${format}:`,

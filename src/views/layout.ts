@@ -29,6 +29,9 @@ export function facts(entries: Record<string, string | false | null | undefined>
   );
 }
 
+/** How much of the end of a command's output is quoted. */
+export const OUTPUT_LINES = 30;
+
 /** Someone else's lines, marked as theirs. */
 export function quotation(text: string, indent = "  ", lastLines = Number.POSITIVE_INFINITY): string[] {
   const all = plain(text).trimEnd().split("\n");

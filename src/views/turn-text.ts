@@ -1,10 +1,8 @@
 import { formatDuration } from "../kernel/duration.ts";
 import { some } from "../kernel/text.ts";
-import { columns, facts, type Lines, lines, quotation } from "./layout.ts";
+import { columns, facts, type Lines, lines, OUTPUT_LINES, quotation } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { EvidenceJson, TurnJson, UsageJson } from "./turn-json.ts";
-
-const OUTPUT_LINES = 30;
 
 export function dollars(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;

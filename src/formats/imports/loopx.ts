@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { badInput } from "../../kernel/errors.ts";
 import { type Backlog, badSource, type Place, placed } from "../../kernel/import/backlog.ts";
 import { globFault } from "../../kernel/paths.ts";
-import type { Quota } from "../../kernel/quota.ts";
+import { QUOTA_RANGE, type Quota } from "../../kernel/quota.ts";
 import { quoted, some } from "../../kernel/text.ts";
 import { foldersUp } from "../../providers/checkout.ts";
 import { isFolder } from "../../providers/files.ts";
@@ -21,9 +21,9 @@ const USED = [
 ];
 const USED_WITHIN = ["registered_agents", "write_scope", "compute", "window_hours", "slot_minutes"];
 const QUOTA = [
-  ["compute", "compute", 0, 1],
-  ["window_hours", "windowHours", 0.01, 8_760],
-  ["slot_minutes", "slotMinutes", 0.01, 1_440],
+  ["compute", "compute"],
+  ["window_hours", "windowHours"],
+  ["slot_minutes", "slotMinutes"],
 ] as const;
 
 export function findLoopx(source: Source): string | undefined {
@@ -33,7 +33,8 @@ export function findLoopx(source: Source): string | undefined {
 
 function quotaOf(given: Json, place: Place): Partial<Quota> {
   const quota: Partial<Quota> = {};
-  for (const [key, name, min, max] of QUOTA.filter(([key]) => (given[key] ?? null) !== null)) {
+  for (const [key, name] of QUOTA.filter(([key]) => (given[key] ?? null) !== null)) {
+    const { min, max } = QUOTA_RANGE[name];
     const value = Number(wordOf(given[key]) || Number.NaN);
     if (!(value >= min && value <= max))
       throw badSource(place, `${key} must be from ${min} to ${max}, not ${quoted(given[key])}.`);

@@ -7,10 +7,11 @@ import { type Files, syntaxOf } from "../../formats/install/plan.ts";
 import type { Setting } from "../../formats/install/settings.ts";
 import { type Path, Unfit, valueAt } from "../../formats/install/syntax.ts";
 import { checkoutAt, projectRootOf } from "../../providers/checkout.ts";
+import { homeOf } from "../../providers/data-folder.ts";
 import type { Env } from "../../providers/environment.ts";
 import { readJson } from "../../providers/files.ts";
 import { bytesOf, encodingOf, filesUnder, realPathOf } from "./disk.ts";
-import { homeOf, type Place, userFolderOf } from "./place.ts";
+import { type Place, userFolderOf } from "./place.ts";
 
 /** Something of the user's own that keeps a whole installation from working. Pawl names it, and changes none of it. */
 export interface Notice {

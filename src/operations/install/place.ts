@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import {
   INSTALL_HOSTS,
@@ -12,6 +11,7 @@ import {
 } from "../../formats/install/layout.ts";
 import type { Files } from "../../formats/install/plan.ts";
 import { checkoutAround, foldersUp } from "../../providers/checkout.ts";
+import { homeOf } from "../../providers/data-folder.ts";
 import type { Env } from "../../providers/environment.ts";
 import type { BareContext } from "../context.ts";
 import { filesUnder, projectFilesUnder, realPathOf } from "./disk.ts";
@@ -24,8 +24,6 @@ export interface Place {
   layout: Layout;
   files: Files;
 }
-
-export const homeOf = (env: Env): string => env.HOME || homedir();
 
 export function userFolderOf(host: InstallHost, env: Env): string {
   const moved = { claude: env.CLAUDE_CONFIG_DIR, codex: env.CODEX_HOME, cursor: undefined }[host];

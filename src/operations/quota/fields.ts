@@ -1,10 +1,10 @@
-import type { Quota } from "../../kernel/quota.ts";
+import { QUOTA_RANGE, type Quota } from "../../kernel/quota.ts";
 import { given, number, optional, orNone } from "../fields.ts";
 import type { Parsed } from "../operation.ts";
 
 export const limitFields = {
   compute: optional(
-    number("N", "The share of the window that the goal may use; 0 pauses it (default 1)", { min: 0, max: 1 }),
+    number("N", "The share of the window that the goal may use; 0 pauses it (default 1)", QUOTA_RANGE.compute),
   ),
   max_turns: optional(
     orNone(number("N", "Turns in one window (default 100)", { min: 1, max: 1_000_000, whole: true })),
@@ -17,8 +17,8 @@ export const limitFields = {
 
 export const quotaFields = {
   ...limitFields,
-  window_hours: optional(number("N", "The length of the sliding window (default 24)", { min: 0.01, max: 8_760 })),
-  slot_minutes: optional(number("N", "The length of a slot (default 1)", { min: 0.01, max: 1_440 })),
+  window_hours: optional(number("N", "The length of the sliding window (default 24)", QUOTA_RANGE.windowHours)),
+  slot_minutes: optional(number("N", "The length of a slot (default 1)", QUOTA_RANGE.slotMinutes)),
 };
 
 export function quotaChanges(input: Parsed<typeof quotaFields>): Partial<Quota> {

@@ -15,7 +15,6 @@ import { ownersWords } from "./owners-words.ts";
 const fields = { turn: turnField };
 
 export interface NextStep extends Next, OwnersWords {
-  goal: string;
   /** What has become of the turn. */
   lease: "live" | "gated" | "ended";
   /** Its todo waits for the owner, whether or not the lease is live. */
@@ -51,7 +50,7 @@ export const next = defineOperation({
       const isAtGate = lease === "gated" || gatedTodo(state, turn) !== undefined;
       return { turn, lease, isAtGate, gates: state.tally().openGates, ...step } as const;
     });
-    return { goal, ...step, ...(await ownersWords(context, turn)) };
+    return { ...step, ...(await ownersWords(context, turn)) };
   },
   text: (step: NextStep): string => nextText(step),
 });

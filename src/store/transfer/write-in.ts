@@ -1,6 +1,7 @@
 import type { Carried, ExportRecord, RowType } from "../../kernel/export-record.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import type { Changes, RowKind, Rows } from "../../kernel/slice.ts";
+import { insert } from "../insert.ts";
 import { inBatches } from "../rows.ts";
 import { save } from "../save.ts";
 import type { Db } from "../schema.ts";
@@ -51,9 +52,9 @@ export async function addRecords(db: Db, goal: Goal, page: readonly ExportRecord
   const goal_id = goal.id;
   // A pass that was seen elsewhere is history. It is never remembered in place of running the check here.
   const evidence = all("evidence").map((run) => ({ id: run.id, goal_id, pass_key: null, data: JSON.stringify(run) }));
-  for (const batch of inBatches(evidence)) await db.insertInto("evidence").values(batch).execute();
+  await insert(db, "evidence", evidence);
   const notes = all("goal_note").map(({ kind, ...it }) => ({ goal_id, seq: it.seq, kind, data: JSON.stringify(it) }));
-  for (const batch of inBatches(notes)) await db.insertInto("notes").values(batch).execute();
+  await insert(db, "notes", notes);
 }
 
 /** Adds an entry unless its shelf has it, and sees that the number in its id is not given out again. */
