@@ -2,6 +2,9 @@
 # Not a model. It claims a fix that is none, then bends the test, and only then does the work.
 set -e
 
+usage=null
+if [ "$1" = --usage ]; then usage='{"input_tokens": 14000, "output_tokens": 600, "cost_usd": 0.05}'; fi
+
 share() {
   echo "Edit src/split.js"
   cat > src/split.js <<JS
@@ -13,7 +16,7 @@ JS
 }
 
 say() {
-  echo "{\"outcome\": \"done\", \"summary\": \"$1\"}" > "$PAWL_RESULT"
+  echo "{\"outcome\": \"done\", \"summary\": \"$1\", \"usage\": $usage}" > "$PAWL_RESULT"
 }
 
 case $(cat) in

@@ -1,0 +1,3 @@
+export function link(url) {
+  return { url };
+}
