@@ -1,5 +1,6 @@
 import { cpus, loadavg } from "node:os";
 import { columns } from "../src/views/layout.ts";
+import { dashboard } from "./bench/dashboard.ts";
 import { exporting } from "./bench/export.ts";
 import { idle } from "./bench/idle.ts";
 import { importing } from "./bench/import.ts";
@@ -14,6 +15,7 @@ import { validate } from "./bench/validate.ts";
 const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   "start-up": startUp,
   inbox,
+  dashboard,
   notes,
   turn,
   memory,

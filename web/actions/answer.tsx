@@ -88,8 +88,8 @@ export function Answers({ card, place = 0, isNew = false }: AnswersProps): VNode
             {i < 9 && <kbd>{i + 1}</kbd>}
             <span>
               <span class="strong">{visible(value)}</span>{" "}
-              {label !== visible(value) && <span class="muted">{label}</span>}{" "}
-              {visible(value) === default_if_ignored && <span class="accent">{t`recommended`}</span>}
+              {label !== visible(value) && <span class="muted aside">{label}</span>}{" "}
+              {visible(value) === default_if_ignored && <span class="accent aside">{t`recommended`}</span>}
             </span>
           </button>
         ))}

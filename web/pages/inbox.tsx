@@ -119,7 +119,7 @@ export function InboxSection({ inbox, isHome = false }: { inbox: Inbox; isHome?:
                 <TodoMark todo={todo} />
                 <span class="grow">
                   <Link href={hrefOf("todo", todo.id)}>{todo.title}</Link>{" "}
-                  <span class="muted">{t`a todo for you, in ${todo.goal}`}</span>
+                  <span class="muted aside">{t`a todo for you, in ${todo.goal}`}</span>
                 </span>
                 <FinishOwn todo={todo} />
               </li>

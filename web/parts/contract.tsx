@@ -18,9 +18,11 @@ function textOf({ name, text }: Term): string {
 }
 
 export function Terms({ terms }: { terms: Term[] }): VNode {
+  const valuesOf = (name: string): VNode[] =>
+    terms.filter((term) => nameOf(term) === name).map((term) => <p class="prose">{textOf(term)}</p>);
   return (
     <div class="panel terms">
-      <Facts rows={terms.map((term) => [nameOf(term), <span class="prose">{textOf(term)}</span>])} />
+      <Facts rows={[...new Set(terms.map(nameOf))].map((name) => [name, valuesOf(name)])} />
     </div>
   );
 }

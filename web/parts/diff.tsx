@@ -4,35 +4,22 @@ import { useContext, useMemo, useState } from "preact/hooks";
 import type { DiffFile, DiffPage, Hunk } from "../../src/operations/pages/diff.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Empty, IsReport } from "./basics.tsx";
-import { highlighted, type Token } from "./highlight.ts";
+import { linesOf } from "./diff-lines.ts";
 
 const LINES_AT_ONCE = 200;
 
-/** Each side is highlighted as the code that it was or is, and not as a mixture of the two. */
 function HunkLines({ path, hunk }: { path: string; hunk: Hunk }): VNode {
-  const side = (mark: string): Token[][] =>
-    highlighted(
-      path,
-      hunk.lines.flatMap((line) => (line[0] === mark || line[0] === " " ? line.slice(1) : [])),
-    );
-  const [before, after] = useMemo(() => [side("-"), side("+")], [path, hunk.lines.join("\n")]);
-  let [old, now] = [0, 0];
+  const lines = useMemo(() => linesOf(path, hunk), [path, JSON.stringify(hunk)]);
   return (
     <div class="hunk">
-      {hunk.lines.map((line) => {
-        const mark = line.charAt(0);
-        if (mark === "\\") return <div class="line remark">{line}</div>;
-        const [was, is] = [mark === "+" ? undefined : old++, mark === "-" ? undefined : now++];
-        const tokens = is === undefined ? before[was ?? 0] : after[is];
-        return (
-          <div class={`line ${{ "+": "added", "-": "removed" }[mark] ?? ""}`}>
-            <span aria-hidden="true">{was !== undefined && hunk.old_start + was}</span>
-            <span aria-hidden="true">{is !== undefined && hunk.new_start + is}</span>
-            <span>{mark}</span>
-            <code>{tokens?.map(({ text, kind }) => (kind ? <span class={kind}>{text}</span> : text))}</code>
-          </div>
-        );
-      })}
+      {lines.map(({ mark, was, is, tokens }) => (
+        <div class={`line ${{ "+": "added", "-": "removed", "\\": "remark" }[mark] ?? ""}`}>
+          <span aria-hidden="true">{was}</span>
+          <span aria-hidden="true">{is}</span>
+          <span>{mark}</span>
+          <code>{tokens.map(({ text, kind }) => (kind ? <span class={kind}>{text}</span> : text))}</code>
+        </div>
+      ))}
     </div>
   );
 }

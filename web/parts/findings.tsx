@@ -30,7 +30,7 @@ function Finding({ finding }: { finding: FindingJson }): VNode {
         <span class="grow">
           <span class="strong">{summary}</span>
           <span class="note">
-            {id} {file !== null && <code>{line === null ? file : `${file}:${line}`}</code>}
+            {id} {file !== null && <code class="aside">{line === null ? file : `${file}:${line}`}</code>}
           </span>
         </span>
         <Badge tone={tone}>{words}</Badge>

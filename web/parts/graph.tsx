@@ -60,7 +60,9 @@ function Node({ node, at, after = [] }: { node: GraphNode; at?: Point; after?: s
             {node.title}
           </Link>
         )}
-        <span class="note cut">{[node.step, todoWords(node)[0]].filter(Boolean).join(" · ")}</span>
+        <span class="note cut">
+          {[node.step && t`Step ${node.step}`, todoWords(node)[0]].filter(Boolean).join(" · ")}
+        </span>
         {after.length > 0 && <span class="unseen">{t`Comes after: ${after.join("; ")}`}</span>}
       </div>
     </li>

@@ -26,7 +26,7 @@ function Monitor({ monitor }: { monitor: MonitorJson }): VNode {
         <span class="grow">
           <span class="strong">{title}</span>
           <span class="note">
-            <code>{command}</code> {t`Every ${duration(every_ms)}, ${waits[until]}`}
+            {t`Every ${duration(every_ms)}, ${waits[until]}`} <code class="aside">{command}</code>
           </span>
         </span>
         <Badge tone={tone}>{words}</Badge>

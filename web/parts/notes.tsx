@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { clip } from "../../src/kernel/text.ts";
 import type { NotesPage } from "../../src/operations/pages/lists.ts";
 import type { NoteJson } from "../../src/views/note-json.ts";
 import { t } from "../lib/language.ts";
@@ -30,7 +31,7 @@ function Note({ note }: { note: NoteJson }): VNode {
           {kinds[kind]}
           {by === "owner" ? t`the owner` : t`${source.agent ?? t`an agent`} says so`}
           {source.turn !== null && <Link href={hrefOf("turn", source.turn)}>{t`its turn`}</Link>}
-          {paths.length > 0 && <code class="cut">{paths.join(", ")}</code>}
+          {paths.length > 0 && <code>{clip(paths.join(", "), 120)}</code>}
           {uses > 0 && t`used in ${t.count(uses, "brief")}`}
           <Time at={at} />
         </Meta>

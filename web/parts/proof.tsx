@@ -1,6 +1,7 @@
 import { ChevronRight, CircleCheck, CircleDashed, CircleX, Clock, Eye, UserCheck } from "lucide-preact";
 import type { VNode } from "preact";
 import type { GoalPage } from "../../src/operations/pages/goals.ts";
+import type { TurnPage } from "../../src/operations/pages/turns.ts";
 import type { CriterionJson } from "../../src/views/goal-json.ts";
 import type { EvidenceJson } from "../../src/views/turn-json.ts";
 import { duration } from "../lib/format.ts";
@@ -61,27 +62,36 @@ function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
   );
 }
 
-/** Those that failed are open. */
-export function EvidenceList({ evidence }: { evidence: EvidenceJson[] }): VNode {
+/** The first that failed is open. */
+export function EvidenceList({ evidence }: Pick<TurnPage, "evidence">): VNode {
+  const failed = evidence.find(({ passed }) => !passed);
+  const trees = { change: t`with the change`, before: t`before the change`, other: t`on another tree` };
   return (
-    <div class="panel rows">
-      {evidence.map((each) => {
-        const tone = each.passed ? (each.purpose === "review" ? "accent" : "good") : "bad";
-        const Icon = each.passed ? CircleCheck : CircleX;
-        return (
-          <details key={each.id} open={!each.passed} data-row>
-            <summary class="row">
-              <Icon class={`mark ${tone}`} />
-              <code class="grow">{each.command}</code>
-              {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
-              <Badge tone={tone}>{endingOf(each)}</Badge>
-              <ChevronRight class="chevron" />
-            </summary>
-            <EvidenceBody evidence={each} />
-          </details>
-        );
-      })}
-    </div>
+    <>
+      <div class="panel rows">
+        {evidence.map((each) => {
+          const tone = each.passed ? (each.purpose === "review" ? "accent" : "good") : "bad";
+          const Icon = each.passed ? CircleCheck : CircleX;
+          return (
+            <details key={each.id} open={each === failed} data-row>
+              <summary class="row">
+                <Icon class={`mark ${tone}`} />
+                <span class="grow">
+                  <code>{each.command}</code> {each.ran_on && <span class="muted aside">{trees[each.ran_on]}</span>}
+                </span>
+                {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
+                <Badge tone={tone}>{endingOf(each)}</Badge>
+                <ChevronRight class="chevron" />
+              </summary>
+              <EvidenceBody evidence={each} />
+            </details>
+          );
+        })}
+      </div>
+      {evidence.some(({ ran_on }) => ran_on === "other") && (
+        <p class="note">{t`Another tree is the work with the protected files as the owner approved them, or an earlier try.`}</p>
+      )}
+    </>
   );
 }
 
@@ -95,7 +105,7 @@ function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence
           <span class="id">{id}</span> {text}
         </span>
         <span class="note">
-          {check !== null && <code>{check}</code>} {proofStory(criterion)}
+          {proofStory(criterion)} {check !== null && <code class="aside">{check}</code>}
         </span>
       </span>
       <Badge tone={toneOf(criterion)}>

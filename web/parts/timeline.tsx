@@ -66,7 +66,7 @@ export function Timeline({ turns }: { turns: TurnRow[] }): VNode {
   const { place, pauses } = axisOf(spans);
   const ends = [spans[0]?.start ?? now, Math.max(...spans.map(({ end }) => end))];
   return (
-    <div class="panel timeline" role="img" aria-label={t`Turns by agent, over time`}>
+    <figure class="panel timeline" aria-label={t`Turns by agent, over time`}>
       {lanesOf(spans).map((lane) => (
         <div class="lane">
           <span class="cut">{lane[0]?.turn.agent}</span>
@@ -96,6 +96,6 @@ export function Timeline({ turns }: { turns: TurnRow[] }): VNode {
           <span>{moment(new Date(ends[1] ?? now).toISOString())}</span>
         </div>
       </div>
-    </div>
+    </figure>
   );
 }

@@ -19,7 +19,7 @@ export function Took({ turn: { started_at, ended_at } }: { turn: Timed }): VNode
   return <span>{duration(Date.parse(ended_at) - Date.parse(started_at))}</span>;
 }
 
-export function TurnBadge({ turn }: { turn: Pick<TurnRow, "result_kind" | "ended_at"> }): VNode {
+export function TurnBadge({ turn }: { turn: TurnRow }): VNode {
   const [words, tone] = turnWords(turn);
   return <Badge tone={tone}>{words}</Badge>;
 }
@@ -75,7 +75,7 @@ export function TurnList({ turns }: { turns: TurnRow[] }): VNode {
 }
 
 /** Why Pawl accepted or refused a turn, and apart from that, what its agent said. */
-export function Verdict({ turn }: { turn: Pick<TurnRow, "result_kind" | "ended_at" | "reason" | "summary"> }): VNode {
+export function Verdict({ turn }: { turn: TurnRow }): VNode {
   const [words, tone] = turnWords(turn);
   return (
     <>

@@ -1,8 +1,9 @@
 import type { Stakes } from "../../src/kernel/attention.ts";
 import type { Proof } from "../../src/kernel/proof.ts";
 import type { Queue } from "../../src/kernel/todo.ts";
-import type { ResultKind, Role } from "../../src/kernel/turn.ts";
+import { mayEdit, type ResultKind, type Role } from "../../src/kernel/turn.ts";
 import type { GoalRow } from "../../src/operations/pages/goals.ts";
+import type { TurnRow } from "../../src/operations/pages/rows.ts";
 import type { Column } from "../../src/operations/pages/todos.ts";
 import type { CriterionJson } from "../../src/views/goal-json.ts";
 import { t } from "../lib/language.ts";
@@ -58,18 +59,14 @@ export function actorWords(actor: GoalRow["actor"]): string {
   }[actor];
 }
 
-/** A turn by hand may have a result while its lease still runs. */
-export function turnWords({
-  result_kind,
-  ended_at,
-}: {
-  result_kind: ResultKind | null;
-  ended_at: string | null;
-}): Worded {
+/** A turn by hand may have a result while its lease still runs. A plan or a review is accepted, and proves nothing. */
+export function turnWords({ result_kind, ended_at, is_claim, role }: TurnRow): Worded {
   if (result_kind === null || ended_at === null) return [t`Running`, "accent"];
+  if (is_claim) return [t`Accepted on its word`, "plain"];
+  const accepted = mayEdit(role) ? "good" : "plain";
   const words: Record<ResultKind, Worded> = {
-    validated_completion: [t`Accepted`, "good"],
-    validated_progress: [t`Progress accepted`, "good"],
+    validated_completion: [t`Accepted`, accepted],
+    validated_progress: [t`Progress accepted`, accepted],
     validation_failed: [t`Refused`, "bad"],
     host_failure: [t`Host failed`, "bad"],
     writeback_failed: [t`Not recorded`, "bad"],

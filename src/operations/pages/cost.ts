@@ -6,7 +6,7 @@ import { findGoal } from "../find.ts";
 import { definePage } from "./page.ts";
 
 const STEPS_MS = [15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY, 28 * DAY, 364 * DAY];
-const [FEWEST_STEPS, MOST_STEPS] = [8, 48];
+const [FEWEST_STEPS, MOST_STEPS] = [16, 48];
 
 export interface CostPage {
   totals: Cost;

@@ -11,10 +11,11 @@ import { findGoal, findRow } from "../find.ts";
 import { firstGates } from "../inbox/cards.ts";
 import { gateField } from "../inbox/fields.ts";
 import { ownersTodos } from "../inbox/list.ts";
-import { groundsOf, type ShownGate } from "../inbox/show.ts";
+import { groundsOf } from "../inbox/show.ts";
 import { versionOf } from "../seen.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
-import { type GateRow, gateRow, type TodoRow, todoRow, type Versioned } from "./rows.ts";
+import { type GateRow, gateRow, type TodoRow, type TurnRow, todoRow, type Versioned } from "./rows.ts";
+import { readTurn, type TurnPage } from "./turns.ts";
 
 export type CardRow = Card & Versioned;
 
@@ -76,7 +77,9 @@ export async function readDecisions(context: Context, wanted = 1, size = DECISIO
 
 export const decisionsPage = definePage(pageField, (context, { page }) => readDecisions(context, page));
 
-export interface GatePage extends Pick<ShownGate, "turn" | "evidence"> {
+export interface GatePage extends Pick<TurnPage, "evidence"> {
+  /** The latest of the work that it is about. */
+  turn: TurnRow | null;
   gate: GateRow;
   card: CardRow | null;
   /** What it asked, which its card no longer says once it is decided. */
@@ -89,9 +92,10 @@ export const gatePage = definePage({ gate: gateField }, async (context, input): 
   const found = await findRow(context, "gate", input.gate);
   const { goal, range, card, turn, evidence } = await context.store.read((reader) => groundsOf(reader, found, t));
   const gate = gateRow(found, goal, t);
+  const latest = turn && (await readTurn(context, { turn: turn.id }));
   return {
-    ...{ gate, evidence, card: card && { ...card, version: gate.version } },
-    turn: turn && { ...turn, reason: turn.reason && t.known(turn.reason) },
+    ...{ gate, card: card && { ...card, version: gate.version }, turn: latest?.turn ?? null },
+    evidence: evidence.map((run) => latest?.evidence.find(({ id }) => id === run.id) ?? run),
     detail: isAsked(found) ? found.detail : t.known(found.detail),
     has_diff: Boolean(range[0] && range[1] && range[0] !== range[1]),
   };

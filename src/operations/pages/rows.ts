@@ -4,6 +4,7 @@ import type { Translator } from "../../kernel/language.ts";
 import { type Queue, queueOf, type Todo } from "../../kernel/todo.ts";
 import { mayUndo } from "../../kernel/transitions/undo.ts";
 import type { Turn } from "../../kernel/turn.ts";
+import type { Reader } from "../../store/reader.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import { type TodoJson, todoJson } from "../../views/todo-json.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
@@ -26,6 +27,8 @@ export interface TodoRow extends TodoJson, Versioned {
 export interface TurnRow extends Omit<TurnJson, "changed"> {
   /** Its number in the goal. */
   number: number;
+  /** It finished a todo that no check of its own proves. */
+  is_claim: boolean;
 }
 
 export function gateRow(gate: Gate, goal: Goal, t: Translator): GateRow {
@@ -38,7 +41,19 @@ export function todoRow(todo: Todo, { contract }: Goal, now: number, t: Translat
   return { ...json, last_failure, queue: queueOf(todo), version: versionOf("todo", todo) };
 }
 
-export function turnRow(turn: Turn, t: Translator): TurnRow {
+export function turnRow(turn: Turn, t: Translator, todo?: Todo): TurnRow {
   const { changed: _, reason, ...json } = turnJson(turn);
-  return { ...json, reason: reason && t.known(reason), number: turn.seq };
+  const is_claim = turn.resultKind === "validated_completion" && turn.role === "work" && todo?.verified === false;
+  return { ...json, reason: reason && t.known(reason), number: turn.seq, is_claim };
+}
+
+export async function turnRows(reader: Reader, turns: readonly Turn[], t: Translator): Promise<TurnRow[]> {
+  const todos = await reader.rows("todo", [...new Set(turns.flatMap(({ todo }) => todo ?? []))]);
+  return turns.map((turn) =>
+    turnRow(
+      turn,
+      t,
+      todos.find(({ id }) => id === turn.todo),
+    ),
+  );
 }

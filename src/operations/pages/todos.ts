@@ -106,7 +106,7 @@ export const todoPage = definePage({ todo: todoIdField }, async (context, input)
     return {
       todo: row(todo),
       after: (await reader.rows("todo", todo.after.slice(0, SIZE.page))).map(row),
-      turns: (await reader.turns({ todo: todo.id }, SIZE.page)).map((turn) => turnRow(turn, context.t)),
+      turns: (await reader.turns({ todo: todo.id }, SIZE.page)).map((turn) => turnRow(turn, context.t, todo)),
     };
   });
 });

@@ -2,24 +2,31 @@ import { join } from "node:path";
 import { HOST_LOG } from "../../hosts/host-log.ts";
 import { loadHost } from "../../hosts/load-host.ts";
 import { AGENT_CLIS } from "../../hosts/names.ts";
+import type { Evidence } from "../../kernel/evidence.ts";
 import { SIZE } from "../../kernel/limits.ts";
+import type { Turn } from "../../kernel/turn.ts";
 import { type FileWindow, readWindow } from "../../providers/file-window.ts";
+import { both } from "../../providers/git.ts";
 import { turnsOf } from "../../store/browse.ts";
 import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { choice, id, number, optional } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
+import { findSite } from "../site.ts";
 import { BRIEF_FILE, turnFolderOf } from "../turn-folder.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
-import { type GateRow, gateRow, type TurnRow, turnRow } from "./rows.ts";
+import { type GateRow, gateRow, type TurnRow, turnRow, turnRows } from "./rows.ts";
 
 export const turnField = id("TURN", "The turn's id, from pawl history");
 
 const WINDOW_BYTES = 65_536;
 
+/** The turn's work, what that began on, or another tree. Null where git cannot say. */
+export type RanOn = "change" | "before" | "other" | null;
+
 export interface TurnPage {
   turn: TurnRow;
-  evidence: EvidenceJson[];
+  evidence: (EvidenceJson & { ran_on?: RanOn })[];
   /** Those that it asked. */
   gates: GateRow[];
 }
@@ -33,10 +40,11 @@ export interface FilePage {
 
 export async function readTurns(context: Context, page?: number, size: number = SIZE.page): Promise<Paged<TurnRow>> {
   const goal = await findGoal(context);
-  return paged({ page, size, total: goal.seq.turn }, async (stretch) => {
-    const turns = await context.store.read((reader) => turnsOf(reader, goal, stretch));
-    return turns.map((turn) => turnRow(turn, context.t));
-  });
+  return context.store.read((reader) =>
+    paged({ page, size, total: goal.seq.turn }, async (stretch) =>
+      turnRows(reader, await turnsOf(reader, goal, stretch), context.t),
+    ),
+  );
 }
 
 export const turnsPage = definePage(pageField, (context, { page }) => readTurns(context, page));
@@ -44,11 +52,20 @@ export const turnsPage = definePage(pageField, (context, { page }) => readTurns(
 export async function readTurn(context: Context, input: { turn: string }): Promise<TurnPage> {
   const turn = await findRow(context, "turn", input.turn);
   const goal = await findGoal(context, turn.goalId);
+  const treeOf = await treesOf(context, turn);
   return context.store.read(async (reader) => ({
-    turn: turnRow(turn, context.t),
-    evidence: (await reader.evidence(turn.evidence)).map(evidenceJson),
+    turn: turnRow(turn, context.t, ...(await reader.rows("todo", turn.todo === null ? [] : [turn.todo]))),
+    evidence: (await reader.evidence(turn.evidence)).map((run) => ({ ...evidenceJson(run), ran_on: treeOf(run) })),
     gates: (await reader.rows("gate", turn.gates)).map((gate) => gateRow(gate, goal, context.t)),
   }));
+}
+
+/** One check may pass and fail in one turn, and then what it ran on says why. */
+async function treesOf(context: Context, { goalId, commit }: Turn): Promise<(run: Evidence) => RanOn> {
+  const repo = commit === null ? undefined : (await findSite(context, goalId))?.repo;
+  const [change, before] = repo ? await both(repo.resolve(`${commit}`), repo.resolve(`${commit}^`)) : [];
+  return ({ tree }: Evidence): RanOn =>
+    !change || tree === null ? null : tree === change.tree ? "change" : tree === before?.tree ? "before" : "other";
 }
 
 export const turnPage = definePage({ turn: turnField }, readTurn);
