@@ -1,4 +1,5 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
 import { build, type InlineConfig } from "vite";
 
 /** `light-dark()` and nested rules are left as they are written, which these browsers read. */
@@ -14,6 +15,8 @@ export async function buildWeb(): Promise<void> {
       ...{ outDir: "../dist/web", emptyOutDir: false, target: BROWSERS, license: { fileName: "LICENSES.md" } },
       // The content security policy allows nothing inline.
       ...{ assetsInlineLimit: 0, modulePreload: { polyfill: false }, reportCompressedSize: false },
+      // All that the first screen needs comes in one request.
+      rolldownOptions: { output: { codeSplitting: { groups: [{ name: "first", tags: ["$initial"] }] } } },
     },
   });
   await build({
@@ -25,5 +28,7 @@ export async function buildWeb(): Promise<void> {
       rolldownOptions: { output: { format: "cjs", entryFileNames: "report.cjs" } },
     },
   });
+  for (const name of readdirSync("dist/web/assets").filter((file) => /\.(js|css)$/.test(file)))
+    writeFileSync(`dist/web/assets/${name}.br`, brotliCompressSync(readFileSync(`dist/web/assets/${name}`)));
   copyFileSync("node_modules/@fontsource-variable/inter/LICENSE", "dist/web/LICENSE-Inter.txt");
 }

@@ -5,7 +5,7 @@ import { Toasts } from "./actions/toasts.tsx";
 import { useTitle } from "./lib/hooks.ts";
 import { onKey } from "./lib/keys.ts";
 import { t } from "./lib/language.ts";
-import { followStore } from "./lib/live.ts";
+import { connection, followStore } from "./lib/live.ts";
 import { language } from "./lib/preferences.ts";
 import { session } from "./lib/session.ts";
 import { useShared } from "./lib/shared-value.ts";
@@ -30,11 +30,13 @@ function SignedOut(): VNode {
   );
 }
 
-function Routes(): VNode {
+function Routes(): VNode | null {
   const [path] = useLocation();
   const [error, recover] = useErrorBoundary();
-  useEffect(followStore, []);
+  useLayoutEffect(followStore, []);
   useLayoutEffect(() => void (error && recover()), [path]);
+  // A read that began before the first news would have to be made again.
+  if (useShared(connection) === "opening") return null;
   if (error)
     return <Absent on={{ fault: { code: "unexpected", message: String(error), hint: t`Reload the page.` } }} />;
   const unknown = {

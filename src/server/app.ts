@@ -121,7 +121,7 @@ function apiOf({ tokens, calls, changes }: Parts): Hono<Served> {
       const warnings: string[] = [];
       const report = (progress: Progress): void => void (progress.type === "warning" && warnings.push(progress.text));
       const options = { report, seen: new Seen(subject, String(input[subject]), seen) };
-      const answer = await calls.call(language(c), [verb, operation as unknown as Operation], input, options);
+      const answer = await calls.call(language(c), [verb, operation], input, options);
       return c.json(calls.masked({ ...answer, warnings }));
     });
   }

@@ -14,15 +14,19 @@ export function assets(): Handler {
   const folder = builtFile("web");
   if (!isFolder(join(folder, "assets")))
     throw refusal("not_built", "This copy of Pawl has no dashboard.", "Install Pawl again, or build it: npm run build");
-  const read = (...path: string[]): Uint8Array<ArrayBuffer> => new Uint8Array(readFileSync(join(folder, ...path)));
-  const files = new Map(readdirSync(join(folder, "assets")).map((name) => [`/assets/${name}`, read("assets", name)]));
-  const page = read("index.html");
+  const read = (name: string): Uint8Array<ArrayBuffer> => new Uint8Array(readFileSync(join(folder, "assets", name)));
+  const files = new Map(readdirSync(join(folder, "assets")).map((name) => [`/assets/${name}`, read(name)]));
+  const page = readFileSync(join(folder, "index.html"), "utf8");
   return (c) => {
     const { path } = c.req;
+    if (!path.startsWith("/assets/")) return c.html(page);
     const file = files.get(path);
-    if (!file && path.startsWith("/assets/")) return c.notFound();
+    if (!file) return c.notFound();
     // An asset's name holds a digest of its content.
-    if (file) c.header("Cache-Control", "max-age=31536000,immutable");
-    return c.body(file ?? page, 200, { "Content-Type": getMimeType(file ? path : ".html") ?? "" });
+    c.header("Cache-Control", "max-age=31536000,immutable");
+    c.header("Vary", "Accept-Encoding");
+    c.header("Content-Type", getMimeType(path));
+    const packed = /\bbr\b/.test(c.req.header("accept-encoding") ?? "") ? files.get(`${path}.br`) : undefined;
+    return packed ? c.body(packed, 200, { "Content-Encoding": "br" }) : c.body(file);
   };
 }

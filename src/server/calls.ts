@@ -37,14 +37,14 @@ export class Calls {
   /** An action goes on when its page is closed, and stops only with the dashboard. */
   call(
     acceptLanguage: string | undefined,
-    [verb, operation]: readonly [string, Operation],
+    [verb, operation]: readonly [string, object],
     input: Record<string, unknown>,
     options: CallOptions = {},
   ): Promise<object> {
     const session = this.sessions[this.languageOf(acceptLanguage)];
     const answer = session
       .call("config", settingsPage, {})
-      .then(() => session.call(verb, operation, input, { ...options, signal: this.context.signal }));
+      .then(() => session.call(verb, operation as Operation, input, { ...options, signal: this.context.signal }));
     const ended: Promise<unknown> = answer.catch(() => undefined).then(() => this.underWay.delete(ended));
     this.underWay.add(ended);
     return answer;

@@ -29,6 +29,8 @@ export class Changes {
   private readonly home: string;
   private readonly session: Session;
   private readonly listeners = new Set<(news: News) => void>();
+  private wake = new AbortController();
+  private hasNewcomer = false;
   private watching: Promise<void> | undefined;
   private last: { store?: Store; stamp?: string; turns: string[]; bytes?: string } = { turns: [] };
 
@@ -40,7 +42,8 @@ export class Changes {
   /** The first news is a `change`, since a listener cannot know what it has missed. Returns the way to leave. */
   listen(listener: (news: News) => void): () => void {
     this.listeners.add(listener);
-    this.last.stamp = undefined;
+    this.hasNewcomer = true;
+    this.wake.abort();
     this.watching ??= this.watch();
     return (): void => void this.listeners.delete(listener);
   }
@@ -55,7 +58,9 @@ export class Changes {
     let [toldAt, refreshedAt] = [0, 0];
     while (this.listeners.size > 0) {
       const now = performance.now();
-      if (now - refreshedAt > REFRESH_EVERY_MS) this.last.stamp = undefined;
+      this.wake = new AbortController();
+      if (this.hasNewcomer || now - refreshedAt > REFRESH_EVERY_MS) this.last.stamp = undefined;
+      this.hasNewcomer = false;
       const seen = await this.look().catch((): News => {
         this.last.stamp = undefined;
         return "fault";
@@ -64,7 +69,7 @@ export class Changes {
       if (news === "change") refreshedAt = now;
       if (news) toldAt = now;
       if (news) for (const listener of this.listeners) listener(news);
-      await sleep(news === "fault" ? SECOND : LOOK_EVERY_MS);
+      await sleep(news === "fault" ? SECOND : LOOK_EVERY_MS, null, { signal: this.wake.signal }).catch(() => undefined);
     }
     this.watching = undefined;
   }

@@ -5,6 +5,7 @@ import { networkInterfaces } from "node:os";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 import type { Context } from "../operations/context.ts";
+import { goalsPage } from "../operations/pages/goals.ts";
 import { openInBrowser } from "../providers/browser.ts";
 import { isLoopback, Tokens } from "./access.ts";
 import { appOf } from "./app.ts";
@@ -65,6 +66,8 @@ export async function serve(context: Context, input: Serving): Promise<Served> {
       report({ type: "warning", text: t`Other machines can reach it, and nothing that it sends is encrypted.` });
     if (!input.no_open && !openInBrowser(`${own}/#ticket=${tokens.newTicket()}`, context.env))
       report({ type: "warning", text: t`No browser was found. Open the link yourself.` });
+    // While a browser starts, the store is read into memory and the code that home needs is compiled.
+    calls.call(undefined, ["dashboard", goalsPage], {}).catch(() => undefined);
     if (!signal?.aborted) await new Promise((stop) => signal?.addEventListener("abort", stop));
     return served;
   } finally {

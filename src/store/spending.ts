@@ -1,43 +1,57 @@
-import { sql } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import { MINUTE } from "../kernel/duration.ts";
 import type { Spent } from "../kernel/spent.ts";
 import type { Reader } from "./reader.ts";
 import { inBatches } from "./rows.ts";
+import type { Tables } from "./schema.ts";
 
 /** Every time zone's midnight falls on a quarter of an hour, so the store needs to know no zone. */
-const QUARTER_MS = 15 * MINUTE;
+const QUARTER = sql<number>`"at" - "at" % ${sql.lit(15 * MINUTE)}`;
 const FAILED = sql<number>`case when "wasted_slots" > 0 then 1 else 0 end`;
 
-/** What the goals' turns were charged after `since`. Where only totals are wanted, no row is made for each quarter. */
-export async function spentBy(
-  { db }: Reader,
-  goalIds: readonly string[],
-  since = 0,
-  form: "by quarter" | "totals" = "by quarter",
-): Promise<Spent[]> {
-  const quarter = sql<number>`"at" - "at" % ${sql.lit(form === "totals" ? Number.MAX_SAFE_INTEGER : QUARTER_MS)}`;
+type Sums = Omit<Spent, "host" | "quarter" | "failed">;
+
+function sums({ db }: Reader, goalIds: readonly string[]): SelectQueryBuilder<Tables, "charges", Sums> {
+  return db
+    .selectFrom("charges")
+    .select(({ fn }) => [
+      "goal_id as goal",
+      fn.countAll<number>().as("turns"),
+      fn.sum<number>("slots").as("slots"),
+      fn.sum<number | null>("input_tokens").as("inputTokens"),
+      fn.sum<number | null>("output_tokens").as("outputTokens"),
+      fn.sum<number | null>("cost_usd").as("costUsd"),
+      fn.count<number>("cost_usd").as("pricedTurns"),
+      fn.count<number>(fn.coalesce("input_tokens", "output_tokens")).as("countedTurns"),
+    ])
+    .where("goal_id", "in", goalIds)
+    .groupBy("goal_id");
+}
+
+/** What the goals' turns were charged after `since`. */
+export async function spentBy(reader: Reader, goalIds: readonly string[], since = 0): Promise<Spent[]> {
   let spent: Spent[] = [];
   for (const batch of inBatches(goalIds)) {
-    const rows = await db
-      .selectFrom("charges")
-      .select(({ fn }) => [
-        "goal_id as goal",
-        "host",
-        quarter.as("quarter"),
-        FAILED.as("failed"),
-        fn.countAll<number>().as("turns"),
-        fn.sum<number>("slots").as("slots"),
-        fn.sum<number | null>("input_tokens").as("inputTokens"),
-        fn.sum<number | null>("output_tokens").as("outputTokens"),
-        fn.sum<number | null>("cost_usd").as("costUsd"),
-        fn.count<number>("cost_usd").as("pricedTurns"),
-        fn.count<number>(fn.coalesce("input_tokens", "output_tokens")).as("countedTurns"),
-      ])
-      .where("goal_id", "in", batch)
+    const rows = await sums(reader, batch)
+      .select(["host", QUARTER.as("quarter"), FAILED.as("failed")])
       .where("at", ">", since)
-      .groupBy(["goal_id", "host", "quarter", "failed"])
+      .groupBy(["host", "quarter", "failed"])
       .execute();
     spent = spent.concat(rows.map((row) => ({ ...row, failed: row.failed === 1 })));
+  }
+  return spent;
+}
+
+/** The same for all time, with no host or quarter. Two passes in the index's order take less than one that sorts. */
+export async function totalsOf(reader: Reader, goalIds: readonly string[]): Promise<Spent[]> {
+  let spent: Spent[] = [];
+  for (const batch of inBatches(goalIds)) {
+    for (const failed of [false, true]) {
+      const rows = await sums(reader, batch)
+        .where(FAILED, "=", sql.lit(Number(failed)))
+        .execute();
+      spent = spent.concat(rows.map((row) => ({ ...row, failed, host: null, quarter: 0 })));
+    }
   }
   return spent;
 }

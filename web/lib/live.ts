@@ -3,11 +3,14 @@ import { refresh } from "./query.ts";
 import { SharedValue } from "./shared-value.ts";
 
 /** With `fault`, the dashboard answers and its store does not. */
-export const connection = new SharedValue<"live" | "lost" | "fault">("live");
+export const connection = new SharedValue<"opening" | "live" | "lost" | "fault">("opening");
 
 /** The server pings every five seconds. */
 const SILENCE_MS = 12_000;
 const RETRY_MS = 700;
+
+/** A page waits this long at most for its first news. */
+const OPENING_MS = 500;
 
 /** `EventSource` cannot send a header, and a token in the address would reach logs. */
 async function listen(left: AbortSignal): Promise<void> {
@@ -55,6 +58,7 @@ export function followStore(): () => void {
     if (!document.hidden) stayConnected(leave.signal);
   };
   follow();
+  setTimeout(() => connection.value === "opening" && connection.set("live"), OPENING_MS);
   document.addEventListener("visibilitychange", follow);
   return (): void => {
     document.removeEventListener("visibilitychange", follow);

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { ACTORS } from "../../src/kernel/actor.ts";
-import type { GoalRow, GoalsPage } from "../../src/operations/pages/goals.ts";
+import type { GoalsPage, ListedGoal } from "../../src/operations/pages/goals.ts";
 import { folderName, number, percent } from "../lib/format.ts";
 import { usePage, useTitle } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
@@ -17,7 +17,7 @@ import { Page } from "./page.tsx";
 
 const RUNNING_SHOWN = 3;
 
-function Goal({ goal }: { goal: GoalRow }): VNode {
+function Goal({ goal }: { goal: ListedGoal }): VNode {
   const { id, objective, project, running, actor, state, open_gates } = goal;
   const [limit] = limitsOf(goal.quota);
   const isTold = running.length === 0 && state !== "done" && state !== "paused";

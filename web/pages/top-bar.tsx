@@ -38,13 +38,17 @@ function Outage(): VNode {
     lost: t`The connection is lost, so this page may be out of date. It catches up when the dashboard answers again.`,
     fault: t`The store cannot be read, so this page may be out of date. Run pawl doctor.`,
   };
-  return <div role="alert">{state !== "live" && session.value && <p class="outage">{words[state]}</p>}</div>;
+  return (
+    <div role="alert">
+      {(state === "lost" || state === "fault") && session.value && <p class="outage">{words[state]}</p>}
+    </div>
+  );
 }
 
 export function TopBar(): VNode {
   const [open, setOpen] = useState<"search" | "keys">();
   const close = (): void => setOpen(undefined);
-  const isLive = useShared(connection) === "live";
+  const isLive = ["opening", "live"].includes(useShared(connection));
   return (
     <header class="top">
       <div class="bar-row">

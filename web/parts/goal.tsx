@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import type { GoalRow } from "../../src/operations/pages/goals.ts";
+import type { GoalRow, ListedGoal } from "../../src/operations/pages/goals.ts";
 import { dollars, number, percent } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Output } from "./basics.tsx";
 import { costWords, Stat } from "./cost.tsx";
 import { goalWords } from "./words.ts";
 
-export function GoalBadge({ goal }: { goal: GoalRow }): VNode {
+export function GoalBadge({ goal }: { goal: ListedGoal }): VNode {
   const [words, tone] = goalWords(goal);
   return <Badge tone={tone}>{words}</Badge>;
 }

@@ -1,6 +1,6 @@
 import { ChevronRight, CircleCheck, CircleDashed, CircleX, Clock, Eye, UserCheck } from "lucide-preact";
 import type { VNode } from "preact";
-import type { GoalPage } from "../../src/operations/pages/goals.ts";
+import type { GoalPage, ListedGoal } from "../../src/operations/pages/goals.ts";
 import type { TurnPage } from "../../src/operations/pages/turns.ts";
 import type { CriterionJson } from "../../src/views/goal-json.ts";
 import type { EvidenceJson } from "../../src/views/turn-json.ts";
@@ -12,7 +12,7 @@ import { judgeWords, proofStory, proofWords } from "./words.ts";
 const MOST_SEGMENTS = 12;
 
 /** Green is for what Pawl ran itself. Someone's judgement has a colour and a mark of its own. */
-function toneOf({ proof, judge }: CriterionJson): Tone {
+function toneOf({ proof, judge }: ListedGoal["criteria"][number]): Tone {
   return proof === "fresh" && judge !== "check" ? "accent" : proofWords(proof)[1];
 }
 
@@ -22,7 +22,7 @@ function ProofMark({ criterion }: { criterion: CriterionJson }): VNode {
   return <Icon class={`mark ${toneOf(criterion)}`} />;
 }
 
-export function ProofBar({ criteria }: { criteria: CriterionJson[] }): VNode {
+export function ProofBar({ criteria }: Pick<ListedGoal, "criteria">): VNode {
   if (criteria.length === 0) return <span class="muted">{t`No criteria`}</span>;
   const fresh = criteria.filter(({ proof }) => proof === "fresh").length;
   const tones = criteria.map(toneOf);

@@ -2,7 +2,7 @@ import type { Stakes } from "../../src/kernel/attention.ts";
 import type { Proof } from "../../src/kernel/proof.ts";
 import type { Queue } from "../../src/kernel/todo.ts";
 import { mayEdit, type ResultKind, type Role } from "../../src/kernel/turn.ts";
-import type { GoalRow } from "../../src/operations/pages/goals.ts";
+import type { ListedGoal } from "../../src/operations/pages/goals.ts";
 import type { TurnRow } from "../../src/operations/pages/rows.ts";
 import type { Column } from "../../src/operations/pages/todos.ts";
 import type { CriterionJson } from "../../src/views/goal-json.ts";
@@ -38,7 +38,7 @@ export function proofStory({ proof, judge, red_at_start }: CriterionJson): strin
   return { fresh, failing: t`Pawl ran it, and it fails.`, none: t`Pawl has not run it yet.` }[proof];
 }
 
-export function goalWords({ status, state, actor, unlanded }: GoalRow): Worded {
+export function goalWords({ status, state, actor, unlanded }: ListedGoal): Worded {
   if (status === "cancelled") return [t`Cancelled`, "plain"];
   if (status === "done") return [unlanded ? t`Ready to land` : t`Done`, "good"];
   if (state === "paused") return [t`Paused`, "plain"];
@@ -49,7 +49,7 @@ export function goalWords({ status, state, actor, unlanded }: GoalRow): Worded {
   return [state === "throttled" ? t`Out of quota` : actor === "clock" ? t`Waiting` : t`Idle`, "plain"];
 }
 
-export function actorWords(actor: GoalRow["actor"]): string {
+export function actorWords(actor: ListedGoal["actor"]): string {
   return {
     owner: t`You act next`,
     agent: t`Agents at work`,

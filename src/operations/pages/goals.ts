@@ -1,5 +1,5 @@
 import { ACTORS, type Actor, actorOf } from "../../kernel/actor.ts";
-import { iso, isoOrNull } from "../../kernel/duration.ts";
+import { isoOrNull } from "../../kernel/duration.ts";
 import { type Goal, isFinished } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { Translator } from "../../kernel/language.ts";
@@ -8,8 +8,8 @@ import { proofOf } from "../../kernel/proof.ts";
 import { liveTurns } from "../../kernel/queues.ts";
 import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
 import { allGoals } from "../../store/browse.ts";
-import { spentBy } from "../../store/spending.ts";
-import type { GoalStateJson } from "../../views/goal-json.ts";
+import { totalsOf } from "../../store/spending.ts";
+import type { CriterionJson, GoalStateJson } from "../../views/goal-json.ts";
 import type { QuotaJson } from "../../views/quota-json.ts";
 import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
@@ -27,11 +27,30 @@ export interface GoalRow extends GoalStateJson {
   running: TurnRow[];
   /** Of all of its turns. */
   cost: Cost;
-  /** When it was finished, or else last worked on or added. */
-  active_at: string;
 }
 
-export interface GoalsPage extends Paged<GoalRow> {
+const LISTED = [
+  "id",
+  "objective",
+  "project",
+  "status",
+  "state",
+  "reason",
+  "next",
+  "unlanded",
+  "open_gates",
+  "actor",
+  "quota",
+  "running",
+  "cost",
+] as const;
+
+/** What a list needs of a goal. */
+export interface ListedGoal extends Pick<GoalRow, (typeof LISTED)[number]> {
+  criteria: Pick<CriterionJson, "proof" | "judge">[];
+}
+
+export interface GoalsPage extends Paged<ListedGoal> {
   /** Of every goal, on this page or not. */
   cost: Cost;
   actors: Record<Actor, number>;
@@ -60,8 +79,12 @@ function rowOf(state: GoalState, t: Translator): Omit<GoalRow, "cost"> {
     ...{ ...goal, ...presentQuota(state), reason: t.known(goal.reason), actor: actorOf(state.countedGoal(), goal) },
     fault: fault && { ...fault, message: t.known(fault.message), hint: t.known(fault.hint) },
     running: liveTurns(state).map((turn) => turnRow(turn, t)),
-    active_at: iso(activeAt(state.goal)),
   };
+}
+
+function listed(row: GoalRow): ListedGoal {
+  const picked = Object.fromEntries(LISTED.map((key) => [key, row[key]])) as Omit<ListedGoal, "criteria">;
+  return { ...picked, criteria: row.criteria.map(({ proof, judge }) => ({ proof, judge })) };
 }
 
 /** By who must act next, then the unfinished, then the latest. A finished goal is looked into only for its page. */
@@ -69,7 +92,7 @@ export const goalsPage = definePage(pageField, async (context, { page }): Promis
   const [goals, spent] = await context.store.read(async (reader) => {
     const all = await allGoals(reader);
     const ids = all.map(({ id }) => id);
-    return [all, await spentBy(reader, ids, 0, "totals")] as const;
+    return [all, await totalsOf(reader, ids)] as const;
   });
   const read = ({ id }: Goal): Promise<Omit<GoalRow, "cost">> => look(context, id, (state) => rowOf(state, context.t));
   const ranked: { goal: Goal; actor: Actor; row: Omit<GoalRow, "cost"> | undefined }[] = [];
@@ -90,9 +113,9 @@ export const goalsPage = definePage(pageField, async (context, { page }): Promis
   const having = (wanted: Actor): number => ranked.filter(({ actor }) => actor === wanted).length;
   return {
     ...(await paged({ page, total: goals.length, size: SIZE.list }, async ({ offset, limit }) => {
-      const rows: GoalRow[] = [];
+      const rows: ListedGoal[] = [];
       for (const { goal, row } of ranked.slice(offset, offset + limit))
-        rows.push({ ...(row ?? (await read(goal))), cost: costs.get(goal.id) ?? costOf([]) });
+        rows.push(listed({ ...(row ?? (await read(goal))), cost: costs.get(goal.id) ?? costOf([]) }));
       return rows;
     })),
     cost: costOf(spent),
@@ -105,7 +128,7 @@ export async function readGoal(context: Context): Promise<GoalPage> {
   const { id } = await findGoal(context);
   const { row, goal } = await look(context, id, (state) => ({ row: rowOf(state, context.t), goal: state.goal }));
   return context.store.read(async (reader) => ({
-    goal: { ...row, cost: costOf(await spentBy(reader, [id], 0, "totals")) },
+    goal: { ...row, cost: costOf(await totalsOf(reader, [id])) },
     evidence: (await reader.evidence(row.criteria.flatMap(({ evidence }) => evidence ?? []))).map(evidenceJson),
     versions: {
       contract: versionOf("contract", goal),
