@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { serving } from "../dashboard/rig.ts";
 import { borrowModules, copyCheckout, tool } from "../support/checkout-copy.ts";
 import { CHECK, kindsOf, MEND, REPO, Sandbox } from "../support/sandbox.ts";
 
@@ -19,6 +20,7 @@ const title: string = todo.title;
 const refused = await pawl.todoAdd({ goal: goal.id }).catch((error) => error instanceof PawlError && error.exitCode);
 // @ts-expect-error An answer has only the keys that its command prints.
 todo.no_such_key;
+await pawl.report({ id: goal.id });
 await pawl.close();
 const asked: string | undefined = route([{ id: "a", title }], { consumer: "human" }).shown[0]?.headline;
 console.log(JSON.stringify({ title: asked, refused }));
@@ -46,6 +48,13 @@ async function doesTheMainJob(box, bin) {
   expect(kindsOf(run)).toEqual(["validated_completion"]);
   await box.ok("goal", "land", "g");
   expect(box.read("answer.txt")).toBe("42\n");
+
+  const server = await serving(box);
+  const assets = (await server.send("/goals/g")).text.match(/\/assets\/[\w.-]+/g);
+  expect(assets.map((path) => path.split(".").at(-1))).toEqual(expect.arrayContaining(["js", "css"]));
+  for (const path of assets) expect((await server.send(path)).status).toBe(200);
+  expect((await server.get("goals/g/diff")).rows).toMatchObject([{ path: "answer.txt" }]);
+  expect(box.read((await box.ok("report")).file)).toContain("Mend the answer");
 }
 
 test("a packed Pawl does the main job as a global command, and is a typed library", SLOW, async () => {

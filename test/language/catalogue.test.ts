@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import catalogue from "../../src/operations/zh.json";
 import { HOLE, SHAPES } from "../../src/views/recognise.ts";
+import pageWords from "../../web/zh.json";
 import noEntry from "./no-entry.json";
 import { sentences } from "./sentences.ts";
 
@@ -51,9 +52,14 @@ test("no entry is dead: it is a literal of the source, or literals put together"
   expect(excused.filter((key) => !keys.has(key) || Object.hasOwn(known, key))).toEqual([]);
 });
 
+test("the dashboard's page has an entry for each of its words, and no other", () => {
+  const needed = sentences("web").filter(({ isExact, isNeeded }) => isExact && isNeeded);
+  expect(Object.keys(pageWords).sort()).toEqual([...new Set(needed.map(({ key }) => key))].sort());
+});
+
 test("a translation has each hole of its template once, and no unknown mark", () => {
   const marks = [undefined, "own", "known", "lines", "first", "choices", ...Object.keys(SHAPES)];
-  for (const [english, chinese] of [...Object.entries(exact), ...Object.entries(known)]) {
+  for (const [english, chinese] of [exact, known, pageWords].flatMap(Object.entries)) {
     const holes = holesOf(english);
     expect(chinese, english).not.toBe("");
     expect(holes, english).toEqual(holes.map((_, i) => i));
@@ -63,7 +69,7 @@ test("a translation has each hole of its template once, and no unknown mark", ()
 });
 
 test("a translation keeps its template's flags and variables", () => {
-  for (const [english, chinese] of [...Object.entries(exact), ...Object.entries(known)]) {
+  for (const [english, chinese] of [exact, known, pageWords].flatMap(Object.entries)) {
     for (const word of english.match(/--[a-z-]+|\b[A-Z]+_[A-Z_]+\b/g) ?? []) expect(chinese, english).toContain(word);
   }
 });
