@@ -102,6 +102,16 @@ describe.each(EACH)("format $format on $name", ({ engine, format }) => {
     }
   });
 
+  test("each of its goals has every view of the dashboard, as a report shows", async () => {
+    const box = await oldStore(engine, format);
+    const pawl = await library(box);
+    for (const { id, objective, revision } of (await pawl.goalList()).goals) {
+      const html = box.read((await pawl.report({ id })).file);
+      expect(html).toContain(`<h1>${objective}</h1>`);
+      if (revision > 1) expect(html).toContain(`Revision ${revision}`);
+    }
+  });
+
   test("a backup is restored as its store would be migrated", async () => {
     const [old, box] = [await oldStore(engine, format, "/the/project"), await engine.sandbox()];
     await library(old);

@@ -62,3 +62,8 @@ export function relative(time: string, now: number): string {
 export function folderName(path: string): string {
   return path.split("/").at(-1) || path;
 }
+
+/** One of Pawl's own sentences, with its times as the reader has them. */
+export function withLocalTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g, (time) => (Number.isNaN(Date.parse(time)) ? time : moment(time)));
+}

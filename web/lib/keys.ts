@@ -14,6 +14,12 @@ function controlFor(key: string): HTMLElement | undefined {
   return within(row) ?? within(null);
 }
 
+function isInSight(row: Element): boolean {
+  const { top, bottom, height } = row.getBoundingClientRect();
+  const covered = document.querySelector("header")?.offsetHeight ?? 0;
+  return Math.min(bottom, innerHeight) - Math.max(top, covered) >= Math.min(height, innerHeight) / 2;
+}
+
 export function onKey(event: KeyboardEvent): void {
   const { key, target, metaKey, ctrlKey, altKey, repeat, isComposing } = event;
   if (isComposing || document.querySelector("dialog[open]")) return;
@@ -29,6 +35,9 @@ export function onKey(event: KeyboardEvent): void {
   // A key that is held down must not answer one card after another.
   if (!control || repeat) return;
   event.preventDefault();
-  if (control.matches("input")) control.focus();
+  const row = control.closest("[data-row]");
+  // The page may have been scrolled since the row got the focus, and nothing is decided unseen.
+  if (row && !isInSight(row)) row.scrollIntoView({ block: "nearest" });
+  else if (control.matches("input")) control.focus();
   else control.click();
 }

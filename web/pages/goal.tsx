@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { GoalPage } from "../../src/operations/pages/goals.ts";
 import { GoalActions } from "../actions/goal.tsx";
 import { at } from "../lib/api.ts";
-import { folderName, number } from "../lib/format.ts";
+import { folderName, number, withLocalTimes } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
 import { hrefOf, Link, Meta } from "../parts/basics.tsx";
@@ -71,7 +71,7 @@ export function Goal({ id, tab = "" }: { id: string; tab?: string | undefined })
           <Meta>
             <GoalBadge goal={goal} />
             <span title={goal.project}>{folderName(goal.project)}</span>
-            {goal.state !== "done" && goal.reason}
+            {goal.state !== "done" && withLocalTimes(goal.reason)}
           </Meta>
         </Title>
         <GoalActions page={loaded.data} />

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { ACTORS } from "../../src/kernel/actor.ts";
 import type { GoalsPage, ListedGoal } from "../../src/operations/pages/goals.ts";
-import { folderName, number, percent } from "../lib/format.ts";
+import { folderName, number, percent, withLocalTimes } from "../lib/format.ts";
 import { usePage, useTitle } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
@@ -29,7 +29,7 @@ function Goal({ goal }: { goal: ListedGoal }): VNode {
         </Link>
         <span class="note cut" title={project}>
           {folderName(project)} / {id}
-          {isTold && [" · ", actor === "runner" ? <code>{goal.next}</code> : goal.reason]}
+          {isTold && [" · ", actor === "runner" ? <code>{goal.next}</code> : withLocalTimes(goal.reason)]}
         </span>
         {running.slice(0, RUNNING_SHOWN).map((turn) => (
           <RunningTurn key={turn.id} turn={turn} />

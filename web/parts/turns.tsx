@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { SECOND } from "../../src/kernel/duration.ts";
 import type { TurnRow } from "../../src/operations/pages/rows.ts";
-import { dollars, duration } from "../lib/format.ts";
+import { dollars, duration, withLocalTimes } from "../lib/format.ts";
 import { useNow } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Claim, hrefOf, Link, Meta, Time } from "./basics.tsx";
@@ -46,7 +46,7 @@ export function TurnSummary({ turn }: { turn: TurnRow }): VNode {
         <Link href={hrefOf("turn", turn.id)} class="strong cut cover">
           {turn.title}
         </Link>
-        {turn.reason && <span class="note cut">{turn.reason}</span>}
+        {turn.reason && <span class="note cut">{withLocalTimes(turn.reason)}</span>}
       </span>
       <Meta>
         {turn.agent}
@@ -81,7 +81,7 @@ export function Verdict({ turn }: { turn: TurnRow }): VNode {
     <>
       <div class={`notice ${tone}`}>
         <strong>{turn.ended_at === null ? words : t`Pawl's verdict: ${words}`}</strong>
-        <p class="prose">{turn.reason ?? t`Nothing counts until Pawl has verified it.`}</p>
+        <p class="prose">{turn.reason ? withLocalTimes(turn.reason) : t`Nothing counts until Pawl has verified it.`}</p>
       </div>
       {turn.summary && <Claim>{turn.summary}</Claim>}
     </>

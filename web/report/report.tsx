@@ -1,3 +1,4 @@
+import { ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
 import type { ReportData } from "../../src/operations/report.ts";
 import { moment } from "../lib/format.ts";
@@ -27,6 +28,7 @@ function Turns({ history, latest }: ReportData): VNode {
           <details>
             <summary class="row">
               <TurnSummary turn={turn} />
+              <ChevronRight class="chevron" />
             </summary>
             <div class="evidence">
               <Verdict turn={turn} />
@@ -83,7 +85,7 @@ export function Report(data: ReportData): VNode {
             {cards.map((card) => (
               <article class="card">
                 <div class="card-body">
-                  <CardBody card={card} />
+                  <CardBody card={card} hasDiff={card.cause === "test_change"} />
                   <Consequence card={card} />
                 </div>
               </article>

@@ -80,7 +80,10 @@ function nodeOf(todo: Todo): GraphNode {
   return { id, title, after: after.slice(0, SIZE.list), step, verified, queue: queueOf(todo) };
 }
 
-/** The unfinished todos first. A goal that is not confirmed has its draft's steps instead. */
+/** Those that wait for others first, since they are what has edges. */
+const GRAPH_ORDER: readonly Queue[] = ["after", ...UNFINISHED_QUEUES.filter((queue) => queue !== "after"), "done"];
+
+/** A goal that is not confirmed has its draft's steps instead. */
 export async function readGraph(context: Context, page?: number): Promise<GraphPage> {
   const goal = await findGoal(context);
   if (isUnconfirmed(goal) && goal.seq.todo === 0) {
@@ -89,7 +92,7 @@ export async function readGraph(context: Context, page?: number): Promise<GraphP
     );
     return { ...(await pageOf(steps, page)), before: [] };
   }
-  const shown = await readTodos(context, { queues: [...UNFINISHED_QUEUES, "done"], page, size: SIZE.page }, nodeOf);
+  const shown = await readTodos(context, { queues: GRAPH_ORDER, page, size: SIZE.page }, nodeOf);
   const ids = new Set(shown.rows.map(({ id }) => id));
   const others = [...new Set(shown.rows.flatMap(({ after }) => after))].filter((id) => !ids.has(id));
   const before = await context.store.read((reader) => reader.rows("todo", others.slice(0, SIZE.page)));
