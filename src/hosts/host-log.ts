@@ -8,8 +8,7 @@ import { type Finder, fullFinder, maskedText } from "../providers/masking.ts";
 
 export const HOST_LOG = "host.log";
 
-/** No secret is longer. */
-const HELD_BACK = 16_384;
+const HELD_BACK = SIZE.secret;
 
 export interface HostLog {
   add: (chunk: Buffer, stream: "stdout" | "stderr") => void;

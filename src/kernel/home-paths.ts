@@ -17,7 +17,7 @@ const NAME = "([\\p{L}_][\\p{L}\\d_.-]{0,63})";
 const HOME_PATH = new RegExp(`/(?:home|Users)/${NAME}/|:(?:\\\\{1,4}|/)[Uu]sers(?:\\\\{1,4}|/)${NAME}`, "gu");
 
 /** What comes before a path that starts at the root of a disk, and before a drive's colon. */
-const ROOT = /(?:^|[^\w./@~*})\]-]|\\[nrt]|file:\/\/|\s-[A-Z]|\/mnt\/[a-z]|(?<!\w)\/[a-z])$/;
+const ROOT = /(?:^|[^\w./@~*})\]-]|\\[nrt]|file:\/\/|\s-[A-Z]|(?:^|\n)-|\/mnt\/[a-z]|(?<!\w)\/[a-z])$/;
 const DRIVE = /(?:^|\W|\\[nrt])[A-Za-z]$/;
 const ROUTE =
   /(?:\b(?:href|to|action|url|route)\s*[=:]\s*\{?|\b(?:get|post|put|patch|delete|route|use|fetch|navigate|redirect|goto|visit|router\.\w+|\w*Mapping)\(\s*)["'`]$|\b(?:GET|POST|PUT|PATCH|DELETE) $|#$|\bWORKDIR +$/i;

@@ -15,6 +15,8 @@ export const SIZE = {
   questionsPerTurn: 10,
   notesPerResult: 20,
   checkOutputBytes: 32_768,
+  /** No secret is longer. */
+  secret: 16_384,
   hostLogBytes: 10_485_760,
   briefBytes: 8_000,
   filesPerTurn: 200,

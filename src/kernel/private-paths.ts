@@ -1,8 +1,8 @@
 import { homePaths } from "./home-paths.ts";
 import { joined } from "./secrets.ts";
 
-/** A path begins where no other path or word goes on, or after a flag such as `-I`, and ends before a longer name. */
-const BEGINS = String.raw`(?<=^|[^\w.~*$})\]-]|\s-[A-Za-z])`;
+/** A path begins where no other path or word goes on, or after a flag such as `-I` or a diff's `-`. */
+const BEGINS = String.raw`(?<=^|[^\w.~*$})\]-]|\s-[A-Za-z]|(?:^|\n)-)`;
 const ENDS = String.raw`(?![\w-]|\.\w)`;
 
 /** Text with a short name for each of `folders`, and `~` for anybody's home folder. `home` is the user's own. */

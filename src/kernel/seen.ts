@@ -2,13 +2,14 @@ import type { Gate } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import type { Todo } from "./todo.ts";
 
-/** What the owner acts on. The last three are sides of a goal, which change apart from each other. */
+/** What the owner acts on. The last four are sides of a goal, which change apart from each other. */
 export interface Subjects {
   gate: Gate;
   todo: Todo;
   contract: Goal;
   quota: Goal;
   work: Goal;
+  notes: Goal;
 }
 export type Subject = keyof Subjects;
 
@@ -23,5 +24,6 @@ export const GROUNDS: { [Name in Subject]: (row: Subjects[Name]) => unknown } = 
   ],
   contract: ({ status, contract, drafting }: Goal): unknown => [status, contract, drafting?.draft, drafting?.words],
   quota: ({ status, quota }: Goal): unknown => [status === "cancelled", quota],
+  notes: ({ seq, correctionsAfter }: Goal): unknown => [seq.note, correctionsAfter],
   work: ({ head, contract }: Goal): unknown => [head?.commit, contract.revision],
 };

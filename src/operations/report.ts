@@ -19,6 +19,7 @@ import { type DiffPage, readGoalDiff } from "./pages/diff.ts";
 import { type GoalPage, readGoal } from "./pages/goals.ts";
 import { type InboxPage, inboxPage, readDecisions } from "./pages/inbox.ts";
 import { type FindingsPage, type NotesPage, readFindings, readMonitors, readNotes } from "./pages/lists.ts";
+import { isOwnWord } from "./pages/own-words.ts";
 import type { Paged } from "./pages/page.ts";
 import type { GateRow, TodoRow, TurnRow } from "./pages/rows.ts";
 import { COLUMN_NAMES, type Column, type GraphPage, readColumn, readGraph } from "./pages/todos.ts";
@@ -66,13 +67,18 @@ async function gather(context: Context, { id, project }: Goal, withDiff: boolean
   for (const turn of history.rows.slice(0, TURNS_WITH_EVIDENCE))
     latest.push(await readTurn(context, { turn: turn.id }));
   for (const column of COLUMN_NAMES) board.push({ column, todos: await readColumn(context, column, 1, SIZE.list) });
-  const notes = await readNotes(context, 1, SIZE.list);
+  const notes = await readNotes(context, 1, SIZE.entries);
   // What other goals have taught the project is not this one's to give away.
   const own = notes.rows.filter(({ goal, source }) => (goal ?? source.goal) === id);
   return {
     ...(await readGoal(context)),
     ...{ language: context.t.language, written_at: iso(Date.now()), project: basename(project) },
-    ...{ history, latest, board, notes: { ...notes, rows: own, total: own.length } },
+    ...{
+      history,
+      latest,
+      board,
+      notes: { ...notes, rows: own.slice(0, SIZE.list), size: SIZE.list, total: own.length },
+    },
     cards: (await inboxPage.run(context, { limit: SIZE.page, snoozed: "show" })).cards,
     graph: await readGraph(context),
     cost: await readCost(context),
@@ -108,7 +114,8 @@ export const report = defineOperation({
   async run(context: Context, { id, out, no_diff }: Parsed<typeof fields>): Promise<Report> {
     requireOwnerToWrite(context, out);
     const goal = await findGoal(context, id);
-    const data = await forStrangers(context, goal.project, await gather({ ...context, goal: goal.id }, goal, !no_diff));
+    const whole = await gather({ ...context, goal: goal.id }, goal, !no_diff);
+    const data = await forStrangers(context, goal.project, whole, isOwnWord);
     // The dashboard's own components, built for Node.
     const { render } = createRequire(import.meta.url)(builtFile("report.cjs")) as { render(data: ReportData): string };
     const html = render(data);

@@ -5,6 +5,8 @@ import type { GoalState } from "../kernel/goal-state.ts";
 import { GROUNDS, type Subject, type Subjects } from "../kernel/seen.ts";
 import { digest } from "../store/rows.ts";
 
+const LOOK_AGAIN = "Look again, and decide.";
+
 export function versionOf<Name extends Subject>(subject: Name, row: Subjects[Name]): string {
   return digest(subject, GROUNDS[subject](row));
 }
@@ -39,12 +41,13 @@ export class Seen {
 
   /** For work outside the store, which goes on from this goal whatever is written later. */
   requireOf(goal: Goal): void {
-    if (this.subject === "work") this.require(goal);
     this.hasHeld = true;
+    if (this.subject !== "work" || versionOf("work", goal) === this.version) return;
+    throw refusal("changed", "The goal's work has changed since it was shown, so nothing was landed.", LOOK_AGAIN);
   }
 
   private require(row: Subjects[Subject]): void {
     if (versionOf(this.subject, row) === this.version) return;
-    throw refusal("changed", "This has changed since it was shown, so nothing was done.", "Look again, and decide.");
+    throw refusal("changed", "This has changed since it was shown, so nothing was done.", LOOK_AGAIN);
   }
 }

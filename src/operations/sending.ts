@@ -1,19 +1,31 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { messageOf, refusal } from "../kernel/errors.ts";
 import { withoutPrivatePaths } from "../kernel/private-paths.ts";
-import { masked } from "../providers/masking.ts";
+import { type Keeps, masked } from "../providers/masking.ts";
 import { readSettings } from "./config/settings.ts";
 import type { Context } from "./context.ts";
 
 /** A copy of a JSON value with its secrets masked, and no path of this machine's. */
-export async function forStrangers<Value>(context: Context, project: string, value: Value): Promise<Value> {
+export async function forStrangers<Value>(
+  context: Context,
+  project: string,
+  value: Value,
+  keeps?: Keeps,
+): Promise<Value> {
   const { env, home } = context;
   // Reading the settings makes the owner's own patterns known to the mask.
   await readSettings(context);
   const folders = { [home]: "$PAWL_HOME", [project]: "." };
-  return JSON.parse(JSON.stringify(await masked(value, env)), (_key, item: unknown) =>
-    typeof item === "string" ? withoutPrivatePaths(item, folders, env.HOME) : item,
+  const withoutPaths = (text: string): string => {
+    // A colour often starts right before a path, and its last letter would pass for a part of that.
+    const bare = stripVTControlCharacters(text);
+    const shown = withoutPrivatePaths(bare, folders, env.HOME);
+    return shown === bare ? withoutPrivatePaths(text, folders, env.HOME) : shown;
+  };
+  return JSON.parse(JSON.stringify(await masked(value, env, keeps)), (_key, item: unknown) =>
+    typeof item === "string" ? withoutPaths(item) : item,
   );
 }
 

@@ -136,10 +136,14 @@ export class Session {
     const home = (): string => prepareDataFolder(dataFolderOf(this.env));
     this.opened ??= openStore(home(), this.env.PAWL_DATABASE_URL);
     const { opened } = this;
-    const store = await opened;
+    const store = await opened.catch((error: unknown) => {
+      // A session may outlive an outage, and then its next call tries again.
+      if (this.opened === opened) this.opened = undefined;
+      throw error;
+    });
     if (!store.engine.isReplaced()) return store;
     if (this.opened === opened) this.opened = store.close().then(() => openStore(home(), undefined));
-    return this.opened;
+    return this.connect();
   }
 
   /** Whether a call with this input, which has been checked, comes from the owner in person. */

@@ -59,30 +59,33 @@ export function maskedText(text: string, find: Finder): string {
   return spans.length === 0 ? text : withMasks(bare, spans);
 }
 
-function maskedDeep<T>(value: T, find: Finder): T {
-  if (typeof value === "string") return maskedText(value, find) as T;
-  if (Array.isArray(value)) return value.map((item) => maskedDeep(item, find)) as T;
+/** Says which strings are Pawl's own, by the key that they are under. All others are then masked in full, names too. */
+export type Keeps = (key: string, text: string) => boolean;
+
+function maskedDeep<T>(value: T, find: Finder, keeps?: Keeps, under = ""): T {
+  if (typeof value === "string") return keeps?.(under, value) ? value : (maskedText(value, find) as T);
+  if (Array.isArray(value)) return value.map((item) => maskedDeep(item, find, keeps, under)) as T;
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
   const isOwnWord = (key: string, item: unknown): boolean =>
     NEVER_MASKED.has(key) && typeof item === "string" && /^[a-z_-]{1,30}$/.test(item);
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [
       key,
-      isOwnWord(key, item) ? item : maskedDeep(item, NAMES.has(key) ? sureSecrets : find),
+      isOwnWord(key, item) ? item : maskedDeep(item, !keeps && NAMES.has(key) ? sureSecrets : find, keeps, key),
     ]),
   ) as T;
 }
 
 /** A copy of a text, or of any JSON value, with the secrets in its strings masked. */
-export async function masked<T>(value: T, env: Env): Promise<T> {
-  return maskedDeep(value, await fullFinder(env));
+export async function masked<T>(value: T, env: Env, keeps?: Keeps): Promise<T> {
+  return maskedDeep(value, await fullFinder(env), keeps);
 }
 
 /** The same for what every command prints, which cannot wait for secretlint and so uses it only if it is loaded. */
-export function quicklyMasked<T>(value: T, env: Env): T {
+export function quicklyMasked<T>(value: T, env: Env, keeps?: Keeps): T {
   const find = finder(env);
   // A patch may be applied, so a guess must not alter it.
-  return maskedDeep(value, (text) => (text.startsWith("diff --git ") ? sureSecrets(text) : find(text)));
+  return maskedDeep(value, (text) => (text.startsWith("diff --git ") ? sureSecrets(text) : find(text)), keeps);
 }
 
 /** Masks lines as one text, so that a key which takes several is found, and leaves each in its place. */

@@ -6,47 +6,74 @@ export interface ChangedFile {
   /** Its old name, if it was renamed. */
   from: string | null;
   change: "added" | "deleted" | "renamed" | "changed";
-}
-
-export interface FilePatch {
-  /** Null for a file that is binary or over 1 MB. */
-  hunks: StructuredPatchHunk[] | null;
   /** Its mode before and after, where that changed. */
   modes: [string, string] | null;
+  /** Lines. Null for a file that git takes for binary, as it does any over 1 MB. */
+  added: number | null;
+  removed: number | null;
+  /** Its content before and after. */
+  blobs: [string, string];
 }
 
-const CHANGES: Record<string, ChangedFile["change"]> = { A: "added", D: "deleted", R: "renamed" };
-const DIFF = ["diff-tree", "-r", "--find-renames", "--no-color", "--no-ext-diff"];
+type Range = readonly [string, string];
 
-export async function changedFilesBetween({ git }: Repository, from: string, to: string): Promise<ChangedFile[]> {
-  const words = await git.list([...DIFF, "-z", "--name-status", from, to]);
+const CHANGES: Record<string, ChangedFile["change"]> = { A: "added", D: "deleted", R: "renamed" };
+const DIFF = ["diff-tree", "-r", "--find-renames", "--no-color", "--no-ext-diff", "--full-index"];
+const SMALL_FILES = { env: { GIT_CONFIG_PARAMETERS: "'core.bigFileThreshold=1m'" } };
+
+/** Git lists every file's modes and blobs, and then, in the same order, every file's counts. */
+export async function changedFilesBetween({ git }: Repository, range: Range): Promise<ChangedFile[]> {
+  const words = await git.list([...DIFF, "-z", "--raw", "--numstat", ...range], SMALL_FILES);
   const files: ChangedFile[] = [];
-  for (let at = 0; at < words.length; ) {
-    const change = CHANGES[words[at++]?.charAt(0) ?? ""] ?? "changed";
-    files.push({ from: change === "renamed" ? (words[at++] ?? "") : null, path: words[at++] ?? "", change });
+  let at = 0;
+  while (words[at]?.startsWith(":")) {
+    const [oldMode = "", mode = "", oldBlob = "", blob = "", status = ""] = words[at++]?.slice(1).split(" ") ?? [];
+    const change = CHANGES[status.charAt(0)] ?? "changed";
+    const [from, path] = [change === "renamed" ? (words[at++] ?? "") : null, words[at++] ?? ""];
+    const isRemoded = oldMode !== mode && Number(oldMode) * Number(mode) > 0;
+    files.push({
+      path,
+      from,
+      change,
+      modes: isRemoded ? [oldMode, mode] : null,
+      added: null,
+      removed: null,
+      blobs: [oldBlob, blob],
+    });
+  }
+  for (const file of files) {
+    const [added, removed] = words[at]?.split("\t") ?? [];
+    if (added !== "-") Object.assign(file, { added: Number(added), removed: Number(removed) });
+    at += file.from === null ? 1 : 3;
   }
   return files;
 }
 
-/** One for each of `files`. Git takes a large file for a binary one, which bounds what is read. */
-export async function patchesOf(
+/** The bytes of each file's two versions together. */
+export async function sizesOf({ git }: Repository, files: readonly ChangedFile[]): Promise<number[]> {
+  const stdin = files.flatMap(({ blobs }) => blobs.map((blob) => `${blob}\n`)).join("");
+  const sizes = (await git.run(["cat-file", "--batch-check=%(objectsize)"], { stdin })).split("\n");
+  return files.map((_, i) => (Number(sizes[2 * i]) || 0) + (Number(sizes[2 * i + 1]) || 0));
+}
+
+/**
+ * The hunks of each of `files`, read as text whatever they hold. They are known by their blobs, since a patch's way of
+ * writing a name is ambiguous. Null for a file whose name is not UTF-8, which git cannot be asked for.
+ */
+export async function hunksOf(
   { git }: Repository,
-  [from, to]: readonly [string, string],
+  range: Range,
   files: readonly ChangedFile[],
-): Promise<FilePatch[]> {
-  if (files.length === 0) return [];
+): Promise<(StructuredPatchHunk[] | null)[]> {
   const paths = files.flatMap(({ path, from }) => [path, from ?? []].flat()).map((path) => `:(top,literal)${path}`);
-  const env = { GIT_CONFIG_PARAMETERS: "'core.bigFileThreshold=1m'" };
-  const patches = parsePatch(await git.run([...DIFF, "--patch", from, to, "--", ...paths], { env }));
-  return files.map(({ path, from }) => {
+  const patch = paths.length === 0 ? "" : await git.run([...DIFF, "--patch", "--text", ...range, "--", ...paths]);
+  const parts = new Map(patch.split(/\n(?=diff --git )/).map((part) => [/\nindex (\w+\.\.\w+)/.exec(part)?.[1], part]));
+  return files.map(({ blobs: [before, after] }) => {
+    const none = "0".repeat(before.length);
+    const whole = parts.get(`${before}..${after}`);
     // A file that became a link has two parts: the one goes and the other comes.
-    const parts = patches.filter(
-      ({ oldFileName, newFileName }) => newFileName === `b/${path}` || oldFileName === `a/${from ?? path}`,
-    );
-    const [before, after] = [parts[0]?.oldMode, parts.at(-1)?.newMode];
-    return {
-      hunks: parts.length === 0 || parts.some(({ isBinary }) => isBinary) ? null : parts.flatMap(({ hunks }) => hunks),
-      modes: before && after ? [before, after] : null,
-    };
+    const own = whole === undefined ? [parts.get(`${before}..${none}`), parts.get(`${none}..${after}`)] : [whole];
+    if (before === after) return [];
+    return own.every((part) => part !== undefined) ? own.flatMap((part) => parsePatch(part)[0]?.hunks ?? []) : null;
   });
 }

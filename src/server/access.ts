@@ -21,7 +21,12 @@ function isSame(given: string, token: string): boolean {
 export class Tokens {
   readonly owner = newToken();
   readonly reader = newToken();
-  private ticket: { value: string; until: number } | undefined;
+  private readonly onReuse: () => void;
+  private ticket: { value: string; until: number; uses: number } | undefined;
+
+  constructor(onReuse: () => void) {
+    this.onReuse = onReuse;
+  }
 
   accessOf(token: string): Access | undefined {
     return isSame(token, this.owner) ? "owner" : isSame(token, this.reader) ? "read" : undefined;
@@ -29,7 +34,7 @@ export class Tokens {
 
   /** A browser's arguments can be read by every process, so it gets a ticket, which is good once. */
   newTicket(): string {
-    this.ticket = { value: newToken(), until: Date.now() + TICKET_MS };
+    this.ticket = { value: newToken(), until: Date.now() + TICKET_MS, uses: 0 };
     return this.ticket.value;
   }
 
@@ -37,8 +42,8 @@ export class Tokens {
   redeem(given: string): string | undefined {
     const { ticket } = this;
     if (!ticket || !isSame(given, ticket.value)) return undefined;
-    this.ticket = undefined;
-    return Date.now() < ticket.until ? this.owner : undefined;
+    if (++ticket.uses === 2) this.onReuse();
+    return ticket.uses === 1 && Date.now() < ticket.until ? this.owner : undefined;
   }
 }
 

@@ -120,7 +120,8 @@ function apiOf({ tokens, calls, changes }: Parts): Hono<Served> {
       const { seen, ...input } = await bodyOf(c);
       const warnings: string[] = [];
       const report = (progress: Progress): void => void (progress.type === "warning" && warnings.push(progress.text));
-      const options = { report, seen: new Seen(subject, String(input[subject]), seen) };
+      // The id is checked with the rest of the input, before anything reads it.
+      const options = { report, seen: new Seen(subject, input[subject] as string, seen) };
       const answer = await calls.call(language(c), [verb, operation], input, options);
       return c.json(calls.masked({ ...answer, warnings }));
     });

@@ -3,6 +3,7 @@ import { readSettings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
 import { translatorFor } from "../operations/language.ts";
 import type { Operation } from "../operations/operation.ts";
+import { isOwnWordOrId } from "../operations/pages/own-words.ts";
 import { definePage } from "../operations/pages/page.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import { quicklyMasked } from "../providers/masking.ts";
@@ -52,7 +53,7 @@ export class Calls {
 
   /** As all that the command line prints is. */
   masked<Value>(value: Value): Value {
-    return quicklyMasked(value, this.context.env);
+    return quicklyMasked(value, this.context.env, isOwnWordOrId);
   }
 
   async close(): Promise<void> {

@@ -5,6 +5,7 @@ import { goalPause, goalResume } from "../operations/goal/lifecycle.ts";
 import { inboxAnswer } from "../operations/inbox/answer.ts";
 import { inboxSnooze } from "../operations/inbox/snooze.ts";
 import { inboxUndo } from "../operations/inbox/undo.ts";
+import type { Operation } from "../operations/operation.ts";
 import { contractPage } from "../operations/pages/contract.ts";
 import { costPage } from "../operations/pages/cost.ts";
 import { gateDiffPage, goalDiffPage, turnDiffPage } from "../operations/pages/diff.ts";
@@ -47,6 +48,11 @@ export const READS = {
   "gates/:gate/diff": gateDiffPage,
 };
 
+/** The same operation with only some of its inputs. */
+function only(operation: Pick<Operation, "fields">, ...names: string[]): object {
+  return { ...operation, fields: Object.fromEntries(names.map((name) => [name, operation.fields[name]])) };
+}
+
 /**
  * `POST /api/actions/VERB`, with a hyphen between the verb's words. Each is the command's own operation, with what it
  * must have seen. None finishes an agent's todo: only verification does that.
@@ -60,10 +66,11 @@ export const ACTIONS = {
   "goal resume": [goalResume, "quota"],
   "goal land": [goalLand, "work"],
   "quota set": [quotaSet, "quota"],
-  steer: [steer, "contract"],
+  steer: [only(steer, "text"), "contract"],
+  "steer clear": [only(steer, "clear"), "notes"],
   "todo add": [todoAdd, "contract"],
   "todo complete": [ownTodoComplete, "todo"],
-  "todo edit": [todoEdit, "todo"],
+  "todo edit": [only(todoEdit, "todo", "priority"), "todo"],
   "todo retry": [todoRetry, "todo"],
   "todo cancel": [todoCancel, "todo"],
 } as const satisfies Record<string, readonly [object, Subject]>;

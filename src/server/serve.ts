@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
+import { SECOND } from "../kernel/duration.ts";
 import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 import type { Context } from "../operations/context.ts";
 import { goalsPage } from "../operations/pages/goals.ts";
@@ -52,11 +54,19 @@ function originsOf({ address, port }: AddressInfo): [own: string, shared: string
 export async function serve(context: Context, input: Serving): Promise<Served> {
   const { listen: address = "127.0.0.1", allow_host = [] } = input;
   const { report, signal, t } = context;
-  const [tokens, calls, changes] = [new Tokens(), new Calls(context), new Changes(context)];
+  const text = t`The browser's ticket was used twice. If its page did not open, another program has your token: stop the dashboard.`;
+  const tokens = new Tokens(() => report({ type: "warning", text }));
+  const [calls, changes] = [new Calls(context), new Changes(context)];
   const hosts = { names: allow_host.map((name) => name.toLowerCase()), takesAddresses: !isLoopback(address) };
   const app = appOf({ tokens, calls, changes, hosts });
   // A model's client may run in this process, and needs the globals as they are.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const answering = new Set<Promise<unknown>>();
+  server.on("request", ({ method }, response) => {
+    if (method !== "POST") return;
+    const sent: Promise<unknown> = new Promise((done) => response.on("close", done)).then(() => answering.delete(sent));
+    answering.add(sent);
+  });
   try {
     await listen(context, server, address, input.port);
     const [own, shared] = originsOf(server.address() as AddressInfo);
@@ -74,6 +84,7 @@ export async function serve(context: Context, input: Serving): Promise<Served> {
     server.close();
     await changes.close();
     await calls.close();
+    await Promise.race([Promise.all(answering), sleep(SECOND, null, { ref: false })]);
     server.closeAllConnections();
   }
 }

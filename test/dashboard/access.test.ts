@@ -95,6 +95,7 @@ test("a bad request, an unknown id and a large body each get a code, a message a
     [await server.send("/api/goals?pages=1"), 400, "unknown_flag"],
     [await server.send("/api/goals/%00"), 400, "bad_value"],
     [await server.send("/api/search"), 400, "missing_value"],
+    [await server.act("inbox-undo", { gate: { toString: 1 }, seen }), 400, "bad_value"],
     [await post("{"), 400, "bad_usage"],
     [await post("[]"), 400, "bad_usage"],
     [await post('{"goal":"g","title":"Sweep"}'), 400, "missing_value"],
@@ -154,10 +155,11 @@ test("no agent can start it, and no file, host or browser's argument is given it
   expect((await server.send("/api/status", { headers })).status).toBe(401);
   expect((await server.send("/api/ticket", { method: "POST", headers })).token).toBe(server.token);
   expect((await server.send("/api/ticket", { method: "POST", headers })).status).toBe(401);
+  expect((await server.stop()).stderr).toContain("ticket was used twice");
 });
 
 test("a ticket that no browser has used runs out", () => {
-  const tokens = new Tokens();
+  const tokens = new Tokens(() => undefined);
   const ticket = tokens.newTicket();
   skipMinutes(3);
   expect(tokens.redeem(ticket)).toBeUndefined();

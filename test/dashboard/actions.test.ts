@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { withFile, withSteps } from "../contract/candidates.ts";
 import { claimNew, eventsOf, open } from "../library/open.ts";
 import { ENGINES, withGoal } from "../store/engines.ts";
-import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
+import { CHECK, eventually, MEND, Sandbox } from "../support/sandbox.ts";
 import { serving } from "./rig.ts";
 
 describe.for(ENGINES)("on $name", (engine) => {
@@ -17,6 +17,7 @@ describe.for(ENGINES)("on $name", (engine) => {
       todo: async () => (await server.get(`todos/${todo.id}`)).todo.version,
       own: async () => (await server.get(`todos/${own.id}`)).todo.version,
       contract: async () => (await server.get("goals/g")).versions.contract,
+      notes: async () => (await server.get("goals/g/notes")).version,
       quota: async () => (await server.get("goals/g")).versions.quota,
     };
     let n = 0;
@@ -25,6 +26,7 @@ describe.for(ENGINES)("on $name", (engine) => {
       todo: () => pawl.todoEdit({ todo: todo.id, title: `Sweep ${++n}` }),
       own: () => pawl.todoEdit({ todo: own.id, title: `Get key ${++n}` }),
       contract: () => pawl.goalEdit({ objective: `Keep going ${++n}` }),
+      notes: () => pawl.steer({ text: "Not seen yet" }),
       quota: () => pawl.quotaSet({ max_turns: 10 + ++n }),
     };
     const answerAgain = async () => {
@@ -41,6 +43,7 @@ describe.for(ENGINES)("on $name", (engine) => {
       ["todo-complete", "own", { todo: own.id }, { todo: { status: "done", verified: false } }],
       ["todo-add", "contract", { goal: "g", title: "Dust" }, { todo: { title: "Dust" } }],
       ["steer", "contract", { goal: "g", text: "Gently" }, { corrections: [{ text: "Gently" }] }],
+      ["steer-clear", "notes", { goal: "g", clear: true }, { corrections: [] }],
       ["goal-pause", "quota", { goal: "g" }, { goal: { state: "paused" } }],
       ["goal-resume", "quota", { goal: "g" }, { goal: { state: "eligible" } }],
       ["quota-set", "quota", { goal: "g", compute: 0.5 }, { quota: { compute: 0.5 } }],
@@ -94,7 +97,7 @@ test("work that goes on does not stop the owner from pausing or steering, and no
   expect((await server.act("todo-complete", { todo: todo.id, evidence: "Done", seen })).error.code).toBe(
     "needs_verification",
   );
-  expect((await server.act("todo-edit", { todo: todo.id, status: "done", seen })).error.code).toBe("unknown_flag");
+  expect((await server.act("todo-edit", { todo: todo.id, for: "owner", seen })).error.code).toBe("unknown_flag");
   expect((await pawl.todoShow({ todo: todo.id })).todo.status).toBe("open");
 });
 
@@ -127,4 +130,18 @@ test("only the work that was shown is landed, and an approved request runs its c
   const [card] = (await server.get("inbox")).cards;
   expect((await server.act("inbox-answer", { gate: card.id, value: "approve", seen: card.version })).status).toBe(200);
   expect((await server.get("goals/h")).goal.quota.max_turns).toBe(7);
+});
+
+test("stopping the dashboard stops a landing, which changes nothing and says so", async () => {
+  const box = new Sandbox();
+  const slow = `test -e '${box.root}/slow' && touch '${box.root}/checking' && sleep 600; ${CHECK}`;
+  await box.ok("run", "Mend", "--id", "g", "--check", slow, ...box.agent(MEND).flags);
+  box.write("other.txt", "The owner's own work\n");
+  box.commit("other");
+  box.write("../slow", "");
+  const server = await serving(box);
+  const landing = server.act("goal-land", { goal: "g", seen: (await server.get("goals/g")).versions.work });
+  await eventually("the check", () => box.read("../checking") !== undefined);
+  expect((await server.stop()).code).toBe(0);
+  expect([(await landing).error.code, box.read("answer.txt")]).toEqual(["interrupted", "41\n"]);
 });

@@ -103,11 +103,10 @@ test("cost over time has a step for each day of the owner's zone, the empty ones
     restore();
   }
   const { steps, step_ms } = await (await serving(box)).get("goals/g/cost");
-  const dayOf = (at) => new Date(at).toLocaleString("sv", { timeZone: "Asia/Kathmandu" });
   const { days } = await box.ok("cost");
   expect([step_ms, steps.length]).toEqual([86_400_000, 18]);
-  expect(steps.filter(({ turns }) => turns > 0).map(({ at, turns }) => [dayOf(at), turns])).toEqual(
-    days.toReversed().map(({ day, turns }) => [`${day} 00:00:00`, turns]),
+  expect(steps.filter(({ turns }) => turns > 0).map(({ from, turns }) => [from, turns])).toEqual(
+    days.toReversed().map(({ day, turns }) => [`${day}T00:00`, turns]),
   );
 });
 
@@ -145,13 +144,14 @@ test("a turn's diff has every kind of change, with secrets masked, and says what
   const files = {
     "key.pem": key,
     '新 "文件".txt': "++ b/y\r\nno end",
-    "long.txt": lines(9_000, "Long"),
+    "long.txt": lines(2_000, "Long ".repeat(20)),
+    "many.txt": lines(9_000, ""),
+    "space ": "after\n",
     "huge.txt": lines(90_000, "Huge"),
     "wide.txt": `${"x ".repeat(990)}${token()}${" y".repeat(99)}\n`,
   };
   for (const [name, text] of Object.entries(files)) box.write(`../files/${name}`, text);
-  const agent =
-    box.agent(`[ $N = 1 ] || { git checkout -q . && git clean -qfd; exit; }; cp "$ROOT"/files/* .; printf '\\0' > data.bin
+  const agent = box.agent(`cp "$ROOT"/files/* .; printf '\\0' > data.bin
 mv 'old name.txt' 'new name.txt'; rm gone.txt; ln -sf answer.txt link.txt; chmod +x run.sh`);
   await box.exits(3, "run", "Mend", "--id", "g", "--check", CHECK, "--turns", "1", ...agent.flags);
   const server = await serving(box);
@@ -165,12 +165,61 @@ mv 'old name.txt' 'new name.txt'; rm gone.txt; ln -sf answer.txt link.txt; chmod
     "new name.txt": { change: "renamed", from: "old name.txt", hunks: [] },
     "link.txt": { modes: ["100644", "120000"], added: 1, removed: 1 },
     "run.sh": { modes: ["100644", "100755"] },
-    "long.txt": { added: 9_000, is_cut: true },
+    "long.txt": { added: 2_000, is_cut: true },
+    "many.txt": { added: 9_000, hunks: null },
+    "space ": { hunks: [{ lines: ["+after"] }] },
     "wide.txt": { is_cut: true },
     "key.pem": { added: key.trim().split("\n").length, is_cut: false },
   });
   expect(at['新 "文件".txt'].hunks[0].lines).toEqual(["+++ b/y\r", "+no end", "\\ No newline at end of file"]);
   for (const hidden of [key.split("\n")[1], noise(8)]) expect(JSON.stringify(diff)).not.toContain(hidden);
+});
+
+test("a NUL does not hide a change to a test from its gate, which is found by the words that its reader sees", async () => {
+  const box = new Sandbox({ ...WRONG_ANSWER, "test/a.js": "assert(works);\n" });
+  const agent = box.agent(`printf '// \\0\\n' > test/a.js; ${say({ outcome: "ask" })}`);
+  await box.exits(3, "run", "Mend", "--check", CHECK, ...agent.flags);
+  const server = await serving(box);
+  const { hits } = await server.send(`/api/search?q=${encodeURIComponent("接受")}`, {
+    headers: { "accept-language": "zh" },
+  });
+  expect((await server.get(`gates/${hits[0].id}/diff`)).rows[0].hunks[0].lines).toEqual(["-assert(works);", "+// \0"]);
+  expect(box.read((await box.ok("report", "--no-diff")).file)).not.toContain("assert(works)");
+});
+
+test("the owner's patterns mask words, and leave whole what the page links and acts by", async () => {
+  const box = new Sandbox();
+  const pawl = await open(box);
+  await pawl.goalAdd({ objective: "Ship falcon", id: "falcon" });
+  await pawl.ask({ title: "Is falcon ready?" });
+  await pawl.configSet({
+    name: "leaks.patterns",
+    value: JSON.stringify(["falcon", "[0-9a-f]{32}", "\\d{4}-\\d\\d", "owner"]),
+  });
+  const server = await serving(box);
+  const [card] = (await server.get("inbox")).cards;
+  expect(card).toMatchObject({
+    headline: "Is [masked] ready?",
+    goal: "falcon",
+    opened_at: expect.stringMatching(/^\d{4}-/),
+  });
+  expect((await server.get("goals")).rows[0].actor).toBe("owner");
+  expect((await server.act("inbox-answer", { gate: card.id, value: "approve", seen: card.version })).status).toBe(200);
+  expect(box.read((await pawl.report()).file)).not.toContain("falcon");
+});
+
+test("a store that is away is news, and so is its return, in every language", async () => {
+  const box = new Sandbox();
+  await box.ok("goal", "add", "Tidy");
+  const server = await serving(box);
+  await server.get("goals");
+  const [file, aside] = ["pawl.db", "aside.db"].map((name) => join(box.env.PAWL_HOME, name));
+  fs.renameSync(file, aside);
+  const { heard, tellsOf } = await server.events();
+  const inChinese = async () => (await server.send("/api/goals", { headers: { "accept-language": "zh" } })).status;
+  expect([heard[0], await inChinese()]).toEqual(["fault", 503]);
+  await tellsOf(() => fs.renameSync(aside, file));
+  expect(await inChinese()).toBe(200);
 });
 
 test("a turn that changed nothing does not show the diff of the one before it", async () => {
@@ -183,7 +232,7 @@ test("a turn that changed nothing does not show the diff of the one before it", 
   expect(await server.get(`turns/${second.id}/diff`)).toMatchObject({ total: 0, is_missing: false });
   fs.rmSync(join(box.project, ".git"), { recursive: true });
   expect((await server.get(`turns/${first.id}/diff`)).is_missing).toBe(true);
-  expect((await server.get(`turns/${first.id}`)).turn.id).toBe(first.id);
+  expect((await server.get(`turns/${first.id}`)).turn).toMatchObject({ id: first.id, is_claim: false });
 });
 
 test("a running host's output is news, and its files are never read through a link", async () => {

@@ -1,12 +1,16 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { privateKey } from "../leaks/secrets.ts";
+import { homeOf, privateKey } from "../leaks/secrets.ts";
 import { codeOf, open } from "../library/open.ts";
 import { CHECK, MEND, Sandbox, say, WRONG_ANSWER } from "../support/sandbox.ts";
 
 test("a report has the goal's own work and notes, masks the owner's patterns, and can leave the code out", async () => {
   const key = privateKey();
-  const box = new Sandbox({ ...WRONG_ANSWER, "old.pem": key });
+  const box = new Sandbox({
+    ...WRONG_ANSWER,
+    "old.pem": `${key}${homeOf("ann")}/keys\n`,
+    "check.sh": `printf '\\033[4m%s/a.js\\n' "$PWD"; ${WRONG_ANSWER["check.sh"]}`,
+  });
   const pawl = await open(box);
   await pawl.goalAdd({ objective: "Another", id: "other" });
   await pawl.noteAdd({ text: "Another goal's lesson", goal: "other" });
@@ -21,7 +25,8 @@ test("a report has the goal's own work and notes, masks the owner's patterns, an
   expect(bytes).toBe(Buffer.byteLength(html));
   for (const kept of ["zebra", "old.pem", "Ask [masked] first", "the answer is 42", "Failed before the work"])
     expect(html).toContain(kept);
-  for (const hidden of ["Another goal", "4711", key.split("\n")[1], box.root]) expect(html).not.toContain(hidden);
+  for (const hidden of ["Another goal", "4711", homeOf("ann"), key.split("\n")[1], box.root])
+    expect(html).not.toContain(hidden);
   expect(fs.readFileSync((await pawl.report({ id: "g", no_diff: true })).file, "utf8")).not.toContain("zebra");
 });
 

@@ -9,7 +9,7 @@ import { t } from "../lib/language.ts";
 import { mayAct } from "../lib/session.ts";
 import { visible } from "../lib/visible.ts";
 import { Consequence } from "../parts/card.tsx";
-import { act, useAction } from "./act.ts";
+import { act, once, useAction } from "./act.ts";
 import { tell } from "./toasts.tsx";
 
 /** Longer than a double click, and shorter than it takes to read anything. */
@@ -37,7 +37,7 @@ export function UndoButton({ gate }: { gate: GateRow }): VNode | null {
       class="button small"
       data-key="u"
       aria-label={t`Undo: ${gate.title}`}
-      onClick={(): unknown => undo(gate)}
+      onClick={once(() => undo(gate))}
     >
       {t`Undo`}
     </button>

@@ -3,12 +3,14 @@ import type { VNode } from "preact";
 import type { Landed } from "../../src/operations/goal/land.ts";
 import type { ContractPage } from "../../src/operations/pages/contract.ts";
 import type { GoalPage } from "../../src/operations/pages/goals.ts";
+import type { NotesPage } from "../../src/operations/pages/lists.ts";
 import type { QuotaJson } from "../../src/views/quota-json.ts";
 import { t } from "../lib/language.ts";
 import { mayAct } from "../lib/session.ts";
 import { Facts } from "../parts/basics.tsx";
+import { Corrections } from "../parts/notes.tsx";
 import { ProofBar } from "../parts/proof.tsx";
-import { useAction } from "./act.ts";
+import { once, useAction } from "./act.ts";
 import { Field, FormButton, textIn } from "./dialog.tsx";
 import { tell } from "./toasts.tsx";
 import { AddTodo } from "./todo.tsx";
@@ -18,19 +20,33 @@ function Steer({ goal, versions }: GoalPage): VNode {
     <FormButton
       {...{ label: [<MessageSquare />, t`Steer`], hotkey: "c", title: t`Steer ${goal.id}`, submit: t`Steer` }}
       {...{ verb: "steer", on: goal, version: versions.contract, isOffered: goal.status !== "cancelled" }}
-      input={(form): object => ({ goal: goal.id, text: textIn(form, "text"), clear: form.has("clear") })}
+      input={(form): object => ({ goal: goal.id, text: textIn(form, "text") })}
       done={(): string => t`The correction reaches every later brief.`}
     >
       {(): VNode => (
-        <>
-          <Field label={t`What agents must do differently`} hint={t`It reaches every later brief.`}>
-            <textarea name="text" rows={4} required />
-          </Field>
-          <label class="check">
-            <input type="checkbox" name="clear" /> {t`Withdraw my earlier corrections`}
-          </label>
-        </>
+        <Field label={t`What agents must do differently`} hint={t`It reaches every later brief.`}>
+          <textarea name="text" rows={4} required />
+        </Field>
       )}
+    </FormButton>
+  );
+}
+
+export function WithdrawCorrections({
+  goal,
+  notes,
+}: {
+  goal: string;
+  notes: Pick<NotesPage, "corrections" | "version">;
+}): VNode {
+  return (
+    <FormButton
+      {...{ label: t`Withdraw…`, title: t`Withdraw these corrections?`, submit: t`Withdraw` }}
+      {...{ verb: "steer clear", on: notes.corrections, version: notes.version }}
+      input={(): object => ({ goal, clear: true })}
+      done={(): string => t`No later brief has them.`}
+    >
+      {(corrections): VNode => <Corrections corrections={corrections} />}
     </FormButton>
   );
 }
@@ -43,7 +59,7 @@ function PauseOrResume({ goal, versions }: GoalPage): VNode {
       tell({ text: isPaused ? t`Resumed.` : t`Paused. A turn that is running finishes.` });
   };
   return (
-    <button type="button" class="button" aria-disabled={isBusy} onClick={press}>
+    <button type="button" class="button" aria-disabled={isBusy} onClick={once(press)}>
       {isPaused ? [<Play />, t`Resume`] : [<Pause />, t`Pause`]}
     </button>
   );

@@ -7,7 +7,7 @@ import type { Paged } from "../../src/operations/pages/page.ts";
 import type { TurnRow } from "../../src/operations/pages/rows.ts";
 import type { GraphPage } from "../../src/operations/pages/todos.ts";
 import type { MonitorJson } from "../../src/views/monitor-json.ts";
-import { Confirm } from "../actions/goal.tsx";
+import { Confirm, WithdrawCorrections } from "../actions/goal.tsx";
 import { at } from "../lib/api.ts";
 import { usePage } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
@@ -78,10 +78,14 @@ export function Findings({ goal }: GoalPage): VNode {
 export function NotesTab({ goal }: GoalPage): VNode {
   return (
     <Pages<NotesPage> path={at`goals/${goal.id}/notes`}>
-      {({ corrections, rows, total }): VNode => (
+      {({ corrections, rows, total, version }): VNode => (
         <>
           {corrections.length > 0 && (
-            <Section title={t`Corrections, which reach every brief`} count={corrections.length}>
+            <Section
+              title={t`Corrections, which reach every brief`}
+              count={corrections.length}
+              aside={<WithdrawCorrections goal={goal.id} notes={{ corrections, version }} />}
+            >
               <Corrections corrections={corrections} />
             </Section>
           )}
@@ -120,18 +124,18 @@ export function Contract({ goal }: GoalPage): VNode {
   const { pending, terms, revisions, revision, is_confirmed } = loaded.data;
   return (
     <>
-      <div hidden={!pending}>
-        <Section
-          title={t`Revision ${pending?.revision ?? revision} waits for you`}
-          aside={<Confirm goal={goal.id} contract={loaded.data} />}
-        >
+      {pending && (
+        <Section title={t`Revision ${pending.revision} waits for you`}>
           <div class="notice warn">
             <p class="prose">
-              {pending?.text ??
-                [t`It needs clarifying first. Its questions are in the inbox.`, ...(pending?.errors ?? [])].join("\n")}
+              {pending.text ??
+                [t`It needs clarifying first. Its questions are in the inbox.`, ...pending.errors].join("\n")}
             </p>
           </div>
         </Section>
+      )}
+      <div class="buttons">
+        <Confirm goal={goal.id} contract={loaded.data} />
       </div>
       {is_confirmed && (
         <Section title={t`The contract in force`}>

@@ -41,9 +41,15 @@ function Frame({ label, across, down, height, children }: FrameProps): VNode {
   );
 }
 
-function labelOf({ at }: Step, stepMs: number): string {
+function labelOf({ from }: Step, stepMs: number): string {
   const time = stepMs < DAY && ({ hour: "2-digit", minute: "2-digit" } as const);
-  return date(at, { month: "numeric", day: "numeric", ...time, ...(stepMs > 7 * DAY && { year: "2-digit" }) });
+  return date(`${from}Z`, {
+    timeZone: "UTC",
+    month: "numeric",
+    day: "numeric",
+    ...time,
+    ...(stepMs > 7 * DAY && { year: "2-digit" }),
+  });
 }
 
 /** In dollars where a host reported any, and otherwise in slots. */

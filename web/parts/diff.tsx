@@ -40,7 +40,7 @@ function File({ file, command }: { file: DiffFile; command: string }): VNode {
         <code class="grow">{from === null ? path : `${from} → ${path}`}</code>
         {modes && <Badge>{modes.join(" → ")}</Badge>}
         {change !== "changed" && <Badge>{{ added: t`New`, deleted: t`Deleted`, renamed: t`Renamed` }[change]}</Badge>}
-        <span class="tally">
+        <span class="tally" hidden={added === null}>
           <span class="good">+{added}</span> <span class="bad">−{removed}</span>
         </span>
       </summary>
@@ -55,7 +55,7 @@ function File({ file, command }: { file: DiffFile; command: string }): VNode {
       {(hunks === null || file.is_cut) && (
         <p class="notice warn">
           {hunks === null
-            ? t`This file is binary or over 1 MB, and is not shown.`
+            ? t`This file is binary, or its change is too large to show here.`
             : t`Not all of this change is shown.`}{" "}
           <code>{command}</code>
         </p>

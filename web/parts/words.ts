@@ -38,9 +38,10 @@ export function proofStory({ proof, judge, red_at_start }: CriterionJson): strin
   return { fresh, failing: t`Pawl ran it, and it fails.`, none: t`Pawl has not run it yet.` }[proof];
 }
 
-export function goalWords({ status, state, actor, unlanded }: ListedGoal): Worded {
+export function goalWords({ status, state, actor, unlanded, criteria }: ListedGoal): Worded {
   if (status === "cancelled") return [t`Cancelled`, "plain"];
-  if (status === "done") return [unlanded ? t`Ready to land` : t`Done`, "good"];
+  const rests = criteria.length === 0 ? "plain" : criteria.every(({ judge }) => judge === "check") ? "good" : "accent";
+  if (status === "done") return [unlanded ? t`Ready to land` : t`Done`, rests];
   if (state === "paused") return [t`Paused`, "plain"];
   if (status !== "active") return [t`Draft`, "warn"];
   if (actor === "owner") return state === "blocked_health" ? [t`Blocked`, "bad"] : [t`Needs you`, "warn"];

@@ -110,6 +110,7 @@ export function Report(data: ReportData): VNode {
       {notes.total > 0 && (
         <Section title={t`Notes`} count={notes.total}>
           <Notes notes={notes.rows} />
+          <Pager of={notes} />
         </Section>
       )}
       {monitors.total > 0 && (

@@ -13,18 +13,14 @@ export interface CostPage {
   /** A null host is by hand. */
   hosts: (Cost & { host: string | null })[];
   step_ms: number;
-  /** From its first turn to its last, oldest first, the empty ones too. Days are those of `pawl cost`. */
-  steps: (Cost & { at: string })[];
-}
-
-function zoneOffset(at: number): number {
-  return new Date(at).getTimezoneOffset() * MINUTE;
+  /** From its first turn to its last, the empty ones too. `from` is on this machine's clock, as `pawl cost`'s days are. */
+  steps: (Cost & { from: string })[];
 }
 
 export async function readCost(context: Context): Promise<CostPage> {
   const { id } = await findGoal(context);
   const spent = await context.store.read((reader) => spentBy(reader, [id]));
-  const local = (at: number): number => at - zoneOffset(at);
+  const local = (at: number): number => at - new Date(at).getTimezoneOffset() * MINUTE;
   const times = spent.map(({ quarter }) => local(quarter)).sort((a, b) => a - b);
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   const step = STEPS_MS.find((ms) => (last - first) / ms < MOST_STEPS) ?? last - first;
@@ -36,7 +32,7 @@ export async function readCost(context: Context): Promise<CostPage> {
     hosts: costsBy(spent, ({ host }) => host).map(([host, cost]) => ({ host, ...cost })),
     step_ms: step,
     steps: Array.from({ length }, (_, i) => end - length + 1 + i).map((n) => ({
-      at: iso(n * step + zoneOffset(n * step)),
+      from: iso(n * step).slice(0, 16),
       ...(costs.get(n) ?? costOf([])),
     })),
   };

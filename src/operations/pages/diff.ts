@@ -1,9 +1,10 @@
 import type { StructuredPatchHunk } from "diff";
 import { originOf } from "../../kernel/goal.ts";
+import { SIZE } from "../../kernel/limits.ts";
 import { clip } from "../../kernel/text.ts";
 import { isGitFailure } from "../../providers/git.ts";
 import { type Finder, fullFinder, maskedLines } from "../../providers/masking.ts";
-import { type ChangedFile, changedFilesBetween, type FilePatch, patchesOf } from "../../providers/patch.ts";
+import { type ChangedFile, changedFilesBetween, hunksOf, sizesOf } from "../../providers/patch.ts";
 import type { Repository } from "../../providers/repository.ts";
 import { turnTrailer } from "../../views/commit-message.ts";
 import type { Context } from "../context.ts";
@@ -15,8 +16,13 @@ import { definePage, type Paged, paged, pageField } from "./page.ts";
 import { turnField } from "./turns.ts";
 
 const FILES = 20;
-const FILE_CHARACTERS = 100_000;
-const LINE_CHARACTERS = 2_000;
+
+/** Changed lines, of one file and of a page. A file past either is only named. */
+const [FILE_LINES, PAGE_LINES] = [3_000, 10_000];
+const [FILE_CHARACTERS, LINE_CHARACTERS] = [100_000, 2_000];
+
+/** Text is masked this far past where it is cut, since the half of a secret would not be known for one. */
+const MARGIN = SIZE.secret;
 
 export interface Hunk {
   old_start: number;
@@ -25,10 +31,8 @@ export interface Hunk {
   lines: string[];
 }
 
-export interface DiffFile extends ChangedFile, Pick<FilePatch, "modes"> {
-  added: number;
-  removed: number;
-  /** Null for a file that is binary or over 1 MB. */
+export interface DiffFile extends Omit<ChangedFile, "blobs"> {
+  /** Null for a file that is binary, or too large to show. */
   hunks: Hunk[] | null;
   /** Some of its lines are left out, or cut short. */
   is_cut: boolean;
@@ -43,29 +47,45 @@ export interface DiffPage extends Paged<DiffFile> {
 
 type Range = readonly (string | null | undefined)[];
 
-/** Lines are masked before they are cut, since the half of a secret would not be known for one. */
-function fileOf(file: ChangedFile, { hunks, modes }: FilePatch, find: Finder): DiffFile {
-  const all = hunks?.flatMap(({ lines }) => lines) ?? [];
+function fileOf({ blobs: _, ...file }: ChangedFile, hunks: StructuredPatchHunk[] | null, find: Finder): DiffFile {
   let [room, is_cut] = [FILE_CHARACTERS, false];
   const hunkOf = ({ oldStart, newStart, lines }: StructuredPatchHunk): Hunk[] => {
-    const texts = room > 0 ? lines.map((line) => line.slice(1)) : [];
+    let ahead = room > 0 ? room + MARGIN : 0;
+    const texts = lines.flatMap((line) => {
+      if (ahead <= 0) return [];
+      const text = line.slice(1, LINE_CHARACTERS + MARGIN);
+      ahead -= text.length + 1;
+      return text;
+    });
     const kept = maskedLines(texts, find).flatMap((text, i) => {
-      room -= Math.min(text.length, LINE_CHARACTERS) + 1;
+      room -= (texts[i]?.length ?? 0) + 1;
       is_cut ||= text.length > LINE_CHARACTERS;
       return room > 0 ? `${lines[i]?.charAt(0)}${clip(text, LINE_CHARACTERS)}` : [];
     });
     is_cut ||= kept.length < lines.length;
     return kept.length > 0 ? [{ old_start: oldStart, new_start: newStart, lines: kept }] : [];
   };
-  const marked = (mark: string): number => all.filter((line) => line.startsWith(mark)).length;
-  return { ...file, modes, added: marked("+"), removed: marked("-"), hunks: hunks?.flatMap(hunkOf) ?? null, is_cut };
+  return { ...file, hunks: hunks?.flatMap(hunkOf) ?? null, is_cut };
+}
+
+/** With `asText`, small files that git takes for binary too: one NUL in a test must not hide what was done to it. */
+async function fitToShow(repo: Repository, files: readonly ChangedFile[], asText: boolean): Promise<ChangedFile[]> {
+  const sizes = asText ? await sizesOf(repo, files) : [];
+  let room = PAGE_LINES;
+  return files.filter(({ added, removed }, i) => {
+    if (added === null) return (sizes[i] ?? Number.POSITIVE_INFINITY) <= FILE_CHARACTERS;
+    const lines = added + (removed ?? 0);
+    if (lines > Math.min(room, FILE_LINES)) return false;
+    room -= lines;
+    return true;
+  });
 }
 
 async function readDiff(
   context: Context,
   goalId: string,
   rangeIn: (repo: Repository) => Promise<Range> | Range,
-  { page, size = FILES }: { page?: number | undefined; size?: number },
+  { page, size = FILES, asText = false }: { page?: number | undefined; size?: number; asText?: boolean },
 ): Promise<DiffPage> {
   const none = { rows: [], total: 0, page: 1, size, range: null };
   const site = await findSite(context, goalId);
@@ -73,11 +93,12 @@ async function readDiff(
   try {
     const [from, to] = await rangeIn(site.repo);
     if (!from || !to) return { ...none, is_missing: false };
-    const [files, find] = [await changedFilesBetween(site.repo, from, to), await fullFinder(context.env)];
+    const [files, find] = [await changedFilesBetween(site.repo, [from, to]), await fullFinder(context.env)];
     const shown = await paged({ page, size, total: files.length }, async ({ offset, limit }) => {
       const some = files.slice(offset, offset + limit);
-      const patches = await patchesOf(site.repo, [from, to], some);
-      return some.map((file, i) => fileOf(file, patches[i] ?? { hunks: null, modes: null }, find));
+      const fit = await fitToShow(site.repo, some, asText);
+      const hunks = await hunksOf(site.repo, [from, to], fit);
+      return some.map((file) => fileOf(file, hunks[fit.indexOf(file)] ?? null, find));
     });
     return { ...shown, range: [from, to], is_missing: false };
   } catch (error) {
@@ -96,7 +117,7 @@ export const goalDiffPage = definePage(pageField, readGoalDiff);
 export const gateDiffPage = definePage({ gate: gateField, ...pageField }, async (context, input) => {
   const gate = await findRow(context, "gate", input.gate);
   const { range } = await context.store.read((reader) => groundsOf(reader, gate, context.t));
-  return readDiff(context, gate.goalId, () => range, input);
+  return readDiff(context, gate.goalId, () => range, { page: input.page, asText: gate.change !== null });
 });
 
 export const turnDiffPage = definePage({ turn: turnField, ...pageField }, async (context, input) => {

@@ -10,14 +10,16 @@ import { loopOf } from "../evolve/loop.ts";
 import { findGoal } from "../find.ts";
 import { monitorList } from "../monitor/list.ts";
 import { presentNotes } from "../note/files.ts";
+import { versionOf } from "../seen.ts";
 import { definePage, type Paged, paged, pageField, pageOf } from "./page.ts";
+import type { Versioned } from "./rows.ts";
 
 export interface FindingsPage extends Paged<FindingJson> {
   rounds: RoundJson[];
   stop: LoopJson["stop"];
 }
 
-export interface NotesPage extends Paged<NoteJson> {
+export interface NotesPage extends Paged<NoteJson>, Versioned {
   /** The owner's, which reach every brief. Newest first. */
   corrections: { text: string; at: string }[];
 }
@@ -40,7 +42,11 @@ export async function readNotes(context: Context, page?: number, size?: number):
     const first = await context.store.read((reader) => listNotes(reader, reach, offset + limit));
     return presentNotes(context, reach, first.notes.slice(offset));
   });
-  return { ...notes, corrections: corrections.map(({ text, at }) => ({ text, at: iso(at) })) };
+  return {
+    ...notes,
+    version: versionOf("notes", goal),
+    corrections: corrections.map(({ text, at }) => ({ text, at: iso(at) })),
+  };
 }
 
 export async function readMonitors(context: Context, page?: number): Promise<Paged<MonitorJson>> {

@@ -3,7 +3,7 @@ import type { Goal } from "../../kernel/goal.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { type Queue, queueOf, type Todo } from "../../kernel/todo.ts";
 import { mayUndo } from "../../kernel/transitions/undo.ts";
-import type { Turn } from "../../kernel/turn.ts";
+import { isAccepted, mayEdit, type Turn } from "../../kernel/turn.ts";
 import type { Reader } from "../../store/reader.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import { type TodoJson, todoJson } from "../../views/todo-json.ts";
@@ -27,7 +27,7 @@ export interface TodoRow extends TodoJson, Versioned {
 export interface TurnRow extends Omit<TurnJson, "changed"> {
   /** Its number in the goal. */
   number: number;
-  /** It finished a todo that no check of its own proves. */
+  /** Its work was accepted though no check ran, or it finished a todo that no check of its own proves. */
   is_claim: boolean;
 }
 
@@ -43,7 +43,8 @@ export function todoRow(todo: Todo, { contract }: Goal, now: number, t: Translat
 
 export function turnRow(turn: Turn, t: Translator, todo?: Todo): TurnRow {
   const { changed: _, reason, ...json } = turnJson(turn);
-  const is_claim = turn.resultKind === "validated_completion" && turn.role === "work" && todo?.verified === false;
+  const isUnverified = turn.resultKind === "validated_completion" && todo?.verified === false;
+  const is_claim = isAccepted(turn.resultKind) && mayEdit(turn.role) && (isUnverified || turn.evidence.length === 0);
   return { ...json, reason: reason && t.known(reason), number: turn.seq, is_claim };
 }
 

@@ -9,6 +9,7 @@ import { allGoals } from "../../store/browse.ts";
 import { searchNotes } from "../../store/memory/find.ts";
 import type { Reader } from "../../store/reader.ts";
 import { searchRows } from "../../store/search.ts";
+import { contenders } from "../../store/waiting.ts";
 import { gateJson } from "../../views/gate-json.ts";
 import type { Context } from "../context.ts";
 import { text } from "../fields.ts";
@@ -46,6 +47,10 @@ async function search({ t, env }: Context, reader: Reader, query: string): Promi
   const goals = await allGoals(reader);
   const todos = await searchRows<Todo>(reader, "todos", words, ({ id, title }) => has(id, title), HITS);
   const gates = await searchRows<Gate>(reader, "gates", words, ({ id, title }) => has(id, title), HITS);
+  // Pawl's own gates are stored in English, and read in the reader's language.
+  const translated = (t.language === "en" ? [] : await contenders(reader, { withSnoozed: true }, SIZE.page))
+    .filter((gate) => !has(gate.id, gate.title) && has(gateJson(gate, t).title))
+    .map((row) => ({ goal: row.goalId, row }));
   const findings = await searchRows<Finding>(reader, "entries", words, ({ id, summary }) => has(id, summary), HITS);
   const hit = (kind: Hit["kind"], id: string, goal: string, title: string): Hit => ({ kind, id, goal, title });
   return [
@@ -55,7 +60,9 @@ async function search({ t, env }: Context, reader: Reader, query: string): Promi
       .reverse()
       .map(({ id, contract }) => hit("goal", id, id, contract.objective)),
     ...(await reader.rows("turn", words)).map(({ id, goalId, title }) => hit("turn", id, goalId, title)),
-    ...gates.map(({ goal, row }) => hit("gate", row.id, goal, gateJson(row, t).title)),
+    ...[...translated, ...gates]
+      .slice(0, HITS)
+      .map(({ goal, row }) => hit("gate", row.id, goal, gateJson(row, t).title)),
     ...todos.map(({ goal, row }) => hit("todo", row.id, goal, row.title)),
     ...findings.flatMap(({ goal, row }) => (goal ? hit("finding", row.id, goal, row.summary) : [])),
     ...(await noteHits(reader, goals, query)),
@@ -65,7 +72,8 @@ async function search({ t, env }: Context, reader: Reader, query: string): Promi
 export const searchPage = definePage(
   { q: text("WORDS", "What to look for, in any language", SIZE.title) },
   async (context, { q }): Promise<{ hits: Hit[] }> => {
-    const hits = quicklyMasked(await context.store.read((reader) => search(context, reader, q)), context.env);
-    return { hits: hits.map((each) => ({ ...each, title: clip(oneLine(each.title), SIZE.title) })) };
+    const hits = await context.store.read((reader) => search(context, reader, q));
+    const shown = (title: string): string => clip(oneLine(quicklyMasked(title, context.env)), SIZE.title);
+    return { hits: hits.map((each) => ({ ...each, title: shown(each.title) })) };
   },
 );
