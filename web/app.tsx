@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
-import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
+import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { Route, Switch, useLocation } from "wouter-preact";
 import { Toasts } from "./actions/toasts.tsx";
 import { useTitle } from "./lib/hooks.ts";
-import { onKey } from "./lib/keys.ts";
 import { t } from "./lib/language.ts";
 import { connection, followStore } from "./lib/live.ts";
 import { language } from "./lib/preferences.ts";
@@ -17,6 +16,13 @@ import { Todo } from "./pages/todo.tsx";
 import { TopBar } from "./pages/top-bar.tsx";
 import { Turn } from "./pages/turn.tsx";
 
+/** After Back or Forward, the browser puts the reader where they were. */
+let isReturning = false;
+for (const way of ["popstate", "pushState"])
+  addEventListener(way, () => {
+    isReturning = way === "popstate";
+  });
+
 function SignedOut(): VNode {
   useTitle(t`This page needs its link`);
   return (
@@ -25,6 +31,7 @@ function SignedOut(): VNode {
         <h1>{t`This page needs its link`}</h1>
         <p>{t`Open the link that this command prints. It carries a token, which is new at each start.`}</p>
         <code class="command">pawl dashboard</code>
+        <p class="muted">{t`Once it is open in this browser, this tab goes on where it was.`}</p>
       </div>
     </Page>
   );
@@ -68,13 +75,9 @@ export function App(): VNode {
   useLayoutEffect(() => {
     if (last.current === page) return;
     last.current = page;
-    scrollTo(0, 0);
+    if (!isReturning) scrollTo(0, 0);
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [page]);
-  useEffect(() => {
-    addEventListener("keydown", onKey);
-    return (): void => removeEventListener("keydown", onKey);
-  }, []);
   return (
     <>
       <a class="skip button" href="#main">

@@ -1,9 +1,12 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
+import { onKey, onPointer } from "./lib/keys.ts";
 import { applyPreferences } from "./lib/preferences.ts";
 import { signIn } from "./lib/session.ts";
 import "./styles/font.css";
 import "./styles/all.css";
 
+addEventListener("keydown", onKey);
+addEventListener("pointerdown", onPointer);
 await applyPreferences((await signIn())?.language ?? null);
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -29,7 +29,15 @@ import { prepareViews, stateFileOf } from "./write-views.ts";
 
 const fields = {
   id: goalIdField,
-  out: optional(text("FILE", "Write it to this file (default: report.html in the goal's folder in .pawl/)", SIZE.path)),
+  out: optional(
+    text(
+      "FILE",
+      "Write it to this file (default: report.html in the goal's folder in .pawl/)",
+      SIZE.path,
+      (name) => name !== "-",
+      "a file's name",
+    ),
+  ),
   no_diff: toggle("Leave the goal's changes to the code out"),
 };
 
@@ -112,7 +120,7 @@ export const report = defineOperation({
   positional: ["id"],
   example: "pawl report --out parser.html",
   async run(context: Context, { id, out, no_diff }: Parsed<typeof fields>): Promise<Report> {
-    requireOwnerToWrite(context, out);
+    requireOwnerToWrite(context, out, "Leave out --out, and it goes among the goal's views in .pawl/.");
     const goal = await findGoal(context, id);
     const whole = await gather({ ...context, goal: goal.id }, goal, !no_diff);
     const data = await forStrangers(context, goal.project, whole, isOwnWord);

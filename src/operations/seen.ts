@@ -11,7 +11,7 @@ export function versionOf<Name extends Subject>(subject: Name, row: Subjects[Nam
   return digest(subject, GROUNDS[subject](row));
 }
 
-/** The version of something that the caller was shown, and acts on. It is held against the call's first write. */
+/** The version of something that the caller was shown, and acts on. It must hold up to the call's first write. */
 export class Seen {
   private readonly subject: Subject;
   private readonly id: string;
@@ -24,19 +24,20 @@ export class Seen {
     this.version = version;
   }
 
-  /** Looks inside the write's own transaction, so that no other process can come between. */
-  async guarding<Answer, Written>(
-    transition: Transition<Answer>,
-    write: (transition: Transition<Answer>) => Promise<Written>,
-  ): Promise<Written> {
-    if (this.hasHeld) return write(transition);
-    const written = await write((state: GoalState): Answer => {
-      const { subject, id } = this;
-      this.require(subject === "gate" ? state.gate(id) : subject === "todo" ? state.todo(id) : state.goal);
-      return transition(state);
-    });
+  /** The transition, after a look at the version. In a write, no other process can come between the two. */
+  guarding<Answer>(transition: Transition<Answer>): Transition<Answer> {
+    const { subject, id, version, hasHeld } = this;
+    if (hasHeld) return transition;
+    return (state: GoalState): Answer => {
+      const row = subject === "gate" ? state.gate(id) : subject === "todo" ? state.todo(id) : state.goal;
+      if (versionOf(subject, row) === version) return transition(state);
+      throw refusal("changed", "This has changed since it was shown, so nothing was done.", LOOK_AGAIN);
+    };
+  }
+
+  /** What changes from here on is the call's own doing. */
+  noteWritten(): void {
     this.hasHeld = true;
-    return written;
   }
 
   /** For work outside the store, which goes on from this goal whatever is written later. */
@@ -44,10 +45,5 @@ export class Seen {
     this.hasHeld = true;
     if (this.subject !== "work" || versionOf("work", goal) === this.version) return;
     throw refusal("changed", "The goal's work has changed since it was shown, so nothing was landed.", LOOK_AGAIN);
-  }
-
-  private require(row: Subjects[Subject]): void {
-    if (versionOf(this.subject, row) === this.version) return;
-    throw refusal("changed", "This has changed since it was shown, so nothing was done.", LOOK_AGAIN);
   }
 }

@@ -29,9 +29,9 @@ export async function forStrangers<Value>(
   );
 }
 
-export function requireOwnerToWrite({ caller }: Context, out: string | undefined): void {
-  if (out === undefined || caller.role === "owner") return;
-  throw refusal("owner_only", "Only the owner may have Pawl write a file.", "Leave out --out, and save the output.");
+export function requireOwnerToWrite({ caller }: Context, out: string | undefined, hint: string): void {
+  if (out !== undefined && caller.role !== "owner")
+    throw refusal("owner_only", "Only the owner may have Pawl write a file.", hint);
 }
 
 /** Writes the file that `--out` names, and returns its whole path. */

@@ -23,7 +23,7 @@ export async function withViews<Answer>(context: Context, { answer, changes }: W
 
 /** Reads a goal through the kernel. Nothing is kept. */
 export function look<Answer>(context: Context, goalId: string, transition: Transition<Answer>): Promise<Answer> {
-  return context.store.consider(goalId, context.caller, afterExpiry(transition));
+  return context.store.consider(goalId, context.caller, afterExpiry(context.seen?.guarding(transition) ?? transition));
 }
 
 async function save<Answer>(
@@ -33,9 +33,9 @@ async function save<Answer>(
   key?: Key,
 ): Promise<Answer> {
   const { store, caller, seen } = context;
-  const put = (whole: Transition<Answer>): Promise<Written<Answer>> =>
-    store.write(goalId, caller, afterExpiry(whole), key);
-  return withViews(context, await (seen ? seen.guarding(transition, put) : put(transition)));
+  const written = await store.write(goalId, caller, afterExpiry(seen?.guarding(transition) ?? transition), key);
+  seen?.noteWritten();
+  return withViews(context, written);
 }
 
 /** A write on the way to an operation's answer. */

@@ -6,7 +6,7 @@ import { inBatches } from "./rows.ts";
 import type { Tables } from "./schema.ts";
 
 /** Every time zone's midnight falls on a quarter of an hour, so the store needs to know no zone. */
-const QUARTER = sql<number>`"at" - "at" % ${sql.lit(15 * MINUTE)}`;
+export const QUARTER_MS = 15 * MINUTE;
 const FAILED = sql<number>`case when "wasted_slots" > 0 then 1 else 0 end`;
 
 type Sums = Omit<Spent, "host" | "quarter" | "failed">;
@@ -28,12 +28,18 @@ function sums({ db }: Reader, goalIds: readonly string[]): SelectQueryBuilder<Ta
     .groupBy("goal_id");
 }
 
-/** What the goals' turns were charged after `since`. */
-export async function spentBy(reader: Reader, goalIds: readonly string[], since = 0): Promise<Spent[]> {
+/** What the goals' turns were charged after `since`. A short stretch may be cut finer than in quarters. */
+export async function spentBy(
+  reader: Reader,
+  goalIds: readonly string[],
+  since = 0,
+  grainMs = QUARTER_MS,
+): Promise<Spent[]> {
+  const quarter = sql<number>`"at" - "at" % ${sql.lit(grainMs)}`;
   let spent: Spent[] = [];
   for (const batch of inBatches(goalIds)) {
     const rows = await sums(reader, batch)
-      .select(["host", QUARTER.as("quarter"), FAILED.as("failed")])
+      .select(["host", quarter.as("quarter"), FAILED.as("failed")])
       .where("at", ">", since)
       .groupBy(["host", "quarter", "failed"])
       .execute();

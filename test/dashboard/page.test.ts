@@ -73,6 +73,10 @@ test("a refused turn says why, with its check and diff, and a change to a test s
   expect(await page.locator(".line.added .differs").allTextContents()).toEqual(["*"]);
   expect(await page.locator(".line.added [class*=hljs]").count()).toBeGreaterThan(0);
 
+  await page.goto(`${server.origin}/turns/${turns[1].id}`);
+  await shows(page.locator("details", { hasText: "with the change" }), "Passed");
+  await shows(page.locator("details", { hasText: "with the protected files as approved" }), "Exited 1");
+
   const home = await visit(server.url, { locale: "zh-CN" });
   const card = home.getByRole("article", { name: /test\/sum\.js/ });
   await shows(card.locator(".line.added"), "6");
@@ -122,7 +126,8 @@ test("cards are answered, undone and snoozed by keys alone, and a key that is st
   await page.keyboard.type("wBoth, as in 2 files\n");
   await shows(page, "Answered: Both, as in 2 files");
   await page.getByRole("article", { name: "Third?" }).waitFor({ state: "detached" });
-  await page.keyboard.type("jju");
+  await focused("First?");
+  await page.keyboard.type("ju");
   await page.getByRole("article", { name: "Safe?" }).waitFor();
   expect(await answers()).toEqual([null, null, "Both, as in 2 files", null]);
   expect((await pawl.inbox()).snoozed).toBe(1);
@@ -141,6 +146,28 @@ test("cards are answered, undone and snoozed by keys alone, and a key that is st
   expect((await pawl.todoList()).todos).toMatchObject([{ priority: 2, for: "agent", check: null }]);
 });
 
+test("a card that is being typed in stays when another takes its place, and a sentence never answers that one", async () => {
+  const { pawl, server } = await withGoal();
+  for (const title of ["One?", "Two?", "Three?", "Four?"]) await pawl.ask({ title, no_block: true });
+  for (const title of ["Tabs?", "Quotes?"])
+    await pawl.ask({ title, option: ["a", "b"], default: "a", reversible: true });
+  const page = await visit(server.url);
+  await page.getByRole("article", { name: "Four?" }).getByRole("textbox").pressSequentially("Not now, ");
+  await pawl.ask({ title: "Drop the table?", option: ["yes", "no"], stakes: "high" });
+  await shows(page, "What you typed is kept.");
+  await page.locator("article .option[aria-disabled=true]").first().waitFor({ state: "detached" });
+  await page.keyboard.type("keep 1 week\n");
+  await shows(page, "Answered: Not now, keep 1 week");
+  await page.getByRole("article", { name: "Four?" }).waitFor({ state: "detached" });
+
+  await page.evaluate(() => {
+    for (const button of document.querySelectorAll(".dense [data-key=u]")) button.click();
+  });
+  await shows(page, "Open again, in the inbox: Quotes?");
+  const decided = (await pawl.inboxLog()).gates.map(({ title, answer }) => `${title} ${answer}`);
+  expect(decided).toEqual(["Four? Not now, keep 1 week", "Tabs? a"]);
+});
+
 test("a form whose subject has changed is refused and shown afresh, and keeps what was typed", async () => {
   const { pawl, server } = await withGoal();
   const page = await visit(server.url.replace("/#", "/goals/整理#"));
@@ -154,6 +181,10 @@ test("a form whose subject has changed is refused and shown afresh, and keeps wh
   await eventually("the new value", async () => (await page.getByLabel("Turns in a window").inputValue()) === "7");
   expect(await seriousFindings(page)).toEqual([]);
   expect((await pawl.quotaStatus()).quota.max_cost_usd).toBeNull();
+  await page.getByLabel("Compute").fill("5");
+  await press(page, "Save");
+  await shows(page.getByRole("dialog"), "“Compute, from 0 to 1” 5 is not valid.");
+  await page.getByLabel("Compute").fill("1");
   await press(page, "Save");
   await shows(page, "The quota is changed.");
   expect((await pawl.quotaStatus()).quota).toMatchObject({ max_turns: 7, max_cost_usd: 12.5 });
@@ -164,13 +195,16 @@ test("the owner confirms, steers, pauses and reorders, retries and cancels, and 
   const pawl = await open(box);
   await pawl.todoComplete({ ...(await claimNew(pawl, { title: "Think" })), evidence: "I thought" });
   await box.exits(3, "run", ...box.agent("true").flags);
-  await box.ok("goal", "amend", "g", "--file", file(withSteps({}, { goal: "Explain it well" })));
+  await box.ok("goal", "amend", "g", "--file", file(withSteps({}, { goal: "Explain it better" })));
   const page = await visit((await serving(box)).url.replace("/#", "/goals/g/contract#"));
   await press(page, "Confirm…");
-  await shows(page.getByRole("dialog"), "Explain it well");
+  await shows(page.getByRole("dialog"), "Explain it better");
+  await box.ok("goal", "amend", "g", "--file", file(withSteps({}, { goal: "Explain it well" })));
   await press(page, "Confirm");
-  await shows(page.getByRole("listitem").filter({ hasText: "Revision 2" }), "In force");
-  expect(await page.locator("ins").allTextContents()).toEqual(["well "]);
+  await shows(page.getByRole("dialog").locator("ins"), "Explain it well");
+  await press(page, "Confirm");
+  await shows(page.getByRole("listitem").filter({ hasText: "Revision 3" }), "In force");
+  expect(await page.locator("ins").allTextContents()).toEqual(["well ", "better "]);
   await press(page, "Steer");
   await page.getByLabel("What agents must do differently").fill("Change the file");
   await press(page.getByRole("dialog"), "Steer");

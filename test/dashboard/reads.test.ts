@@ -106,7 +106,7 @@ test("cost over time has a step for each day of the owner's zone, the empty ones
   const { days } = await box.ok("cost");
   expect([step_ms, steps.length]).toEqual([86_400_000, 18]);
   expect(steps.filter(({ turns }) => turns > 0).map(({ from, turns }) => [from, turns])).toEqual(
-    days.toReversed().map(({ day, turns }) => [`${day}T00:00`, turns]),
+    days.toReversed().map(({ day, turns }) => [`${day}T00:00:00`, turns]),
   );
 });
 

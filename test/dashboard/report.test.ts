@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { PLAN, WORKS, withFile } from "../contract/candidates.ts";
 import { homeOf, privateKey } from "../leaks/secrets.ts";
 import { codeOf, open } from "../library/open.ts";
 import { CHECK, MEND, Sandbox, say, WRONG_ANSWER } from "../support/sandbox.ts";
@@ -28,6 +29,17 @@ test("a report has the goal's own work and notes, masks the owner's patterns, an
   for (const hidden of ["Another goal", "4711", homeOf("ann"), key.split("\n")[1], box.root])
     expect(html).not.toContain(hidden);
   expect(fs.readFileSync((await pawl.report({ id: "g", no_diff: true })).file, "utf8")).not.toContain("zebra");
+});
+
+test("a sign-off's look at the work is in no report", async () => {
+  const { box } = await withFile({
+    ...PLAN,
+    acceptance_criteria: [PLAN.acceptance_criteria[0], { id: "C2", text: "notes.md has 1 line" }],
+  });
+  await box.exits(3, "run", ...box.agent(WORKS).flags);
+  expect((await box.ok("inbox")).cards[0].must_know).toContain("Because of turn");
+  const html = box.read((await box.ok("report", "--no-diff")).file);
+  expect([html.includes("Only you can say"), html.includes("Because of turn")]).toEqual([true, false]);
 });
 
 test("a report of a goal with nothing yet, or no project, is written where it may be", async () => {

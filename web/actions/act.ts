@@ -32,8 +32,3 @@ export function useAction(): Acting {
   }
   return { isBusy, run };
 }
-
-/** For a button that may be another one by the time that a double click's second half comes. */
-export function once(press: () => unknown): (event: MouseEvent) => void {
-  return ({ detail }: MouseEvent): void => void (detail > 1 || press());
-}

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { MASK } from "../../src/kernel/secrets.ts";
 import type { Answered } from "../../src/operations/inbox/answer.ts";
 import type { CardRow, GatePage } from "../../src/operations/pages/inbox.ts";
@@ -8,26 +8,15 @@ import { at, call } from "../lib/api.ts";
 import { t } from "../lib/language.ts";
 import { mayAct } from "../lib/session.ts";
 import { visible } from "../lib/visible.ts";
+import { hrefOf, Link } from "../parts/basics.tsx";
 import { Consequence } from "../parts/card.tsx";
-import { act, once, useAction } from "./act.ts";
+import { act, useAction } from "./act.ts";
+import { once, useSettling } from "./presses.ts";
 import { tell } from "./toasts.tsx";
 
-/** Longer than a double click, and shorter than it takes to read anything. */
-const SETTLING_MS = 500;
-
-/** True for a moment after `what` changes, when a press was surely meant for what was there before. */
-function useSettling(what: string, isNew: boolean): boolean {
-  const [settled, setSettled] = useState(isNew ? "" : what);
-  useLayoutEffect(() => {
-    const timer = setTimeout(setSettled, SETTLING_MS, what);
-    return (): void => clearTimeout(timer);
-  }, [what]);
-  return settled !== what;
-}
-
-async function undo({ id, version }: GateRow): Promise<void> {
+async function undo({ id, title, version }: GateRow): Promise<void> {
   const { fault } = await act("inbox undo", version, { gate: id });
-  tell(fault ? { fault } : { text: t`It is open again, in the inbox.` });
+  tell(fault ? { fault } : { text: t`Open again, in the inbox: ${title}` });
 }
 
 export function UndoButton({ gate }: { gate: GateRow }): VNode | null {
@@ -44,9 +33,15 @@ export function UndoButton({ gate }: { gate: GateRow }): VNode | null {
   ) : null;
 }
 
-async function tellAnswered({ gate, result, todos }: Answered): Promise<void> {
+async function tellAnswered({ gate, result, todos }: Answered, { options }: CardRow): Promise<void> {
+  const label = options.find(({ value, label }) => value === gate.answer && label !== value)?.label;
   const now = (await call<GatePage>(at`gates/${gate.id}`)).data?.gate;
-  const text = [t`Answered: ${gate.answer ?? ""}`, result ?? [], todos.map(({ title }) => t`Added the todo: ${title}`)];
+  const text = [
+    t`Answered: ${gate.answer ?? ""}`,
+    label ?? [],
+    result ?? [],
+    todos.map(({ title }) => t`Added the todo: ${title}`),
+  ];
   const isStillSo = now?.may_undo && now.decided_at === gate.decided_at;
   tell({ text: text.flat().join("\n"), undo: isStillSo ? (): unknown => undo(now) : undefined });
 }
@@ -66,7 +61,11 @@ export function Answers({ card, place = 0, isNew = false }: AnswersProps): VNode
   const isOff = useSettling(`${version} ${place}`, isNew) || isBusy || !mayAct();
   const answer = async (value: string): Promise<void> => {
     const answered = isOff ? undefined : await run<Answered>("inbox answer", version, { gate, value });
-    if (answered) await tellAnswered(answered);
+    if (!answered) return;
+    // With nothing typed in it the card may go, and the focus moves on from it.
+    words.current?.form?.reset();
+    if (document.activeElement === words.current) words.current?.closest("article")?.focus({ preventScroll: true });
+    await tellAnswered(answered, card);
   };
   const snooze = async (): Promise<void> => {
     if (!isOff && (await run("inbox snooze", version, { gate })))
@@ -85,7 +84,7 @@ export function Answers({ card, place = 0, isNew = false }: AnswersProps): VNode
             // A masked option is not the stored one, which its number still names.
             onClick={(): unknown => answer(value.includes(MASK) ? String(i + 1) : value)}
           >
-            {i < 9 && <kbd>{i + 1}</kbd>}
+            {i < 9 && mayAct() && <kbd>{i + 1}</kbd>}
             <span>
               <span class="strong">{visible(value)}</span>{" "}
               {label !== visible(value) && <span class="muted aside">{label}</span>}{" "}
@@ -117,6 +116,9 @@ export function Answers({ card, place = 0, isNew = false }: AnswersProps): VNode
       )}
       <div class="card-foot">
         <Consequence card={card} />
+        {card.asked_by === null && location.pathname !== hrefOf("gate", gate) && (
+          <Link href={hrefOf("gate", gate)} class="button small quiet">{t`Details`}</Link>
+        )}
         {mayAct() && (
           <button type="button" class="button small quiet" data-key="s" aria-disabled={isOff} onClick={snooze}>
             {t`Snooze`}

@@ -37,6 +37,20 @@ export function Dialog({ title, close, children, ...rest }: DialogProps): VNode 
   );
 }
 
+/** An error about an input names its flag. Here it names the field, which gets the focus. */
+function inWordsOf(form: HTMLFormElement, fault: Fault): Fault {
+  const [flag = ""] = (/_value$/.test(fault.code) && /--[a-z-]+|\b[A-Z]{4,}\b/.exec(fault.message)) || [];
+  const field = form.elements.namedItem(flag.replace("--", "").replaceAll("-", "_").toLowerCase());
+  if (!(field instanceof HTMLElement)) return fault;
+  field.focus();
+  const label = field.closest("label")?.firstElementChild?.textContent ?? flag;
+  return {
+    ...fault,
+    message: fault.message.replace(flag, () => `“${label}”`),
+    hint: /^.*?[?？]/.exec(fault.hint)?.[0] ?? "",
+  };
+}
+
 export interface FormProps<Shown, Data> {
   title: string;
   submit: string;
@@ -72,7 +86,7 @@ function Form<Shown, Data>({ close, ...props }: FormProps<Shown, Data> & { close
     const answer = await act<Data>(props.verb, shown.version, props.input(new FormData(form), shown.on));
     isRefusedAsStale.current = answer.fault?.code === "changed";
     setBusy(false);
-    setFault(answer.fault);
+    setFault(answer.fault && inWordsOf(form, answer.fault));
     if (!answer.fault) {
       tell({ text: props.done(answer.data) });
       close();

@@ -8,10 +8,12 @@ import type { QuotaJson } from "../../src/views/quota-json.ts";
 import { t } from "../lib/language.ts";
 import { mayAct } from "../lib/session.ts";
 import { Facts } from "../parts/basics.tsx";
+import { Proposal } from "../parts/detail.tsx";
 import { Corrections } from "../parts/notes.tsx";
 import { ProofBar } from "../parts/proof.tsx";
-import { once, useAction } from "./act.ts";
+import { useAction } from "./act.ts";
 import { Field, FormButton, textIn } from "./dialog.tsx";
+import { useSettling } from "./presses.ts";
 import { tell } from "./toasts.tsx";
 import { AddTodo } from "./todo.tsx";
 
@@ -54,12 +56,13 @@ export function WithdrawCorrections({
 function PauseOrResume({ goal, versions }: GoalPage): VNode {
   const { run, isBusy } = useAction();
   const isPaused = goal.quota.compute === 0;
+  const isOff = useSettling(String(isPaused)) || isBusy;
   const press = async (): Promise<void> => {
-    if (await run(isPaused ? "goal resume" : "goal pause", versions.quota, { goal: goal.id }))
+    if (!isOff && (await run(isPaused ? "goal resume" : "goal pause", versions.quota, { goal: goal.id })))
       tell({ text: isPaused ? t`Resumed.` : t`Paused. A turn that is running finishes.` });
   };
   return (
-    <button type="button" class="button" aria-disabled={isBusy} onClick={once(press)}>
+    <button type="button" class="button" aria-disabled={isOff} onClick={press}>
       {isPaused ? [<Play />, t`Resume`] : [<Pause />, t`Pause`]}
     </button>
   );
@@ -115,7 +118,7 @@ function Quota({ goal, versions }: GoalPage): VNode {
 function landedWords({ landed, branch, checks }: Landed): string {
   if (landed === "already") return t`Your checkout already has the goal's work.`;
   const where = landed === "edits" ? t`Landed in your files, uncommitted.` : t`Landed on ${branch ?? "HEAD"}.`;
-  return `${where} ${t`Checks passed on the result: ${checks}.`}`;
+  return checks === 0 ? where : `${where} ${t`${t.count(checks, "check")} passed on the result.`}`;
 }
 
 function Land({ goal, versions }: GoalPage): VNode {
@@ -126,7 +129,7 @@ function Land({ goal, versions }: GoalPage): VNode {
         verb: "goal land",
         on: goal,
         version: versions.work,
-        isOffered: goal.unlanded,
+        isOffered: goal.unlanded && !goal.is_missing,
         isPrimary: goal.status === "done",
       }}
       input={(form): object => ({ goal: goal.id, partial: form.has("partial") })}
@@ -180,7 +183,13 @@ export function Confirm({ goal, contract }: { goal: string; contract: ContractPa
       input={(_, pending): object => ({ goal, revision: pending?.revision })}
       done={(): string => t`Confirmed. Its steps are todos, and its commands may run.`}
     >
-      {(pending): VNode => <p class="prose">{pending?.text ?? t`No revision waits to be confirmed.`}</p>}
+      {(pending): VNode =>
+        pending?.text ? (
+          <Proposal text={pending.text} isAmendment={contract.is_confirmed} />
+        ) : (
+          <p>{t`No revision waits to be confirmed.`}</p>
+        )
+      }
     </FormButton>
   );
 }

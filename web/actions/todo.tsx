@@ -27,8 +27,11 @@ export function AddTodo({ goal, versions }: GoalPage): VNode {
       })}
       done={({ todo }: { todo: TodoRow }): string => t`Added the todo: ${todo.title}`}
     >
-      {({ status }): VNode => (
+      {({ status, objective, revision }): VNode => (
         <>
+          <p class="note clamp">
+            {t`Revision ${revision}`} · {objective}
+          </p>
           <Field label={t`Title`}>
             <input name="title" required />
           </Field>
@@ -114,7 +117,7 @@ export function TodoActions({ todo }: { todo: TodoRow }): VNode {
         </fieldset>
       )}
       <FinishOwn todo={todo} />
-      {isOpen && status !== "claimed" && (status === "blocked" || retry_at !== null || todo.last_failure !== null) && (
+      {isOpen && (status === "blocked" || retry_at !== null) && (
         <button type="button" class="button" aria-disabled={isBusy} onClick={retry}>
           {t`Retry`}
         </button>

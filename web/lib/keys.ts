@@ -20,13 +20,23 @@ function isInSight(row: Element): boolean {
   return Math.min(bottom, innerHeight) - Math.max(top, covered) >= Math.min(height, innerHeight) / 2;
 }
 
+/** A sentence goes on for a moment after its field has gone, and none of it may work as keys. */
+const TYPING_MS = 1_500;
+let typedAt = Number.NEGATIVE_INFINITY;
+
+export function onPointer(): void {
+  typedAt = Number.NEGATIVE_INFINITY;
+}
+
 export function onKey(event: KeyboardEvent): void {
   const { key, target, metaKey, ctrlKey, altKey, repeat, isComposing } = event;
+  const field = target instanceof HTMLElement && target.matches("input, textarea, select") ? target : undefined;
+  const isTyping = field !== undefined || event.timeStamp - typedAt < TYPING_MS;
+  typedAt = isTyping && !["Enter", "Escape", "Tab"].includes(key) ? event.timeStamp : Number.NEGATIVE_INFINITY;
   if (isComposing || document.querySelector("dialog[open]")) return;
   const isSearch = (metaKey || ctrlKey) && key === "k";
-  const field = target instanceof HTMLElement && target.matches("input, textarea, select") ? target : undefined;
   if (field && key === "Escape") field.closest<HTMLElement>("[data-row]")?.focus();
-  if (!isSearch && (field || metaKey || ctrlKey || altKey)) return;
+  if (!isSearch && (isTyping || metaKey || ctrlKey || altKey)) return;
   if (!isSearch && (key === "j" || key === "k")) {
     step(key === "j" ? 1 : -1);
     return;

@@ -6,11 +6,11 @@ import { useTitle } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
 import { hrefOf, Link, Meta, Section, Time } from "../parts/basics.tsx";
-import { withoutPatch } from "../parts/card.tsx";
+import { Detail } from "../parts/detail.tsx";
 import { EvidenceList } from "../parts/proof.tsx";
 import { Verdict } from "../parts/turns.tsx";
+import { Cards } from "./cards.tsx";
 import { Diff } from "./diff.tsx";
-import { GateCard } from "./inbox.tsx";
 import { Absent, Page, Title } from "./page.tsx";
 
 function Open({ card }: { card: NonNullable<GatePage["card"]> }): VNode {
@@ -19,9 +19,7 @@ function Open({ card }: { card: NonNullable<GatePage["card"]> }): VNode {
     <>
       <h1 class="unseen">{t`Gate`}</h1>
       <Section title={t`Needs you`}>
-        <div class="cards">
-          <GateCard card={card} />
-        </div>
+        <Cards cards={[card]} takesFocus />
       </Section>
     </>
   );
@@ -31,7 +29,7 @@ function Decided({ gate, detail }: GatePage): VNode {
   return (
     <>
       <Title title={gate.title} />
-      {detail && <p class="prose">{gate.cause === "test_change" ? withoutPatch(detail) : detail}</p>}
+      {detail && <Detail cause={gate.cause} text={detail} isAmendment={gate.is_amendment} />}
       <div class="notice plain">
         <strong class="prose">{gate.answer === null ? t`It was withdrawn.` : t`Answered: ${gate.answer}`}</strong>
         <Meta>

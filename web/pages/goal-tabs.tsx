@@ -14,6 +14,7 @@ import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
 import { Empty, Pager, Section } from "../parts/basics.tsx";
 import { Revisions, Terms } from "../parts/contract.tsx";
+import { Proposal } from "../parts/detail.tsx";
 import { FindingsView } from "../parts/findings.tsx";
 import { Monitors } from "../parts/monitors.tsx";
 import { Corrections, Notes } from "../parts/notes.tsx";
@@ -126,11 +127,14 @@ export function Contract({ goal }: GoalPage): VNode {
     <>
       {pending && (
         <Section title={t`Revision ${pending.revision} waits for you`}>
-          <div class="notice warn">
-            <p class="prose">
-              {pending.text ??
-                [t`It needs clarifying first. Its questions are in the inbox.`, ...pending.errors].join("\n")}
-            </p>
+          <div class="panel terms">
+            {pending.text ? (
+              <Proposal text={pending.text} isAmendment={is_confirmed} />
+            ) : (
+              <p class="prose">
+                {[t`It needs clarifying first. Its questions are in the inbox.`, ...pending.errors].join("\n")}
+              </p>
+            )}
           </div>
         </Section>
       )}

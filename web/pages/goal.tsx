@@ -70,8 +70,9 @@ export function Goal({ id, tab = "" }: { id: string; tab?: string | undefined })
         <Title title={goal.objective}>
           <Meta>
             <GoalBadge goal={goal} />
-            <span title={goal.project}>{folderName(goal.project)}</span>
-            {goal.state !== "done" && withLocalTimes(goal.reason)}
+            <span title={goal.project}>
+              {[folderName(goal.project), goal.state === "done" ? [] : withLocalTimes(goal.reason)].flat().join(" · ")}
+            </span>
           </Meta>
         </Title>
         <GoalActions page={loaded.data} />

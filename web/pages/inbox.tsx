@@ -1,68 +1,22 @@
 import { CircleCheck } from "lucide-preact";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { BATCH_SIZE } from "../../src/kernel/attention.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
-import type { CardRow, InboxPage } from "../../src/operations/pages/inbox.ts";
+import type { InboxPage } from "../../src/operations/pages/inbox.ts";
 import type { Paged } from "../../src/operations/pages/page.ts";
 import type { GateRow } from "../../src/operations/pages/rows.ts";
-import { Answers, UndoButton } from "../actions/answer.tsx";
+import { UndoButton } from "../actions/answer.tsx";
 import { FinishOwn } from "../actions/todo.tsx";
 import { at } from "../lib/api.ts";
 import { usePage } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import { type Loaded, useQuery } from "../lib/query.ts";
-import { hrefOf, Link, Output, Pager, Section } from "../parts/basics.tsx";
-import { CardBody, Decision, withoutPatch } from "../parts/card.tsx";
+import { hrefOf, Link, Pager, Section } from "../parts/basics.tsx";
+import { Decision } from "../parts/card.tsx";
 import { TodoMark } from "../parts/todos.tsx";
-import { Diff } from "./diff.tsx";
+import { Cards } from "./cards.tsx";
 import { Waiting } from "./loading.tsx";
-
-/** A gate about a change to the tests has that change beside its buttons. */
-export function GateCard({ card, ...rest }: { card: CardRow; place?: number; isNew?: boolean }): VNode {
-  const hasDiff = card.cause === "test_change";
-  const patch = <Output text={card.must_know.slice(withoutPatch(card.must_know).length).trim()} label={t`Changes`} />;
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys answer the card that has the focus
-    <article class={`card ${hasDiff ? "wide" : ""}`} tabIndex={0} aria-label={card.headline} data-row>
-      <div class="card-body">
-        <CardBody card={card} hasDiff={hasDiff} />
-      </div>
-      {hasDiff && (
-        <div class="card-diff">
-          <Diff of={at`gates/${card.id}`} version={card.version} fallback={patch} />
-        </div>
-      )}
-      <Answers card={card} {...rest} />
-    </article>
-  );
-}
-
-/** The focus starts on the first card. When the card that has it goes, it moves on to the one that takes its place. */
-function Cards({ cards, takesFocus }: { cards: CardRow[]; takesFocus: boolean }): VNode {
-  const list = useRef<HTMLDivElement>(null);
-  const first = useRef(new Set(cards.map(({ id }) => id)));
-  const all = (): HTMLElement[] => [...(list.current?.querySelectorAll<HTMLElement>(":scope > article") ?? [])];
-  const focused = all().findIndex((card) => card.contains(document.activeElement));
-  const wasTyping = document.activeElement?.matches("input");
-  useLayoutEffect(() => {
-    // The rest of a sentence must not go on as keys that answer the next card.
-    if (focused >= 0 && !wasTyping && document.activeElement === document.body)
-      all()
-        .at(Math.min(focused, cards.length - 1))
-        ?.focus({ preventScroll: true });
-  });
-  useLayoutEffect(() => {
-    if (takesFocus && document.activeElement?.matches("body, main")) all()[0]?.focus({ preventScroll: true });
-  }, []);
-  return (
-    <div class="cards" ref={list}>
-      {cards.map((card, place) => (
-        <GateCard key={card.id} card={card} place={place} isNew={!first.current.has(card.id)} />
-      ))}
-    </div>
-  );
-}
 
 export interface Inbox extends Loaded<InboxPage> {
   /** How many things wait for the owner. */
@@ -99,7 +53,7 @@ export function InboxSection({ inbox, isHome = false }: { inbox: Inbox; isHome?:
     </button>
   );
   return (
-    <div hidden={!isHome && cards.length + snoozed + todos.length === 0}>
+    <div class={!isHome && cards.length + snoozed + todos.length === 0 ? "idle-inbox" : ""}>
       <Section title={t`Inbox`} count={inbox.count} aside={toggle}>
         <Cards cards={cards} takesFocus={isHome} />
         {overflow > 0 && (
@@ -128,7 +82,7 @@ export function InboxSection({ inbox, isHome = false }: { inbox: Inbox; isHome?:
         )}
         {cards.length + todos.length === 0 && (
           <p class="panel row muted">
-            <CircleCheck class="mark" /> {t`No question waits for you.`}
+            <CircleCheck class="mark" /> {snoozed > 0 ? t`Only snoozed questions wait.` : t`No question waits for you.`}
           </p>
         )}
       </Section>

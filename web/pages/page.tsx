@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { SIZE } from "../../src/kernel/limits.ts";
 import { useTitle } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import type { Loaded } from "../lib/query.ts";
@@ -48,7 +49,7 @@ export function Title({ children, title }: Parent & { title: string }): VNode {
   useTitle(title.slice(0, 80));
   return (
     <div class="title">
-      <h1 class={title.length > 160 ? "long-title" : ""}>{title}</h1>
+      <h1 class={title.length > SIZE.title ? "long-title clamp" : title.length > 120 ? "long-title" : ""}>{title}</h1>
       {children}
     </div>
   );

@@ -36,7 +36,7 @@ export function Todo({ id }: { id: string }): VNode {
               <p class="prose">{todo.expected_output}</p>
             </Section>
           )}
-          {todo.last_failure && (
+          {todo.last_failure && todo.closed_at === null && (
             <div class="notice bad">
               <strong>{t`Last failure`}</strong>
               <p class="prose">{todo.last_failure}</p>

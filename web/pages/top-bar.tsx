@@ -35,7 +35,7 @@ function Keys({ close }: { close: () => void }): VNode {
 function Outage(): VNode {
   const state = useShared(connection);
   const words = {
-    lost: t`The connection is lost, so this page may be out of date. It catches up when the dashboard answers again.`,
+    lost: t`The connection is lost, so this page may be out of date. Trying again…`,
     fault: t`The store cannot be read, so this page may be out of date. Run pawl doctor.`,
   };
   return (

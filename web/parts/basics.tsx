@@ -119,6 +119,13 @@ export function Pager({ of, turn }: { of: Paged<unknown>; turn?: ((page: number)
   const { page, size, total, rows } = of;
   if (total <= size) return null;
   const [first, last] = [(page - 1) * size + 1, Math.ceil(total / size)];
+  const turnTo = (to: number, pressed: HTMLElement): void => {
+    // A page is read from its start, and these buttons are at its end.
+    const list = pressed.closest(".card-diff, .section, .page");
+    list?.scrollTo(0, 0);
+    if (list && list.getBoundingClientRect().top < 0) list.scrollIntoView();
+    turn?.(to);
+  };
   const button = (to: number, mark: string, label: string): VNode => {
     const isThere = to < 1 || to > last || to === page;
     return (
@@ -128,7 +135,7 @@ export function Pager({ of, turn }: { of: Paged<unknown>; turn?: ((page: number)
         aria-label={label}
         title={label}
         aria-disabled={isThere}
-        onClick={(): unknown => isThere || turn?.(to)}
+        onClick={({ currentTarget }): void => void (isThere || turnTo(to, currentTarget))}
       >
         {mark}
       </button>

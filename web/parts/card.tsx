@@ -1,20 +1,13 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { CardRow } from "../../src/operations/pages/inbox.ts";
 import type { GateRow } from "../../src/operations/pages/rows.ts";
-import type { Card } from "../../src/views/gate-json.ts";
 import { t } from "../lib/language.ts";
-import { Badge, hrefOf, Link, Meta, Scroller, Time } from "./basics.tsx";
+import { Badge, hrefOf, Link, Meta, Time } from "./basics.tsx";
+import { Detail } from "./detail.tsx";
 import { stakesWords } from "./words.ts";
 
-/** A test change's card ends in its patch, after an empty line. */
-export function withoutPatch(detail: string): string {
-  return detail.split("\n\n")[0] ?? "";
-}
-
-/** An agent's detail may be of any length, and scrolls. Pawl's own may list commands, and hides none. */
-export function CardBody({ card, hasDiff = false }: { card: Card; hasDiff?: boolean }): VNode {
+export function CardBody({ card }: { card: CardRow }): VNode {
   const [stakes, tone] = stakesWords(card.stakes);
-  const detail = <p class="prose">{hasDiff ? withoutPatch(card.must_know) : card.must_know}</p>;
-  const isLong = card.asked_by !== null && (card.must_know.length > 600 || card.must_know.split("\n").length > 10);
   return (
     <>
       <div class="card-head">
@@ -32,20 +25,15 @@ export function CardBody({ card, hasDiff = false }: { card: Card; hasDiff?: bool
         {card.reversible && t`said to be reversible`}
         {card.snoozed_until !== null && [t`snoozed, back `, <Time at={card.snoozed_until} />]}
       </Meta>
-      {card.must_know !== card.headline &&
-        (isLong ? (
-          <Scroller label={t`What you must know`} class="long">
-            {detail}
-          </Scroller>
-        ) : (
-          detail
-        ))}
+      {card.must_know !== card.headline && (
+        <Detail cause={card.cause} text={card.must_know} isAmendment={card.is_amendment} />
+      )}
       {card.undone_answer !== null && <p class="note">{t`You undid the answer: ${card.undone_answer}`}</p>}
     </>
   );
 }
 
-export function Consequence({ card }: { card: Card }): VNode {
+export function Consequence({ card }: { card: CardRow }): VNode {
   return (
     <p class="note" title={card.todos.map(({ title }) => title).join("\n")}>
       {t`If you do nothing: ${card.consequence_if_ignored}`}

@@ -1,7 +1,7 @@
 import { scaleBand, scaleLinear } from "d3-scale";
 import { line, stack } from "d3-shape";
 import type { VNode } from "preact";
-import { DAY } from "../../src/kernel/duration.ts";
+import { DAY, MINUTE } from "../../src/kernel/duration.ts";
 import type { CostPage } from "../../src/operations/pages/cost.ts";
 import { date, dollars, duration, number, percent } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
@@ -42,14 +42,9 @@ function Frame({ label, across, down, height, children }: FrameProps): VNode {
 }
 
 function labelOf({ from }: Step, stepMs: number): string {
-  const time = stepMs < DAY && ({ hour: "2-digit", minute: "2-digit" } as const);
-  return date(`${from}Z`, {
-    timeZone: "UTC",
-    month: "numeric",
-    day: "numeric",
-    ...time,
-    ...(stepMs > 7 * DAY && { year: "2-digit" }),
-  });
+  const day = stepMs >= MINUTE && ({ month: "numeric", day: "numeric" } as const);
+  const time = stepMs < DAY && ({ hour: "2-digit", minute: "2-digit", second: day ? undefined : "2-digit" } as const);
+  return date(`${from}Z`, { timeZone: "UTC", ...day, ...time, ...(stepMs > 7 * DAY && { year: "2-digit" }) });
 }
 
 /** In dollars where a host reported any, and otherwise in slots. */

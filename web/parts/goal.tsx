@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
+import { useContext } from "preact/hooks";
 import type { GoalRow, ListedGoal } from "../../src/operations/pages/goals.ts";
 import { dollars, number, percent } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
-import { Badge, Output } from "./basics.tsx";
+import { Badge, IsReport, Output } from "./basics.tsx";
 import { costWords, Stat } from "./cost.tsx";
 import { goalWords } from "./words.ts";
 
 export function GoalBadge({ goal }: { goal: ListedGoal }): VNode {
-  const [words, tone] = goalWords(goal);
+  const [words, tone] = goalWords(goal, useContext(IsReport));
   return <Badge tone={tone}>{words}</Badge>;
 }
 

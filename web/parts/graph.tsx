@@ -8,7 +8,7 @@ import { Empty, hrefOf, Link, Scroller, Section } from "./basics.tsx";
 import { claimClass, TodoMark } from "./todos.tsx";
 import { todoWords } from "./words.ts";
 
-const SIZE = { width: 196, height: 58 };
+const SIZE = { width: 216, height: 58 };
 
 /** The layout's time grows quickly with edges, and nobody can follow more. */
 const MOST_EDGES = 200;
@@ -61,7 +61,7 @@ function Node({ node, at, after = [] }: { node: GraphNode; at?: Point; after?: s
           </Link>
         )}
         <span class="note cut">
-          {[node.step && t`Step ${node.step}`, todoWords(node)[0]].filter(Boolean).join(" · ")}
+          {[todoWords(node)[0], node.step && t`Step ${node.step}`].filter(Boolean).join(" · ")}
         </span>
         {after.length > 0 && <span class="unseen">{t`Comes after: ${after.join("; ")}`}</span>}
       </div>

@@ -65,47 +65,49 @@ function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
 /** The first that failed is open. */
 export function EvidenceList({ evidence }: Pick<TurnPage, "evidence">): VNode {
   const failed = evidence.find(({ passed }) => !passed);
-  const trees = { change: t`with the change`, before: t`before the change`, other: t`on another tree` };
+  const trees = {
+    change: t`with the change`,
+    before: t`before the change`,
+    approved: t`with the protected files as approved`,
+    earlier: t`on an earlier try`,
+  };
   return (
-    <>
-      <div class="panel rows">
-        {evidence.map((each) => {
-          const tone = each.passed ? (each.purpose === "review" ? "accent" : "good") : "bad";
-          const Icon = each.passed ? CircleCheck : CircleX;
-          return (
-            <details key={each.id} open={each === failed} data-row>
-              <summary class="row">
-                <Icon class={`mark ${tone}`} />
-                <span class="grow">
-                  <code>{each.command}</code> {each.ran_on && <span class="muted aside">{trees[each.ran_on]}</span>}
-                </span>
-                {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
-                <Badge tone={tone}>{endingOf(each)}</Badge>
-                <ChevronRight class="chevron" />
-              </summary>
-              <EvidenceBody evidence={each} />
-            </details>
-          );
-        })}
-      </div>
-      {evidence.some(({ ran_on }) => ran_on === "other") && (
-        <p class="note">{t`Another tree is the work with the protected files as the owner approved them, or an earlier try.`}</p>
-      )}
-    </>
+    <div class="panel rows">
+      {evidence.map((each) => {
+        const tone = each.passed ? (each.purpose === "review" ? "accent" : "good") : "bad";
+        const Icon = each.passed ? CircleCheck : CircleX;
+        return (
+          <details key={each.id} open={each === failed} data-row>
+            <summary class="row">
+              <Icon class={`mark ${tone}`} />
+              <span class="grow">
+                <code>{each.command}</code> {each.ran_on && <span class="muted aside">{trees[each.ran_on]}</span>}
+              </span>
+              {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
+              <Badge tone={tone}>{endingOf(each)}</Badge>
+              <ChevronRight class="chevron" />
+            </summary>
+            <EvidenceBody evidence={each} />
+          </details>
+        );
+      })}
+    </div>
   );
 }
 
 function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence: EvidenceJson | undefined }): VNode {
   const { id, text, check, proof, judge } = criterion;
+  // A criterion made from a flag has no words of its own, and "passes" would be untrue of one that fails.
+  const isOnlyCommand = text === `${check} passes`;
   const head = (
     <>
       <ProofMark criterion={criterion} />
       <span class="grow">
         <span class="strong">
-          <span class="id">{id}</span> {text}
+          <span class="id">{id}</span> {isOnlyCommand ? <code>{check}</code> : text}
         </span>
         <span class="note">
-          {proofStory(criterion)} {check !== null && <code class="aside">{check}</code>}
+          {proofStory(criterion)} {check !== null && !isOnlyCommand && <code class="aside">{check}</code>}
         </span>
       </span>
       <Badge tone={toneOf(criterion)}>

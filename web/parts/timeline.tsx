@@ -1,8 +1,8 @@
 import { scaleLinear } from "d3-scale";
 import type { VNode } from "preact";
-import { SECOND } from "../../src/kernel/duration.ts";
+import { HOUR, iso, SECOND } from "../../src/kernel/duration.ts";
 import type { TurnRow } from "../../src/operations/pages/rows.ts";
-import { duration, moment } from "../lib/format.ts";
+import { date, duration } from "../lib/format.ts";
 import { useNow } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import { hrefOf, Link } from "./basics.tsx";
@@ -65,6 +65,10 @@ export function Timeline({ turns }: { turns: TurnRow[] }): VNode {
     .sort((a, b) => a.start - b.start);
   const { place, pauses } = axisOf(spans);
   const ends = [spans[0]?.start ?? now, Math.max(...spans.map(({ end }) => end))];
+  const isShort = (ends[1] ?? 0) - (ends[0] ?? 0) < HOUR;
+  const clock = isShort
+    ? ({ timeStyle: "medium" } as const)
+    : ({ month: "numeric", day: "numeric", hour: "2-digit", minute: "2-digit" } as const);
   return (
     <figure class="panel timeline" aria-label={t`Turns by agent, over time`}>
       {lanesOf(spans).map((lane) => (
@@ -91,11 +95,19 @@ export function Timeline({ turns }: { turns: TurnRow[] }): VNode {
       <div class="lane axis">
         <span />
         <div>
-          <span>{moment(new Date(ends[0] ?? now).toISOString())}</span>
-          {pauses.length > 0 && <span class="wide-only">{t`A dotted line is a pause, drawn short.`}</span>}
-          <span>{moment(new Date(ends[1] ?? now).toISOString())}</span>
+          {ends.map((at) => (
+            <span>{date(iso(at), clock)}</span>
+          ))}
         </div>
       </div>
+      <figcaption class="legend">
+        {[...new Map(turns.map(turnWords))].map(([words, tone]) => (
+          <span>
+            <i class={`swatch ${tone}`} /> {words}
+          </span>
+        ))}
+        {pauses.length > 0 && <span>{t`A dotted line is a pause, drawn short.`}</span>}
+      </figcaption>
     </figure>
   );
 }

@@ -80,7 +80,7 @@ export function Verdict({ turn }: { turn: TurnRow }): VNode {
   return (
     <>
       <div class={`notice ${tone}`}>
-        <strong>{turn.ended_at === null ? words : t`Pawl's verdict: ${words}`}</strong>
+        <strong>{turn.ended_at === null || turn.result_kind === "wait" ? words : t`Pawl's verdict: ${words}`}</strong>
         <p class="prose">{turn.reason ? withLocalTimes(turn.reason) : t`Nothing counts until Pawl has verified it.`}</p>
       </div>
       {turn.summary && <Claim>{turn.summary}</Claim>}

@@ -38,13 +38,20 @@ export function proofStory({ proof, judge, red_at_start }: CriterionJson): strin
   return { fresh, failing: t`Pawl ran it, and it fails.`, none: t`Pawl has not run it yet.` }[proof];
 }
 
-export function goalWords({ status, state, actor, unlanded, criteria }: ListedGoal): Worded {
+export function goalWords(
+  { status, state, actor, unlanded, criteria, is_missing }: ListedGoal,
+  isReport: boolean,
+): Worded {
   if (status === "cancelled") return [t`Cancelled`, "plain"];
+  if (is_missing && unlanded) return [t`Project missing`, "bad"];
   const rests = criteria.length === 0 ? "plain" : criteria.every(({ judge }) => judge === "check") ? "good" : "accent";
   if (status === "done") return [unlanded ? t`Ready to land` : t`Done`, rests];
-  if (state === "paused") return [t`Paused`, "plain"];
   if (status !== "active") return [t`Draft`, "warn"];
-  if (actor === "owner") return state === "blocked_health" ? [t`Blocked`, "bad"] : [t`Needs you`, "warn"];
+  if (state === "paused") return [t`Paused`, "plain"];
+  if (actor === "owner")
+    return state === "blocked_health"
+      ? [t`Blocked`, "bad"]
+      : [isReport ? t`Waiting for the owner` : t`Needs you`, "warn"];
   if (actor === "agent") return [t`Running`, "accent"];
   if (actor === "runner") return [t`Ready to run`, "plain"];
   return [state === "throttled" ? t`Out of quota` : actor === "clock" ? t`Waiting` : t`Idle`, "plain"];
@@ -75,7 +82,7 @@ export function turnWords({ result_kind, ended_at, is_claim, role }: TurnRow): W
     user_action_required: [t`Asked the owner`, "warn"],
     repair_required: [t`Needs repair`, "warn"],
     replan_required: [t`Needs a new plan`, "warn"],
-    wait: [t`Waited`, "plain"],
+    wait: [t`Stopped`, "plain"],
   };
   return words[result_kind];
 }

@@ -3,8 +3,9 @@ import type { VNode } from "preact";
 import type { ReportData } from "../../src/operations/report.ts";
 import { moment } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
+import { visible } from "../lib/visible.ts";
 import { Badge, Meta, Pager, Section } from "../parts/basics.tsx";
-import { CardBody, Consequence, Decision } from "../parts/card.tsx";
+import { CardBody, Decision } from "../parts/card.tsx";
 import { Revisions, Terms } from "../parts/contract.tsx";
 import { CostView } from "../parts/cost-chart.tsx";
 import { DiffView } from "../parts/diff.tsx";
@@ -85,8 +86,8 @@ export function Report(data: ReportData): VNode {
             {cards.map((card) => (
               <article class="card">
                 <div class="card-body">
-                  <CardBody card={card} hasDiff={card.cause === "test_change"} />
-                  <Consequence card={card} />
+                  <CardBody card={card} />
+                  <p class="note">{t`Options: ${card.options.map(({ value }) => visible(value)).join(" / ")}`}</p>
                 </div>
               </article>
             ))}

@@ -62,7 +62,7 @@ export const goalReceipt = defineOperation({
   positional: ["id"],
   example: "pawl goal receipt --out receipt.md",
   async run(context: Context, { id, out }: Parsed<typeof fields>): Promise<GoalReceipt> {
-    requireOwnerToWrite(context, out);
+    requireOwnerToWrite(context, out, "Leave out --out, and save the output.");
     const found = await findGoal(context, id);
     const sources = await context.store.read(async (reader) => {
       const goal = (await reader.goal(found.id)) ?? found;

@@ -7,6 +7,7 @@ import { SIZE } from "../../kernel/limits.ts";
 import { proofOf } from "../../kernel/proof.ts";
 import { liveTurns } from "../../kernel/queues.ts";
 import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
+import { checkoutAt } from "../../providers/checkout.ts";
 import { allGoals } from "../../store/browse.ts";
 import { totalsOf } from "../../store/spending.ts";
 import type { CriterionJson, GoalStateJson } from "../../views/goal-json.ts";
@@ -23,6 +24,8 @@ import { type TurnRow, turnRow } from "./rows.ts";
 export interface GoalRow extends GoalStateJson {
   /** Who must act next. */
   actor: Actor;
+  /** Its project is not a git repository on this machine. */
+  is_missing: boolean;
   quota: QuotaJson;
   running: TurnRow[];
   /** Of all of its turns. */
@@ -39,6 +42,7 @@ const LISTED = [
   "next",
   "unlanded",
   "open_gates",
+  "is_missing",
   "actor",
   "quota",
   "running",
@@ -78,6 +82,7 @@ function rowOf(state: GoalState, t: Translator): Omit<GoalRow, "cost"> {
   return {
     ...{ ...goal, ...presentQuota(state), reason: t.known(goal.reason), actor: actorOf(state.countedGoal(), goal) },
     fault: fault && { ...fault, message: t.known(fault.message), hint: t.known(fault.hint) },
+    is_missing: checkoutAt(goal.project) === undefined,
     running: liveTurns(state).map((turn) => turnRow(turn, t)),
   };
 }

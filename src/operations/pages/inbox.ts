@@ -12,12 +12,15 @@ import { firstGates } from "../inbox/cards.ts";
 import { gateField } from "../inbox/fields.ts";
 import { ownersTodos } from "../inbox/list.ts";
 import { groundsOf } from "../inbox/show.ts";
-import { versionOf } from "../seen.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
-import { type GateRow, gateRow, type TodoRow, type TurnRow, todoRow, type Versioned } from "./rows.ts";
+import { type GateRow, gateRow, type TodoRow, type TurnRow, todoRow } from "./rows.ts";
 import { readTurn, type TurnPage } from "./turns.ts";
 
-export type CardRow = Card & Versioned;
+export type CardRow = Card & Pick<GateRow, "version" | "is_amendment">;
+
+function cardRow(card: Card, { version, is_amendment }: GateRow): CardRow {
+  return { ...card, version, is_amendment };
+}
 
 export interface InboxPage {
   cards: CardRow[];
@@ -45,10 +48,9 @@ export const inboxPage = definePage(
     return context.store.read(async (reader) => {
       const { first, total } = await firstGates(reader, { goals, withSnoozed: snoozed === "show" }, limit);
       return {
-        cards: first.map((facts) => ({
-          ...cardOf(facts, context.t, reader.now),
-          version: versionOf("gate", facts.gate),
-        })),
+        cards: first.map((facts) =>
+          cardRow(cardOf(facts, context.t, reader.now), gateRow(facts.gate, facts.goal, context.t)),
+        ),
         overflow: total - first.length,
         snoozed: (await countOpen(reader, { goals, withSnoozed: true })) - (await countOpen(reader, { goals })),
         todos: (await ownersTodos(reader, goal)).map(([todo, itsGoal]) =>
@@ -94,7 +96,7 @@ export const gatePage = definePage({ gate: gateField }, async (context, input): 
   const gate = gateRow(found, goal, t);
   const latest = turn && (await readTurn(context, { turn: turn.id }));
   return {
-    ...{ gate, card: card && { ...card, version: gate.version }, turn: latest?.turn ?? null },
+    ...{ gate, card: card && cardRow(card, gate), turn: latest?.turn ?? null },
     evidence: evidence.map((run) => latest?.evidence.find(({ id }) => id === run.id) ?? run),
     detail: isAsked(found) ? found.detail : t.known(found.detail),
     has_diff: Boolean(range[0] && range[1] && range[0] !== range[1]),

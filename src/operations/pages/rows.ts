@@ -17,6 +17,7 @@ export interface Versioned {
 
 export interface GateRow extends GateJson, Versioned {
   may_undo: boolean;
+  is_amendment: boolean;
 }
 
 export interface TodoRow extends TodoJson, Versioned {
@@ -31,8 +32,10 @@ export interface TurnRow extends Omit<TurnJson, "changed"> {
   is_claim: boolean;
 }
 
+/** A proposal that holds no work changes a contract which is in force. */
 export function gateRow(gate: Gate, goal: Goal, t: Translator): GateRow {
-  return { ...gateJson(gate, t), may_undo: mayUndo(goal, gate), version: versionOf("gate", gate) };
+  const is_amendment = gate.cause === "proposal" && gate.holds === "nothing";
+  return { ...gateJson(gate, t), may_undo: mayUndo(goal, gate), is_amendment, version: versionOf("gate", gate) };
 }
 
 export function todoRow(todo: Todo, { contract }: Goal, now: number, t: Translator): TodoRow {

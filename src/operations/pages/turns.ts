@@ -2,11 +2,9 @@ import { join } from "node:path";
 import { HOST_LOG } from "../../hosts/host-log.ts";
 import { loadHost } from "../../hosts/load-host.ts";
 import { AGENT_CLIS } from "../../hosts/names.ts";
-import type { Evidence } from "../../kernel/evidence.ts";
+import { type Evidence, passed } from "../../kernel/evidence.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Turn } from "../../kernel/turn.ts";
 import { type FileWindow, readWindow } from "../../providers/file-window.ts";
-import { both } from "../../providers/git.ts";
 import { turnsOf } from "../../store/browse.ts";
 import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
@@ -21,8 +19,8 @@ export const turnField = id("TURN", "The turn's id, from pawl history");
 
 const WINDOW_BYTES = 65_536;
 
-/** The turn's work, what that began on, or another tree. Null where git cannot say. */
-export type RanOn = "change" | "before" | "other" | null;
+/** The turn's work, that with the protected files as approved, what it began on, or an earlier try. Null is unknown. */
+export type RanOn = "change" | "approved" | "before" | "earlier" | null;
 
 export interface TurnPage {
   turn: TurnRow;
@@ -52,20 +50,30 @@ export const turnsPage = definePage(pageField, (context, { page }) => readTurns(
 export async function readTurn(context: Context, input: { turn: string }): Promise<TurnPage> {
   const turn = await findRow(context, "turn", input.turn);
   const goal = await findGoal(context, turn.goalId);
-  const treeOf = await treesOf(context, turn);
-  return context.store.read(async (reader) => ({
-    turn: turnRow(turn, context.t, ...(await reader.rows("todo", turn.todo === null ? [] : [turn.todo]))),
-    evidence: (await reader.evidence(turn.evidence)).map((run) => ({ ...evidenceJson(run), ran_on: treeOf(run) })),
-    gates: (await reader.rows("gate", turn.gates)).map((gate) => gateRow(gate, goal, context.t)),
-  }));
+  const repo = turn.commit === null ? undefined : (await findSite(context, turn.goalId))?.repo;
+  const tree = (await repo?.resolve(`${turn.commit}`))?.tree;
+  return context.store.read(async (reader) => {
+    const runs = await reader.evidence(turn.evidence);
+    return {
+      turn: turnRow(turn, context.t, ...(await reader.rows("todo", turn.todo === null ? [] : [turn.todo]))),
+      evidence: runs.map((run) => ({ ...evidenceJson(run), ran_on: ranOn(runs, run, tree) })),
+      gates: (await reader.rows("gate", turn.gates)).map((gate) => gateRow(gate, goal, context.t)),
+    };
+  });
 }
 
-/** One check may pass and fail in one turn, and then what it ran on says why. */
-async function treesOf(context: Context, { goalId, commit }: Turn): Promise<(run: Evidence) => RanOn> {
-  const repo = commit === null ? undefined : (await findSite(context, goalId))?.repo;
-  const [change, before] = repo ? await both(repo.resolve(`${commit}`), repo.resolve(`${commit}^`)) : [];
-  return ({ tree }: Evidence): RanOn =>
-    !change || tree === null ? null : tree === change.tree ? "change" : tree === before?.tree ? "before" : "other";
+/**
+ * One check may pass and fail in one turn, and then what it ran on says why. After its run with the change, it is run
+ * elsewhere for two reasons only: a pass again with the approved files, and a failure again without the change.
+ */
+function ranOn(runs: readonly Evidence[], run: Evidence, tree: string | undefined): RanOn {
+  if (tree === undefined || run.tree === null) return null;
+  if (run.tree === tree) return "change";
+  const own = runs
+    .slice(0, runs.indexOf(run))
+    .findLast((other) => other.tree === tree && other.command === run.command);
+  if (own) return passed(own) ? "approved" : "before";
+  return run.purpose === "check" ? "earlier" : null;
 }
 
 export const turnPage = definePage({ turn: turnField }, readTurn);
