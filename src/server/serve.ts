@@ -7,6 +7,7 @@ import { getRequestListener } from "@hono/node-server";
 import { SECOND } from "../kernel/duration.ts";
 import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 import type { Context } from "../operations/context.ts";
+import { findGoal } from "../operations/find.ts";
 import { goalsPage } from "../operations/pages/goals.ts";
 import { openInBrowser } from "../providers/browser.ts";
 import { isLoopback, Tokens } from "./access.ts";
@@ -58,6 +59,7 @@ export async function serve(context: Context, input: Serving): Promise<Served> {
   const tokens = new Tokens(() => report({ type: "warning", text }));
   const [calls, changes] = [new Calls(context), new Changes(context)];
   const hosts = { names: allow_host.map((name) => name.toLowerCase()), takesAddresses: !isLoopback(address) };
+  const page = context.goal === null ? "/" : `/goals/${encodeURIComponent((await findGoal(context)).id)}`;
   const app = appOf({ tokens, calls, changes, hosts });
   // A model's client may run in this process, and needs the globals as they are.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -69,12 +71,12 @@ export async function serve(context: Context, input: Serving): Promise<Served> {
   });
   try {
     await listen(context, server, address, input.port);
-    const [own, shared] = originsOf(server.address() as AddressInfo);
-    const served = { url: `${own}/#token=${tokens.owner}`, read_only_url: `${shared}/#token=${tokens.reader}` };
+    const [own, shared] = originsOf(server.address() as AddressInfo).map((origin) => origin + page);
+    const served = { url: `${own}#token=${tokens.owner}`, read_only_url: `${shared}#token=${tokens.reader}` };
     context.announce?.({ ok: true, ...served });
     if (hosts.takesAddresses)
       report({ type: "warning", text: t`Other machines can reach it, and nothing that it sends is encrypted.` });
-    if (!input.no_open && !openInBrowser(`${own}/#ticket=${tokens.newTicket()}`, context.env))
+    if (!input.no_open && !openInBrowser(`${own}#ticket=${tokens.newTicket()}`, context.env))
       report({ type: "warning", text: t`No browser was found. Open the link yourself.` });
     // While a browser starts, the store is read into memory and the code that home needs is compiled.
     calls.call(undefined, ["dashboard", goalsPage], {}).catch(() => undefined);

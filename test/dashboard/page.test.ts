@@ -196,7 +196,8 @@ test("the owner confirms, steers, pauses and reorders, retries and cancels, and 
   await pawl.todoComplete({ ...(await claimNew(pawl, { title: "Think" })), evidence: "I thought" });
   await box.exits(3, "run", ...box.agent("true").flags);
   await box.ok("goal", "amend", "g", "--file", file(withSteps({}, { goal: "Explain it better" })));
-  const page = await visit((await serving(box)).url.replace("/#", "/goals/g/contract#"));
+  const page = await visit((await serving(box, ["--port", "0", "--no-open", "--goal", "g"])).url);
+  await page.getByRole("link", { name: "Contract" }).click();
   await press(page, "Confirm…");
   await shows(page.getByRole("dialog"), "Explain it better");
   await box.ok("goal", "amend", "g", "--file", file(withSteps({}, { goal: "Explain it well" })));

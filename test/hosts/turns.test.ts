@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
+import { serving } from "../dashboard/rig.ts";
 import { kindsOf } from "../support/sandbox.ts";
 import { binaryOf, CLIS, DONE, FIX, realHost, testWith } from "./real-host.ts";
 import { TOKENS } from "./scripted-model.ts";
@@ -10,6 +11,9 @@ const tokensOf = (replies) => ({
   input_tokens: replies * (TOKENS.input + TOKENS.cached),
   output_tokens: replies * TOKENS.output,
 });
+
+/** What the dashboard makes of a host's log. */
+const activitiesOf = async (box, { id }) => (await (await serving(box)).get(`turns/${id}/files/output`)).activities;
 
 claude("Claude Code's edit lands, with its exact tokens and cost", async () => {
   const { box, model, run } = await realHost("claude");
@@ -21,6 +25,7 @@ claude("Claude Code's edit lands, with its exact tokens and cost", async () => {
   expect(turns).toMatchObject([{ result_kind: "validated_completion", summary: "Mended it.", usage: tokensOf(3) }]);
   expect(turns[0].usage.cost_usd).toBeCloseTo(cost, 6);
   expect(box.onBranch("g", "answer.txt")).toBe("42");
+  expect((await activitiesOf(box, turns[0])).join("\n")).toMatch(/^Read \S*answer.txt\nEdit \S*answer.txt$/);
 });
 
 codex("Codex's patch lands, with its exact tokens and an unknown cost", async () => {
@@ -31,6 +36,7 @@ codex("Codex's patch lands, with its exact tokens and an unknown cost", async ()
   expect(turns).toMatchObject([{ result_kind: "validated_completion", usage: { ...tokensOf(2), cost_usd: null } }]);
   expect(box.git("diff", "--name-only", "main", "pawl/g")).toBe("answer.txt");
   expect(readdirSync(box.env.TMPDIR).filter((name) => name.startsWith("pawl-"))).toEqual([]);
+  expect(await activitiesOf(box, turns[0])).toEqual([expect.stringMatching(/^Edit \S*answer.txt$/)]);
 });
 
 claude("a cost cap stops Claude Code within a turn, and keeps its edits", async () => {
