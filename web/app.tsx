@@ -4,7 +4,6 @@ import { Route, Switch, useLocation } from "wouter-preact";
 import { Toasts } from "./actions/toasts.tsx";
 import { useTitle } from "./lib/hooks.ts";
 import { t } from "./lib/language.ts";
-import { connection, followStore } from "./lib/live.ts";
 import { language } from "./lib/preferences.ts";
 import { session } from "./lib/session.ts";
 import { useShared } from "./lib/shared-value.ts";
@@ -37,13 +36,10 @@ function SignedOut(): VNode {
   );
 }
 
-function Routes(): VNode | null {
+function Routes(): VNode {
   const [path] = useLocation();
   const [error, recover] = useErrorBoundary();
-  useLayoutEffect(followStore, []);
   useLayoutEffect(() => void (error && recover()), [path]);
-  // A read that began before the first news would have to be made again.
-  if (useShared(connection) === "opening") return null;
   if (error)
     return <Absent on={{ fault: { code: "unexpected", message: String(error), hint: t`Reload the page.` } }} />;
   const unknown = {

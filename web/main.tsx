@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
 import { onKey, onPointer } from "./lib/keys.ts";
+import { followStore } from "./lib/live.ts";
 import { applyPreferences } from "./lib/preferences.ts";
 import { signIn } from "./lib/session.ts";
 import "./styles/font.css";
@@ -8,5 +9,6 @@ import "./styles/all.css";
 
 addEventListener("keydown", onKey);
 addEventListener("pointerdown", onPointer);
-await applyPreferences((await signIn())?.language ?? null);
+const owners = (await signIn())?.language ?? null;
+await Promise.all([applyPreferences(owners), followStore()]);
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -27,8 +27,9 @@ async function confirm(question: string): Promise<boolean> {
 
 /** Stays with an operation that may take long: shows its progress, asks its questions, and lets a signal stop it cleanly. */
 export async function attend<T>(
-  { isForProgram, serves }: { isForProgram: boolean; serves: boolean },
+  isForProgram: boolean,
   call: (options: CallOptions) => Promise<T>,
+  onlyServes = false,
 ): Promise<T> {
   const display = new ProgressDisplay(isForProgram ? "stderr" : "stdout");
   const stop = new AbortController();
@@ -36,7 +37,8 @@ export async function attend<T>(
   const onSignal = (): void => {
     // A wrapper such as npm passes on the signal that the terminal has already sent, so two may be one key press.
     if (++signals > 2) process.exit(KILLED);
-    if (signals === 1 && !serves) display.show({ type: "warning", text: "Stopping. The work so far is being saved." });
+    if (signals === 1 && !onlyServes)
+      display.show({ type: "warning", text: "Stopping. The work so far is being saved." });
     stop.abort();
   };
   const ask = (question: string): Promise<boolean> => {

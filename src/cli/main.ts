@@ -48,7 +48,7 @@ async function runVerb(
   const streams = operation.verbatim && input.output === undefined;
   try {
     const output = await (operation.stoppable && !streams
-      ? (await import("./attend.ts")).attend({ isForProgram, serves: operation.ownsOutput === true }, call)
+      ? (await import("./attend.ts")).attend(isForProgram, call, operation.ownsOutput)
       : call({ report: warn, print: json ? undefined : putVerbatim }));
     if (operation.ownsOutput) return 0;
     const isGuided =

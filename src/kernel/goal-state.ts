@@ -111,7 +111,7 @@ export class GoalState {
   }
 
   tally(): Tally {
-    const tally = structuredClone(this.slice.goal.tally);
+    const tally = { ...this.slice.goal.tally, todos: { ...this.slice.goal.tally.todos } };
     const countGate = (gate: Gate | null, by: number): void => {
       if (gate?.status !== "open") return;
       tally.openGates += by;

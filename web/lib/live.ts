@@ -1,5 +1,6 @@
 import { request } from "./api.ts";
 import { refresh } from "./query.ts";
+import { session } from "./session.ts";
 import { SharedValue } from "./shared-value.ts";
 
 /** With `fault`, the dashboard answers and its store does not. */
@@ -47,21 +48,24 @@ async function stayConnected(left: AbortSignal): Promise<void> {
 }
 
 /**
- * Follows the store until the returned function is called. Each connection begins with a `change`, which is the
- * catch-up. A hidden tab lets its connection go, since a browser allows only six to one server.
+ * Follows the store whenever there is a token. Each connection begins with a `change`, which is the catch-up. A hidden
+ * tab lets its connection go, since a browser allows only six to one server.
+ *
+ * It resolves at the first news, since a read that began before that would have to be made again.
  */
-export function followStore(): () => void {
+export function followStore(): Promise<unknown> {
   let leave = new AbortController();
-  const follow = (): void => {
+  const follow = (): boolean => {
     leave.abort();
     leave = new AbortController();
-    if (!document.hidden) stayConnected(leave.signal);
+    const isWanted = session.value !== null && !document.hidden;
+    if (isWanted) stayConnected(leave.signal);
+    return isWanted;
   };
-  follow();
-  setTimeout(() => connection.value === "opening" && connection.set("live"), OPENING_MS);
   document.addEventListener("visibilitychange", follow);
-  return (): void => {
-    document.removeEventListener("visibilitychange", follow);
-    leave.abort();
-  };
+  session.followers.add(follow);
+  return new Promise((opened) => {
+    connection.followers.add(() => opened(null));
+    setTimeout(opened, follow() ? OPENING_MS : 0);
+  });
 }

@@ -60,46 +60,56 @@ function Welcome(): VNode {
   );
 }
 
+function Stats({ needs, goals }: { needs: number | undefined; goals: GoalsPage | undefined }): VNode {
+  const { criteria, cost, actors } = goals ?? {};
+  return (
+    <dl class="stats three-lines">
+      <Stat name={t`Needs you`} value={needs === undefined ? "…" : number(needs)}>
+        {actors && t`in the inbox · you act next on ${t.count(actors.owner, "goal")}`}
+      </Stat>
+      <Stat name={t`Proven`} value={criteria ? `${number(criteria.fresh)}/${number(criteria.all)}` : "…"}>
+        {criteria && t`criteria hold on the newest work`}
+      </Stat>
+      <Stat name={t`Cost`} value={cost ? costWords(cost) : "…"}>
+        {cost && `${t.count(cost.turns, "turn")} · ${t`${percent(cost.wasted_share)} wasted`}`}
+      </Stat>
+    </dl>
+  );
+}
+
+function Goals({ goals, turn }: { goals: GoalsPage; turn: (page: number) => void }): VNode {
+  return (
+    <Section title={t`Goals`} count={goals.total}>
+      <div class="panel rows">
+        {ACTORS.filter((actor) => goals.rows.some((goal) => goal.actor === actor)).map((actor) => (
+          <div key={actor}>
+            <h3 class="group">
+              {actorWords(actor)} <span class="count">{number(goals.actors[actor])}</span>
+            </h3>
+            <ul class="rows">{goals.rows.map((goal) => goal.actor === actor && <Goal key={goal.id} goal={goal} />)}</ul>
+          </div>
+        ))}
+      </div>
+      <Pager of={goals} turn={turn} />
+    </Section>
+  );
+}
+
+/** The inbox is asked for first, and shown while the goals, which take longer, are read. */
 export function Home(): VNode {
   const [page, turn] = usePage();
-  const [loaded, inbox] = [useQuery<GoalsPage>(`goals?page=${page}`), useInbox()];
+  const [inbox, loaded] = [useInbox(), useQuery<GoalsPage>(`goals?page=${page}`)];
   const goals = loaded.data;
   useTitle(inbox.count > 0 ? `(${inbox.count}) ${t`Home`}` : t`Home`);
   if (goals?.total === 0) return <Page>{<Welcome />}</Page>;
-  // The figures come first on the page, so the cards wait for them and never jump from under the pointer.
-  if (!goals) return <Page>{<Waiting on={loaded} />}</Page>;
-  const { criteria, cost, actors } = goals;
+  if (!goals && inbox.count === 0) return <Page>{<Waiting on={loaded} />}</Page>;
   return (
     <Page>
       <h1 class="unseen">{t`Home`}</h1>
-      <dl class="stats">
-        <Stat name={t`Needs you`} value={inbox.data ? number(inbox.count) : "…"}>
-          {t`in the inbox · you act next on ${t.count(actors.owner, "goal")}`}
-        </Stat>
-        <Stat name={t`Proven`} value={`${number(criteria.fresh)}/${number(criteria.all)}`}>
-          {t`criteria hold on the newest work`}
-        </Stat>
-        <Stat name={t`Cost`} value={costWords(cost)}>
-          {t.count(cost.turns, "turn")} · {t`${percent(cost.wasted_share)} wasted`}
-        </Stat>
-      </dl>
+      <Stats needs={inbox.data && inbox.count} goals={goals} />
       <InboxSection inbox={inbox} isHome />
       <Decisions />
-      <Section title={t`Goals`} count={goals.total}>
-        <div class="panel rows">
-          {ACTORS.filter((actor) => goals.rows.some((goal) => goal.actor === actor)).map((actor) => (
-            <div key={actor}>
-              <h3 class="group">
-                {actorWords(actor)} <span class="count">{number(actors[actor])}</span>
-              </h3>
-              <ul class="rows">
-                {goals.rows.map((goal) => goal.actor === actor && <Goal key={goal.id} goal={goal} />)}
-              </ul>
-            </div>
-          ))}
-        </div>
-        <Pager of={goals} turn={turn} />
-      </Section>
+      {goals ? <Goals goals={goals} turn={turn} /> : <Waiting on={loaded} />}
     </Page>
   );
 }

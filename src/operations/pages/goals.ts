@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { ACTORS, type Actor, actorOf } from "../../kernel/actor.ts";
 import { isoOrNull } from "../../kernel/duration.ts";
 import { type Goal, isFinished } from "../../kernel/goal.ts";
@@ -99,7 +100,11 @@ export const goalsPage = definePage(pageField, async (context, { page }): Promis
     const ids = all.map(({ id }) => id);
     return [all, await totalsOf(reader, ids)] as const;
   });
-  const read = ({ id }: Goal): Promise<Omit<GoalRow, "cost">> => look(context, id, (state) => rowOf(state, context.t));
+  const read = async ({ id }: Goal): Promise<Omit<GoalRow, "cost">> => {
+    // SQLite never waits, so a long list would keep every other request from being answered.
+    await setImmediate();
+    return look(context, id, (state) => rowOf(state, context.t));
+  };
   const ranked: { goal: Goal; actor: Actor; row: Omit<GoalRow, "cost"> | undefined }[] = [];
   for (const goal of goals) {
     const row = isFinished(goal) ? undefined : await read(goal);
