@@ -4,4 +4,4 @@ set -e
 if ! [ node_modules/.package-lock.json -nt package-lock.json ]; then
   npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund --loglevel=error
 fi
-npm run --silent build
+[ "$1" = --no-build ] || npm run --silent build
