@@ -257,9 +257,14 @@ test("a lost connection is said and caught up on, and a new start needs its new 
 });
 
 test("a second screen stays read-only beside the owner's tab, and a link opened anew needs no token", async () => {
-  const { pawl, server } = await withGoal();
+  const box = new Sandbox();
+  const pawl = await open(box);
+  await pawl.goalAdd({ objective: "Tidy up", id: "整理" });
   const { gate } = await pawl.ask({ title: "May I?" });
-  const owner = await visit(server.url);
+  // The owner's tab is the one that Pawl opens, with a ticket.
+  const BROWSER = box.program("browser", `echo "$1" > '${box.root}/opened'`);
+  const server = await serving(box, ["--port", "0"], { BROWSER });
+  const owner = await visit(await eventually("the browser", () => box.read("../opened")?.trim()));
   await shows(owner, "Snooze");
   const [screen, tab] = [await owner.context().newPage(), await owner.context().newPage()];
   await screen.goto(server.read_only_url);
