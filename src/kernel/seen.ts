@@ -20,7 +20,16 @@ export type Subject = keyof Subjects;
 export const GROUNDS: { [Name in Subject]: (row: Subjects[Name]) => unknown } = {
   gate: (gate: Gate): unknown => gate,
   todo: ({ status, title, expectedOutput, priority, check, paths, after, gates, turn, for: doer }: Todo): unknown => [
-    ...[status, title, expectedOutput, priority, check, paths, after, gates, turn, doer],
+    status,
+    title,
+    expectedOutput,
+    priority,
+    check,
+    paths,
+    after,
+    gates,
+    turn,
+    doer,
   ],
   contract: ({ status, contract, drafting }: Goal): unknown => [status, contract, drafting?.draft, drafting?.words],
   quota: ({ status, quota }: Goal): unknown => [status === "cancelled", quota],

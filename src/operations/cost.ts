@@ -1,7 +1,8 @@
-import { iso, isoOrNull, MINUTE } from "../kernel/duration.ts";
+import { iso, isoOrNull } from "../kernel/duration.ts";
 import { costOf, costsBy, type Spent } from "../kernel/spent.ts";
 import { spentBy } from "../store/spending.ts";
 import { type CostReport, costText } from "../views/cost-text.ts";
+import { onLocalClock } from "../views/local-clock.ts";
 import type { Context } from "./context.ts";
 import { duration, optional, pageSize, paging, toggle } from "./fields.ts";
 import { goalsInView } from "./find.ts";
@@ -14,7 +15,7 @@ const fields = {
 };
 
 function localDay({ quarter }: Spent): string {
-  return iso(quarter - new Date(quarter).getTimezoneOffset() * MINUTE).slice(0, 10);
+  return iso(onLocalClock(quarter)).slice(0, 10);
 }
 
 export const cost = defineOperation({

@@ -74,6 +74,11 @@ export function findGoal(context: Context, named?: string): Promise<Goal> {
   });
 }
 
+/** For a listing that covers every goal unless one is named. */
+export async function findNamedGoalId(context: Context): Promise<string | null> {
+  return context.goal === null ? null : (await findGoal(context)).id;
+}
+
 const LISTED_BY = {
   todo: "pawl todo list",
   gate: "pawl inbox --all",

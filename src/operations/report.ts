@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { iso } from "../kernel/duration.ts";
-import { messageOf, refusal } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
 import type { Language, Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -24,7 +23,7 @@ import type { Paged } from "./pages/page.ts";
 import type { GateRow, TodoRow, TurnRow } from "./pages/rows.ts";
 import { COLUMN_NAMES, type Column, type GraphPage, readColumn, readGraph } from "./pages/todos.ts";
 import { readTurn, readTurns, type TurnPage } from "./pages/turns.ts";
-import { forStrangers, requireOwnerToWrite, writeOut } from "./sending.ts";
+import { cannotWrite, forStrangers, requireOwnerToWrite, writeOut } from "./sending.ts";
 import { prepareViews, stateFileOf } from "./write-views.ts";
 
 const fields = {
@@ -107,8 +106,7 @@ function writeView({ id, project }: Goal, html: string): string {
     writeWhole(file, html);
     return file;
   } catch (error) {
-    const hint = "Give --out a file in a folder that exists and that you can write.";
-    throw refusal("cannot_write", `${file} cannot be written: ${messageOf(error)}`, hint);
+    throw cannotWrite(file, error);
   }
 }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { messageOf, refusal } from "../kernel/errors.ts";
+import { messageOf, type PawlError, refusal } from "../kernel/errors.ts";
 import { withoutPrivatePaths } from "../kernel/private-paths.ts";
 import { type Keeps, masked } from "../providers/masking.ts";
 import { readSettings } from "./config/settings.ts";
@@ -34,6 +34,11 @@ export function requireOwnerToWrite({ caller }: Context, out: string | undefined
     throw refusal("owner_only", "Only the owner may have Pawl write a file.", hint);
 }
 
+export function cannotWrite(file: string, error: unknown): PawlError {
+  const hint = "Give --out a file in a folder that exists and that you can write.";
+  return refusal("cannot_write", `${file} cannot be written: ${messageOf(error)}`, hint);
+}
+
 /** Writes the file that `--out` names, and returns its whole path. */
 export function writeOut({ cwd }: Context, out: string, content: string): string {
   const file = resolve(cwd, out);
@@ -41,7 +46,6 @@ export function writeOut({ cwd }: Context, out: string, content: string): string
     writeFileSync(file, content);
     return file;
   } catch (error) {
-    const hint = "Give --out a file in a folder that exists and that you can write.";
-    throw refusal("cannot_write", `${file} cannot be written: ${messageOf(error)}`, hint);
+    throw cannotWrite(file, error);
   }
 }

@@ -7,7 +7,9 @@ import { findRow } from "./find.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 import { turnFolderOf } from "./turn-folder.ts";
 
-const fields = { turn: id("TURN", "The turn's id, from pawl history") };
+export const turnIdField = id("TURN", "The turn's id, from pawl history");
+
+const fields = { turn: turnIdField };
 
 export interface ShownTurn {
   turn: TurnJson;

@@ -69,11 +69,11 @@ export async function hunksOf(
   const patch = paths.length === 0 ? "" : await git.run([...DIFF, "--patch", "--text", ...range, "--", ...paths]);
   const parts = new Map(patch.split(/\n(?=diff --git )/).map((part) => [/\nindex (\w+\.\.\w+)/.exec(part)?.[1], part]));
   return files.map(({ blobs: [before, after] }) => {
+    if (before === after) return [];
     const none = "0".repeat(before.length);
     const whole = parts.get(`${before}..${after}`);
     // A file that became a link has two parts: the one goes and the other comes.
     const own = whole === undefined ? [parts.get(`${before}..${none}`), parts.get(`${none}..${after}`)] : [whole];
-    if (before === after) return [];
     return own.every((part) => part !== undefined) ? own.flatMap((part) => parsePatch(part)[0]?.hunks ?? []) : null;
   });
 }

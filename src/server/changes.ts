@@ -29,8 +29,8 @@ export class Changes {
   private readonly home: string;
   private readonly session: Session;
   private readonly listeners = new Set<(news: News) => void>();
+  /** Aborted by a new listener. */
   private wake = new AbortController();
-  private hasNewcomer = false;
   private watching: Promise<void> | undefined;
   private last: { store?: Store; stamp?: string; turns: string[]; bytes?: string } = { turns: [] };
 
@@ -42,7 +42,6 @@ export class Changes {
   /** The first news is a `change`, since a listener cannot know what it has missed. Returns the way to leave. */
   listen(listener: (news: News) => void): () => void {
     this.listeners.add(listener);
-    this.hasNewcomer = true;
     this.wake.abort();
     this.watching ??= this.watch();
     return (): void => void this.listeners.delete(listener);
@@ -58,9 +57,8 @@ export class Changes {
     let [toldAt, refreshedAt] = [0, 0];
     while (this.listeners.size > 0) {
       const now = performance.now();
+      if (this.wake.signal.aborted || now - refreshedAt > REFRESH_EVERY_MS) this.last.stamp = undefined;
       this.wake = new AbortController();
-      if (this.hasNewcomer || now - refreshedAt > REFRESH_EVERY_MS) this.last.stamp = undefined;
-      this.hasNewcomer = false;
       const seen = await this.look().catch((): News => {
         this.last.stamp = undefined;
         return "fault";

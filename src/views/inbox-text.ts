@@ -2,6 +2,7 @@ import { formatDuration, iso, MINUTE } from "../kernel/duration.ts";
 import type { Translator } from "../kernel/language.ts";
 import type { Card, GateJson } from "./gate-json.ts";
 import { columns, type Lines, lines, quotation } from "./layout.ts";
+import { onLocalClock } from "./local-clock.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
 
@@ -22,8 +23,7 @@ export function ago(time: string, t: Translator): string {
 
 /** To the minute, in the reader's time zone. */
 export function localTime(time: string): string {
-  const date = new Date(time);
-  return iso(date.getTime() - date.getTimezoneOffset() * MINUTE)
+  return iso(onLocalClock(Date.parse(time)))
     .slice(0, 16)
     .replace("T", " ");
 }

@@ -24,7 +24,7 @@ function GateCard({ card, isKept, ...rest }: GateCardProps): VNode {
   const patch = <Output text={partsOf(card.must_know)[1]} label={t`Changes`} />;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys answer the card that has the focus
-    <article class={`card ${hasDiff ? "wide" : ""}`} tabIndex={0} aria-label={card.headline} data-row={card.id}>
+    <article class={`card ${hasDiff ? "wide" : ""}`} tabIndex={0} aria-label={card.headline} data-row>
       <div class="card-body">
         <CardBody card={card} />
         {isKept && (

@@ -101,7 +101,12 @@ export function Home(): VNode {
   const [inbox, loaded] = [useInbox(), useQuery<GoalsPage>(`goals?page=${page}`)];
   const goals = loaded.data;
   useTitle(inbox.count > 0 ? `(${inbox.count}) ${t`Home`}` : t`Home`);
-  if (goals?.total === 0) return <Page>{<Welcome />}</Page>;
+  if (goals?.total === 0)
+    return (
+      <Page>
+        <Welcome />
+      </Page>
+    );
   if (!goals && inbox.count === 0) return <Page>{<Waiting on={loaded} />}</Page>;
   return (
     <Page>

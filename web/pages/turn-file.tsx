@@ -60,7 +60,7 @@ export function TurnFile({ turn, file }: { turn: TurnRow; file: "brief" | "outpu
   );
   return (
     <Section title={title} aside={aside}>
-      <div ref={frame} class="file-window">
+      <div ref={frame}>
         {!loaded.data ? (
           <Waiting on={loaded} />
         ) : text === undefined ? (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type { GateCause } from "../../src/kernel/gate.ts";
+import { type GateCause, isAsked } from "../../src/kernel/gate.ts";
 import { t } from "../lib/language.ts";
 import { Facts, IsReport, Output, Scroller } from "./basics.tsx";
 
@@ -47,7 +47,7 @@ export function Detail({ cause, text, isAmendment }: { cause: GateCause; text: s
       : GRANTS.includes(cause)
         ? [first, rest.join("\n")]
         : [text, ""];
-  const isLong = (cause === "question" || cause === "excess") && (text.length > 600 || rest.length > 9);
+  const isLong = isAsked({ cause }) && (text.length > 600 || rest.length > 9);
   const prose = <p class="prose">{words}</p>;
   return (
     <>

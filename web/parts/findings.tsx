@@ -1,11 +1,11 @@
-import { ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
 import type { FindingJson } from "../../src/capabilities/evolve/finding-json.ts";
 import type { RoundJson } from "../../src/capabilities/evolve/summary.ts";
 import type { FindingsPage } from "../../src/operations/pages/lists.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Facts, Scroller, Section } from "./basics.tsx";
-import type { Worded } from "./words.ts";
+import { OpeningRow } from "./opening-row.tsx";
+import { stakesWords, type Worded } from "./words.ts";
 
 function statusWords({ status, verified_by }: FindingJson): Worded {
   if (status === "open") return [t`Still open`, "warn"];
@@ -19,36 +19,33 @@ function Finding({ finding }: { finding: FindingJson }): VNode {
   const [words, tone] = statusWords(finding);
   const prose = (text: string | null | undefined): VNode | undefined =>
     text ? <span class="prose">{text}</span> : undefined;
+  const head = (
+    <>
+      <span class="severity">
+        <Badge tone={stakesWords(severity)[1]}>{{ high: t`High`, medium: t`Medium`, low: t`Low` }[severity]}</Badge>
+      </span>
+      <span class="grow">
+        <span class="strong">{summary}</span>
+        <span class="note">
+          {id} {file !== null && <code class="aside">{line === null ? file : `${file}:${line}`}</code>}
+        </span>
+      </span>
+      <Badge tone={tone}>{words}</Badge>
+    </>
+  );
   return (
-    <details data-row>
-      <summary class="row top">
-        <span class="severity">
-          <Badge tone={severity === "high" ? "bad" : severity === "medium" ? "warn" : "plain"}>
-            {{ high: t`High`, medium: t`Medium`, low: t`Low` }[severity]}
-          </Badge>
-        </span>
-        <span class="grow">
-          <span class="strong">{summary}</span>
-          <span class="note">
-            {id} {file !== null && <code class="aside">{line === null ? file : `${file}:${line}`}</code>}
-          </span>
-        </span>
-        <Badge tone={tone}>{words}</Badge>
-        <ChevronRight class="chevron" />
-      </summary>
-      <div class="evidence">
-        <Facts
-          rows={[
-            [t`Reported by`, agreed.join(", ")],
-            [t`Detail`, prose(detail)],
-            [t`Suggestion`, prose(suggestion)],
-            [t`How the fix is known`, prose(proof)],
-            [t`Why it was dismissed`, prose(dismissal?.reason)],
-            [t`Last failure`, prose(last_failure)],
-          ]}
-        />
-      </div>
-    </details>
+    <OpeningRow head={head}>
+      <Facts
+        rows={[
+          [t`Reported by`, agreed.join(", ")],
+          [t`Detail`, prose(detail)],
+          [t`Suggestion`, prose(suggestion)],
+          [t`How the fix is known`, prose(proof)],
+          [t`Why it was dismissed`, prose(dismissal?.reason)],
+          [t`Last failure`, prose(last_failure)],
+        ]}
+      />
+    </OpeningRow>
   );
 }
 

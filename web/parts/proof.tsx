@@ -1,4 +1,4 @@
-import { ChevronRight, CircleCheck, CircleDashed, CircleX, Clock, Eye, UserCheck } from "lucide-preact";
+import { CircleCheck, CircleDashed, CircleX, Clock, Eye, UserCheck } from "lucide-preact";
 import type { VNode } from "preact";
 import type { GoalPage, ListedGoal } from "../../src/operations/pages/goals.ts";
 import type { TurnPage } from "../../src/operations/pages/turns.ts";
@@ -7,6 +7,7 @@ import type { EvidenceJson } from "../../src/views/turn-json.ts";
 import { duration } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Empty, Meta, Output, Time, type Tone } from "./basics.tsx";
+import { OpeningRow } from "./opening-row.tsx";
 import { judgeWords, proofStory, proofWords } from "./words.ts";
 
 const MOST_SEGMENTS = 12;
@@ -49,7 +50,7 @@ function endingOf({ purpose, passed, timed_out, exit_code }: EvidenceJson): stri
 function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
   const { purpose, tree, flaky, output, duration_ms, at } = evidence;
   return (
-    <div class="evidence">
+    <>
       <Meta>
         {endingOf(evidence)}
         {purpose !== "review" && duration(duration_ms)}
@@ -58,7 +59,7 @@ function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
         {flaky && t`passed only on a second try`}
       </Meta>
       <Output text={output} label={purpose === "review" ? t`The reviewer's reasons` : t`The check's output`} />
-    </div>
+    </>
   );
 }
 
@@ -76,19 +77,20 @@ export function EvidenceList({ evidence }: Pick<TurnPage, "evidence">): VNode {
       {evidence.map((each) => {
         const tone = each.passed ? (each.purpose === "review" ? "accent" : "good") : "bad";
         const Icon = each.passed ? CircleCheck : CircleX;
+        const head = (
+          <>
+            <Icon class={`mark ${tone}`} />
+            <span class="grow">
+              <code>{each.command}</code> {each.ran_on && <span class="muted aside">{trees[each.ran_on]}</span>}
+            </span>
+            {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
+            <Badge tone={tone}>{endingOf(each)}</Badge>
+          </>
+        );
         return (
-          <details key={each.id} open={each === failed} data-row>
-            <summary class="row">
-              <Icon class={`mark ${tone}`} />
-              <span class="grow">
-                <code>{each.command}</code> {each.ran_on && <span class="muted aside">{trees[each.ran_on]}</span>}
-              </span>
-              {each.purpose !== "check" && <Badge>{each.purpose === "setup" ? t`Setup` : t`review`}</Badge>}
-              <Badge tone={tone}>{endingOf(each)}</Badge>
-              <ChevronRight class="chevron" />
-            </summary>
+          <OpeningRow key={each.id} head={head} open={each === failed} isOneLine>
             <EvidenceBody evidence={each} />
-          </details>
+          </OpeningRow>
         );
       })}
     </div>
@@ -116,13 +118,9 @@ function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence
     </>
   );
   return evidence ? (
-    <details data-row>
-      <summary class="row top">
-        {head}
-        <ChevronRight class="chevron" />
-      </summary>
+    <OpeningRow head={head}>
       <EvidenceBody evidence={evidence} />
-    </details>
+    </OpeningRow>
   ) : (
     <div class="row top">
       {head}

@@ -16,6 +16,7 @@ import type { Context } from "../context.ts";
 import { optional, text, toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { requireOwnerToWrite } from "../sending.ts";
 import { look } from "../write.ts";
 import { goalIdField } from "./contract-fields.ts";
 
@@ -45,12 +46,7 @@ export const goalExport = defineOperation({
   positional: ["id"],
   example: "pawl goal export queues --output queues.yaml",
   async run(context: Context, input: Parsed<typeof fields>): Promise<Exported> {
-    if (input.output !== undefined && context.caller.role !== "owner")
-      throw refusal(
-        "owner_only",
-        "Only the owner may have Pawl write a file.",
-        "Leave out --output, and save the output.",
-      );
+    requireOwnerToWrite(context, input.output, "Leave out --output, and save the output.");
     const { id, capability } = await findGoal(context, input.id);
     if (capability)
       context.report({

@@ -9,7 +9,7 @@ import { type Inbox, inboxText } from "../../views/inbox-text.ts";
 import { todoJson } from "../../views/todo-json.ts";
 import type { Context } from "../context.ts";
 import { number, optional, toggle } from "../fields.ts";
-import { findGoal } from "../find.ts";
+import { findNamedGoalId } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { firstCards } from "./cards.ts";
 
@@ -49,7 +49,7 @@ export const inbox = defineOperation({
   writes: false,
   fields,
   async run(context: Context, input: Parsed<typeof fields>): Promise<Inbox> {
-    const goal = context.goal === null ? null : (await findGoal(context)).id;
+    const goal = await findNamedGoalId(context);
     return context.store.read((reader) => readInbox(reader, context.t, goal, input));
   },
   text: inboxText,

@@ -1,7 +1,8 @@
 import { type Budget, INTERRUPTIONS_PER_DAY, type Moment, parseQuietHours } from "../../kernel/budget.ts";
-import { DAY, MINUTE } from "../../kernel/duration.ts";
+import { DAY } from "../../kernel/duration.ts";
 import { interruptionsSince } from "../../store/outbox.ts";
 import type { Reader } from "../../store/reader.ts";
+import { onLocalClock } from "../../views/local-clock.ts";
 import type { Settings } from "../config/settings.ts";
 
 /** The owner's limits, and how much of them is used. Quiet hours follow the time zone of whoever sends. */
@@ -12,7 +13,7 @@ export async function readBudget(reader: Reader): Promise<Budget & Moment> {
     perDay: Number(settings["notify.per_day"] ?? INTERRUPTIONS_PER_DAY),
     quiet: parseQuietHours(settings["notify.quiet_hours"] ?? "") ?? null,
     now,
-    msOfDay: (now - new Date(now).getTimezoneOffset() * MINUTE) % DAY,
+    msOfDay: onLocalClock(now) % DAY,
     interruptions: await interruptionsSince(reader, now - DAY),
   };
 }

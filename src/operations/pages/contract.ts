@@ -1,5 +1,7 @@
 import { iso } from "../../kernel/duration.ts";
 import { isUnconfirmed } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
+import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { type Revision, revisionsOf } from "../../kernel/revisions.ts";
 import { type Change, changesBetween, type Term, termsOf } from "../../kernel/terms.ts";
@@ -47,19 +49,22 @@ function rowOf({ revision, made, isConfirmed, spec, before }: Revision): Revisio
   };
 }
 
+function pendingOf(state: GoalState, t: Translator): ContractPage["pending"] {
+  const draft = pendingDraft(state) ?? null;
+  if (!draft && state.goal.status !== "ready") return null;
+  const errors = draft?.errors.slice(0, SIZE.list).map(({ message }) => t.known(message)) ?? [];
+  const text = errors.length > 0 ? null : t.known(confirmationLines(state, draft).join("\n"));
+  return { revision: draft?.seq ?? state.goal.contract.revision, text, errors };
+}
+
 export async function readContract(context: Context, page?: number): Promise<ContractPage> {
   const { id } = await findGoal(context);
-  const { t } = context;
   const shown = await look(context, id, (state): Omit<ContractPage, "revisions"> => {
     const { goal } = state;
-    const draft = pendingDraft(state) ?? null;
-    const errors = draft?.errors.slice(0, SIZE.list).map(({ message }) => t.known(message)) ?? [];
-    const text = errors.length > 0 ? null : t.known(confirmationLines(state, draft).join("\n"));
     return {
       ...{ revision: goal.contract.revision, version: versionOf("contract", goal), is_confirmed: !isUnconfirmed(goal) },
       terms: termsOf({ contract: goal.contract, steps: [] }),
-      pending:
-        draft || goal.status === "ready" ? { revision: draft?.seq ?? goal.contract.revision, text, errors } : null,
+      pending: pendingOf(state, context.t),
     };
   });
   const all = await context.store.read(async (reader) => {

@@ -1,6 +1,7 @@
 import { DAY, HOUR, iso, MINUTE, SECOND } from "../../kernel/duration.ts";
 import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
 import { QUARTER_MS, spentBy } from "../../store/spending.ts";
+import { onLocalClock } from "../../views/local-clock.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
 import { definePage } from "./page.ts";
@@ -37,11 +38,10 @@ export async function readCost(context: Context): Promise<CostPage> {
     const isShort = rough.every(({ quarter }) => Math.abs(quarter - (rough[0]?.quarter ?? 0)) <= 16 * QUARTER_MS);
     return isShort ? spentBy(reader, [id], 0, SECOND) : rough;
   });
-  const local = (at: number): number => at - new Date(at).getTimezoneOffset() * MINUTE;
-  const times = spent.map(({ quarter }) => local(quarter)).sort((a, b) => a - b);
+  const times = spent.map(({ quarter }) => onLocalClock(quarter)).sort((a, b) => a - b);
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   const step = STEPS_MS.find((ms) => (last - first) / ms < MOST_STEPS) ?? last - first;
-  const costs = new Map(costsBy(spent, ({ quarter }) => Math.floor(local(quarter) / step)));
+  const costs = new Map(costsBy(spent, ({ quarter }) => Math.floor(onLocalClock(quarter) / step)));
   const start = Math.floor(first / step);
   const length = spent.length === 0 ? 0 : Math.max(FEWEST_STEPS, Math.floor(last / step) - start + 1);
   return {

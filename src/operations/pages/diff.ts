@@ -12,8 +12,8 @@ import { findGoal, findRow } from "../find.ts";
 import { gateField } from "../inbox/fields.ts";
 import { groundsOf } from "../inbox/show.ts";
 import { findSite } from "../site.ts";
+import { turnIdField } from "../turn-show.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
-import { turnField } from "./turns.ts";
 
 const FILES = 20;
 
@@ -120,7 +120,7 @@ export const gateDiffPage = definePage({ gate: gateField, ...pageField }, async 
   return readDiff(context, gate.goalId, () => range, { page: input.page, asText: gate.change !== null });
 });
 
-export const turnDiffPage = definePage({ turn: turnField, ...pageField }, async (context, input) => {
+export const turnDiffPage = definePage({ turn: turnIdField, ...pageField }, async (context, input) => {
   const { id, goalId, commit } = await findRow(context, "turn", input.turn);
   const rangeIn = async ({ git }: Repository): Promise<Range> => {
     if (commit === null) return [];

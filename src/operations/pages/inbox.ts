@@ -7,7 +7,7 @@ import { countOpen } from "../../store/waiting.ts";
 import { type Card, cardOf } from "../../views/gate-json.ts";
 import type { Context } from "../context.ts";
 import { choice, number, optional } from "../fields.ts";
-import { findGoal, findRow } from "../find.ts";
+import { findNamedGoalId, findRow } from "../find.ts";
 import { firstGates } from "../inbox/cards.ts";
 import { gateField } from "../inbox/fields.ts";
 import { ownersTodos } from "../inbox/list.ts";
@@ -33,17 +33,13 @@ export interface InboxPage {
 const LATELY_MS = 7 * DAY;
 const DECISIONS = 5;
 
-async function goalNamed(context: Context): Promise<string | null> {
-  return context.goal === null ? null : (await findGoal(context)).id;
-}
-
 export const inboxPage = definePage(
   {
     limit: optional(number("N", "How many cards", { min: 1, max: SIZE.list, whole: true })),
     snoozed: optional(choice("Whether snoozed gates are among them", ["show", "hide"])),
   },
   async (context, { limit = BATCH_SIZE, snoozed }): Promise<InboxPage> => {
-    const goal = await goalNamed(context);
+    const goal = await findNamedGoalId(context);
     const goals = goal === null ? undefined : [goal];
     return context.store.read(async (reader) => {
       const { first, total } = await firstGates(reader, { goals, withSnoozed: snoozed === "show" }, limit);
@@ -63,7 +59,7 @@ export const inboxPage = definePage(
 
 /** All of one goal's decisions, or those that were lately made for the owner in any. */
 export async function readDecisions(context: Context, wanted = 1, size = DECISIONS): Promise<Paged<GateRow>> {
-  const goal = await goalNamed(context);
+  const goal = await findNamedGoalId(context);
   return context.store.read(async (reader) => {
     const among = { goal, since: goal === null ? reader.now - LATELY_MS : 0, isUnasked: goal === null };
     return paged({ page: wanted, size, total: await countDecided(reader, among) }, async (stretch) => {

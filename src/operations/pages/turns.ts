@@ -8,14 +8,13 @@ import { type FileWindow, readWindow } from "../../providers/file-window.ts";
 import { turnsOf } from "../../store/browse.ts";
 import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
-import { choice, id, number, optional } from "../fields.ts";
+import { choice, number, optional } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
 import { findSite } from "../site.ts";
 import { BRIEF_FILE, turnFolderOf } from "../turn-folder.ts";
+import { turnIdField } from "../turn-show.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
 import { type GateRow, gateRow, type TurnRow, turnRow, turnRows } from "./rows.ts";
-
-export const turnField = id("TURN", "The turn's id, from pawl history");
 
 const WINDOW_BYTES = 65_536;
 
@@ -76,13 +75,13 @@ function ranOn(runs: readonly Evidence[], run: Evidence, tree: string | undefine
   return run.purpose === "check" ? "earlier" : null;
 }
 
-export const turnPage = definePage({ turn: turnField }, readTurn);
+export const turnPage = definePage({ turn: turnIdField }, readTurn);
 
 const offset = optional(number("N", "A place in the file, in bytes", { min: 0, max: 2 ** 40, whole: true }));
 
 /** With neither `from` nor `to`, the end of the file. */
 export const filePage = definePage(
-  { turn: turnField, file: choice("Which file", ["brief", "output"]), from: offset, to: offset },
+  { turn: turnIdField, file: choice("Which file", ["brief", "output"]), from: offset, to: offset },
   async (context, { file, ...input }): Promise<FilePage> => {
     const turn = await findRow(context, "turn", input.turn);
     const path = join(turnFolderOf(context.home, turn.id), file === "brief" ? BRIEF_FILE : HOST_LOG);
