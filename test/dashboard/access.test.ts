@@ -125,6 +125,17 @@ test("a port that is in use is named, and Ctrl-C ends a dashboard that has a lis
   expect([code, stdout.trim().split("\n").length]).toEqual([0, 1]);
 });
 
+test("with no port named, it takes another when the usual one is in use", async () => {
+  // If another program has that port already, it is just as taken.
+  const taken = createServer().listen(7295, "127.0.0.1");
+  await once(taken, "listening").catch(() => undefined);
+  onTestFinished(() => void taken.close());
+  const server = await serving(new Sandbox(), ["--no-open"]);
+  expect(server.port).not.toBe("7295");
+  expect((await server.send("/api/session")).access).toBe("owner");
+  expect((await server.stop()).stderr).toContain("The port 7295 is in use, so the dashboard takes another.");
+});
+
 test("no agent can start it, and no file, host or browser's argument is given its token", async () => {
   const box = new Sandbox();
   const browser = box.program("browser", `echo "$1" > '${box.root}/next'; mv '${box.root}/next' '${box.root}/opened'`);
