@@ -1,7 +1,8 @@
 /** From the top down. A layer may import from those below it, and never from one above. */
 const LAYERS = [
-  ["cli/", "index\\.ts$", "attention\\.ts$"],
+  ["cli/", "index\\.ts$", "attention\\.ts$", "capability\\.ts$", "job\\.ts$"],
   ["table\\.ts$"],
+  ["packs/"],
   ["runner/", "mcp/", "hooks/", "server/"],
   ["operations/"],
   ["verify/"],

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { type BuildOptions, build, type Plugin, type PluginBuild } from "esbuild";
 import { buildWeb } from "./build-web.ts";
@@ -78,6 +78,12 @@ async function buildCli(): Promise<void> {
 }
 
 async function buildChunks(): Promise<void> {
+  await build({
+    ...shared,
+    entryPoints: ["src/job.ts"],
+    outfile: "dist/job.cjs",
+    define: { "import.meta.url": "__filename" },
+  });
   for (const [name, file] of Object.entries(CHUNKS))
     await build({ ...shared, entryPoints: [name], outfile: `dist/${file}` });
 }
@@ -94,5 +100,4 @@ async function buildLibrary(): Promise<void> {
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 await Promise.all([buildCli(), buildChunks(), buildLibrary(), buildWeb()]);
-// The catalogue is read from beside the code that asks for it, so that English pays nothing for it.
-for (const folder of ["dist", "dist/lib/operations"]) copyFileSync("src/operations/zh.json", `${folder}/zh.json`);
+cpSync("src/zh", "dist/zh", { recursive: true });

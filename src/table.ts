@@ -1,15 +1,12 @@
-import type { Operation } from "./operations/operation.ts";
+import { type Entry, entry } from "./operations/entry.ts";
+import { BENCHMARK } from "./packs/benchmark/table.ts";
+import { CONNECTOR } from "./packs/connector/table.ts";
+import { CONTENT } from "./packs/content/table.ts";
+import { EXPERIMENT } from "./packs/experiment/table.ts";
+import { EXPLORE } from "./packs/explore/table.ts";
+import { ISSUE } from "./packs/issue/table.ts";
 
-export interface Entry<Loaded = Operation> {
-  /** Its words on the command line. */
-  verb: string;
-  /** Loaded on demand, so that a command pays only for its own code. */
-  load: () => Promise<Loaded>;
-}
-
-function entry<Loaded>(verb: string, load: () => Promise<Loaded>): Entry<Loaded> {
-  return { verb, load };
-}
+export type { Entry };
 
 /** Every operation, by its name in the library. The library and the command line are both made from this. */
 export const OPERATIONS = {
@@ -24,6 +21,27 @@ export const OPERATIONS = {
   ),
   findingsMark: entry("findings mark", () =>
     import("./operations/evolve/findings.ts").then((module) => module.findingsMark),
+  ),
+  ...ISSUE,
+  ...EXPERIMENT,
+  ...BENCHMARK,
+  ...EXPLORE,
+  ...CONTENT,
+  ...CONNECTOR,
+  capabilityList: entry("capability list", () =>
+    import("./operations/capability/list.ts").then((module) => module.capabilityList),
+  ),
+  capabilityEnable: entry("capability enable", () =>
+    import("./operations/capability/enable.ts").then((module) => module.capabilityEnable),
+  ),
+  capabilityDisable: entry("capability disable", () =>
+    import("./operations/capability/enable.ts").then((module) => module.capabilityDisable),
+  ),
+  capabilityStart: entry("capability start", () =>
+    import("./packs/start-custom.ts").then((module) => module.capabilityStart),
+  ),
+  capabilityShow: entry("capability show", () =>
+    import("./operations/capability/show.ts").then((module) => module.capabilityShow),
   ),
   status: entry("status", () => import("./operations/status.ts").then((module) => module.status)),
   inbox: entry("inbox", () => import("./operations/inbox/list.ts").then((module) => module.inbox)),

@@ -1,5 +1,6 @@
-import { DAY } from "../kernel/duration.ts";
 import { codeOf, messageOf } from "../kernel/errors.ts";
+import { startOf } from "../providers/response-start.ts";
+import { retryAfterMs } from "../providers/retry-after.ts";
 import { type Attempt, cutShort, failed, type Outcome } from "./attempt.ts";
 import { loginOf, scrubbed } from "./scrub.ts";
 
@@ -22,23 +23,6 @@ export function fieldsOf(reply: string): Record<string, unknown> {
   } catch {
     return {};
   }
-}
-
-function retryAfterMs({ headers }: Response): number | null {
-  const value = headers.get("retry-after") ?? "";
-  // `Date.parse` would find a year in nearly any number.
-  const date = /^[a-z]{3}/i.test(value) ? Date.parse(value) : Number.NaN;
-  const wait = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : date - Date.now();
-  return Number.isNaN(wait) ? null : Math.min(Math.max(Math.ceil(wait), 0), DAY);
-}
-
-async function startOf({ body }: Response): Promise<string> {
-  let bytes = Buffer.alloc(0);
-  for await (const chunk of body ?? []) {
-    bytes = Buffer.concat([bytes, chunk]);
-    if (bytes.length >= REPLY_BYTES) break;
-  }
-  return bytes.toString("utf8", 0, REPLY_BYTES);
 }
 
 function refusal({ target }: Attempt, service: string, { status, ok }: Response, reply: string): string {
@@ -73,9 +57,9 @@ export async function post(attempt: Attempt, { service, body, headers, query = {
       await response.body?.cancel().catch(() => undefined);
       return null;
     }
-    const reply = await startOf(response);
+    const reply = await startOf(response, REPLY_BYTES);
     if (response.ok && confirms?.(reply)) return null;
-    return failed(refusal(attempt, service, response, reply), retryAfterMs(response));
+    return failed(refusal(attempt, service, response, reply), retryAfterMs(response.headers.get("retry-after")));
   } catch (error) {
     if (deadline.aborted || attempt.signal?.aborted) return cutShort(attempt, service);
     const cause = (error as Error).cause ?? error;

@@ -17,7 +17,7 @@ const [DETAIL_LINES, GROUNDS_LINES] = [16, 300];
 const NUMBERED = 9;
 
 /** Approving one of these lets Pawl do what its detail says, so none of that is left out. */
-const SHOWN_WHOLE: readonly Card["cause"][] = ["command", "monitor", "permission", "proposal"];
+const SHOWN_WHOLE: readonly Card["cause"][] = ["command", "monitor", "permission", "proposal", "effect", "doubt"];
 
 function say(...text: Lines): void {
   printText("stdout", lines(text));

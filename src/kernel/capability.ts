@@ -2,6 +2,16 @@ import type { Criterion } from "./contract.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
 import { type Goal, type HostChoice, todosLeft } from "./goal.ts";
+import {
+  dueEffect,
+  hasArrivals,
+  markOf,
+  type Outside,
+  outsideOf,
+  type ProposedEffect,
+  type ProposedMonitor,
+  waitsOutside,
+} from "./outside.ts";
 import { criteriaDue, proofOf, unproven } from "./proof.ts";
 import type { Note } from "./slice.ts";
 
@@ -22,6 +32,24 @@ export interface Mandate<Data = unknown> {
   heard: string[];
   /** Why it can do nothing until one of its gates is answered. */
   waits: string | null;
+  outside?: Outside;
+  /** The variables that hold its secrets. The goal's hosts and checks do not get them. */
+  credentials?: string[];
+  /** It may never need a turn, so its run goes ahead where no host is installed. */
+  isHostless?: boolean;
+  /** A digest of what it was started with, by which the same command finds it again. */
+  started?: string;
+  /** The commits of its errands that did not land. */
+  trials?: string[];
+  /** Steps in a row that left nothing to wait for. */
+  idleSteps?: number;
+}
+
+/** Work that passed its turn, as a commit on the goal's head of that time. */
+export interface Edits {
+  commit: string;
+  tree: string;
+  base: string;
 }
 
 /** How an errand's turn went. */
@@ -33,6 +61,10 @@ export interface Outcome {
   said: unknown;
   /** The commit that it added to the goal. */
   commit: string | null;
+  /** What its agent said that it did. */
+  summary?: string | null;
+  /** Set when work that does not land was accepted, and changed something. */
+  edits?: Edits | null;
 }
 
 /** What makes a todo a capability's. It gets one turn of work, or two tries at an answer, and then ends either way. */
@@ -43,22 +75,43 @@ export interface Errand<Data = unknown> {
   data: Data;
   /** The entries that it is for. It is cancelled when the last of them is dropped. */
   subjects: string[];
+  /** False makes it a trial: the work is verified and kept, and the goal stays where it is. */
+  lands?: boolean;
+  /** False spares a trial the checks, as a test that is meant to fail needs. */
+  checked?: boolean;
   /** Kept until the capability has seen it. */
   outcome: Outcome | null;
 }
 
-export interface ProposedErrand<Data = unknown> extends Omit<Errand<Data>, "outcome"> {
+export interface ProposedErrand<Data = unknown>
+  extends Pick<Errand<Data>, "role" | "data">,
+    Partial<Pick<Errand<Data>, "host" | "subjects" | "lands" | "checked">> {
   title: string;
   paths?: string[];
   priority?: number;
   /** An earlier errand whose edits and failure this one starts from. */
   follows?: string | null;
+  /** A trial's work to start from. */
+  from?: Edits;
+  /** That work is verified as it is, for free. A host is started only if it no longer merges. */
+  asIs?: boolean;
 }
+
+/** An ordinary todo, held to the goal's checks. It has its attempts, and then a gate. */
+export interface ProposedTodo {
+  title: string;
+  detail?: string;
+  paths?: string[];
+  priority?: number;
+}
+
+/** What reaches later briefs. A lesson, by default. */
+export type ProposedNote = Pick<Note, "text"> & Partial<Omit<Note, "seq" | "at">>;
 
 /** One about the goal's course holds the goal. Any other holds nothing, takes the owner's words, and can be undone. */
 export interface ProposedGate
-  extends Pick<Gate, "subject" | "title" | "detail" | "options" | "stakes">,
-    Partial<Pick<Gate, "kind" | "default">> {
+  extends Pick<Gate, "subject" | "title" | "detail" | "options">,
+    Partial<Pick<Gate, "stakes" | "kind" | "default">> {
   holds: "goal" | "nothing";
 }
 
@@ -67,19 +120,24 @@ export interface Entry {
   id: string;
 }
 
-/** All that a capability wants done at one time. */
+/** All that a capability wants done at one time. What is left out stays as it is. */
 export interface Proposals<Data = unknown, ErrandData = unknown, Kept extends Entry = Entry> {
-  data: Data;
-  entries: Kept[];
-  errands: ProposedErrand<ErrandData>[];
-  gates: ProposedGate[];
-  /** The subjects of its gates that have lost their reason. */
-  withdrawn: string[];
+  data?: Data;
+  /** New ones, and those that have changed. */
+  entries?: Kept[];
+  todos?: ProposedTodo[];
+  errands?: ProposedErrand<ErrandData>[];
+  gates?: ProposedGate[];
+  monitors?: ProposedMonitor[];
+  effects?: ProposedEffect[];
+  /** The subjects of its gates, monitors and unsent effects that have lost their reason. */
+  withdrawn?: string[];
   /** The entries that no errand need work on any longer. */
-  dropped: string[];
-  notes: Omit<Note, "seq" | "at">[];
-  /** Why its criterion holds on the goal's newest tree, and on whose word. False when it no longer does. */
-  proof?: { by: "review" | "owner"; reason: string } | false;
+  dropped?: string[];
+  notes?: ProposedNote[];
+  /** Why its criterion holds on the goal's newest tree: by its own rule, or on whose word. False when it no longer does. */
+  proof?: { by: "rule" | "review" | "owner"; reason: string } | false;
+  /** Why it can do nothing until the owner acts. */
   waits?: string;
   /** Lines for whoever watches the run. */
   news?: string[];
@@ -91,12 +149,18 @@ export interface Consulted {
   tree: string | null;
   ended: string[];
   heard: Pick<Gate, "id" | "answer">[];
+  /** For a step: how many readings and results it was shown, and the goal's mark then. */
+  step: { readings: number; results: number; mark: string } | null;
   /** The checks that Pawl ran for it. */
   runs: Evidence[];
 }
 
 export function criterionOf({ capability, contract }: Goal): Criterion | undefined {
   return contract.criteria.find(({ verify, text }) => verify === "review" && text === capability?.criterion);
+}
+
+export function isUnchecked(errand: Pick<Errand, "lands" | "checked"> | null | undefined): boolean {
+  return errand?.lands === false && errand.checked === false;
 }
 
 export function hasErrandsOut({ capability }: Goal): boolean {
@@ -111,10 +175,26 @@ export function hasTheFloor(goal: Goal): boolean {
   return goal.seq.todo > 0 && criteriaDue(goal, true).length === 0 && unproven(goal, "check").length === 0;
 }
 
+function isFreeToStep(goal: Goal): boolean {
+  const { tally } = goal;
+  const isUnderWay = tally.todos.ready + tally.todos.plan + tally.todos.leased + goal.liveTurns.length > 0;
+  return !isUnderWay && goal.heldBy.length === 0 && goal.fault === null;
+}
+
 /** Errands that a gate holds do not keep it from going on with the others. */
 export function isStepDue(goal: Goal): boolean {
-  const { capability, tally } = goal;
-  const isUnderWay = tally.todos.ready + tally.todos.plan + tally.todos.leased + goal.liveTurns.length > 0;
-  if (!capability || isUnderWay || goal.heldBy.length > 0 || goal.fault !== null) return false;
-  return capability.ended.length > 0 || (capability.waits === null && hasTheFloor(goal));
+  const { capability } = goal;
+  if (!capability || !isFreeToStep(goal)) return false;
+  if (capability.ended.length + capability.heard.length > 0 || hasArrivals(goal)) return true;
+  if (waitsOutside(goal)) return outsideOf(goal).stepped !== markOf(goal);
+  return capability.waits === null && hasTheFloor(goal);
+}
+
+/** An effect goes out only while its capability has seen all that there is to see. */
+export function isEffectDue(goal: Goal, now: number): boolean {
+  return dueEffect(goal, now) !== undefined && goal.status === "active" && isFreeToStep(goal) && !isStepDue(goal);
+}
+
+export function isCapabilitysMove(goal: Goal, now: number): boolean {
+  return isStepDue(goal) || isEffectDue(goal, now);
 }

@@ -25,5 +25,8 @@ export function commitsOfGate({ change }: Gate): string[] {
 /** Every commit that the goal may still have to read. Any other that it once kept is only history. */
 export function commitsInUse(state: GoalState): string[] {
   const [todos, gates] = [unfinishedTodos(state), state.stored("openGates", null)];
-  return [...new Set([commitsOfGoal(state.goal), todos.flatMap(commitsOfTodo), gates.flatMap(commitsOfGate)].flat())];
+  const trials = state.goal.capability?.trials ?? [];
+  return [
+    ...new Set([commitsOfGoal(state.goal), trials, todos.flatMap(commitsOfTodo), gates.flatMap(commitsOfGate)].flat()),
+  ];
 }

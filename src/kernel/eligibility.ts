@@ -1,4 +1,4 @@
-import { hasTheFloor, isStepDue } from "./capability.ts";
+import { hasTheFloor, isCapabilitysMove } from "./capability.ts";
 import { contractErrors } from "./contract.ts";
 import { iso } from "./duration.ts";
 import { answer, command, forOwner, waitsUntil } from "./eligibility-answers.ts";
@@ -7,6 +7,7 @@ import type { GoalState } from "./goal-state.ts";
 import { SIZE } from "./limits.ts";
 import type { Monitor } from "./monitor.ts";
 import { hostsFor, noTurnNow } from "./no-turn-now.ts";
+import { isAtGate, outsideOf, waitsOutside } from "./outside.ts";
 import { criteriaDue, isPreviewDue, reviewDue } from "./proof.ts";
 import { firstOfQueue, firstToWake, leaseInTheWay, liveTurns, nextOfQueue } from "./queues.ts";
 import { count, quoted, some } from "./text.ts";
@@ -58,7 +59,8 @@ export function eligibility(state: GoalState, circumstances: Circumstances): Eli
   const chosen = circumstances.todo;
   const stop = stoppedGoal(state, circumstances) ?? heldGoal(state, circumstances.agent);
   if (stop) return stop;
-  if (!chosen && state.goal.capability && isStepDue(state.countedGoal())) return forCapability(state, circumstances);
+  if (!chosen && state.goal.capability && isCapabilitysMove(state.countedGoal(), state.now))
+    return forCapability(state, circumstances);
   const todo = chosen ?? nextOfQueue(state, "plan") ?? nextOfQueue(state, "ready");
   const held = chosen ? heldTodo(state, chosen) : todo ? undefined : noWork(state);
   const own = todo?.errand?.host;
@@ -92,7 +94,8 @@ function heldErrand(state: GoalState, circumstances: Circumstances): Eligibility
 
 /** The work waits for monitors, the first of which is due at `wakeAt`. */
 function watched(state: GoalState, ids: readonly string[]): Eligibility | undefined {
-  const isWaitedFor = ({ status, blocks }: Monitor): boolean => status === "watching" && blocks.length > 0;
+  const isWaitedFor = ({ status, blocks, watch }: Monitor): boolean =>
+    status === "watching" && (blocks.length > 0 || watch !== undefined);
   const [first] = state
     .rows("monitor", ids)
     .filter(isWaitedFor)
@@ -179,17 +182,36 @@ function awaitingOwner(state: GoalState): Eligibility | undefined {
   return ownerTodo && forOwnerTodo(ownerTodo);
 }
 
+function outsideAwaitingOwner(state: GoalState): Eligibility | undefined {
+  const { goal } = state;
+  if (!waitsOutside(goal)) return undefined;
+  const { monitors, effects } = outsideOf(goal);
+  const expired = state
+    .rows(
+      "monitor",
+      monitors.map(({ id }) => id),
+    )
+    .find(({ status }) => status === "asking");
+  const title = (effects.find(isAtGate) ?? expired)?.title;
+  if (title !== undefined) return forOwner(`A card waits for the owner: ${title}`);
+  return goal.capability?.waits ? forOwner(goal.capability.waits) : undefined;
+}
+
 function noWork(state: GoalState): Eligibility | undefined {
   const { goal } = state;
+  const { monitors, effects } = outsideOf(goal);
   const left = todosLeft(state.tally());
   const sleeper = left > 0 ? firstToWake(state) : undefined;
   const [waiting] = [
     sleeper ? waitsUntil(state, sleeper.restUntil, `${quoted(sleeper.title)} rests`) : [],
-    (state.tally().todos.watched > 0 && watched(state, goal.liveMonitors)) || [],
+    (state.tally().todos.watched + monitors.length > 0 && watched(state, goal.liveMonitors)) || [],
+    effects
+      .filter((effect) => !isAtGate(effect) && effect.nextAt > state.now)
+      .map(({ nextAt }) => waitsUntil(state, nextAt, "A call to the outside waits")),
   ]
     .flat()
     .sort((a, b) => (a.wakeAt ?? 0) - (b.wakeAt ?? 0));
-  const awaiting = awaitingOwner(state);
+  const awaiting = awaitingOwner(state) ?? outsideAwaitingOwner(state);
   // A todo that only waits goes on when it wakes, whether or not the owner has answered about another.
   if (awaiting) return { ...awaiting, wakeAt: waiting?.wakeAt ?? null };
   if (waiting) return waiting;
@@ -206,7 +228,7 @@ function eligible(state: GoalState, todo: Todo | undefined, circumstances: Circu
   if (todo?.planDue) return plan(todo.planDue);
   const role = todo?.errand?.role ?? "work";
   if (todo) return answer("eligible", "ready_for_host", "A todo is ready.", run, { role, todo });
-  if (state.goal.seq.todo === 0) return plan("The goal has no todo yet.");
+  if (state.goal.seq.todo === 0 && !state.goal.capability?.leads) return plan("The goal has no todo yet.");
   const criterion = reviewDue(state.goal)?.text;
   if (criterion !== undefined) {
     const reason = `No todo is left, and a reviewer has yet to judge ${quoted(criterion)}.`;

@@ -23,7 +23,9 @@ export type GateCause =
   | "expiry"
   | "request"
   | "import"
-  | "capability";
+  | "capability"
+  | "effect"
+  | "doubt";
 
 export type GateOption = Option<string>;
 
@@ -97,9 +99,9 @@ export function isUndoable(gate: Pick<Gate, "cause" | "holds">): boolean {
   return isAsked(gate) || (gate.cause === "capability" && gate.holds !== "goal");
 }
 
-/** Whether the owner's own words answer it, as well as an option. They never answer a grant. */
+/** Whether the owner's own words answer it, as well as an option. They never grant anything. */
 export function takesWords(gate: Pick<Gate, "cause" | "holds">): boolean {
-  return isUndoable(gate) || ["stuck", "sign_off", "stalled", "clarify"].includes(gate.cause);
+  return isUndoable(gate) || ["stuck", "sign_off", "stalled", "clarify", "effect"].includes(gate.cause);
 }
 
 /** The owner put another answer in place of one that was given for them, or of their own. */

@@ -20,6 +20,8 @@ export interface Standing {
   refusals?: number;
   /** A reviewer was to judge it, and the owner's word settled it instead. */
   byOwner?: boolean;
+  /** No reviewer judged it: the goal's capability did, from what Pawl saw. */
+  byRule?: boolean;
 }
 
 /** Something outside the work that stops all of it. */

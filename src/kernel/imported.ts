@@ -12,6 +12,9 @@ const COMMAND_KEYS = new Map([
   ["probe", "Probe"],
   ["check", "Check"],
   ["command", "Host"],
+  ["call", "Calls"],
+  ["url", "Address"],
+  ["credentials", "Credentials"],
   ["allow", "Hosts may use"],
   ["grants", "Still to be asked"],
 ]);
@@ -23,9 +26,12 @@ const COMMAND_KEYS = new Map([
 export function noteCommands(lines: Set<string>, row: object, runs?: "Monitor"): void {
   for (const key in row) {
     const value: unknown = row[key as keyof object];
-    const name = key === "command" && runs ? runs : COMMAND_KEYS.get(key);
+    const name = key === "command" && !("name" in row) ? (runs ?? "Runs") : COMMAND_KEYS.get(key);
     if (name !== undefined && value !== null)
-      for (const text of [value].flat()) lines.add(spelledOut(termLine({ name, id: null, text: String(text) })));
+      for (const each of [value].flat()) {
+        const text = typeof each === "string" ? each : JSON.stringify(each);
+        lines.add(spelledOut(termLine({ name, id: null, text })));
+      }
     else if (typeof value === "object" && value !== null) noteCommands(lines, value);
   }
 }

@@ -1,4 +1,5 @@
 import type { TestChange } from "./approval.ts";
+import { isUnchecked } from "./capability.ts";
 import { checksAt } from "./contract.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
 import type { BaseMerge, Fault, Goal } from "./goal.ts";
@@ -149,6 +150,7 @@ export function guardingChecks(goal: Goal, todo: Todo | null, claim: Claim): str
 }
 
 export function checksToRun(goal: Goal, todo: Todo | null, claim: Claim): string[] {
+  if (isUnchecked(todo?.errand)) return [];
   return [...new Set([...ownChecks(goal, todo, claim), ...checksAt(goal.contract, "turn")])];
 }
 
@@ -196,11 +198,15 @@ export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verifica
   if (claim === "progress" && !todo?.errand)
     return weakened ?? verdict("validated_progress", "The change is in bounds and breaks nothing proven.");
 
+  if (isUnchecked(todo?.errand))
+    return weakened ?? verdict("validated_completion", "It is in bounds. It does not land, so no check ran.");
   const own = todo ? checksOf(todo, goal.contract) : [];
   const red = own.map(failing).find(Boolean)?.evidence;
   if (red) return refuse(`It says done, but ${quoted(red.command)} ${howItEnded(red)}.`, red.output);
   if (todo?.restated)
     return weakened ?? verdict("validated_progress", "The step was changed during the turn, so it stays open.");
+  if (todo?.errand?.lands === false)
+    return weakened ?? verdict("validated_completion", "It breaks nothing proven, and is kept as a trial.");
   const reason =
     own.length > 0
       ? "Its check passes, and nothing proven broke."

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from "./duration.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "./duration.ts";
 
 /** Sizes of what Pawl takes in and keeps. Text is counted in characters unless the name says bytes. */
 export const SIZE = {
@@ -30,6 +30,11 @@ export const SIZE = {
   deferred: 1_000,
   liveErrands: 8,
   entries: 1_000,
+  liveEffects: 20,
+  /** What is kept of a reply from the outside, and how much of one is read. */
+  replyBytes: 262_144,
+  readBytes: 4_194_304,
+  trials: 1_000,
   importMiB: 128,
   importedTodos: 250_000,
   importedDependencies: 1_000_000,
@@ -58,6 +63,10 @@ export const PATIENCE = {
   pollErrors: 5,
   longestBackOffMs: HOUR,
   monitorMs: 7 * DAY,
+  callMs: 30 * SECOND,
+  effectMs: 2 * MINUTE,
+  readBacks: 3,
+  idleSteps: 50,
 } as const;
 
 export const DEFAULT_PRIORITY = 2;

@@ -1,3 +1,4 @@
+import type { Call, Reply } from "./call.ts";
 import type { Goal } from "./goal.ts";
 
 /** A read-only command that is polled on a schedule, at no model cost. */
@@ -24,6 +25,8 @@ export interface Monitor {
   /** What a change is measured from: a digest of the first answer. */
   baseline: string | null;
   last: { at: number; outcome: string; output: string } | null;
+  /** A capability's monitor makes this call, and its `command` only says so. `last` found nothing new. */
+  watch?: { call: Call; mostCalls: number | null; calls: number; last: Reply | null };
   createdAt: number;
 }
 
@@ -31,10 +34,10 @@ export function isLive({ status }: Monitor): boolean {
   return status === "watching" || status === "asking";
 }
 
-/** When it must next be looked at. A probe matters only while turns could run. */
+/** When it must next be looked at. A probe, or a capability's monitor, matters only while turns could run. */
 export function dueAt({ status, quota, importGate }: Goal, monitor: Monitor): number | null {
-  const isIdleProbe = monitor.until === "never" && (status !== "active" || quota.compute === 0);
-  if (monitor.status !== "watching" || isIdleProbe || importGate !== undefined) return null;
+  const isIdle = (monitor.until === "never" || monitor.watch) && (status !== "active" || quota.compute === 0);
+  if (monitor.status !== "watching" || isIdle || importGate !== undefined) return null;
   return monitor.nextAt;
 }
 

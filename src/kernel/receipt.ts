@@ -1,3 +1,4 @@
+import { criterionOf } from "./capability.ts";
 import { type Criterion, checkedOf } from "./contract.ts";
 import { iso, isoOrNull, SECOND } from "./duration.ts";
 import type { Evidence, Snapshot } from "./evidence.ts";
@@ -98,7 +99,9 @@ function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["
   for (const criterion of goal.contract.criteria) {
     const [{ id }, proof] = [criterion, proofOf(goal, criterion)];
     if (criterion.verify !== "check") {
-      const judge = judgeOf(goal, criterion) === "review" ? "a reviewing model" : "the owner";
+      const isOwn = criterion === criterionOf(goal) && (proof !== "fresh" || standingOf(goal, criterion).byRule);
+      const reviewer = isOwn ? `the ${goal.capability?.name} capability` : "a reviewing model";
+      const judge = judgeOf(goal, criterion) === "review" ? reviewer : "the owner";
       const text = `${id} ${proof === "fresh" ? "was accepted" : "is not accepted"} by ${judge}, and has no check: ${criterion.text}`;
       claimed.push({ kind: "criterion", id, text });
     } else if (proof !== "fresh" || !standingOf(goal, criterion).redAtStart) {

@@ -12,6 +12,7 @@ import {
   programOf,
   takesCommand,
 } from "../hosts/names.ts";
+import type { Mandate } from "../kernel/capability.ts";
 import { badInput, type PawlError, refusal } from "../kernel/errors.ts";
 import type { Goal, HostChoice } from "../kernel/goal.ts";
 import { findProgram } from "../providers/files.ts";
@@ -112,12 +113,14 @@ function withTools(chosen: ChosenHost): ChosenHost {
 export async function chooseHosts(
   context: Context,
   input: HostInput,
-  last: Pick<Goal, "host" | "fallback"> | undefined,
+  last: (Pick<Goal, "host" | "fallback"> & { capability?: Pick<Mandate, "isHostless"> | null }) | undefined,
   maxCostUsd: number | null,
 ): Promise<ChosenHosts> {
   const [flagged, flaggedFallback] = hostsNamed(input);
   const set = await readSettings(context);
-  const name = flagged ?? known(last?.host) ?? set.host ?? installed(context, set)[0];
+  // Should such a goal need a turn after all, a gate says that this host is missing.
+  const spare = last?.capability?.isHostless ? AGENT_CLIS[0] : undefined;
+  const name = flagged ?? known(last?.host) ?? set.host ?? installed(context, set)[0] ?? spare;
   if (name === undefined) throw noHost(context, set, "host");
   const first = withTools(
     await load(context, set, name, input.host_command ?? commandFor(name, last?.host), input.model),

@@ -1,3 +1,4 @@
+import { EVOLVE } from "../capabilities/evolve/finding.ts";
 import type { LoopProposals, LoopView } from "../capabilities/evolve/loop.ts";
 import { type Goal, hasUnlandedWork, lacksWork } from "../kernel/goal.ts";
 import { requireApproved } from "../kernel/imported.ts";
@@ -9,11 +10,11 @@ import { write } from "./write.ts";
 
 async function restartLoop(context: Context, before: Goal): Promise<void> {
   const [{ consult }, { restarted }] = [
-    await import("./consult.ts"),
+    await import("./capability/consult.ts"),
     await import("../capabilities/evolve/decisions.ts"),
   ];
   const propose = (view: LoopView): LoopProposals => restarted(view, hasUnlandedWork(before));
-  await consult(context, before.id, { propose, takes: "ended" });
+  await consult(context, before.id, { propose, takes: "all" });
 }
 
 /** Refuses while an imported goal's commands wait, and sees that their card is in the inbox, as a finished goal's is not. */
@@ -33,7 +34,7 @@ export async function giveUpLacking(context: Context, goal: Goal): Promise<void>
     return isOver;
   });
   if (!startedOver) return;
-  if (capability) await restartLoop(context, goal);
+  if (capability?.name === EVOLVE) await restartLoop(context, goal);
   const text = `This project lacks the commits of ${id}, so its work goes on from the files here, and is proven anew.`;
   context.report({ type: "warning", text });
 }

@@ -1,17 +1,17 @@
-import { createRequire } from "node:module";
 import { PawlError } from "../kernel/errors.ts";
 import { chosenLanguage, ENGLISH, languageNamed, type Translator } from "../kernel/language.ts";
+import { builtFile } from "../providers/built.ts";
 import { dataFolderOf } from "../providers/data-folder.ts";
 import type { Env } from "../providers/environment.ts";
 import { peekSetting } from "../store/open-store.ts";
 import { translatorOf } from "../views/translator.ts";
+import { catalogueIn } from "./catalogue.ts";
 
 let chinese: Translator | undefined;
 
-/** The catalogue is required on first use, where the bundler does not see it. The build puts it beside this code. */
 export function translatorFor(env: Env, setting?: unknown): Translator {
   if (chosenLanguage(env, setting) === "en") return ENGLISH;
-  chinese ??= translatorOf("zh", createRequire(import.meta.url)("./zh.json"));
+  chinese ??= translatorOf("zh", catalogueIn(builtFile("zh")));
   return chinese;
 }
 

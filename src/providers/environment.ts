@@ -22,9 +22,9 @@ function without(env: Env, isDropped: (name: string) => boolean): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isDropped(name)));
 }
 
-/** For everything that Pawl starts. */
-export function childEnv(env: Env): Env {
-  return without(env, (name) => NEVER_PASSED.some((pattern) => pattern.test(name)));
+/** For everything that Pawl starts. `withheld` names more variables to leave out. */
+export function childEnv(env: Env, withheld: readonly string[] = []): Env {
+  return without(env, (name) => withheld.includes(name) || NEVER_PASSED.some((pattern) => pattern.test(name)));
 }
 
 export function codexSettings(env: Env): string {
@@ -38,7 +38,6 @@ export function modelKeyNames(env: Env): string[] {
 }
 
 /** For checks and setup, which run the agent's code. */
-export function checkEnv(env: Env): Env {
-  const keys = modelKeyNames(env);
-  return without(childEnv(env), (name) => keys.includes(name));
+export function checkEnv(env: Env, withheld: readonly string[] = []): Env {
+  return childEnv(env, [...modelKeyNames(env), ...withheld]);
 }

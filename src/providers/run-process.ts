@@ -33,6 +33,8 @@ export interface ProcessEnd {
   exitCode: number | null;
   stoppedBy: "timeout" | "abort" | null;
   durationMs: number;
+  /** With fractions, and from the moment that the program was let go. */
+  exactMs: number;
 }
 
 /** A daemon that escaped may hold the pipes open for ever. */
@@ -52,7 +54,7 @@ export function shell(command: string): string[] {
 export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   const began = performance.now();
   const elapsed = (): number => Math.round(performance.now() - began);
-  if (spec.signal?.aborted) return { exitCode: null, stoppedBy: "abort", durationMs: 0 };
+  if (spec.signal?.aborted) return { exitCode: null, stoppedBy: "abort", durationMs: 0, exactMs: 0 };
 
   const mark = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   const env = { ...spec.env, [MARKS]: `${spec.env[MARKS] ?? ""} ${mark}`.trim() };
@@ -60,7 +62,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   if (child.pid === undefined) {
     const [error] = await once(child, "error");
     spec.onOutput(Buffer.from(`${messageOf(error)}\n`), "stderr");
-    return { exitCode: codeOf(error) === "ENOENT" ? 127 : 126, stoppedBy: null, durationMs: elapsed() };
+    return { exitCode: codeOf(error) === "ENOENT" ? 127 : 126, stoppedBy: null, durationMs: elapsed(), exactMs: 0 };
   }
   const [exited, closed] = [once(child, "exit"), once(child, "close")];
   let record: ChildRecord;
@@ -76,6 +78,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   // A program is free not to read its input.
   child.stdin.on("error", () => undefined);
   const dialogue = typeof spec.stdin === "object" ? spec.stdin : undefined;
+  const letGo = performance.now();
   if (dialogue) child.stdin.write("\n");
   else child.stdin.end(`\n${spec.stdin ?? ""}`);
 
@@ -98,7 +101,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   spec.signal?.addEventListener("abort", abort);
 
   const [exitCode] = (await exited) as [number | null];
-  const durationMs = elapsed();
+  const [durationMs, exactMs] = [elapsed(), performance.now() - letGo];
   clearTimeout(timer);
   spec.signal?.removeEventListener("abort", abort);
   await (stopping ?? endTree(record, began, false));
@@ -107,7 +110,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessEnd> {
   child.stdout.destroy();
   child.stderr.destroy();
   forgetChild(spec.home, record);
-  return { exitCode, stoppedBy, durationMs };
+  return { exitCode, stoppedBy, durationMs, exactMs };
 }
 
 /** Ends what killed runners left running. */

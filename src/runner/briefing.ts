@@ -55,7 +55,7 @@ export async function briefingOf(
 ): Promise<Briefing> {
   const { base, startTree, conflicts } = pending;
   if (turn.role === "verify" && !errand) return reviewBriefing(context, host, turn, base.tree, fullFile);
-  const isReviewer = errand?.schema !== undefined;
+  const isReviewer = errand !== undefined && turn.role !== "work";
   const facts = {
     ...(await context.store.read((reader) => gatherBrief(reader, goal, turn, todo))),
     notes: await briefedNotes(context, goal, errand?.about ?? queryFor(goal, todo), {

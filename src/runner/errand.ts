@@ -1,9 +1,9 @@
 import type { View } from "../capabilities/capability.ts";
-import { loadCapability } from "../capabilities/load-capability.ts";
-import type { Entry, Errand } from "../kernel/capability.ts";
+import type { Errand } from "../kernel/capability.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { viewOf } from "../operations/consult.ts";
+import { blaming, loadCapability } from "../operations/capability/load.ts";
+import { readView } from "../operations/capability/view.ts";
 import type { Context } from "../operations/context.ts";
 import { siteOf } from "../operations/site.ts";
 import { look } from "../operations/write.ts";
@@ -16,7 +16,7 @@ export interface TurnErrand {
   brief(): Promise<ErrandBrief>;
   /** What is kept of how its host ended. */
   read(end: HostEnd, roots: readonly string[]): HostEnd;
-  describe(end: HostEnd): { subject: string; trailers: string[] };
+  describe(end: HostEnd): { subject: string; trailers: string[] } | undefined;
   object(site: Site, end: HostEnd, own: [from: string, to: string]): Promise<string | undefined>;
 }
 
@@ -25,22 +25,27 @@ function saidIn(end: HostEnd): unknown {
 }
 
 /** Nothing for a turn that is on no errand. */
-export async function errandOf(context: Context, { goalId, todo, role }: Turn): Promise<TurnErrand | undefined> {
+export async function errandOf(context: Context, { goalId, todo, role, title }: Turn): Promise<TurnErrand | undefined> {
   const [name, errand] = await look(context, goalId, (state): [string | undefined, Errand | null] => [
     state.goal.capability?.name,
     state.goal.capability && todo !== null ? state.todo(todo).errand : null,
   ]);
   if (!name || errand?.role !== role) return undefined;
-  const [capability, { data }] = [await loadCapability(name), errand];
-  const view = async (): Promise<View<unknown, unknown, Entry>> => {
-    const now = await context.store.read((reader) => viewOf(reader, goalId));
+  const [capability, { data }] = [await loadCapability(context, name), errand];
+  const view = async (): Promise<View> => {
+    const now = await context.store.read((reader) => readView(reader, goalId));
     if (!now) throw new Error(`The goal ${goalId} has no capability.`);
-    return now;
+    return now.view;
   };
   return {
     brief: async (): Promise<ErrandBrief> =>
-      capability.brief(data, await view(), filesOf(await siteOf(context, goalId))),
+      blaming(
+        name,
+        async () =>
+          (await capability.brief?.(data, await view(), filesOf(await siteOf(context, goalId)))) ?? { task: title },
+      ),
     read(end: HostEnd, roots: readonly string[]): HostEnd {
+      if (!capability.read) return end;
       if (end.kind !== "answer" && end.kind !== "result") return end;
       const read = capability.read(data, end.kind === "answer" ? end.value : end.result.more, roots);
       if ("fault" in read) return { kind: "malformed", reason: read.fault };
@@ -48,8 +53,10 @@ export async function errandOf(context: Context, { goalId, todo, role }: Turn): 
         ? { ...end, ...read }
         : { ...end, result: { ...end.result, more: Object(read.value) } };
     },
-    describe: (end: HostEnd): ReturnType<TurnErrand["describe"]> => capability.describe(data, saidIn(end)),
+    describe: (end: HostEnd): ReturnType<TurnErrand["describe"]> => capability.describe?.(data, saidIn(end)),
     object: async (site: Site, end: HostEnd, [from, to]: [string, string]): Promise<string | undefined> =>
-      capability.object(data, await view(), { said: saidIn(end), from, to }, filesOf(site)),
+      blaming(name, async () =>
+        capability.object?.(data, await view(), { said: saidIn(end), from, to }, filesOf(site)),
+      ),
   };
 }

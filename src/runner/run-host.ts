@@ -64,11 +64,16 @@ export async function runHost(
       ...[contract.setup ?? [], turn.role === "repair" ? (contract.probe ?? []) : []].flat(),
       ...contract.allow.filter((what) => what !== "web"),
     ],
-    schema: told ? told.schema : turn.role === "verify" ? VERDICT_SCHEMA : undefined,
+    schema:
+      told && turn.role !== "work"
+        ? (told.schema ?? { type: "object" })
+        : turn.role === "verify"
+          ? VERDICT_SCHEMA
+          : undefined,
     moreKeys: told?.keys,
     web: contract.allow.includes("web"),
     budgetUsd: quota.maxCostUsd === null ? null : Math.max(LEAST_BUDGET_USD, roundUsd(quota.maxCostUsd - spentUsd)),
-    env: pythonEnv(goal.project, worktree, childEnv(context.env)),
+    env: pythonEnv(goal.project, worktree, childEnv(context.env, goal.capability?.credentials)),
     timeoutMs: run.turnTimeoutMs,
     onActivity: (text) => context.report({ type: "activity", text: text.replaceAll(`${worktree}/`, "") }),
   });

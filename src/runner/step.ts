@@ -1,6 +1,6 @@
-import { isStepDue } from "../kernel/capability.ts";
+import { isCapabilitysMove } from "../kernel/capability.ts";
 import type { Eligibility } from "../kernel/eligibility.ts";
-import { type Goal, todosLeft } from "../kernel/goal.ts";
+import { type Goal, isFinished, todosLeft } from "../kernel/goal.ts";
 import { readyHost } from "../kernel/no-turn-now.ts";
 import { reviewDue } from "../kernel/proof.ts";
 import { isOnlyToJudge } from "../kernel/todo.ts";
@@ -9,8 +9,10 @@ import { raiseHostGate } from "../kernel/transitions/hosts.ts";
 import { takeDefaults } from "../kernel/transitions/questions.ts";
 import { isCheckable, planSurvey, type SurveyPlan } from "../kernel/transitions/survey.ts";
 import { syncBranch } from "../operations/branch.ts";
+import { hearAnswers, takeStep } from "../operations/capability/consult.ts";
+import { recoverEffects } from "../operations/capability/effects.ts";
 import { type ChosenHost, type ChosenHosts, hostFor, reviewersFor, underCap } from "../operations/choose-host.ts";
-import { hearAnswers, takeStep } from "../operations/consult.ts";
+import type { Context } from "../operations/context.ts";
 import { followBase } from "../operations/follow-base.ts";
 import { mayRun } from "../operations/present.ts";
 import { survey } from "../operations/prove.ts";
@@ -18,6 +20,7 @@ import { findSite, siteOf } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
 import { isGitFailure } from "../providers/git.ts";
+import { removeJobs, sweepJobs } from "../verify/jobs.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
 import { begin } from "./begin.ts";
 import { finishPending, recover, takeAbandoned } from "./recover.ts";
@@ -34,6 +37,8 @@ interface Standing {
   goal: Goal;
   allowed: Eligibility;
   host: ChosenHost;
+  /** By the store's clock. */
+  at: number;
 }
 
 function isReviewNext(goal: Goal): boolean {
@@ -53,7 +58,7 @@ function standing(
     const [agent, hosts] = [chosen[0].choice.name, usable.map(({ choice }) => choice.name)];
     const ready = readyHost(state, { agent, hosts });
     const host = usable.find(({ choice }) => choice.name === ready) ?? chosen[0];
-    return { goal: state.countedGoal(), allowed: mayRun(state, agent, undefined, hosts), host };
+    return { goal: state.countedGoal(), allowed: mayRun(state, agent, undefined, hosts), host, at: state.now };
   });
 }
 
@@ -63,6 +68,13 @@ function surveyDue(run: Run, served: Served, { goal, allowed }: Standing): Surve
   if (allowed.role !== null && run.ledger.turnsLeft > 0)
     return planSurvey(goal, allowed.role === "work" ? allowed.todo : null);
   return todosLeft(goal.tally) === 0 && goal.liveTurns.length === 0 ? planSurvey(goal, null) : undefined;
+}
+
+/** Ends the jobs that nothing waits for, and frees the effects of a runner that died. False when the goal has not moved. */
+function tidyOutside(context: Context, goal: Goal): Promise<boolean> {
+  if (isFinished(goal)) removeJobs({ home: context.home, goal });
+  else sweepJobs({ home: context.home, goal });
+  return recoverEffects(context, goal);
 }
 
 async function blameProject(run: Run, served: Served, error: unknown): Promise<void> {
@@ -87,6 +99,7 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
     return "moved";
   const { goal, allowed } = now;
   if (goal.capability?.heard.length && (await hearAnswers(context, id))) return "moved";
+  if (goal.capability?.outside && (await tidyOutside(context, goal))) return "moved";
   const isStopped = goal.status !== "active" || allowed.state === "paused" || allowed.route === "contract_error";
   if (isStopped || goal.importGate !== undefined || !isFolder(goal.project)) return allowed;
   // The owner confirmed it while the run was serving other goals.
@@ -95,7 +108,7 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
   const site = { ...(found ?? (await siteOf(context, id))), goal };
   const plan = surveyDue(run, served, now);
   const role = run.ledger.turnsLeft > 0 ? allowed.role : null;
-  const isStep = !plan && isStepDue(goal);
+  const isStep = !plan && isCapabilitysMove(goal, now.at);
   // What a capability has asked about must stay as it is until it has the answers.
   const isAsking = allowed.role === "review" || (goal.capability?.ended.length ?? 0) > 0;
   // New commits on the base branch may be what mends a fault.

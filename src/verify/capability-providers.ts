@@ -1,6 +1,8 @@
 import type { Files, Providers } from "../capabilities/capability.ts";
-import { allChecks } from "../kernel/contract.ts";
+import { allChecks, newContract } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
+import type { Leak } from "../kernel/leak.ts";
+import { quoted } from "../kernel/text.ts";
 import { readBlobs, type Sink } from "../providers/blobs.ts";
 import type { Env } from "../providers/environment.ts";
 import { decodeText } from "../providers/files.ts";
@@ -8,7 +10,11 @@ import type { Repository } from "../providers/repository.ts";
 import { withFilesOf } from "../providers/trees.ts";
 import { takeNumbers } from "../store/entries.ts";
 import type { Checker } from "./checker.ts";
+import { LeakScan } from "./leak-scan.ts";
+import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
+
+type FilesSite = Pick<Site, "repo" | "env"> & Partial<Pick<Site, "goal">>;
 
 async function blobsOf({ git }: Repository, tree: string): Promise<Map<string, { id: string; size: number }>> {
   const rows = await git.list(["ls-tree", "-r", "-l", "-z", "--full-tree", tree]);
@@ -54,8 +60,25 @@ async function patchesOf(repo: Repository, from: string, to: string): Promise<Ma
   return new Map(files.map((file, i) => [file, patches[i] ?? ""]));
 }
 
-export function filesOf({ repo, env }: Pick<Site, "repo" | "env">): Files {
+async function protectedChanges(
+  site: FilesSite,
+  from: string,
+  to: string,
+  commands: readonly string[],
+): Promise<string[]> {
+  const { repo, goal = { contract: newContract("", null) } } = site;
+  const treeOf = (name: string): Promise<string> =>
+    repo.git.run(["rev-parse", "--verify", "--end-of-options", `${name}^{tree}`]);
+  const [approved, candidate] = [(await treeOf(from)).trim(), (await treeOf(to)).trim()];
+  const checks = [...allChecks(goal.contract), ...commands];
+  return (await inspectProtected({ repo, goal }, { approved, before: approved, candidate }, checks))?.files ?? [];
+}
+
+export function filesOf(site: FilesSite): Files {
+  const { repo, env } = site;
   return {
+    protectedChanges: (from: string, to: string, commands: readonly string[]): Promise<string[]> =>
+      protectedChanges(site, from, to, commands),
     sizes: async (tree: string): Promise<Map<string, number>> =>
       new Map(Array.from(await blobsOf(repo, tree), ([file, { size }]) => [file, size])),
     texts: (tree: string, files: readonly string[]): Promise<Map<string, string>> => textsOf(repo, env, tree, files),
@@ -93,8 +116,20 @@ async function failsBefore(
 }
 
 /** `checker` keeps the runs, which are evidence. */
-export function providersOf(site: Site, checker: Checker): Providers {
+export function providersOf(site: Site, checker: Checker): Omit<Providers, "receipt"> {
   return {
+    async check(commit: string, command: string): Promise<Evidence> {
+      const snapshot = await site.repo.resolve(commit);
+      if (!snapshot) throw new Error(`The repository lacks the commit ${quoted(commit)}.`);
+      return checker.run(snapshot, command, "change");
+    },
+    async leaks(text: string): Promise<Pick<Leak, "line" | "rule">[]> {
+      const scan = await LeakScan.start(site);
+      const sink = scan.open("text");
+      sink.add(Buffer.from(text.replaceAll("\0", " ")));
+      sink.end();
+      return scan.found.map(({ line, rule }) => ({ line, rule }));
+    },
     ...filesOf(site),
     numbers: numbersOf(site),
     failsBefore: (commit: string, files: readonly string[]): Promise<Evidence | undefined> =>

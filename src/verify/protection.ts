@@ -6,6 +6,8 @@ import { entriesOf } from "../providers/trees.ts";
 import { changesBetween, reading, withContents } from "./protection-objects.ts";
 import type { Site } from "./site.ts";
 
+type Guarded = Pick<Site, "repo"> & { goal: Pick<Site["goal"], "contract"> };
+
 /** Each is a tree's id. */
 export interface Trees {
   /** Holds the protected files as the owner last approved them. */
@@ -26,7 +28,7 @@ export interface Inspection extends ProtectedEdits {
 const sets = new Map<string, ProtectedSet>();
 const MOST_SETS = 8;
 
-async function setFor({ repo, goal }: Site, approved: string, checks: readonly string[]): Promise<ProtectedSet> {
+async function setFor({ repo, goal }: Guarded, approved: string, checks: readonly string[]): Promise<ProtectedSet> {
   const { protect, unprotect } = goal.contract;
   const key = JSON.stringify([approved, checks, protect, unprotect]);
   let set = sets.get(key);
@@ -42,7 +44,7 @@ async function setFor({ repo, goal }: Site, approved: string, checks: readonly s
 
 /** Null when the candidate leaves the protected files as approved, apart from plain new tests. */
 export async function inspectProtected(
-  site: Site,
+  site: Guarded,
   { approved, before, candidate }: Trees,
   checks: readonly string[],
 ): Promise<Inspection | null> {

@@ -37,7 +37,7 @@ export async function runCommand(site: CommandSite, { folder, stage, ...what }: 
   const end = await runProcess({
     argv: [...site.wrapper, ...shell(what.command)],
     cwd: folder,
-    env: pythonEnv(site.goal.project, folder, checkEnv(site.env)),
+    env: pythonEnv(site.goal.project, folder, checkEnv(site.env, site.goal.capability?.credentials)),
     home: site.home,
     timeoutMs: site.goal.contract.checkTimeoutMs,
     signal: site.signal,

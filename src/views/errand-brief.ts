@@ -8,15 +8,17 @@ import type { NoteJson } from "./note-json.ts";
 /** What a capability tells the host of one of its errands. */
 export interface ErrandBrief {
   task: string;
-  sections: Section[];
-  answer: string;
+  /** When all do not fit, each gets room by its `weight`. The rest goes in a file that the brief names. */
+  sections?: Section[];
+  /** How to answer. */
+  answer?: string;
   /** For an answer, its JSON Schema. For work, more keys of its result, each with one. */
   schema?: object;
   keys?: Record<string, object>;
   /** What the notes that apply are chosen by. */
-  about: { words: string; paths: string[] };
+  about?: { words: string; paths: string[] };
   /** More keys of the brief for programs. */
-  json: object;
+  json?: object;
 }
 
 export interface Asking {
@@ -44,10 +46,10 @@ export function askingText(asking: Asking, fullFile: string): { prompt: string; 
     correctionsSection(corrections),
     { title: "Why the last attempt failed", body: failure ?? "", weight: 2 },
     ...noteSections(asking.notes),
-    ...errand.sections,
+    ...(errand.sections ?? []),
   ];
   const how = answersInFile
     ? "Write one JSON object to the file that $PAWL_RESULT names."
     : "Answer with one JSON object.";
-  return laidOut({ role, task: errand.task, sections, answer: `${how} ${errand.answer}` }, fullFile);
+  return laidOut({ role, task: errand.task, sections, answer: `${how} ${errand.answer ?? ""}` }, fullFile);
 }

@@ -82,6 +82,7 @@ export function gateJson(gate: Gate, t: Translator): GateJson {
 
 function consequence({ gate: { holds, cause }, goal, todos, held }: CardFacts, t: Translator): string {
   if (cause === "capability" && goal.capability?.waits) return t`The goal cannot finish.`;
+  if (cause === "effect" || cause === "doubt") return t`Nothing is sent, and the goal cannot finish.`;
   if (holds === "nothing") return t`Work goes on, and the question stays open.`;
   if (holds === "goal")
     return held === 0 ? t`The whole goal waits.` : t`The whole goal waits, with ${t.count(held, "todo")}.`;

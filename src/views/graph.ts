@@ -53,7 +53,7 @@ export function graphText(nodes: readonly GraphNode[]): string {
 }
 
 /** Every ASCII mark that Mermaid, Markdown or HTML could act on becomes an entity code. */
-function label(text: string): string {
+export function mermaidLabel(text: string): string {
   return line(text).replace(/[^a-zA-Z0-9 ,.?/\u0080-\uffff]/g, (mark) => `#${mark.charCodeAt(0)};`);
 }
 
@@ -62,7 +62,7 @@ export function graphMermaid(nodes: readonly GraphNode[]): string {
   const names = new Map(nodes.map(({ id }, i) => [id, `n${i + 1}`]));
   const boxes = nodes.map(
     (node, i) =>
-      `  n${i + 1}["${node.status === null ? "" : `${markOf(node)} `}${label(node.id)} · ${label(node.title)}"]`,
+      `  n${i + 1}["${node.status === null ? "" : `${markOf(node)} `}${mermaidLabel(node.id)} · ${mermaidLabel(node.title)}"]`,
   );
   const edges = nodes.flatMap(({ after }, i) =>
     [...new Set(after)].filter((id) => names.has(id)).map((id) => `  ${names.get(id)} --> n${i + 1}`),

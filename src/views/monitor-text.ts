@@ -24,6 +24,7 @@ export function monitorRows(monitors: readonly MonitorJson[]): string[] {
 
 /** What a runner says of a poll. An ordinary one is not worth a line. */
 export function monitorNews(before: Monitor, { title, status, errors, last }: Monitor): string | undefined {
-  if (status === "fired") return `The monitor ${quoted(title)} fired.`;
+  if (before.watch && errors === 0) return undefined;
+  if (status === "fired" && !before.watch) return `The monitor ${quoted(title)} fired.`;
   return errors > 0 && before.errors === 0 ? `The monitor ${quoted(title)} ${last?.outcome}.` : undefined;
 }

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
-import catalogue from "../../src/operations/zh.json";
+import { catalogueIn } from "../../src/operations/catalogue.ts";
 import { HOLE, SHAPES } from "../../src/views/recognise.ts";
 import pageWords from "../../web/zh.json";
 import noEntry from "./no-entry.json";
 import { sentences } from "./sentences.ts";
 
+const catalogue = catalogueIn("src/zh");
 const { exact, known } = catalogue;
 const source = sentences();
 const keys = new Set(source.map(({ key }) => key));
@@ -19,7 +20,7 @@ function expectNone(missing: typeof source, section: string) {
   const rows = [...new Set(missing.map(({ key }) => `    ${JSON.stringify(key)}: "",`))];
   const files = [...new Set(missing.map(({ file }) => file))].join(", ");
   if (rows.length > 0)
-    expect.fail(`From ${files}. Add to "${section}" in src/operations/zh.json:\n${rows.join("\n")}\n`);
+    expect.fail(`From ${files}. Add to "${section}" in their part of src/zh/:\n${rows.join("\n")}\n`);
 }
 
 test("every t`…` and t.count has an entry", () => {

@@ -3,10 +3,11 @@ import { expect, test } from "vitest";
 import { chosenLanguage } from "../../src/kernel/language.ts";
 import { quoted } from "../../src/kernel/text.ts";
 import { TODO_STATUSES } from "../../src/kernel/todo.ts";
+import { catalogueIn } from "../../src/operations/catalogue.ts";
 import { translatorFor } from "../../src/operations/language.ts";
-import catalogue from "../../src/operations/zh.json";
 import { filled, HOLE, patternsOf, recognise } from "../../src/views/recognise.ts";
 
+const catalogue = catalogueIn("src/zh");
 const t = translatorFor({ PAWL_LANG: "zh" });
 const SEEDED = { seed: 4, numRuns: Number(process.env.RUNS ?? 300) };
 const entries = Object.entries(catalogue.known);

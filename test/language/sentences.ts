@@ -15,6 +15,8 @@ const ENGLISH_FILES = [
   /^formats\/candidate\./,
   /^(formats|operations)\/install\/(layout|obstacles|record|texts)\./,
   /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|review-text|reviewers|sarif|summary)\./,
+  /^capabilities\/\w+\/(briefs|report)\./,
+  /^packs\/\w+\/table\./,
   /^runner\/gather-brief\./,
   /^store\/(browse|formats\/|migrations|outbox|reader|search|spending|waiting)/,
 ];

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
+import { BUILT_IN } from "../../src/capabilities/built-in.ts";
 import { ENTRIES } from "../../src/table.ts";
 import { answering, PLAN } from "../contract/candidates.ts";
 import { CHECK, MEND, Sandbox, say } from "../support/sandbox.ts";
@@ -70,9 +71,16 @@ test("every write gives its first answer again under the same key, and changes n
   await twice("findingsMark", { finding: findings[0].id, status: "wont_fix" });
   await twice("evolve", { host_command: reviewer });
   await twice("import", { path: box.write("../list.md", "- [ ] Dust\n") });
+  const module =
+    'export default { name: "own", summary: "Own", step: () => ({ proof: { by: "rule", reason: "So." } }) }';
+  await twice("capabilityEnable", { file: box.write("../own.mjs", module) });
+  await twice("capabilityStart", { name: "own", host_command: "true" });
+  await twice("capabilityDisable", { name: "own" });
 
+  // Each pack's own tests hold its writes to the same, with `keyed`.
   const writes: string[] = [];
-  for (const [name, { load }] of ENTRIES) if ((await load()).writes) writes.push(name);
+  for (const [name, { verb, load }] of ENTRIES)
+    if (!Object.hasOwn(BUILT_IN, /^(\w+) /.exec(verb)?.[1] ?? "") && (await load()).writes) writes.push(name);
   expect(new Set(tried)).toEqual(new Set(writes));
 });
 

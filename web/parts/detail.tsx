@@ -8,7 +8,7 @@ import { Facts, IsReport, Output, Scroller } from "./basics.tsx";
 const TERM = /^([-+!]) ([^:：\n]+)(?:: |：)(.*)$/s;
 
 /** What these ask leave for comes after their first line. */
-const GRANTS: readonly GateCause[] = ["command", "permission", "monitor", "request", "import"];
+const GRANTS: readonly GateCause[] = ["command", "permission", "monitor", "request", "import", "effect", "doubt"];
 
 /** A test change's card ends in its patch, and a sign-off's in a look at the work, after an empty line. */
 export function partsOf(detail: string): [words: string, code: string] {

@@ -1,5 +1,5 @@
-import type { Gate } from "../../kernel/gate.ts";
 import { clip, count } from "../../kernel/text.ts";
+import type { Heard } from "../capability.ts";
 import { COURSES } from "./cards.ts";
 import { type Dismissal, type Finding, type FindingStatus, isOpen, isWorkable, LIMITS } from "./finding.ts";
 import { type LoopProposals, type LoopView, proposalsOf, type Settings, type Work, workOn } from "./loop.ts";
@@ -33,7 +33,7 @@ function decide(work: Work, finding: Finding, decision: Mark): void {
   work.withdrawn.push(finding.id);
 }
 
-function hearAbout(work: Work, finding: Finding, { answer, via }: Gate): void {
+function hearAbout(work: Work, finding: Finding, { answer, via }: Heard): void {
   if (finding.status === "fixed") work.withdrawn.push(finding.id);
   else if (answer === null)
     Object.assign(finding, { status: "open", dismissal: null, waits: true, order: null, mayRedesign: false });
@@ -55,7 +55,7 @@ function hearAbout(work: Work, finding: Finding, { answer, via }: Gate): void {
   }
 }
 
-function hearOfCourse(work: Work, { subject, answer }: Gate): void {
+function hearOfCourse(work: Work, { subject, answer }: Heard): void {
   const { loop, findings } = work;
   Object.assign(loop, { stop: null, failures: [] });
   if (subject !== "review_failed") loop.allowedAfter = loop.rounds.length;

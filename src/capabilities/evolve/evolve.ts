@@ -2,10 +2,10 @@ import { SIZE } from "../../kernel/limits.ts";
 import { clipBytes } from "../../kernel/text.ts";
 import { readVerdict } from "../../kernel/transitions/reviews.ts";
 import type { ErrandBrief } from "../../views/errand-brief.ts";
-import type { Capability, Files, Offer } from "../capability.ts";
+import { defineCapability, type Files, type Offer } from "../capability.ts";
 import { fixBrief, reviewBrief, verifyBrief } from "./briefs.ts";
 import { hear } from "./decisions.ts";
-import { type Finding, isWorkable } from "./finding.ts";
+import { EVOLVE, type Finding, isWorkable } from "./finding.ts";
 import { findingJson } from "./finding-json.ts";
 import { findingsMarkdown } from "./finding-text.ts";
 import type { Loop, LoopView, Task } from "./loop.ts";
@@ -15,7 +15,7 @@ import { readOtherFiles, readReview, readTriage } from "./read-answers.ts";
 import { step } from "./step.ts";
 
 async function brief(task: Task, { goal, entries, others }: LoopView, project: Files): Promise<ErrandBrief> {
-  const { scope } = goal.contract;
+  const { scope } = goal;
   if (task.role === "review") {
     const part = (await partsOf(task.target, project))[task.part] ?? { files: [], text: "" };
     return reviewBrief({
@@ -37,8 +37,9 @@ async function brief(task: Task, { goal, entries, others }: LoopView, project: F
   return verifyBrief(finding, scope, patch, files);
 }
 
-/** Review, fix and verify, round by round, until the stop rule says that it is enough. */
-export const evolve: Capability<Loop, Task, Finding> = {
+export const evolve = defineCapability<Loop, Task, Finding>({
+  name: EVOLVE,
+  summary: "Review, fix and verify, round by round, until the code is clean",
   hear,
   step,
   brief,
@@ -63,4 +64,4 @@ export const evolve: Capability<Loop, Task, Finding> = {
   pages: (findings: readonly Finding[]): Record<string, string> => ({
     "FINDINGS.md": findingsMarkdown(findings.map((finding) => findingJson(finding, null))),
   }),
-};
+});

@@ -1,9 +1,6 @@
 import { STAKES } from "../../kernel/attention.ts";
 import type { Outcome } from "../../kernel/capability.ts";
-import { checkedOf } from "../../kernel/contract.ts";
-import type { Goal } from "../../kernel/goal.ts";
 import { matcher } from "../../kernel/paths.ts";
-import { proofOf } from "../../kernel/proof.ts";
 import { some } from "../../kernel/text.ts";
 import type { Providers } from "../capability.ts";
 import { askAbout } from "./cards.ts";
@@ -19,7 +16,7 @@ import { verifyFixes } from "./verifying.ts";
 export function escalate(work: Work): void {
   const matters = inTheWay(work.loop.until, work.findings);
   for (const finding of work.findings.filter(isWorkable)) {
-    const isUnreachable = finding.order === null && isOutOfReach(finding, work.goal.contract.scope);
+    const isUnreachable = finding.order === null && isOutOfReach(finding, work.goal.scope);
     const why = finding.tries >= LIMITS.tries ? "stuck" : isUnreachable ? "out_of_reach" : undefined;
     if (why && matters.includes(finding)) askAbout(work, finding, why);
     else if (!why && finding.needsOwner && !finding.wasPut) askAbout(work, finding, "decision");
@@ -28,21 +25,15 @@ export function escalate(work: Work): void {
 
 /** While a check is red, a fix lands only if it mends that too, which may take them all. */
 function groupsFor({ goal }: Work, due: readonly Finding[]): Group[] {
-  const groups = groupsOf(due, goal.contract.scope);
-  if (groups.length < 2 || !hasRedCheck(goal)) return groups;
+  const groups = groupsOf(due, goal.scope);
+  if (groups.length < 2 || !goal.hasRedCheck) return groups;
   const paths = groups.some(({ paths }) => paths.length === 0) ? [] : groups.flatMap(({ paths }) => paths);
   return [{ findings: inOrder(due), paths }];
 }
 
-export function hasRedCheck(goal: Goal): boolean {
-  return checkedOf(goal.contract).some(
-    (criterion) => criterion.at === "turn" && proofOf(goal, criterion) === "failing",
-  );
-}
-
 /** One turn for each group of the findings that are still worth one. */
 export function assignFixes(work: Work): void {
-  const { scope } = work.goal.contract;
+  const { scope } = work.goal;
   const round = work.loop.rounds.length;
   const isDue = (finding: Finding): boolean =>
     isWorkable(finding) && finding.tries < LIMITS.tries && (finding.order !== null || !isOutOfReach(finding, scope));

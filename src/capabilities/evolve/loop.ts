@@ -1,5 +1,5 @@
 import type { Proposals } from "../../kernel/capability.ts";
-import type { Goal } from "../../kernel/goal.ts";
+import type { GoalView } from "../../kernel/goal-view.ts";
 import type { View } from "../capability.ts";
 import { dismissalNotes } from "./dismissal-notes.ts";
 import { type Finding, isWorkable } from "./finding.ts";
@@ -69,14 +69,15 @@ export function newLoop(settings: Settings): Loop {
   };
 }
 
-export type LoopProposals = Proposals<Loop, Task, Finding>;
+export type LoopProposals = Proposals<Loop, Task, Finding> & { entries: Finding[] };
 
 /** Working copies of the loop and its findings, and what is proposed as they change. */
-export interface Work extends Omit<LoopProposals, "data" | "entries" | "notes" | "dropped"> {
-  goal: Goal;
+export interface Work
+  extends Required<Pick<LoopProposals, "errands" | "gates" | "withdrawn" | "news">>,
+    Pick<LoopProposals, "proof" | "waits"> {
+  goal: GoalView;
   loop: Loop;
   findings: Finding[];
-  news: string[];
 }
 
 export function workOn({ goal, data, entries }: LoopView): Work {

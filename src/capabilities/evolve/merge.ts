@@ -1,5 +1,5 @@
 import { isHigher } from "../../kernel/attention.ts";
-import type { Providers } from "../capability.ts";
+import type { Files, Providers } from "../capability.ts";
 import { bySeverity, type Finding, isOpen, LIMITS, type Report, UNTOUCHED } from "./finding.ts";
 import { type Described, likeness } from "./likeness.ts";
 import { placed } from "./places.ts";
@@ -102,7 +102,7 @@ export function inherited(finding: Finding, round: number): Finding {
 export async function merge(
   { own, others, round, tree, now }: Merging,
   reviews: readonly (Review & { reviewer: string })[],
-  providers: Omit<Providers, "failsBefore">,
+  providers: Files & Pick<Providers, "numbers">,
 ): Promise<Merged> {
   const known = [...own, ...others.map((finding) => inherited(finding, round))];
   const seen = new Set<Finding>();

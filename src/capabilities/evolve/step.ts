@@ -1,9 +1,8 @@
-import { originOf, todosLeft } from "../../kernel/goal.ts";
 import { count } from "../../kernel/text.ts";
 import type { Providers } from "../capability.ts";
 import { courseGate } from "./cards.ts";
 import { type Finding, inOrder, isOpen, LIMITS } from "./finding.ts";
-import { assignFixes, escalate, hasRedCheck, takeFix } from "./fixing.ts";
+import { assignFixes, escalate, takeFix } from "./fixing.ts";
 import { type LoopProposals, type LoopView, proposalsOf, roundOf, type Work, workOn } from "./loop.ts";
 import { inherited, merge } from "./merge.ts";
 import { partsOf } from "./parts.ts";
@@ -63,15 +62,14 @@ function adopt(work: Work, others: readonly Finding[], files: ReadonlySet<string
 async function askReviewers({ others }: LoopView, work: Work, providers: Providers): Promise<void> {
   const { goal, loop, errands } = work;
   const round = roundOf(work);
-  Object.assign(round, { commit: goal.head?.commit ?? round.commit, base: goal.base?.tip ?? null });
+  Object.assign(round, { commit: goal.head?.commit ?? round.commit, base: goal.baseTip });
   const target = {
     commit: round.commit,
-    since: goal.capability?.leads ? loop.since : originOf(goal),
+    since: goal.leads ? loop.since : goal.origin,
     paths: loop.paths,
   };
   const all = await partsOf(target, providers);
-  if (loop.rounds.length === 1 && goal.capability?.leads)
-    adopt(work, others, new Set(all.flatMap(({ files }) => files)));
+  if (loop.rounds.length === 1 && goal.leads) adopt(work, others, new Set(all.flatMap(({ files }) => files)));
   const parts = all.length;
   for (let part = 0; part < parts; part++) {
     for (const { host, ...reviewer } of loop.panel) {
@@ -99,8 +97,7 @@ function stopAfter({ goal, loop, findings }: Work, last = loop.rounds.at(-1)): E
 
 function asEnded(work: Work): Round {
   const [{ goal, findings }, round] = [work, roundOf(work)];
-  const isOwn =
-    [round.commit, ...round.commits].includes(goal.head?.commit ?? "") && round.base === (goal.base?.tip ?? null);
+  const isOwn = [round.commit, ...round.commits].includes(goal.head?.commit ?? "") && round.base === goal.baseTip;
   return {
     ...round,
     tree: (isOwn && goal.head?.tree) || null,
@@ -126,7 +123,7 @@ function halt(work: Work, stop: EvolveStop): void {
 function beginRound(work: Work): void {
   const { goal, loop } = work;
   const empty = { found: [], reopened: [], fixed: [], dismissed: [], omitted: 0, hadNews: false, commits: [] };
-  if (hasRedCheck(goal))
+  if (goal.hasRedCheck)
     work.news.push("! A check fails already, so only fixes that make it pass can land. They share one turn.");
   loop.rounds.push({ commit: goal.head?.commit ?? "", tree: null, base: null, ...empty, open: 0, quiet: false });
   Object.assign(loop, { phase: "review", reviewed: [], stop: null });
@@ -164,7 +161,7 @@ export async function step(view: LoopView, providers: Providers): Promise<LoopPr
   const work = workOn(view);
   await takeEnded(view, work, providers);
   // The attention gate may take a default, which the stop rule must hear of first.
-  const isWaiting = work.errands.length + work.gates.length + todosLeft(view.goal.tally) > 0;
+  const isWaiting = work.errands.length + work.gates.length + view.goal.todosLeft > 0;
   if (!isWaiting) await advance(view, work, providers);
   return proposalsOf(view, work);
 }

@@ -33,7 +33,7 @@ function testsOf(id: string, group: readonly string[], patches: ReadonlyMap<stri
 }
 
 export function askVerifier({ goal, loop, errands }: Work, { id, summary }: Finding): void {
-  const reviewer = verifierOf(loop.panel, [goal.host, goal.fallback]);
+  const reviewer = verifierOf(loop.panel, goal.hosts);
   if (!reviewer) throw new Error("The loop has no reviewer.");
   const data = { role: "verify", reviewer: reviewer.name, finding: id } as const;
   errands.push({

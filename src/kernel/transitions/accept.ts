@@ -27,7 +27,7 @@ export function accept(state: GoalState, turn: Turn, seen: Verification | null):
   const { goal } = state;
   const todo = turn.todo === null ? null : state.todo(turn.todo);
   noteWork(state, todo);
-  if (seen) {
+  if (seen && todo?.errand?.lands !== false) {
     if (goal.head && (seen.candidate.tree !== goal.head.tree || seen.merge)) {
       if (todo) todo.trees = [...todo.trees, goal.head.tree].slice(-PATIENCE.turnsPerTodo);
       if (todo) todo.hasWork = true;

@@ -8,6 +8,7 @@ import { isClosed, type Todo } from "../todo.ts";
 import { amend } from "./amend.ts";
 import { answerClarify } from "./clarify-gates.ts";
 import { answerProposal } from "./drafts.ts";
+import { answerDoubt, answerEffect } from "./effects.ts";
 import { recordAnswer } from "./gates.ts";
 import { cancelGoal } from "./goals.ts";
 import { answerImport } from "./imported.ts";
@@ -58,6 +59,8 @@ const EFFECTS: Record<GateCause, Effect> = {
   monitor: answerMonitor,
   expiry: answerExpiry,
   import: answerImport,
+  effect: answerEffect,
+  doubt: answerDoubt,
   question: (state: GoalState, _answer: string, _todos: Todo[], gate: Gate): void => heedRejection(state, gate),
   excess: (): void => undefined,
   capability: (): void => undefined,

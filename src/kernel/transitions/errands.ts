@@ -1,18 +1,26 @@
+import type { Snapshot } from "../evidence.ts";
 import type { GoalState } from "../goal-state.ts";
 import { type HostEnd, isHostTrouble } from "../host-report.ts";
-import { PATIENCE } from "../limits.ts";
+import { PATIENCE, SIZE } from "../limits.ts";
 import type { Todo } from "../todo.ts";
 import { isAccepted, type Turn } from "../turn.ts";
 import { cancelTodos, finishTodo } from "./todos.ts";
 
 /** Keeps what an errand's turn came to, for its capability. */
-export function recordOutcome(turn: Turn, { errand }: Todo, end: HostEnd): void {
+export function recordOutcome({ goal }: GoalState, turn: Turn, { errand }: Todo, end: HostEnd, work?: Snapshot): void {
   if (!errand) return;
+  const { head, capability } = goal;
   const accepted = isAccepted(turn.resultKind);
+  const hasChanged = accepted && turn.changed.length > 0;
+  const edits =
+    hasChanged && errand.lands === false && work && head
+      ? { commit: work.commit, tree: work.tree, base: head.commit }
+      : null;
+  if (edits && capability) capability.trials = [...(capability.trials ?? []), edits.commit].slice(-SIZE.trials);
   errand.outcome = {
-    ...{ turn: turn.id, accepted, reason: turn.reason ?? "" },
+    ...{ turn: turn.id, accepted, reason: turn.reason ?? "", summary: turn.summary, edits },
     said: end.kind === "answer" ? end.value : end.kind === "result" ? (end.result.more ?? null) : null,
-    commit: accepted && turn.changed.length > 0 ? turn.commit : null,
+    commit: hasChanged && errand.lands !== false ? turn.commit : null,
   };
 }
 

@@ -6,6 +6,7 @@ import { standingOf, UNTRIED } from "../proof.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
 import type { Quota } from "../quota.ts";
 import { count } from "../text.ts";
+import { endEffects } from "./effects.ts";
 import { openGates, withdraw, withdrawCommandGates } from "./gates.ts";
 import { clearFault } from "./health.ts";
 import { wakeHosts } from "./hosts.ts";
@@ -116,6 +117,7 @@ function wrapUp(state: GoalState, status: "done" | "cancelled"): void {
   withdraw(state, openGates(state, null), "The goal has ended.");
   for (const todo of unfinishedTodos(state)) closeTodo(state, todo, "cancelled");
   for (const monitor of state.rows("monitor", state.goal.liveMonitors)) endMonitor(state, monitor, "removed");
+  endEffects(state);
   unfocus(state);
   Object.assign(state.goal, { status, fault: null, drafting: null });
   state.emit(`goal.${status}`);

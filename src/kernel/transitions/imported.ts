@@ -4,6 +4,7 @@ import { isFinished, lacksWork, newGoal } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { liveTurns, unfinishedTodos } from "../queues.ts";
 import { isClosed, type Todo } from "../todo.ts";
+import { distrustEffects } from "./effects.ts";
 import { hold, newGate, openGates, withdraw } from "./gates.ts";
 import { cancelGoal } from "./goals.ts";
 import { clearFault } from "./health.ts";
@@ -13,6 +14,7 @@ import { endTurn } from "./turn-end.ts";
 export function answerImport(state: GoalState, answer: string, _todos: Todo[], { grants }: Gate): void {
   if (answer === "approve") {
     delete state.goal.importGate;
+    distrustEffects(state);
     for (const check of grants) state.approve("check", check);
   } else if (!isFinished(state.goal)) cancelGoal(state);
 }

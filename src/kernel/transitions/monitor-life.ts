@@ -1,5 +1,7 @@
+import type { Reply } from "../call.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { Monitor } from "../monitor.ts";
+import { ownOutside } from "../outside.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, withdraw } from "./gates.ts";
 
@@ -19,12 +21,23 @@ export function newMonitor(state: GoalState, wanted: NewMonitor): Monitor {
   return monitor;
 }
 
+function tellCapability({ goal }: GoalState, { id, watch }: Monitor, reply: Reply | undefined): void {
+  if (!watch) return;
+  const outside = ownOutside(goal);
+  const { status, output, value } = reply ?? { status: "stopped" as const, output: "" };
+  for (const { subject } of outside.monitors.filter((live) => live.id === id))
+    outside.readings.push({ subject, status, output, value, calls: watch.calls });
+  outside.monitors = outside.monitors.filter((live) => live.id !== id);
+  watch.last = null;
+}
+
 /** Ends a monitor and lets go of what it held. The only place that does either. */
-export function endMonitor(state: GoalState, monitor: Monitor, status: "fired" | "removed"): void {
+export function endMonitor(state: GoalState, monitor: Monitor, status: "fired" | "removed", reply?: Reply): void {
   const { id } = monitor;
   const gates = openGates(state, ["monitor", "expiry"]).filter(({ subject }) => subject === id);
   withdraw(state, gates, "The monitor has ended.");
   monitor.status = status;
+  tellCapability(state, monitor, reply);
   state.goal.liveMonitors = state.goal.liveMonitors.filter((other) => other !== id);
   for (const todo of state.rows("todo", monitor.blocks)) todo.monitors = todo.monitors.filter((other) => other !== id);
   state.emit(`monitor.${status}`, { monitor: id });

@@ -7,6 +7,7 @@ import { clipBytes, quoted } from "../text.ts";
 import { clearFault, reportFault } from "./health.ts";
 import { endMonitor } from "./monitor-life.ts";
 import { raiseExpiryGate } from "./monitors.ts";
+import { takeCall } from "./watches.ts";
 
 const NEWS_PER_TODO = 5;
 
@@ -17,7 +18,10 @@ const FAILING = "failing";
 export function takeDuePolls(state: GoalState): Monitor[] {
   const { goal, now } = state;
   const isDue = (monitor: Monitor): boolean => (dueAt(goal, monitor) ?? Number.POSITIVE_INFINITY) <= now;
-  const due = state.rows("monitor", goal.liveMonitors).filter(isDue);
+  // A capability acts on what its monitors read, so they never run in an agent's environment.
+  const isFit = (monitor: Monitor): boolean =>
+    !monitor.watch || (state.caller.role === "owner" && takeCall(state, monitor));
+  const due = state.rows("monitor", goal.liveMonitors).filter(isDue).filter(isFit);
   for (const monitor of due) monitor.nextAt = now + monitor.timeoutMs + PATIENCE.backOffMs;
   return due;
 }

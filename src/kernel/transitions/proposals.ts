@@ -2,28 +2,53 @@ import { defaultVia } from "../attention.ts";
 import {
   type Consulted,
   criterionOf,
+  isStepDue,
+  isUnchecked,
   type Mandate,
   type Proposals,
   type ProposedErrand,
   type ProposedGate,
 } from "../capability.ts";
 import { lastNumberOf } from "../contract.ts";
+import { type PawlError, refusal } from "../errors.ts";
 import { reviewEvidence } from "../evidence.ts";
-import { requireNotCancelled } from "../goal.ts";
+import { type Goal, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
-import { SIZE } from "../limits.ts";
+import type { HostResult } from "../host-report.ts";
+import { PATIENCE, SIZE } from "../limits.ts";
+import { outsideOf } from "../outside.ts";
 import { UNTRIED } from "../proof.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { clip } from "../text.ts";
 import { amend } from "./amend.ts";
+import { proposeEffect, type ShownEffect, withdrawEffects } from "./effects.ts";
 import { openGates, raise, recordAnswer, withdraw } from "./gates.ts";
 import { recordRuns } from "./results.ts";
 import { addTodo, cancelTodos } from "./todos.ts";
+import { proposeMonitor, type ShownMonitor, withdrawMonitors } from "./watches.ts";
+
+export type Engagement = Pick<
+  Mandate,
+  "name" | "criterion" | "leads" | "data" | "credentials" | "isHostless" | "started"
+>;
+
+/** Proposals whose calls have been put in words. */
+export type ShownProposals = Omit<Proposals, "monitors" | "effects"> & {
+  monitors: ShownMonitor[];
+  effects: ShownEffect[];
+};
+
+export function requireFreeFor({ id, capability }: Goal, name: string): void {
+  if (!capability || capability.name === name) return;
+  const message = `The goal ${id} already has the capability ${capability.name}, and a goal has only one.`;
+  throw refusal("capability_taken", message, "Use another goal for this one.");
+}
 
 /** Gives a capability its part in the goal, and the contract the criterion that it answers for. */
-export function engage(state: GoalState, wanted: Pick<Mandate, "name" | "criterion" | "leads" | "data">): void {
+export function engage(state: GoalState, wanted: Engagement): void {
   const { goal } = state;
   requireNotCancelled(goal);
+  requireFreeFor(goal, wanted.name);
   goal.capability ??= { ...wanted, revision: 0, out: 0, ended: [], heard: [], waits: null };
   if (criterionOf(goal)) return;
   const { criteria } = goal.contract;
@@ -34,15 +59,27 @@ export function engage(state: GoalState, wanted: Pick<Mandate, "name" | "criteri
   else amend(state, { criteria: added });
 }
 
-function addErrand(state: GoalState, { title, paths, priority, follows, ...errand }: ProposedErrand): void {
-  const carriesGoalChecks = errand.role === "work";
+const AS_IT_IS: HostResult = {
+  outcome: "done",
+  summary: null,
+  handoff: null,
+  todos: [],
+  questions: [],
+  notes: [],
+  retryAt: null,
+};
+
+function addErrand(state: GoalState, proposed: ProposedErrand): void {
+  const { title, paths, priority, follows, from, asIs, host = null, subjects = [], ...errand } = proposed;
+  const carriesGoalChecks = errand.role === "work" && !isUnchecked(errand);
   const todo = addTodo(state, { title: clip(title, SIZE.title), paths, priority, carriesGoalChecks }, "agent");
   // Whether a turn that changes nothing is any good is for the capability to say.
-  Object.assign(todo, { errand: { ...errand, outcome: null }, hasWork: true });
+  Object.assign(todo, { errand: { ...errand, host, subjects, outcome: null }, hasWork: true });
+  if (from) todo.kept = { commit: from.commit, base: from.base, conflicts: [], unjudged: asIs ? AS_IT_IS : undefined };
   for (const earlier of state.rows("todo", follows ? [follows] : [])) {
     const { kept, lastFailure, attempts, handoff, answers, askedPermission, refusedTestChanges } = earlier;
     Object.assign(todo, { lastFailure, attempts, handoff, answers, askedPermission, refusedTestChanges });
-    todo.kept = kept && { ...kept, unjudged: undefined };
+    if (kept) todo.kept = { ...kept, unjudged: undefined };
   }
 }
 
@@ -75,35 +112,70 @@ function prove(state: GoalState, name: string, proof: NonNullable<Proposals["pro
   state.goal.standings[criterion.id] = {
     ...UNTRIED,
     byOwner: proof.by === "owner",
+    ...(proof.by === "rule" && { byRule: true }),
     last: { tree, passed: true, evidence: id },
   };
 }
 
-/** Takes all of a capability's proposals, or none of them when what they were made from has changed. */
-export function takeProposals(state: GoalState, seen: Consulted, proposals: Proposals): boolean {
-  const { capability, status } = state.goal;
-  if (capability?.revision !== seen.revision) return false;
-  if (seen.heard.some(({ id, answer }) => state.gate(id).answer !== answer)) return false;
+/** Forgets what the capability has now been shown. */
+function takeSeen(state: GoalState, capability: Mandate, seen: Consulted): void {
   recordRuns(state, seen.runs);
   for (const { errand } of state.rows("todo", seen.ended)) if (errand) errand.outcome = null;
-  Object.assign(capability, {
-    data: proposals.data,
-    revision: seen.revision + 1,
-    ended: capability.ended.filter((id) => !seen.ended.includes(id)),
-    heard: capability.heard.filter((id) => !seen.heard.some((gate) => gate.id === id)),
-    waits: proposals.waits ?? null,
-  });
-  state.entries.push(...proposals.entries);
-  for (const note of proposals.notes) state.note(note);
-  state.emit("capability.proposed", { name: capability.name, entries: proposals.entries.map(({ id }) => id) });
+  capability.revision += 1;
+  capability.ended = capability.ended.filter((id) => !seen.ended.includes(id));
+  capability.heard = capability.heard.filter((id) => !seen.heard.some((gate) => gate.id === id));
+  capability.outside?.readings.splice(0, seen.step?.readings ?? 0);
+  capability.outside?.results.splice(0, seen.step?.results ?? 0);
+}
+
+function requireWithinBounds(state: GoalState, capability: Mandate, isStep: boolean): void {
+  const goal = state.countedGoal();
+  const fault = (message: string): PawlError =>
+    refusal("bad_proposal", message, "Mend the capability, then run again.");
+  if (goal.liveMonitors.length > SIZE.liveMonitors || outsideOf(goal).effects.length > SIZE.liveEffects)
+    throw fault(
+      `The capability ${capability.name} proposes more than ${SIZE.liveMonitors} monitors or ${SIZE.liveEffects} effects at once.`,
+    );
+  const idleSteps = isStep && isStepDue(goal) ? (capability.idleSteps ?? 0) + 1 : 0;
+  if (idleSteps > PATIENCE.idleSteps)
+    throw fault(`The capability ${capability.name} steps on and on, and proposes nothing to wait for.`);
+  capability.idleSteps = idleSteps || undefined;
+}
+
+/** Takes all of a capability's proposals, or none of them when what they were made from has changed. */
+export function takeProposals(state: GoalState, seen: Consulted, proposals: ShownProposals): boolean {
+  const { capability, status } = state.goal;
+  const { entries = [], withdrawn = [], dropped = [], errands = [], monitors, effects } = proposals;
+  if (capability?.revision !== seen.revision) return false;
+  if (seen.heard.some(({ id, answer }) => state.gate(id).answer !== answer)) return false;
+  takeSeen(state, capability, seen);
+  if (proposals.data !== undefined) capability.data = proposals.data;
+  capability.waits = proposals.waits ?? null;
+  state.entries.push(...entries);
+  for (const note of proposals.notes ?? []) state.note({ kind: "lesson", agent: null, turn: null, ...note });
+  state.emit("capability.proposed", { name: capability.name, entries: entries.map(({ id }) => id) });
   if (status === "cancelled") return true;
 
-  const moot = openGates(state, ["capability"]).filter(({ subject }) => proposals.withdrawn.includes(subject));
+  const moot = openGates(state, ["capability"]).filter(({ subject }) => withdrawn.includes(subject));
   withdraw(state, moot, "Its reason had gone.");
-  if (capability.out > 0 && proposals.dropped.length > 0) drop(state, proposals.dropped);
-  for (const gate of proposals.gates) addGate(state, gate);
-  for (const errand of proposals.errands) addErrand(state, errand);
-  capability.out += proposals.errands.length;
+  withdrawMonitors(state, withdrawn);
+  withdrawEffects(state, withdrawn);
+  if (capability.out > 0 && dropped.length > 0) drop(state, dropped);
+  for (const gate of proposals.gates ?? []) addGate(state, gate);
+  for (const { title, detail, paths, priority } of proposals.todos ?? []) {
+    const expectedOutput = detail === undefined ? null : clip(detail, SIZE.detail);
+    addTodo(
+      state,
+      { title: clip(title, SIZE.title), expectedOutput, paths, priority, carriesGoalChecks: true },
+      "agent",
+    );
+  }
+  for (const errand of errands) addErrand(state, errand);
+  capability.out += errands.length;
+  for (const monitor of monitors) proposeMonitor(state, monitor);
+  for (const effect of effects) proposeEffect(state, effect);
+  if (capability.outside) capability.outside.stepped = seen.step?.mark ?? null;
   if (proposals.proof !== undefined) prove(state, capability.name, proposals.proof, seen.tree);
+  requireWithinBounds(state, capability, seen.step !== null);
   return true;
 }

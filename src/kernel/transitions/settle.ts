@@ -2,6 +2,7 @@ import { hasTheFloor } from "../capability.ts";
 import { isOpenEnded, lacksWork, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
+import { hasArrivals, waitsOutside } from "../outside.ts";
 import { criteriaDue, isAllProven, isPreviewDue, needsSignOff, reviewDue, signOffSubject, unproven } from "../proof.ts";
 import { openGates, withdraw } from "./gates.ts";
 import { askForApproval } from "./import-gate.ts";
@@ -19,7 +20,9 @@ export function unfocus(state: GoalState): void {
 export function settle(state: GoalState): void {
   const { goal } = state;
   if (goal.status !== "active" && goal.status !== "done") return;
-  const isWorking = goal.seq.todo === 0 || todosLeft(state.tally()) > 0 || goal.liveTurns.length > 0;
+  // A capability that leads may finish a goal without any todo.
+  const isWorking =
+    (goal.seq.todo === 0 && !goal.capability?.leads) || todosLeft(state.tally()) > 0 || goal.liveTurns.length > 0;
   // Nothing can be concluded of work that is not there. Its next turn starts the goal over.
   if (lacksWork(goal) && !isWorking) return;
   const isAllButSigned =
@@ -38,7 +41,7 @@ export function settle(state: GoalState): void {
     if (gate.cause === "sign_off" && !(isSignOffDue && gate.subject === signOffSubject(goal)))
       withdraw(state, [gate], "The work or the contract has changed since.");
   }
-  const isUnheard = (goal.capability?.heard.length ?? 0) > 0;
+  const isUnheard = (goal.capability?.heard.length ?? 0) > 0 || hasArrivals(goal) || waitsOutside(goal);
   if (isOpenEnded(goal) || isWorking || isUnheard || state.tally().blockingGates > 0) return;
 
   if (isSignOffDue) raiseSignOff(state);

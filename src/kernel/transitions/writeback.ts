@@ -73,7 +73,7 @@ export function writeBack(state: GoalState, turnId: string, writeback: Writeback
   else endTurn(state, turn, outcome.kind, outcome.reason, endedAt);
 
   const isOnErrand = todo?.errand?.role === turn.role;
-  if (todo) recordOutcome(turn, todo, report.end);
+  if (todo) recordOutcome(state, turn, todo, report.end, seen?.candidate);
   if (result) recordMemory(state, turn, todo, result);
   // Todos that came of an errand would be held to none of its capability's rules.
   if (result && !isFailure(outcome.kind) && !isOnErrand) recordTodos(state, turn, todo, result);

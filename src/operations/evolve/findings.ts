@@ -10,7 +10,7 @@ import { didYouMean, quoted } from "../../kernel/text.ts";
 import { masked } from "../../providers/masking.ts";
 import { entriesOf, latestOfEach, type Shelved } from "../../store/entries.ts";
 import { lines, moreRows } from "../../views/layout.ts";
-import { consult, hearAnswers } from "../consult.ts";
+import { consult, hearAnswers } from "../capability/consult.ts";
 import type { Context } from "../context.ts";
 import { choice, id, optional, pageSize, paging, text } from "../fields.ts";
 import { findReach } from "../find.ts";

@@ -2,7 +2,7 @@ import { dismissalNotes } from "../../capabilities/evolve/dismissal-notes.ts";
 import { EVOLVE, type Finding } from "../../capabilities/evolve/finding.ts";
 import { saveEntries } from "../../store/entries.ts";
 import { takeNote } from "../../store/memory/keep.ts";
-import { writePages } from "../consult.ts";
+import { writePages } from "../capability/pages.ts";
 import type { Context } from "../context.ts";
 
 /** Stores findings that belong to no goal. */

@@ -6,10 +6,11 @@ import { type LoopJson, loopJson } from "../../capabilities/evolve/summary.ts";
 import { type Goal, type HostChoice, isUnconfirmed } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import { costOf } from "../../kernel/spent.ts";
-import { engage } from "../../kernel/transitions/proposals.ts";
+import { engage, requireFreeFor } from "../../kernel/transitions/proposals.ts";
 import { spentBy } from "../../store/spending.ts";
+import { consult, hearAnswers } from "../capability/consult.ts";
+import { readView } from "../capability/view.ts";
 import { choosePanel } from "../choose-host.ts";
-import { consult, hearAnswers, viewOf } from "../consult.ts";
 import type { Context } from "../context.ts";
 import { write } from "../write.ts";
 
@@ -38,7 +39,8 @@ export async function engageLoop(
   { reviewers, worker, changes, isAsked }: Wanted,
 ): Promise<void> {
   const { id, status, capability, quota } = goal;
-  if (status === "cancelled" || !(isAsked || capability)) return;
+  if (status === "cancelled" || !(isAsked || capability?.name === EVOLVE)) return;
+  requireFreeFor(goal, EVOLVE);
   if (isUnconfirmed(goal)) {
     const text = `The contract of ${id} awaits you. Once it is confirmed, run: pawl run --goal ${id} --review`;
     return context.report({ type: "warning", text });
@@ -55,8 +57,8 @@ export async function engageLoop(
 /** Nothing for a goal that has no loop. */
 export function loopOf({ store }: Context, id: string): Promise<LoopJson | undefined> {
   return store.read(async (reader) => {
-    const view = (await viewOf(reader, id)) as LoopView | undefined;
-    if (view?.goal.capability?.name !== EVOLVE) return undefined;
+    if ((await reader.goal(id))?.capability?.name !== EVOLVE) return undefined;
+    const view = (await readView(reader, id))?.view as LoopView;
     return loopJson(id, view.data, view.entries, costOf(await spentBy(reader, [id])));
   });
 }

@@ -48,7 +48,10 @@ async function reviewPart(
 ): Promise<Reviewed> {
   const chosen = await hostFor(context, reviewer.host);
   const errand = reviewBrief({ reviewer, part, isDiff: target.since !== null, known });
-  const notes = await briefedNotes(context, { project }, errand.about, { commit: target.commit, isReviewer: true });
+  const notes = await briefedNotes(context, { project }, errand.about ?? { words: "", paths: [] }, {
+    commit: target.commit,
+    isReviewer: true,
+  });
   const asking = {
     role: "review",
     errand,

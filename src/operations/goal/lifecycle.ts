@@ -11,7 +11,7 @@ import { goalIdField } from "./contract-fields.ts";
 
 type Output = { goal: GoalStateJson };
 
-/** Verbs that are one transition of the kernel and nothing more. */
+/** Verbs that are one transition of the kernel. */
 function lifecycle(
   summary: string,
   done: string,
@@ -24,10 +24,14 @@ function lifecycle(
     fields: { id: goalIdField },
     positional: ["id"],
     async run(context: Context, { id }: { id?: string | undefined }): Promise<Output> {
-      return commit(context, (await findGoal(context, id)).id, (state) => {
+      const found = await findGoal(context, id);
+      const output = await commit(context, found.id, (state) => {
         transition(state);
         return presentGoal(state);
       });
+      if (found.capability?.outside && output.goal.status === "cancelled")
+        (await import("../../verify/jobs.ts")).removeJobs({ home: context.home, goal: { ...found, liveMonitors: [] } });
+      return output;
     },
     text: ({ goal }: Output): string => goalChanged(done, goal),
   });

@@ -54,6 +54,26 @@ async function published(context: Context, project: string, receipt: Receipt): P
   return sealed(safe, (body) => quicklyMasked(body, context.env));
 }
 
+export async function receiptFor(context: Context, found: Goal): Promise<Omit<GoalReceipt, "file">> {
+  const sources = await context.store.read(async (reader) => {
+    const goal = (await reader.goal(found.id)) ?? found;
+    return {
+      goal,
+      evidence: await reader.evidence(Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? [])),
+      doneTodos: await reader.todos(goal, ["done"], goal.seq.todo),
+      gates: await reader.decidedGates(goal.id, ["answered", "defaulted"], goal.seq.gate),
+      cost: costOf(await spentBy(reader, [goal.id])),
+    };
+  });
+  const site = await findSite(context, found.id);
+  const whole = receiptOf({
+    ...sources,
+    diff: await diffOf(site, sources.goal),
+    unapproved: await unapprovedIn(site),
+  });
+  return published(context, found.project, whole);
+}
+
 export const goalReceipt = defineOperation({
   summary: "Write what a goal proved, what is only claimed and what it cost, for a pull request",
   who: "anyone",
@@ -63,24 +83,7 @@ export const goalReceipt = defineOperation({
   example: "pawl goal receipt --out receipt.md",
   async run(context: Context, { id, out }: Parsed<typeof fields>): Promise<GoalReceipt> {
     requireOwnerToWrite(context, out, "Leave out --out, and save the output.");
-    const found = await findGoal(context, id);
-    const sources = await context.store.read(async (reader) => {
-      const goal = (await reader.goal(found.id)) ?? found;
-      return {
-        goal,
-        evidence: await reader.evidence(Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? [])),
-        doneTodos: await reader.todos(goal, ["done"], goal.seq.todo),
-        gates: await reader.decidedGates(goal.id, ["answered", "defaulted"], goal.seq.gate),
-        cost: costOf(await spentBy(reader, [goal.id])),
-      };
-    });
-    const site = await findSite(context, found.id);
-    const whole = receiptOf({
-      ...sources,
-      diff: await diffOf(site, sources.goal),
-      unapproved: await unapprovedIn(site),
-    });
-    const { receipt, markdown } = await published(context, found.project, whole);
+    const { receipt, markdown } = await receiptFor(context, await findGoal(context, id));
     if (out === undefined) return { receipt, markdown, file: null };
     const file = writeOut(context, out, /\.json$/i.test(out) ? `${safeJson(receipt, 2)}\n` : markdown);
     return { receipt, markdown, file };

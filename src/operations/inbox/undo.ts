@@ -30,7 +30,7 @@ export const inboxUndo = defineOperation({
       const gate = undoGate(state, id);
       return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0, revoked };
     });
-    if (cause === "capability") await (await import("../consult.ts")).hearAnswers(context, goalId);
+    if (cause === "capability") await (await import("../capability/consult.ts")).hearAnswers(context, goalId);
     return undone;
   },
   text: ({ gate, used, revoked }: Undone, t: Translator): string =>

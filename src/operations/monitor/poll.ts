@@ -24,8 +24,8 @@ export const monitorPoll = defineOperation({
       return (await reader.pollTimes()).filter(({ id, at }) => at <= reader.now && inView.has(id));
     });
     const polled: Monitor[] = [];
-    for (const goal of goals) {
-      const due = await write(context, goal.id, takeDuePolls);
+    for (const { id } of goals) {
+      const { goal, due } = await write(context, id, (state) => ({ goal: state.goal, due: takeDuePolls(state) }));
       polled.push(...(await Promise.all(due.map((monitor) => poll(context, goal, monitor)))));
     }
     return { monitors: polled.map(monitorJson) };

@@ -14,7 +14,7 @@ import { lockGoals } from "../../store/transfer/write-in.ts";
 import { keep, keptRefs, missingCommits } from "../../verify/refs.ts";
 import type { Site } from "../../verify/site.ts";
 import type { ImportedGoal } from "../../views/import-text.ts";
-import { writePages } from "../consult.ts";
+import { writePages } from "../capability/pages.ts";
 import type { Context } from "../context.ts";
 import { projectOf } from "../find.ts";
 import { requireGoalId } from "../goal/add.ts";

@@ -1,0 +1,3 @@
+import { defineCapability } from "../capability.ts";
+
+export const benchmark = defineCapability({ name: "benchmark", summary: "", step: () => ({}) });

@@ -1,0 +1,93 @@
+import type { Call, Reply } from "../../kernel/call.ts";
+import { codeOf, messageOf } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { startOf } from "../../providers/response-start.ts";
+import { retryAfterMs } from "../../providers/retry-after.ts";
+import type { Provider, Surroundings } from "../capability.ts";
+
+/** In the URL and the headers, but never in the body, `${NAME}` stands for one of the call's `credentials`. */
+export interface HttpCall extends Call {
+  via: "http";
+  url: string;
+  /** GET by default, or POST with a body. */
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+/** No byte of the request has reached the service. */
+const NOT_REACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+const NOT_TRUSTED = /CERT|^ERR_TLS|^ERR_SSL|^UNABLE_TO_/;
+
+function methodOf({ method, body }: HttpCall): string {
+  return method ?? (body === undefined ? "GET" : "POST");
+}
+
+/** What an HTTP status says of whether a request was carried out. */
+export function statusOfResponse(status: number, writes: boolean): Reply["status"] {
+  if ((status >= 200 && status < 300) || (writes && status === 303)) return "ok";
+  if ([408, 425, 429, 503].includes(status)) return "away";
+  if (status >= 500) return writes ? "unknown" : "away";
+  return writes && status < 400 ? "unknown" : "failed";
+}
+
+/** The same for a request that got no response. */
+export function replyToError(error: unknown, writes: boolean): Reply {
+  let cause = error;
+  while (cause instanceof Error && cause.cause) ({ cause } = cause);
+  const code = String(codeOf(cause) ?? "");
+  const status = NOT_TRUSTED.test(code) ? "failed" : writes && !NOT_REACHED.test(code) ? "unknown" : "away";
+  return { status, output: messageOf(cause) || code };
+}
+
+function requestOf(call: HttpCall, { secrets, writes, key, signal }: Surroundings): Request {
+  const filled = (text: string): string =>
+    text.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
+      Object.hasOwn(secrets, name) ? (secrets[name] ?? "") : whole,
+    );
+  const headers = new Headers(
+    Object.entries(call.headers ?? {}).map(([name, value]): [string, string] => [name, filled(value)]),
+  );
+  if (writes && !headers.has("idempotency-key")) headers.set("idempotency-key", key);
+  // A redirect would take the content, or a secret, to an address that nobody approved.
+  const redirect = writes || Object.keys(secrets).length > 0 ? "manual" : "follow";
+  const url = new URL(filled(call.url));
+  if (!/^https?:$/.test(url.protocol)) throw new Error("The address must start with http:// or https://.");
+  return new Request(url, { method: methodOf(call), headers, body: call.body, redirect, signal });
+}
+
+export const http: Provider<HttpCall> = {
+  describe: (call: HttpCall): string =>
+    [
+      `${methodOf(call)} ${call.url}`,
+      ...Object.entries(call.headers ?? {}).map(([name, value]) => `${name}: ${value}`),
+      ...(call.body === undefined ? [] : ["", call.body]),
+    ].join("\n"),
+  async call(call: HttpCall, surroundings: Surroundings): Promise<Reply> {
+    const { writes } = surroundings;
+    let request: Request;
+    try {
+      request = requestOf(call, surroundings);
+    } catch (error) {
+      return { status: "failed", output: messageOf(error) };
+    }
+    try {
+      const response = await fetch(request);
+      const [status, wait] = [
+        statusOfResponse(response.status, writes),
+        retryAfterMs(response.headers.get("retry-after")),
+      ];
+      // The status has already said how a write went.
+      const body = await startOf(response, SIZE.readBytes).catch((error: unknown) =>
+        writes ? "" : Promise.reject(error),
+      );
+      return {
+        ...{ status, output: status === "ok" ? body : `HTTP ${response.status}\n${body}` },
+        value: { status: response.status, location: response.headers.get("location") },
+        ...(wait !== null && { retryAt: Date.now() + wait }),
+      };
+    } catch (error) {
+      return replyToError(error, writes);
+    }
+  },
+};

@@ -1,0 +1,3 @@
+import { defineCapability } from "../capability.ts";
+
+export const connector = defineCapability({ name: "connector", summary: "", step: () => ({}) });

@@ -1,0 +1,3 @@
+import { defineCapability } from "../capability.ts";
+
+export const experiment = defineCapability({ name: "experiment", summary: "", step: () => ({}) });

@@ -1,0 +1,3 @@
+import { defineCapability } from "../capability.ts";
+
+export const issue = defineCapability({ name: "issue", summary: "", step: () => ({}) });

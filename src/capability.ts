@@ -1,0 +1,32 @@
+export type { CommandCall } from "./capabilities/calls/command.ts";
+export type { HttpCall } from "./capabilities/calls/http.ts";
+export {
+  type Capability,
+  type CheckRun,
+  defineCapability,
+  type Ended,
+  type Files,
+  type Heard,
+  type Offer,
+  type Provider,
+  type Providers,
+  type Start,
+  type Surroundings,
+  type View,
+} from "./capabilities/capability.ts";
+export type { Call, ReadBack, Reply } from "./kernel/call.ts";
+export type {
+  Edits,
+  Entry,
+  Outcome,
+  Proposals,
+  ProposedErrand,
+  ProposedGate,
+  ProposedNote,
+  ProposedTodo,
+} from "./kernel/capability.ts";
+export type { GoalView } from "./kernel/goal-view.ts";
+export type { JobCall, JobRun, RunResult } from "./kernel/job.ts";
+export type { EffectResult, ProposedEffect, ProposedMonitor, Reading } from "./kernel/outside.ts";
+export type { Panel } from "./kernel/panel.ts";
+export type { ErrandBrief } from "./views/errand-brief.ts";

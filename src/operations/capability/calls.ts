@@ -1,0 +1,129 @@
+import { command } from "../../capabilities/calls/command.ts";
+import { http } from "../../capabilities/calls/http.ts";
+import type { Capability, Provider, Surroundings } from "../../capabilities/capability.ts";
+import type { Call, Reply } from "../../kernel/call.ts";
+import type { Proposals } from "../../kernel/capability.ts";
+import { messageOf } from "../../kernel/errors.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { describeJob, type JobCall } from "../../kernel/job.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import type { ProposedEffect } from "../../kernel/outside.ts";
+import { MASK } from "../../kernel/secrets.ts";
+import { clipBytes, quoted, some } from "../../kernel/text.ts";
+import type { ShownEffect } from "../../kernel/transitions/effects.ts";
+import type { ShownProposals } from "../../kernel/transitions/proposals.ts";
+import { checkEnv } from "../../providers/environment.ts";
+import { masked } from "../../providers/masking.ts";
+import { runProcess } from "../../providers/run-process.ts";
+import { readSettings } from "../config/settings.ts";
+import type { Context } from "../context.ts";
+import { badProposal } from "./vet.ts";
+
+const BUILT_IN: Record<string, Provider> = { command, http };
+
+function providerOf({ name, providers = {} }: Capability, { via }: Call): Provider {
+  const provider = [BUILT_IN, providers].find((among) => Object.hasOwn(among, via))?.[via];
+  if (!provider) throw badProposal(name, `via ${quoted(via)}`);
+  return provider;
+}
+
+function described(capability: Capability, call: Call): string {
+  const secrets = call.credentials?.length ? `With the credentials in ${call.credentials.join(", ")}:\n` : "";
+  return secrets + providerOf(capability, call).describe(call);
+}
+
+function shownEffect(capability: Capability, effect: ProposedEffect): ShownEffect {
+  const { call, readBack, detail = "" } = effect;
+  const shown = `${described(capability, call)}\n\nIt is then read back by:\n${described(capability, readBack.call)}`;
+  // The owner approves only what they can see whole.
+  if (shown.length + detail.length > SIZE.detail)
+    throw badProposal(capability.name, `an effect of more than ${SIZE.detail} characters`);
+  return { ...effect, shown };
+}
+
+/** Puts each call in words. */
+export function shownProposals(
+  capability: Capability,
+  { monitors = [], effects = [], ...rest }: Proposals,
+): ShownProposals {
+  const words = (call: Call): string =>
+    call.via === "job" ? describeJob(call as JobCall) : described(capability, call);
+  return {
+    ...rest,
+    monitors: monitors.map((monitor) => ({ ...monitor, shown: words(monitor.call) })),
+    effects: effects.map((effect) => shownEffect(capability, effect)),
+  };
+}
+
+export type Occasion = Pick<Surroundings, "writes" | "key" | "last"> & { timeoutMs: number };
+
+function surroundingsOf(
+  context: Context,
+  goal: Goal,
+  secrets: Surroundings["secrets"],
+  occasion: Occasion,
+): Surroundings {
+  const { timeoutMs, ...rest } = occasion;
+  // Cutting a write short would only leave it unknown, so Ctrl-C waits for one.
+  const signal = AbortSignal.any([
+    AbortSignal.timeout(timeoutMs),
+    ...(context.signal && !rest.writes ? [context.signal] : []),
+  ]);
+  const run: Surroundings["run"] = async (argv, { input, env } = {}) => {
+    const streams = { stdout: { chunks: [] as Buffer[], size: 0 }, stderr: { chunks: [] as Buffer[], size: 0 } };
+    const { exitCode } = await runProcess({
+      ...{ argv, cwd: goal.project, home: context.home, stdin: input, timeoutMs: 2 * timeoutMs, signal },
+      env: { ...checkEnv(context.env, goal.capability?.credentials), ...secrets, ...env },
+      onOutput(chunk: Buffer, stream: "stdout" | "stderr"): void {
+        if (streams[stream].size < SIZE.readBytes) streams[stream].chunks.push(chunk);
+        streams[stream].size += chunk.length;
+      },
+    });
+    const [stdout = "", stderr = ""] = Object.values(streams).map(({ chunks }) => Buffer.concat(chunks).toString());
+    return { exitCode: signal.aborted ? null : exitCode, stdout, stderr };
+  };
+  return { ...rest, secrets, signal, run };
+}
+
+/** Makes one call. The reply is whole and unmasked, so it must go through `keptOf` before it is stored. */
+export async function makeCall(
+  context: Context,
+  goal: Goal,
+  capability: Capability,
+  call: Call,
+  occasion: Occasion,
+): Promise<Reply> {
+  const names = call.credentials ?? [];
+  const unset = names.filter((name) => !context.env[name]);
+  if (unset.length > 0) {
+    const output = `${some(unset)} is not set where Pawl runs, so no call was made. Set it, and run again.`;
+    context.report({ type: "warning", text: output });
+    return { status: "away", output };
+  }
+  const secrets = Object.fromEntries(names.map((name) => [name, context.env[name] ?? ""]));
+  const [provider, surroundings] = [providerOf(capability, call), surroundingsOf(context, goal, secrets, occasion)];
+  try {
+    const { status, output, ...rest } = await provider.call(call, surroundings);
+    const isKnown = ["ok", "away", "failed", ...(occasion.writes ? [] : ["pending"])].includes(status);
+    return { ...rest, status: isKnown ? status : "unknown", output: String(output ?? "") };
+  } catch (error) {
+    return { status: surroundings.signal.aborted && !occasion.writes ? "away" : "unknown", output: messageOf(error) };
+  }
+}
+
+/** What may be stored of a reply: no secret, whatever its variable is called, and nothing that a store refuses. */
+export async function keptOf(context: Context, { credentials = [] }: Call, reply: Reply): Promise<Reply> {
+  const values = credentials.flatMap((name) => context.env[name] || []).sort((a, b) => b.length - a.length);
+  const forms = values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]);
+  const clean = (_key: string, value: unknown): unknown =>
+    typeof value === "string"
+      ? forms.reduce((text, form) => text.replaceAll(form, MASK), value.replaceAll("\0", ""))
+      : value;
+  const { status, output, value, retryAt } = {
+    ...reply,
+    ...JSON.parse(JSON.stringify({ output: reply.output, value: reply.value }, clean)),
+  } as Reply;
+  await readSettings(context);
+  const safe = await masked({ output: clipBytes(output, SIZE.replyBytes), value }, context.env);
+  return { status, ...safe, ...(Number.isFinite(retryAt) && { retryAt: Math.round(retryAt ?? 0) }) };
+}

@@ -1,0 +1,53 @@
+import { hostname } from "node:os";
+import { isFound } from "../../kernel/call.ts";
+import { isEffectDue } from "../../kernel/capability.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { PATIENCE } from "../../kernel/limits.ts";
+import { type Holder, outsideOf } from "../../kernel/outside.ts";
+import { recordEffectCall, releaseEffect, takeDueEffect } from "../../kernel/transitions/effects.ts";
+import { idOf, isAlive } from "../../providers/process-table.ts";
+import { endOrphans } from "../../providers/run-process.ts";
+import { digest } from "../../store/rows.ts";
+import type { Context } from "../context.ts";
+import { write } from "../write.ts";
+import { keptOf, makeCall } from "./calls.ts";
+import { loadCapability } from "./load.ts";
+
+function self({ home }: Context): Holder {
+  return { machine: digest(hostname(), home), ...idOf(process.pid) };
+}
+
+/** Frees the effects that a dead process on this machine was making a call for. False when there were none. */
+export async function recoverEffects(context: Context, goal: Goal): Promise<boolean> {
+  const isDead = (holder: Holder): boolean => holder.machine === self(context).machine && !isAlive(holder);
+  const left = outsideOf(goal).effects.filter(({ holder }) => holder && isDead(holder));
+  if (left.length === 0) return false;
+  // A command that still ran could send after reading back had found nothing.
+  await endOrphans(context.home);
+  for (const effect of left) await write(context, goal.id, (state) => releaseEffect(state, effect));
+  return true;
+}
+
+/** Makes the calls that are due for a goal's approved effects. Each is in the store before it is made. */
+export async function carryOutEffects(context: Context, goal: Goal): Promise<void> {
+  const capability = await loadCapability(context, goal.capability?.name ?? "");
+  while (!context.signal?.aborted) {
+    const effect = await write(context, goal.id, (state) =>
+      isEffectDue(state.countedGoal(), state.now) ? takeDueEffect(state, self(context)) : undefined,
+    );
+    if (!effect) return;
+    const { stage, readBack, title, gate, sent } = effect;
+    const writes = stage === "sending";
+    const call = writes ? effect.call : readBack.call;
+    const occasion = {
+      writes,
+      key: gate,
+      last: writes || stage === "approved" ? null : sent,
+      timeoutMs: effect.timeoutMs ?? PATIENCE.effectMs,
+    };
+    if (writes) context.report({ type: "note", text: `Sending, as approved: ${title}` });
+    const reply = await makeCall(context, goal, capability, call, occasion);
+    const kept = context.signal?.aborted && !writes ? null : await keptOf(context, call, reply);
+    await write(context, goal.id, (state) => recordEffectCall(state, effect, kept, isFound(readBack, reply)));
+  }
+}

@@ -1,0 +1,108 @@
+import type { Capability, Start } from "../capabilities/capability.ts";
+import { type Goal, isFinished } from "../kernel/goal.ts";
+import type { Translator } from "../kernel/language.ts";
+import { SIZE } from "../kernel/limits.ts";
+import { clip } from "../kernel/text.ts";
+import { engage } from "../kernel/transitions/proposals.ts";
+import { type Shown, shownOf } from "../operations/capability/show.ts";
+import { chooseHosts } from "../operations/choose-host.ts";
+import type { Context } from "../operations/context.ts";
+import { id, optional } from "../operations/fields.ts";
+import { findGoal } from "../operations/find.ts";
+import { addGoal, maker, newGoalFields } from "../operations/goal/add.ts";
+import { applyFlags } from "../operations/goal/edit.ts";
+import type { Parsed } from "../operations/operation.ts";
+import { endOrphans } from "../providers/run-process.ts";
+import { begin } from "../runner/begin.ts";
+import { carryOut, runFields } from "../runner/carry-out.ts";
+import { requireCommit } from "../runner/first-hour.ts";
+import { projectGoals } from "../runner/goals-to-serve.ts";
+import { Roster } from "../runner/roster.ts";
+import type { Run } from "../runner/run-state.ts";
+import { digest } from "../store/rows.ts";
+import { panelsText } from "../views/panels-text.ts";
+import { type RunJson, runText } from "../views/run-text.ts";
+
+const { objective: _objective, ...goalFields } = newGoalFields;
+
+/** What a command that starts a capability's goal takes beside its own flags. */
+export const packFields = {
+  ...goalFields,
+  id: optional(id("ID", "The goal's name (default: the capability's)")),
+  ...runFields,
+};
+export type PackInput = Parsed<typeof packFields>;
+
+export interface PackRun extends RunJson, Shown {}
+
+export interface PackStart<Data> extends Start<Data> {
+  /** What the goal's id is made from. By default the capability's name. */
+  name?: string;
+  /** What makes a second command the same request, if not all of `data`. */
+  same?: unknown;
+}
+
+/** The goal that the same command began. A finished one counts too, so that a repeat never does anything twice. */
+function earlierGoal(goals: readonly Goal[], named: string | null, started: string): Goal | undefined {
+  const isSame = ({ id, status, capability }: Goal): boolean =>
+    capability?.started === started && status !== "cancelled" && id === (named ?? id);
+  return goals.find((goal) => isSame(goal) && !isFinished(goal)) ?? goals.findLast(isSame);
+}
+
+async function goalFor(run: Run, input: PackInput, name: string, start: PackStart<unknown>): Promise<Goal> {
+  const { context } = run;
+  const { criterion, data, credentials, isHostless, same = data } = start;
+  const objective = clip(start.objective, SIZE.objective);
+  const { project, goals } = await projectGoals(context);
+  const started = digest(name, objective, same);
+  const earlier = earlierGoal(goals, input.id ?? context.goal, started);
+  if (earlier) {
+    const text = isFinished(earlier)
+      ? `${earlier.id} has done this already. To do it anew, add: --id NEW`
+      : `Going on with ${earlier.id}: ${objective}`;
+    context.report({ type: "note", text });
+    return isFinished(earlier) ? earlier : applyFlags(context, earlier.id, { ...input, objective: "" });
+  }
+  const wanted = { ...input, objective, name: start.name ?? name };
+  const mandate = { name, criterion, leads: true, data, started, credentials, isHostless };
+  const blank = await context.store.read(await maker(context, wanted));
+  await chooseHosts(context, input, { ...blank, capability: mandate }, blank.quota.maxCostUsd);
+  await requireCommit(run, project);
+  const { goal } = await addGoal({ ...context, key: undefined }, wanted, (state) => engage(state, mandate));
+  context.report({ type: "note", text: `Goal ${goal.id}: ${objective}` });
+  return findGoal({ ...context, goal: goal.id });
+}
+
+/**
+ * Begins a goal that a capability leads, or goes on with the one that the same command began, and serves it.
+ * `prepare` may also change the goal's flags, as by adding a check or a protected path.
+ */
+export async function runPack<Data>(
+  context: Context,
+  input: PackInput,
+  capability: Pick<Capability, "name">,
+  prepare: (run: Run) => Promise<PackStart<Data> & { flags?: Partial<PackInput> }>,
+): Promise<PackRun> {
+  const result = await carryOut(context, input, async (run) => {
+    const { flags, ...start } = await prepare(run);
+    const goal = await goalFor(run, { ...input, ...flags }, capability.name, start);
+    const hosts = await chooseHosts(run.context, input, goal, goal.quota.maxCostUsd);
+    await endOrphans(context.home);
+    await begin(run, goal.id, hosts);
+    const roster = new Roster(null);
+    roster.add(await findGoal({ ...context, goal: goal.id }), hosts);
+    return roster;
+  });
+  const { shown } = await shownOf({ ...context, goal: result.goals[0]?.id ?? null }, capability as Capability);
+  return { ...result, ...shown };
+}
+
+/** The rest of an operation that calls `runPack`. */
+export const PACK_RUN = {
+  who: "owner",
+  writes: true,
+  leavesLeases: true,
+  stoppable: true,
+  text: (ran: PackRun, t: Translator): string => runText(ran, t, [panelsText(ran.panels) || null]),
+  isNotNow: ({ stop }: PackRun): boolean => stop !== "done",
+} as const;

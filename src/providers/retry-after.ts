@@ -1,0 +1,10 @@
+import { DAY, SECOND } from "../kernel/duration.ts";
+
+/** `Retry-After` is a number of seconds or a date. */
+export function retryAfterMs(header: string | null | undefined): number | null {
+  const value = header ?? "";
+  // `Date.parse` would find a year in nearly any number.
+  const date = /^[a-z]{3}/i.test(value) ? Date.parse(value) : Number.NaN;
+  const wait = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : date - Date.now();
+  return Number.isNaN(wait) ? null : Math.min(Math.max(Math.ceil(wait), 0), DAY);
+}
