@@ -18,6 +18,7 @@ const CHUNKS = {
 const LOADED_ON_USE = [
   ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
   ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "hono", "@hono/node-server", "diff"],
+  ...["papaparse", "simple-statistics"],
 ];
 
 /** The commands that agents call on every tick, each with its module in the table. */

@@ -1,0 +1,124 @@
+import Papa from "papaparse";
+import { badInput } from "../../kernel/errors.ts";
+import { isNumber, isValue, type MetricOptions, MOST, quoted, Series, tooLarge, UNNAMED } from "./series.ts";
+
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+/** No text has it, so each line is one cell. */
+const NO_DELIMITER = "\0";
+/** The layout is told from this many rows. */
+const HEAD = 200;
+
+/** Gives each row that is not blank, for as long as `take` returns true. */
+function eachRow(text: string, delimiter: string, take: (row: Row) => boolean): void {
+  let [line, start] = [1, 0];
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: "\n",
+    // The fast mode splits the whole text first, which takes several times its memory.
+    fastMode: text.includes('"') ? false : undefined,
+    chunkSize: 2 ** 18,
+    step({ data, errors, meta }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void {
+      if (errors.length > 0)
+        throw badInput("bad_metric", `Line ${line} has a quote that is out of place.`, "Close or remove the quote.");
+      if (data.length > MOST.series) throw tooLarge();
+      const cells = data.map((cell) => cell.trim());
+      // A lone "" is how a table of one column writes a missing value.
+      const isBlank = cells.every((cell) => cell === "") && !(cells.length === 1 && text.startsWith('""', start));
+      if (!isBlank && !take({ cells, line })) parser.abort();
+      for (let at = text.indexOf("\n", start); at >= 0 && at < meta.cursor; at = text.indexOf("\n", at + 1)) line++;
+      start = meta.cursor;
+    },
+  } as Papa.ParseConfig<string[]>);
+}
+
+/** Lines such as `1,5` are one number each, or two columns. */
+function commaOrNone(lines: string[], { metric, decimal }: MetricOptions, lineOf: (text: string) => number): string {
+  const first = lines.findIndex((line) => line.split(",").some((cell) => isNumber(cell.trim())));
+  const [heading, body] = [lines[first - 1], lines.slice(first).filter((line) => /\d/.test(line))];
+  const width = (line: string): number => line.split(",").length;
+  const marked = body.find((line) => line.includes(","));
+  if (first < 0 || marked === undefined || (heading !== undefined && width(heading) === width(marked))) return ",";
+  if (!body.every(isNumber) || /^\d+$/.test(metric ?? "")) return ",";
+  const isCounted = body.every((line, i) => Number.parseInt(line, 10) === Number.parseInt(marked, 10) + i);
+  const isNoTable = body.some((line) => width(line) !== width(marked) || /,0\d/.test(line));
+  if (decimal !== undefined || (!isCounted && (heading !== undefined || isNoTable))) return NO_DELIMITER;
+  throw badInput(
+    "ambiguous_metric",
+    `Line ${lineOf(marked)}: ${quoted(marked)} is ambiguous. Its comma may be a decimal comma, or separate thousands or columns.`,
+    "Give --decimal comma, or --decimal point for thousands. For columns, add a header or give --metric 2.",
+  );
+}
+
+function delimiterOf(text: string, options: MetricOptions): string {
+  const all = text.slice(0, 2 ** 18).split("\n", 50 * HEAD);
+  const bare = all.map((line) =>
+    line
+      .replace(/"[^"]*"/g, "q")
+      .replace(/^ +| +$/, "")
+      .trimEnd(),
+  );
+  const lines = bare.filter((line) => line !== "").slice(0, HEAD);
+  const body = all.filter((line) => /\d/.test(line)).slice(0, HEAD);
+  const isIn = (mark: string): boolean =>
+    2 * body.filter((line) => line.replace(/"[^"]*"/g, "").includes(mark)).length > body.length;
+  const found = ["\t", ";", "|"].find(isIn);
+  if (found !== undefined) return found;
+  const hasCommas = isIn(",") || lines.some((line) => line.includes(",") && isNumber(line));
+  return hasCommas ? commaOrNone(lines, options, (line) => bare.indexOf(line) + 1) : NO_DELIMITER;
+}
+
+/** The row that names the columns. Whatever stands above it is a title. */
+function headerOf(rows: Row[], metric: string | undefined): Row | undefined {
+  const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== "").length;
+  const isData = (row: Row): boolean => filled(row) === 0 || row.cells.some(isValue);
+  const named = rows.find(({ cells }) => metric !== undefined && !isValue(metric) && cells.includes(metric));
+  const full = rows.findIndex((row) => filled(row) === Math.max(...rows.map(filled)));
+  // A title may hold a number, as in "Run, 7", if the header below it is wider.
+  const from = rows[full] !== undefined && !isData(rows[full]) ? full : 0;
+  const start = rows.findIndex((row, i) => i >= from && isData(row));
+  const above = rows.slice(0, start < 0 ? 1 : start);
+  if (named !== undefined && (above.includes(named) || named === rows[full])) return named;
+  const [before, last] = [above.at(-2), above.at(-1)];
+  if (before === undefined || last === undefined) return last;
+  const isTitle = filled(before) < filled(last) || before.line + 1 < last.line || /[\s#:]/.test(before.cells[0] ?? "");
+  if (isTitle) return last;
+  throw badInput(
+    "ambiguous_metric",
+    `Line ${last.line}: ${quoted(last.cells.join(" "))} is ambiguous. It may be a header under a title, or a sample that cannot be read.`,
+    "Remove the title or the sample, or name the column with --metric.",
+  );
+}
+
+/** One number a line, CSV or TSV. */
+export function tableSeries(text: string, options: MetricOptions): Series[] {
+  const delimiter = delimiterOf(text, options);
+  const head: Row[] = [];
+  eachRow(text, delimiter, (row) => head.push(row) < HEAD);
+  const header = headerOf(head, options.metric);
+  const body = head.filter(({ line }) => line > (header?.line ?? 0));
+  const width = (header ?? body[0])?.cells.length ?? 0;
+  const columns = Array.from({ length: width }, (_, i) => {
+    const name = header?.cells[i] || (width === 1 ? UNNAMED : String(i + 1));
+    return new Series(name, options.decimal, delimiter === ";");
+  });
+  let count = 0;
+  eachRow(text, delimiter, ({ cells, line }) => {
+    if (line <= (header?.line ?? 0)) return true;
+    count += width;
+    if (count > MOST.values) throw tooLarge();
+    if (cells.length > width && cells.slice(width).some((cell) => cell !== ""))
+      throw badInput(
+        "ambiguous_metric",
+        `Line ${line}: ${quoted(cells.join(delimiter))} has more cells than there are columns. A decimal comma may have split a number.`,
+        "Name every column in a header, and put quotes around a number that has a comma.",
+      );
+    const here = (): (() => number) => (): number => line;
+    for (const [i, column] of columns.entries()) column.add(cells[i] ?? "", here);
+    return true;
+  });
+  return columns;
+}
