@@ -1,4 +1,4 @@
-import { oneLine } from "./text.ts";
+import { oneLine, spelledOut } from "./text.ts";
 
 /** One request to the outside, as data. `via` names the provider that makes it, and the other keys are that provider's. */
 export interface Call {
@@ -30,7 +30,16 @@ export interface ReadBack {
   expect?: string;
 }
 
-function stringsIn(output: string): string[] {
+/** What prints as nothing, and so could carry words past whoever approves a call. */
+const INVISIBLE = /[\p{Cs}\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]/gu;
+
+/** A call's words with nothing in them that the eye would miss. */
+export function revealed(shown: string): string {
+  return spelledOut(shown).replace(INVISIBLE, (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`);
+}
+
+/** The strings in an output that is JSON. */
+export function stringsIn(output: string): string[] {
   const strings: string[] = [];
   try {
     JSON.parse(output, (_key, value: unknown) => void (typeof value === "string" && strings.push(value)));

@@ -129,7 +129,7 @@ export function isAtGate({ stage }: Effect): boolean {
 }
 
 /** Nothing of it can have reached the outside. */
-export function isUnsent({ stage }: Effect): boolean {
+export function isUnsent({ stage }: Pick<Effect, "stage">): boolean {
   return stage === "asking" || stage === "approved";
 }
 

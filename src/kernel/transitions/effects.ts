@@ -1,4 +1,4 @@
-import type { Reply } from "../call.ts";
+import { type Reply, revealed } from "../call.ts";
 import type { Gate } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
@@ -14,6 +14,7 @@ import {
   ownOutside,
   type ProposedEffect,
 } from "../outside.ts";
+import { secretSpans } from "../secrets.ts";
 import { clip } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, raiseFirst, withdraw } from "./gates.ts";
@@ -42,10 +43,31 @@ function end(state: GoalState, effect: Effect, status: EffectResult["status"], m
   state.emit(`effect.${status}`, { subject, gate });
 }
 
+/** Proposals that were made before an effect could be sent, or could no longer be changed, must be made again. */
+function outdateProposals({ goal }: GoalState): void {
+  if (goal.capability) goal.capability.revision += 1;
+}
+
+/** A card says so wherever it cannot show a call just as it would be made. */
+function cardDetail(words: readonly string[], shown: string): string {
+  const visible = revealed(shown);
+  const head = [
+    ...words,
+    ...(visible === shown ? [] : ["Characters that cannot be seen are written as their codes, and sent as they are."]),
+    ...(secretSpans(shown).length === 0
+      ? []
+      : ["What looks like a secret is masked here, and would be sent unmasked."]),
+  ];
+  return head.length === 0 ? visible : `${revealed(head.join("\n"))}\n\n${visible}`;
+}
+
 /** Its capability has a last look at an approved effect, in which it can find that the content has changed. */
 function move(state: GoalState, effect: Effect, stage: EffectStage): void {
   Object.assign(effect, { stage, nextAt: state.now, tries: 0, holder: null });
-  if (stage === "approved") ownOutside(state.goal).stepped = null;
+  if (stage === "approved") {
+    ownOutside(state.goal).stepped = null;
+    outdateProposals(state);
+  }
   state.emit(`effect.${stage}`, { subject: effect.subject, gate: effect.gate });
 }
 
@@ -70,7 +92,7 @@ export function proposeEffect(state: GoalState, proposed: ShownEffect): void {
   if (live && (!isUnsent(live) || contentOf(live) === contentOf(proposed))) return;
   withdrawEffects(state, [subject], "Its content has changed since.");
   const asking = {
-    ...{ title: clip(title, SIZE.title), detail: detail ? `${detail}\n\n${shown}` : shown, kind: "publish" },
+    ...{ title: clip(title, SIZE.title), detail: cardDetail(detail ? [detail] : [], shown), kind: "publish" },
     options: options({ approve: "Send exactly this, once", reject: "Do not send it" }),
   };
   const gate = raiseFirst(state, subject, { cause: "effect", ...asking }, "nothing").id;
@@ -107,7 +129,7 @@ function doubt(state: GoalState, effect: Effect): void {
   });
   const asking = {
     title: clip(`Has this happened? ${title}`, SIZE.title),
-    detail: [why, ...said, "", shown].join("\n"),
+    detail: cardDetail([why, ...said], shown),
   };
   move(state, effect, "doubted");
   raiseFirst(state, subject, { cause: "doubt", kind: "publish", options: choices, ...asking }, "nothing");
@@ -137,7 +159,8 @@ export function releaseEffect(state: GoalState, { subject, calls }: Effect): voi
 export function distrustEffects(state: GoalState): void {
   for (const effect of outsideOf(state.goal).effects) {
     withdrawGates(state, effect, "It came from another store, which may have sent it.");
-    Object.assign(effect, { repeatable: false, shown: JSON.stringify(effect.call, null, 2) });
+    const { call, readBack } = effect;
+    Object.assign(effect, { repeatable: false, shown: JSON.stringify({ call, readBack }, null, 2) });
     move(state, effect, "unsure");
   }
 }
@@ -145,7 +168,8 @@ export function distrustEffects(state: GoalState): void {
 /** Takes the next call of an effect: `call` if it comes back `sending`, and else `readBack`. */
 export function takeDueEffect(state: GoalState, holder: Holder): Effect | undefined {
   const effect = dueEffect(state.goal, state.now);
-  if (!effect) return undefined;
+  // A pause may come between two calls, after the runner has last asked whether the goal may run.
+  if (!effect || state.goal.quota.compute === 0) return undefined;
   releaseEffect(state, effect);
   const isToSend = effect.stage === "approved";
   // Nothing is sent that could not then be read back.
@@ -155,9 +179,9 @@ export function takeDueEffect(state: GoalState, holder: Holder): Effect | undefi
     return undefined;
   }
   if (isToSend && (effect.repeatable || effect.wasThere !== null)) {
-    effect.stage = "sending";
-    // Proposals that took it for unsent must be made again.
-    if (state.goal.capability) state.goal.capability.revision += 1;
+    // Were this call's reply lost, an earlier one's must not pass for it.
+    Object.assign(effect, { stage: "sending", sent: null });
+    outdateProposals(state);
     state.emit("effect.sending", { subject: effect.subject, gate: effect.gate });
   }
   const nextAt = state.now + (effect.timeoutMs ?? PATIENCE.effectMs) + PATIENCE.pollMs;

@@ -8,10 +8,12 @@ import { recordEffectCall, releaseEffect, takeDueEffect } from "../../kernel/tra
 import { idOf, isAlive } from "../../providers/process-table.ts";
 import { endOrphans } from "../../providers/run-process.ts";
 import { digest } from "../../store/rows.ts";
+import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
 import { write } from "../write.ts";
 import { keptOf, makeCall } from "./calls.ts";
 import { loadCapability } from "./load.ts";
+import { writePages } from "./pages.ts";
 
 function self({ home }: Context): Holder {
   return { machine: digest(hostname(), home), ...idOf(process.pid) };
@@ -35,7 +37,7 @@ export async function carryOutEffects(context: Context, goal: Goal): Promise<voi
     const effect = await write(context, goal.id, (state) =>
       isEffectDue(state.countedGoal(), state.now) ? takeDueEffect(state, self(context)) : undefined,
     );
-    if (!effect) return;
+    if (!effect) break;
     const { stage, readBack, title, gate, sent } = effect;
     const writes = stage === "sending";
     const call = writes ? effect.call : readBack.call;
@@ -48,6 +50,10 @@ export async function carryOutEffects(context: Context, goal: Goal): Promise<voi
     if (writes) context.report({ type: "note", text: `Sending, as approved: ${title}` });
     const reply = await makeCall(context, goal, capability, call, occasion);
     const kept = context.signal?.aborted && !writes ? null : await keptOf(context, call, reply);
+    if (kept?.status === "away")
+      context.report({ type: "warning", text: `${writes ? "Sending" : "Reading"} must wait: ${line(kept.output)}` });
     await write(context, goal.id, (state) => recordEffectCall(state, effect, kept, isFound(readBack, reply)));
   }
+  // An effect may have come to a doubt, of which no step will hear.
+  if (capability.show) await writePages(context, capability.name, goal.project, goal.id);
 }
