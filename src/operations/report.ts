@@ -6,18 +6,25 @@ import type { Language, Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { builtFile } from "../providers/built.ts";
 import { isFolder, writeWhole } from "../providers/files.ts";
-import type { MonitorJson } from "../views/monitor-json.ts";
 import type { Context } from "./context.ts";
 import { optional, text, toggle } from "./fields.ts";
 import { findGoal } from "./find.ts";
 import { goalIdField } from "./goal/contract-fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
+import { type CapabilityPage, readCapability } from "./pages/capability.ts";
 import { type ContractPage, readContract } from "./pages/contract.ts";
 import { type CostPage, readCost } from "./pages/cost.ts";
 import { type DiffPage, readGoalDiff } from "./pages/diff.ts";
 import { type GoalPage, readGoal } from "./pages/goals.ts";
 import { type InboxPage, inboxPage, readDecisions } from "./pages/inbox.ts";
-import { type FindingsPage, type NotesPage, readFindings, readMonitors, readNotes } from "./pages/lists.ts";
+import {
+  type FindingsPage,
+  type MonitorRow,
+  type NotesPage,
+  readFindings,
+  readMonitors,
+  readNotes,
+} from "./pages/lists.ts";
 import { isOwnWord } from "./pages/own-words.ts";
 import type { Paged } from "./pages/page.ts";
 import type { GateRow, TodoRow, TurnRow } from "./pages/rows.ts";
@@ -55,9 +62,10 @@ export interface ReportData extends GoalPage {
   latest: TurnPage[];
   cost: CostPage;
   decisions: Paged<GateRow>;
+  shown: CapabilityPage;
   findings: FindingsPage;
   notes: NotesPage;
-  monitors: Paged<MonitorJson>;
+  monitors: Paged<MonitorRow>;
   contract: ContractPage;
   diff: DiffPage | null;
 }
@@ -90,6 +98,7 @@ async function gather(context: Context, { id, project }: Goal, withDiff: boolean
     graph: await readGraph(context),
     cost: await readCost(context),
     decisions: await readDecisions(context, 1, SIZE.list),
+    shown: await readCapability(context, SIZE.list),
     findings: await readFindings(context, 1, SIZE.list),
     monitors: await readMonitors(context),
     contract: await readContract(context),

@@ -8,8 +8,12 @@ import { definePage } from "../operations/pages/page.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 
-/** Reading the settings also makes the owner's own patterns known to the mask. */
 const settingsPage = definePage({}, readSettings);
+
+/** Reading the settings makes the owner's own patterns known to the mask. */
+function underSettings(operation: Operation): Operation {
+  return { ...operation, run: (context, input) => readSettings(context).then(() => operation.run(context, input)) };
+}
 
 /** The way from a request to an operation. Each reader has a language of their own. */
 export class Calls {
@@ -43,9 +47,8 @@ export class Calls {
     options: CallOptions = {},
   ): Promise<object> {
     const session = this.sessions[this.languageOf(acceptLanguage)];
-    const answer = session
-      .call("config", settingsPage, {})
-      .then(() => session.call(verb, operation as Operation, input, { ...options, signal: this.context.signal }));
+    const { signal } = this.context;
+    const answer = session.call(verb, underSettings(operation as Operation), input, { ...options, signal });
     const ended: Promise<unknown> = answer.catch(() => undefined).then(() => this.underWay.delete(ended));
     this.underWay.add(ended);
     return answer;

@@ -6,6 +6,7 @@ import { inboxAnswer } from "../operations/inbox/answer.ts";
 import { inboxSnooze } from "../operations/inbox/snooze.ts";
 import { inboxUndo } from "../operations/inbox/undo.ts";
 import type { Operation } from "../operations/operation.ts";
+import { capabilityPage } from "../operations/pages/capability.ts";
 import { contractPage } from "../operations/pages/contract.ts";
 import { costPage } from "../operations/pages/cost.ts";
 import { gateDiffPage, goalDiffPage, turnDiffPage } from "../operations/pages/diff.ts";
@@ -36,6 +37,7 @@ export const READS = {
   "goals/:goal/turns": turnsPage,
   "goals/:goal/diff": goalDiffPage,
   "goals/:goal/cost": costPage,
+  "goals/:goal/capability": capabilityPage,
   "goals/:goal/findings": findingsPage,
   "goals/:goal/notes": notesPage,
   "goals/:goal/monitors": monitorsPage,

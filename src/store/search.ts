@@ -15,7 +15,7 @@ export async function searchRows<Row extends { id: string }>(
   { db }: Reader,
   table: "todos" | "gates" | "entries",
   words: readonly string[],
-  meets: (row: Row) => boolean,
+  meets: (row: Row, goal: string) => boolean,
   limit: number,
 ): Promise<{ goal: string; row: Row }[]> {
   let candidates = db.selectFrom(table).select(["id", "goal_id", "data"]).orderBy("id").limit(PAGE);
@@ -24,8 +24,10 @@ export async function searchRows<Row extends { id: string }>(
   const found: { goal: string; row: Row }[] = [];
   for (let after = ""; found.length < limit; ) {
     const rows = await candidates.where("id", ">", after).execute();
-    for (const [i, row] of parsed<Row>(rows).entries())
-      if (meets(row)) found.push({ goal: rows[i]?.goal_id ?? "", row });
+    for (const [i, row] of parsed<Row>(rows).entries()) {
+      const goal = rows[i]?.goal_id ?? "";
+      if (meets(row, goal)) found.push({ goal, row });
+    }
     if (rows.length < PAGE) break;
     after = rows.at(-1)?.id ?? "";
   }

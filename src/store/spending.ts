@@ -49,15 +49,21 @@ export async function spentBy(
 }
 
 /** The same for all time, with no host or quarter. Two passes in the index's order take less than one that sorts. */
-export async function totalsOf(reader: Reader, goalIds: readonly string[]): Promise<Spent[]> {
-  let spent: Spent[] = [];
-  for (const batch of inBatches(goalIds)) {
-    for (const failed of [false, true]) {
-      const rows = await sums(reader, batch)
-        .where(FAILED, "=", sql.lit(Number(failed)))
-        .execute();
-      spent = spent.concat(rows.map((row) => ({ ...row, failed, host: null, quarter: 0 })));
-    }
+export async function totalsOf(reader: Reader, goalId: string): Promise<Spent[]> {
+  const spent: Spent[] = [];
+  for (const failed of [false, true]) {
+    const rows = await sums(reader, [goalId])
+      .where(FAILED, "=", sql.lit(Number(failed)))
+      .execute();
+    spent.push(...rows.map((row) => ({ ...row, failed, host: null, quarter: 0 })));
   }
   return spent;
+}
+
+/** When a goal's first and last turn were charged. Each is one look at the index. */
+export async function chargedBetween({ db }: Reader, goalId: string): Promise<[first: number, last: number]> {
+  const times = db.selectFrom("charges").select("at").where("goal_id", "=", goalId).limit(1);
+  const end = async (way: "asc" | "desc"): Promise<number> =>
+    (await times.orderBy("at", way).executeTakeFirst())?.at ?? 0;
+  return [await end("asc"), await end("desc")];
 }

@@ -1,4 +1,5 @@
 import { isAtRest } from "../kernel/actor.ts";
+import { criterionOf } from "../kernel/capability.ts";
 import { type Criterion, researchFields } from "../kernel/contract.ts";
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";
@@ -13,6 +14,10 @@ export interface CriterionJson {
   verify: Criterion["verify"];
   /** The same, but for a review that the owner ended. */
   judge: Criterion["verify"];
+  /** The capability that answers for it. */
+  capability: string | null;
+  /** That capability judged it by its own rule, from what Pawl saw, and no reviewing model did. */
+  by_rule: boolean;
   check: string | null;
   at: "turn" | "end";
   proof: Proof;
@@ -95,6 +100,8 @@ function goalJson(goal: Goal): GoalJson {
       text: criterion.text,
       verify: criterion.verify,
       judge: judgeOf(goal, criterion),
+      capability: (criterion === criterionOf(goal) && goal.capability?.name) || null,
+      by_rule: standingOf(goal, criterion).byRule === true,
       check: criterion.check,
       at: criterion.at,
       proof: proofOf(goal, criterion),

@@ -5,9 +5,14 @@ import { line } from "./plain.ts";
 
 const FAULT_LINES = 15;
 
-export function proofInWords({ proof, red_at_start, verify, judge }: CriterionJson): string {
+export function proofInWords({ proof, red_at_start, verify, judge, by_rule, capability }: CriterionJson): string {
   if (verify !== "check") {
-    const who = verify === "review" && judge !== "owner" ? "a reviewer" : "you";
+    const own = capability !== null && proof === "none" ? `the ${capability} capability` : "a reviewer";
+    const who = by_rule
+      ? `the ${capability} capability's rule`
+      : verify === "review" && judge !== "owner"
+        ? own
+        : "you";
     const words = {
       fresh: "accepted by",
       stale: "accepted on an older tree by",

@@ -34,7 +34,7 @@ function outline({ nodes, edges }: Of<"graph">): string[] {
   const [rows, left] = [[] as string[], new Map(nodes.map((node) => [node.id, node]))];
   const followers = new Map(nodes.map(({ id }) => [id, [] as typeof edges]));
   for (const edge of edges) followers.get(edge.from)?.push(edge);
-  const led = new Set(edges.map(({ to }) => to));
+  const led = new Set(edges.flatMap(({ from, to }) => (left.has(from) && from !== to ? to : [])));
   const stack = [...nodes.filter(({ id }) => !led.has(id)), ...nodes]
     .map(({ id }) => ({ id, depth: 0, by: "" }))
     .reverse();
@@ -75,9 +75,8 @@ function bodyText(panel: Panel): Lines {
       panel.facts.map((fact) => fact.map((cell) => line(cellText(cell), 1_000))),
       "  ",
     );
-  const rows = panel.rows.length > 0 ? [panel.columns, ...panel.rows] : [];
   return columns(
-    rows.map((row) => row.map((cell) => line(cellText(cell), CELL_LENGTH))),
+    [panel.columns, ...panel.rows].map((row) => row.map((cell) => line(cellText(cell), CELL_LENGTH))),
     "  ",
   );
 }
@@ -92,13 +91,18 @@ function bodyMarkdown(panel: Panel): string {
   return lines([panel.columns, panel.columns.map(() => "---"), ...panel.rows].map(row));
 }
 
-/** Panels that are empty are left out. */
+/** A panel with nothing in it is left out, wherever it is drawn. */
+export function isBlank(panel: Panel): boolean {
+  if (panel.kind === "text") return panel.text.trim() === "";
+  if (panel.kind === "chart") return panel.series.every(({ points }) => points.length === 0);
+  return (panel.kind === "facts" ? panel.facts : panel.kind === "table" ? panel.rows : panel.nodes).length === 0;
+}
+
 export function panelsText(panels: readonly Panel[]): string {
-  const bodies = panels.map((panel) => [line(panel.title), lines(bodyText(panel))]);
-  return bodies.flatMap(([title, body]) => (body ? `${title}\n${body}` : [])).join("\n\n");
+  return panels.flatMap((panel) => (isBlank(panel) ? [] : lines(line(panel.title), bodyText(panel)))).join("\n\n");
 }
 
 export function panelsMarkdown(title: string, panels: readonly Panel[]): string {
-  const shown = panels.filter((panel) => lines(bodyText(panel)) !== "");
+  const shown = panels.filter((panel) => !isBlank(panel));
   return `${[`# ${inline(title)}`, ...shown.map((panel) => `## ${inline(panel.title)}\n\n${bodyMarkdown(panel)}`)].join("\n\n")}\n`;
 }

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
+import type { CapabilityPage } from "../../src/operations/pages/capability.ts";
 import type { ContractPage } from "../../src/operations/pages/contract.ts";
 import type { CostPage } from "../../src/operations/pages/cost.ts";
 import type { GoalPage } from "../../src/operations/pages/goals.ts";
-import type { FindingsPage, NotesPage } from "../../src/operations/pages/lists.ts";
+import type { FindingsPage, MonitorRow, NotesPage } from "../../src/operations/pages/lists.ts";
 import type { Paged } from "../../src/operations/pages/page.ts";
 import type { TurnRow } from "../../src/operations/pages/rows.ts";
 import type { GraphPage } from "../../src/operations/pages/todos.ts";
-import type { MonitorJson } from "../../src/views/monitor-json.ts";
 import { Confirm, WithdrawCorrections } from "../actions/goal.tsx";
 import { at } from "../lib/api.ts";
 import { usePage } from "../lib/hooks.ts";
@@ -16,15 +16,38 @@ import { Empty, Pager, Section } from "../parts/basics.tsx";
 import { Revisions, Terms } from "../parts/contract.tsx";
 import { Proposal } from "../parts/detail.tsx";
 import { FindingsView } from "../parts/findings.tsx";
+import { GoalFault } from "../parts/goal.tsx";
 import { Monitors } from "../parts/monitors.tsx";
 import { Corrections, Notes } from "../parts/notes.tsx";
 import { TurnList } from "../parts/turns.tsx";
 import { Diff } from "./diff.tsx";
-import { lazy, Pages, Waiting } from "./loading.tsx";
+import { InboxSection, useInbox } from "./inbox.tsx";
+import { type Fetched, lazy, Pages, Waiting } from "./loading.tsx";
 
 const GraphView = lazy(async () => (await import("../parts/graph.tsx")).GraphView);
 const Timeline = lazy(async () => (await import("../parts/timeline.tsx")).Timeline);
 const CostView = lazy(async () => (await import("../parts/cost-chart.tsx")).CostView);
+const Panels = lazy(async () => (await import("../parts/panels.tsx")).Panels);
+
+/** By tab, the code that is fetched while the goal and the tab's data are read, and not after them. */
+export const CODE = new Map<string, Fetched>([
+  ["graph", GraphView],
+  ["turns", Timeline],
+  ["cost", CostView],
+  ["capability", Panels],
+]);
+
+/** A goal may open on this, so what needs the owner comes first here too. */
+export function Capability({ goal }: GoalPage): VNode {
+  const [inbox, loaded] = [useInbox(goal.id), useQuery<CapabilityPage>(at`goals/${goal.id}/capability`)];
+  return (
+    <>
+      <GoalFault goal={goal} />
+      <InboxSection inbox={inbox} />
+      {loaded.data ? <Panels page={loaded.data} goal={goal.id} /> : <Waiting on={loaded} />}
+    </>
+  );
+}
 
 export function Graph({ goal }: GoalPage): VNode {
   return <Pages<GraphPage> path={at`goals/${goal.id}/graph`}>{(graph): VNode => <GraphView graph={graph} />}</Pages>;
@@ -106,7 +129,7 @@ export function NotesTab({ goal }: GoalPage): VNode {
 export function MonitorsTab({ goal }: GoalPage): VNode {
   const command = `pawl monitor add TITLE --command CMD --every 5m --goal ${goal.id}`;
   return (
-    <Pages<Paged<MonitorJson>> path={at`goals/${goal.id}/monitors`}>
+    <Pages<Paged<MonitorRow>> path={at`goals/${goal.id}/monitors`}>
       {({ rows }): VNode =>
         rows.length > 0 ? (
           <Monitors monitors={rows} />

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { GoalPage } from "../../src/operations/pages/goals.ts";
 import { GoalActions } from "../actions/goal.tsx";
 import { at } from "../lib/api.ts";
@@ -8,8 +8,20 @@ import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
 import { hrefOf, Link, Meta } from "../parts/basics.tsx";
 import { GoalBadge } from "../parts/goal.tsx";
+import { capabilityWords } from "../parts/words.ts";
 import { Board } from "./board.tsx";
-import { Changes, Contract, Cost, Findings, Graph, MonitorsTab, NotesTab, Turns } from "./goal-tabs.tsx";
+import {
+  Capability,
+  Changes,
+  CODE,
+  Contract,
+  Cost,
+  Findings,
+  Graph,
+  MonitorsTab,
+  NotesTab,
+  Turns,
+} from "./goal-tabs.tsx";
 import { Overview } from "./overview.tsx";
 import { Absent, Page, Title } from "./page.tsx";
 
@@ -20,16 +32,24 @@ interface Tab {
   count?: number;
 }
 
+/** A goal opens on the first of its tabs. */
+function leadingTabs(page: GoalPage | undefined): Tab[] {
+  const overview = { path: "", name: t`Overview`, View: Overview };
+  if (!page?.capability || !page.has_panels) return [overview];
+  const own = { path: "capability", name: capabilityWords(page.capability), View: Capability };
+  return page.is_led ? [own, { ...overview, path: "overview" }] : [overview, own];
+}
+
 function tabsOf(page: GoalPage | undefined): Tab[] {
   const { open = 0, claimed = 0, blocked = 0 } = page?.goal.todos ?? {};
   return [
-    { path: "", name: t`Overview`, View: Overview },
+    ...leadingTabs(page),
     { path: "board", name: t`Board`, View: Board, count: open + claimed + blocked },
     { path: "graph", name: t`Graph`, View: Graph },
     { path: "turns", name: t`Turns`, View: Turns, count: page?.turns },
     { path: "changes", name: t`Changes`, View: Changes },
     { path: "cost", name: t`Cost`, View: Cost },
-    { path: "findings", name: t`Findings`, View: Findings },
+    ...(page?.capability === "evolve" ? [{ path: "findings", name: t`Findings`, View: Findings }] : []),
     { path: "notes", name: t`Notes`, View: NotesTab },
     { path: "monitors", name: t`Monitors`, View: MonitorsTab },
     { path: "contract", name: t`Contract`, View: Contract },
@@ -62,6 +82,8 @@ export function Goal({ id, tab = "" }: { id: string; tab?: string | undefined })
     tabs.findIndex(({ path }) => path === tab),
   );
   const View = tabs[now]?.View;
+  const wanted = tab || tabs[0]?.path || "";
+  useLayoutEffect(() => CODE.get(wanted)?.fetch(), [wanted]);
   if (!loaded.data || !View) return <Absent on={loaded} />;
   const { goal } = loaded.data;
   return (

@@ -49,14 +49,21 @@ export function Pages<Data extends Paged<unknown>>({ path, name, version, childr
   );
 }
 
+export interface Fetched {
+  /** Fetches the code ahead of its use. */
+  fetch(): void;
+}
+
 /** A component whose code is fetched when it is first shown, to keep the first load small. */
-export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
+export function lazy<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> & Fetched {
   const code = new SharedValue<Loaded<ComponentType<Props>>>({});
   const failed = (): void =>
     code.set({ fault: { code: "unreachable", message: t`The dashboard did not answer.`, hint: t`Reload the page.` } });
-  return (props: Props): VNode => {
+  const fetch = (): void => void (code.value.data ?? load().then((data) => code.set({ data }), failed));
+  const Lazy = (props: Props): VNode => {
     const loaded = useShared(code);
-    useEffect(() => void (loaded.data ?? load().then((data) => code.set({ data }), failed)), []);
+    useEffect(fetch, []);
     return loaded.data ? <loaded.data {...props} /> : <Waiting on={loaded} />;
   };
+  return Object.assign(Lazy, { fetch });
 }

@@ -5,41 +5,11 @@ import { DAY, MINUTE } from "../../src/kernel/duration.ts";
 import type { CostPage } from "../../src/operations/pages/cost.ts";
 import { date, dollars, duration, number, percent } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
-import { Empty, type Parent, Section } from "./basics.tsx";
+import { Empty, Section } from "./basics.tsx";
+import { Curve, Frame, type Tick } from "./chart-frame.tsx";
 import { CostStats, CostTable, costWords } from "./cost.tsx";
 
 type Step = CostPage["steps"][number];
-
-interface FrameProps extends Parent {
-  label: string;
-  /** Places are in percent of the plot, so that it fits any width and its text keeps its size. */
-  across: [place: number, text: string][];
-  down: [place: number, text: string][];
-  height: number;
-}
-
-function Frame({ label, across, down, height, children }: FrameProps): VNode {
-  return (
-    <div class="chart">
-      <svg role="img" aria-label={label} height={height}>
-        {down.map(([place, text]) => (
-          <>
-            <line x2="100%" y1={`${place}%`} y2={`${place}%`} />
-            <text x={-8} y={`${place}%`} dy="0.32em" text-anchor="end">
-              {text}
-            </text>
-          </>
-        ))}
-        {across.map(([place, text]) => (
-          <text x={`${place}%`} y="100%" dy="1.5em" text-anchor="middle">
-            {text}
-          </text>
-        ))}
-        {children}
-      </svg>
-    </div>
-  );
-}
 
 function labelOf({ from }: Step, stepMs: number): string {
   const day = stepMs >= MINUTE && ({ month: "numeric", day: "numeric" } as const);
@@ -60,7 +30,7 @@ function Charts({ steps, step_ms, totals }: CostPage): VNode {
   const y = scaleLinear([0, Math.max(...steps.map(whole)) || 1], [100, 0]).nice(4);
   const share = scaleLinear([0, 1], [100, 0]);
   const every = Math.ceil(steps.length / 3);
-  const across = steps.flatMap((step, i): FrameProps["across"] =>
+  const across = steps.flatMap((step, i): Tick[] =>
     i % every === every >> 1 ? [[middle(step), labelOf(step, step_ms)]] : [],
   );
   const ticks = y.ticks(4).filter((tick) => isPriced || Number.isInteger(tick));
@@ -105,9 +75,7 @@ function Charts({ steps, step_ms, totals }: CostPage): VNode {
           across={across}
           down={share.ticks(2).map((tick) => [share(tick), percent(tick)])}
         >
-          <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-            <path d={line<Step>(middle, (step) => share(step.wasted_share))(busy) ?? ""} />
-          </svg>
+          <Curve path={line<Step>(middle, (step) => share(step.wasted_share))(busy)} />
           {busy.map((step) => (
             <circle class="wasted" cx={`${middle(step)}%`} cy={`${share(step.wasted_share)}%`} r={3}>
               {tip(step)}

@@ -8,7 +8,7 @@ import { Facts, IsReport, Output, Scroller } from "./basics.tsx";
 const TERM = /^([-+!]) ([^:：\n]+)(?:: |：)(.*)$/s;
 
 /** What these ask leave for comes after their first line. */
-const GRANTS: readonly GateCause[] = ["command", "permission", "monitor", "request", "import", "effect", "doubt"];
+const GRANTS: readonly GateCause[] = ["command", "permission", "monitor", "request", "import", "doubt"];
 
 /** A test change's card ends in its patch, and a sign-off's in a look at the work, after an empty line. */
 export function partsOf(detail: string): [words: string, code: string] {
@@ -40,6 +40,8 @@ export function Proposal({ text, isAmendment }: { text: string; isAmendment: boo
 export function Detail({ cause, text, isAmendment }: { cause: GateCause; text: string; isAmendment: boolean }): VNode {
   const isReport = useContext(IsReport);
   if (cause === "proposal") return <Proposal text={text} isAmendment={isAmendment} />;
+  // What is approved is all of the text, so no line of it is set apart.
+  if (cause === "effect") return <pre class="command prose">{text}</pre>;
   const [first = "", ...rest] = text.split("\n");
   const [words, code] =
     cause === "test_change" || cause === "sign_off"

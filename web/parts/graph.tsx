@@ -1,56 +1,17 @@
-import { Graph, layout } from "@dagrejs/dagre";
-import { curveBasis, line } from "d3-shape";
-import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import type { JSX, VNode } from "preact";
 import type { GraphNode, GraphPage } from "../../src/operations/pages/todos.ts";
 import { t } from "../lib/language.ts";
-import { Empty, hrefOf, Link, Scroller, Section } from "./basics.tsx";
+import { Empty, hrefOf, Link, Section } from "./basics.tsx";
+import { Canvas, type Edge, useDrawing } from "./graph-canvas.tsx";
 import { claimClass, TodoMark } from "./todos.tsx";
 import { todoWords } from "./words.ts";
-
-const SIZE = { width: 216, height: 58 };
 
 /** The layout's time grows quickly with edges, and nobody can follow more. */
 const MOST_EDGES = 200;
 
-type Edge = [from: number, to: number];
-type Point = { x: number; y: number };
-
-interface Drawing {
-  width: number;
-  height: number;
-  places: Map<number, Point>;
-  paths: string[];
-}
-
-/** Nodes go by their place in the list, since a step's id is anybody's text. */
-function draw(edges: readonly Edge[]): Drawing {
-  const graph = new Graph().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 44, marginx: 16, marginy: 16 });
-  for (const node of edges.flat()) graph.setNode(String(node), { ...SIZE });
-  for (const [from, to] of edges) graph.setEdge(String(from), String(to), {});
-  layout(graph);
-  const curve = line<Point>(
-    ({ x }) => x,
-    ({ y }) => y,
-  ).curve(curveBasis);
-  const side = (node: string, by: number): Point[] => {
-    const { x, y } = graph.node(node);
-    return [0, 14].map((out) => ({ x: x + by * (SIZE.width / 2 + out + Number(by < 0)), y }));
-  };
-  return {
-    ...(graph.graph() as { width: number; height: number }),
-    places: new Map(graph.nodes().map((node) => [Number(node), graph.node(node)])),
-    paths: graph.edges().map((edge) => {
-      const between: Point[] = graph.edge(edge).points.slice(1, -1);
-      return curve([...side(edge.v, 1), ...between, ...side(edge.w, -1).reverse()]) ?? "";
-    }),
-  };
-}
-
-function Node({ node, at, after = [] }: { node: GraphNode; at?: Point; after?: string[] }): VNode {
-  const style = at && { left: `${at.x - SIZE.width / 2}px`, top: `${at.y - SIZE.height / 2}px` };
+function Node({ node, at, after = [] }: { node: GraphNode; at?: JSX.CSSProperties; after?: string[] }): VNode {
   return (
-    <li class={`todo node linked ${claimClass(node)}`} style={style} title={node.title} data-row>
+    <li class={`todo node linked ${claimClass(node)}`} style={at} title={node.title} data-row>
       <TodoMark todo={node} />
       <div class="grow">
         {node.queue === null ? (
@@ -77,7 +38,7 @@ export function GraphView({ graph, hasLoose = true }: { graph: GraphPage; hasLoo
   const numbers = new Map(nodes.map(({ id }, i) => [id, i]));
   const all = nodes.flatMap(({ after }, to) => after.map((id): Edge => [numbers.get(id) ?? -1, to]));
   const edges = all.filter(([from, to]) => from >= 0 && from !== to).slice(0, MOST_EDGES);
-  const drawing = useMemo(() => (edges.length > 0 ? draw(edges) : undefined), [String(edges)]);
+  const drawing = useDrawing(edges);
   const alone = nodes.filter((_, i) => !drawing?.places.has(i));
   const titlesBefore = (i: number): string[] =>
     edges.flatMap(([from, to]) => (to === i ? (nodes[from]?.title ?? []) : []));
@@ -85,24 +46,12 @@ export function GraphView({ graph, hasLoose = true }: { graph: GraphPage; hasLoo
   return (
     <>
       {drawing && (
-        <Scroller label={t`The dependency graph`} class="panel graph">
-          <div style={{ width: `${drawing.width}px`, height: `${drawing.height}px` }}>
-            <svg width={drawing.width} height={drawing.height} aria-hidden="true">
-              <marker id="arrow" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="5" markerHeight="5" orient="auto">
-                <polygon points="0,0 6,3 0,6" />
-              </marker>
-              {drawing.paths.map((path) => (
-                <path d={path} marker-end="url(#arrow)" />
-              ))}
-            </svg>
-            <ul>
-              {nodes.map((node, i) => {
-                const at = drawing.places.get(i);
-                return at && <Node key={i} node={node} at={at} after={titlesBefore(i)} />;
-              })}
-            </ul>
-          </div>
-        </Scroller>
+        <Canvas drawing={drawing} label={t`The dependency graph`}>
+          {nodes.map((node, i) => {
+            const at = drawing.places.get(i);
+            return at && <Node key={i} node={node} at={at} after={titlesBefore(i)} />;
+          })}
+        </Canvas>
       )}
       {edges.length < all.length && (
         <p class="note">{t`Some dependencies are not drawn. A todo's own page lists them.`}</p>

@@ -1,31 +1,37 @@
 import type { VNode } from "preact";
-import type { MonitorJson } from "../../src/views/monitor-json.ts";
+import type { MonitorRow } from "../../src/operations/pages/lists.ts";
 import { duration } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Facts, Output, Time } from "./basics.tsx";
 import { OpeningRow } from "./opening-row.tsx";
 import type { Worded } from "./words.ts";
 
-function statusWords({ status, errors }: MonitorJson): Worded {
-  const words: Record<MonitorJson["status"], Worded> = {
-    watching: errors > 0 ? [t`Failing`, "bad"] : [t`Watching`, "accent"],
+function statusWords({ status, errors, via }: MonitorRow): Worded {
+  const words: Record<MonitorRow["status"], Worded> = {
+    watching: errors > 0 ? [t`Failing`, "bad"] : [via === "job" ? t`Running` : t`Watching`, "accent"],
     asking: [t`At a gate`, "warn"],
-    fired: [t`Fired`, "plain"],
+    fired: via === null ? [t`Fired`, "plain"] : errors > 0 ? [t`Failed`, "bad"] : [t`Ended`, "plain"],
     removed: [t`Removed`, "plain"],
   };
   return words[status];
 }
 
-function Monitor({ monitor }: { monitor: MonitorJson }): VNode {
-  const { title, command, until, every_ms, polls, blocks, last, next_at, expires_at } = monitor;
-  const [words, tone] = statusWords(monitor);
+function scheduleOf({ via, until, every_ms }: MonitorRow): string {
+  if (via === "job") return t`A job of the capability's`;
   const waits = { success: t`until it succeeds`, change: t`until its output changes`, never: t`as the goal's probe` };
+  return t`Every ${duration(every_ms)}, ${via === null ? waits[until] : t`until it has news for the capability`}`;
+}
+
+function Monitor({ monitor }: { monitor: MonitorRow }): VNode {
+  const { title, command, polls, blocks, last, next_at, expires_at } = monitor;
+  const [words, tone] = statusWords(monitor);
+  const isOneLine = !command.includes("\n");
   const head = (
     <>
       <span class="grow">
         <span class="strong">{title}</span>
         <span class="note">
-          {t`Every ${duration(every_ms)}, ${waits[until]}`} <code class="aside">{command}</code>
+          {scheduleOf(monitor)} {isOneLine && <code class="aside">{command}</code>}
         </span>
       </span>
       <Badge tone={tone}>{words}</Badge>
@@ -33,6 +39,7 @@ function Monitor({ monitor }: { monitor: MonitorJson }): VNode {
   );
   return (
     <OpeningRow head={head} open={next_at !== null}>
+      {!isOneLine && <pre class="command prose">{command}</pre>}
       <Facts
         rows={[
           [t`Polls`, polls],
@@ -42,12 +49,12 @@ function Monitor({ monitor }: { monitor: MonitorJson }): VNode {
           [t`Expires`, next_at && expires_at && <Time at={expires_at} />],
         ]}
       />
-      {last && <Output text={last.output} label={t`The last poll's output`} />}
+      {last && (last.output || monitor.via === null) && <Output text={last.output} label={t`The last poll's output`} />}
     </OpeningRow>
   );
 }
 
-export function Monitors({ monitors }: { monitors: MonitorJson[] }): VNode {
+export function Monitors({ monitors }: { monitors: MonitorRow[] }): VNode {
   return (
     <div class="panel rows">
       {monitors.map((monitor) => (

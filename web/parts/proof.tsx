@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, CircleX, Clock, Eye, UserCheck } from "lucide-preact";
+import { CircleCheck, CircleDashed, CircleX, Clock, Eye, Scale, UserCheck } from "lucide-preact";
 import type { VNode } from "preact";
 import type { GoalPage, ListedGoal } from "../../src/operations/pages/goals.ts";
 import type { TurnPage } from "../../src/operations/pages/turns.ts";
@@ -18,7 +18,7 @@ function toneOf({ proof, judge }: ListedGoal["criteria"][number]): Tone {
 }
 
 function ProofMark({ criterion }: { criterion: CriterionJson }): VNode {
-  const fresh = { check: CircleCheck, review: Eye, owner: UserCheck }[criterion.judge];
+  const fresh = { check: CircleCheck, review: criterion.by_rule ? Scale : Eye, owner: UserCheck }[criterion.judge];
   const Icon = { fresh, stale: Clock, failing: CircleX, none: CircleDashed }[criterion.proof];
   return <Icon class={`mark ${toneOf(criterion)}`} />;
 }
@@ -47,8 +47,9 @@ function endingOf({ purpose, passed, timed_out, exit_code }: EvidenceJson): stri
   return timed_out ? t`Timed out` : exit_code === null ? t`Killed` : t`Exited ${exit_code}`;
 }
 
-function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
+function EvidenceBody({ evidence, isRule = false }: { evidence: EvidenceJson; isRule?: boolean }): VNode {
   const { purpose, tree, flaky, output, duration_ms, at } = evidence;
+  const reasons = isRule ? t`The capability's reasons` : t`The reviewer's reasons`;
   return (
     <>
       <Meta>
@@ -58,7 +59,7 @@ function EvidenceBody({ evidence }: { evidence: EvidenceJson }): VNode {
         <Time at={at} />
         {flaky && t`passed only on a second try`}
       </Meta>
-      <Output text={output} label={purpose === "review" ? t`The reviewer's reasons` : t`The check's output`} />
+      <Output text={output} label={purpose === "review" ? reasons : t`The check's output`} />
     </>
   );
 }
@@ -98,7 +99,7 @@ export function EvidenceList({ evidence }: Pick<TurnPage, "evidence">): VNode {
 }
 
 function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence: EvidenceJson | undefined }): VNode {
-  const { id, text, check, proof, judge } = criterion;
+  const { id, text, check, proof } = criterion;
   // A criterion made from a flag has no words of its own, and "passes" would be untrue of one that fails.
   const isOnlyCommand = text === `${check} passes`;
   const head = (
@@ -113,13 +114,13 @@ function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence
         </span>
       </span>
       <Badge tone={toneOf(criterion)}>
-        {proofWords(proof)[0]} · {judgeWords(judge)}
+        {proofWords(proof)[0]} · {judgeWords(criterion)}
       </Badge>
     </>
   );
   return evidence ? (
     <OpeningRow head={head}>
-      <EvidenceBody evidence={evidence} />
+      <EvidenceBody evidence={evidence} isRule={criterion.by_rule} />
     </OpeningRow>
   ) : (
     <div class="row top">

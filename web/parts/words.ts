@@ -21,12 +21,28 @@ export function proofWords(proof: Proof): Worded {
   return words[proof];
 }
 
-export function judgeWords(judge: CriterionJson["judge"]): string {
+/** Pawl's own by their names, and any other as its author wrote it. */
+export function capabilityWords(name: string): string {
+  const words = new Map(
+    Object.entries({
+      ...{ issue: t`Issue`, experiment: t`Experiment`, benchmark: t`Benchmark` },
+      ...{ explore: t`Explore`, content: t`Content`, connector: t`Connector` },
+    }),
+  );
+  return words.get(name) ?? name.replace(/^./, (letter) => letter.toUpperCase());
+}
+
+export function judgeWords({ judge, by_rule, capability, proof }: CriterionJson): string {
+  if (by_rule) return t`by rule`;
+  if (capability !== null && proof === "none") return t`by capability`;
   return { check: t`by check`, review: t`by review`, owner: t`by owner` }[judge];
 }
 
-export function proofStory({ proof, judge, red_at_start }: CriterionJson): string {
+export function proofStory({ proof, judge, red_at_start, by_rule, capability }: CriterionJson): string {
   if (proof === "stale") return t`It held on an older tree, and the work has moved on.`;
+  if (capability !== null && by_rule)
+    return t`The ${capability} capability judged it by its own rule, from what Pawl saw.`;
+  if (capability !== null && proof === "none") return t`The ${capability} capability says when it holds.`;
   if (judge === "owner") return proof === "fresh" ? t`The owner accepted it.` : t`The owner judges it at the end.`;
   if (judge === "review") {
     const fresh = t`A reviewing model accepted it. That is an opinion.`;

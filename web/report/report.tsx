@@ -15,6 +15,7 @@ import { GraphView } from "../parts/graph.tsx";
 import { Logo } from "../parts/logo.tsx";
 import { Monitors } from "../parts/monitors.tsx";
 import { Notes } from "../parts/notes.tsx";
+import { Panels } from "../parts/panels.tsx";
 import { Criteria, EvidenceList } from "../parts/proof.tsx";
 import { Timeline } from "../parts/timeline.tsx";
 import { TodoList } from "../parts/todos.tsx";
@@ -59,7 +60,7 @@ function Todos({ board, graph }: ReportData): VNode {
 
 /** A goal on one page with no script. What a reader opens is a `details`. */
 export function Report(data: ReportData): VNode {
-  const { goal, cards, history, cost, decisions, findings, notes, monitors, contract, diff } = data;
+  const { goal, cards, history, cost, decisions, shown, findings, notes, monitors, contract, diff } = data;
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return (
     <main class="page report">
@@ -94,6 +95,7 @@ export function Report(data: ReportData): VNode {
           </div>
         </Section>
       )}
+      {(shown.fault || shown.panels.length > 0) && <Panels page={shown} goal={goal.id} />}
       <Todos {...data} />
       {history.total > 0 && <Turns {...data} />}
       {cost.totals.turns > 0 && <CostView cost={cost} />}

@@ -1,10 +1,12 @@
 import { DAY, HOUR, iso, MINUTE, SECOND } from "../../kernel/duration.ts";
 import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
-import { QUARTER_MS, spentBy } from "../../store/spending.ts";
+import type { Reader } from "../../store/reader.ts";
+import { chargedBetween, QUARTER_MS, spentBy } from "../../store/spending.ts";
 import { onLocalClock } from "../../views/local-clock.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
 import { definePage } from "./page.ts";
+import { Remembered } from "./remembered.ts";
 
 const STEPS_MS = [
   SECOND,
@@ -31,17 +33,19 @@ export interface CostPage {
   steps: (Cost & { from: string })[];
 }
 
-export async function readCost(context: Context): Promise<CostPage> {
-  const { id } = await findGoal(context);
-  const spent = await context.store.read(async (reader) => {
-    const rough = await spentBy(reader, [id]);
-    const isShort = rough.every(({ quarter }) => Math.abs(quarter - (rough[0]?.quarter ?? 0)) <= 16 * QUARTER_MS);
-    return isShort ? spentBy(reader, [id], 0, SECOND) : rough;
-  });
+/** As coarse as the steps allow, since each group is a row to read. */
+function grainFor(first: number, last: number): number {
+  if (last - first <= 16 * QUARTER_MS) return SECOND;
+  const isOnTheHour = [first, last].every((at) => (onLocalClock(at) - at) % HOUR === 0);
+  return isOnTheHour && last - first > 2 * MOST_STEPS * QUARTER_MS ? HOUR : QUARTER_MS;
+}
+
+async function costOver(reader: Reader, id: string): Promise<CostPage> {
+  const spent = await spentBy(reader, [id], 0, grainFor(...(await chargedBetween(reader, id))));
   const times = spent.map(({ quarter }) => onLocalClock(quarter)).sort((a, b) => a - b);
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   const step = STEPS_MS.find((ms) => (last - first) / ms < MOST_STEPS) ?? last - first;
-  const costs = new Map(costsBy(spent, ({ quarter }) => Math.floor(onLocalClock(quarter) / step)));
+  const byStep = new Map(costsBy(spent, ({ quarter }) => Math.floor(onLocalClock(quarter) / step)));
   const start = Math.floor(first / step);
   const length = spent.length === 0 ? 0 : Math.max(FEWEST_STEPS, Math.floor(last / step) - start + 1);
   return {
@@ -50,9 +54,16 @@ export async function readCost(context: Context): Promise<CostPage> {
     step_ms: step,
     steps: Array.from({ length }, (_, i) => start + i).map((n) => ({
       from: iso(n * step).slice(0, 19),
-      ...(costs.get(n) ?? costOf([])),
+      ...(byStep.get(n) ?? costOf([])),
     })),
   };
+}
+
+const costs = new Remembered<CostPage>();
+
+export async function readCost(context: Context): Promise<CostPage> {
+  const [goal, { store }] = [await findGoal(context), context];
+  return costs.of(store, goal, () => store.read((reader) => costOver(reader, goal.id)));
 }
 
 export const costPage = definePage({}, readCost);

@@ -7,7 +7,7 @@ import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { proofOf } from "../../kernel/proof.ts";
 import { liveTurns } from "../../kernel/queues.ts";
-import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
+import { type Cost, costOf, costsBy, type Spent } from "../../kernel/spent.ts";
 import { checkoutAt } from "../../providers/checkout.ts";
 import { allGoals } from "../../store/browse.ts";
 import { totalsOf } from "../../store/spending.ts";
@@ -19,7 +19,9 @@ import { findGoal } from "../find.ts";
 import { presentGoal, presentQuota } from "../present.ts";
 import { versionOf } from "../seen.ts";
 import { look } from "../write.ts";
+import { hasPanels } from "./capability.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { Remembered } from "./remembered.ts";
 import { type TurnRow, turnRow } from "./rows.ts";
 
 export interface GoalRow extends GoalStateJson {
@@ -70,6 +72,9 @@ export interface GoalPage {
   turns: number;
   /** Its capability's name. */
   capability: string | null;
+  /** The capability has a view. A goal that it leads opens on that. */
+  has_panels: boolean;
+  is_led: boolean;
   done_at: string | null;
 }
 
@@ -77,13 +82,23 @@ function activeAt({ doneAt, workedAt, createdAt }: Goal): number {
   return doneAt ?? workedAt ?? createdAt;
 }
 
-function rowOf(state: GoalState, t: Translator): Omit<GoalRow, "cost"> {
+const totals = new Remembered<Spent[]>();
+
+function spentOn({ store }: Context, goal: Goal): Promise<Spent[]> {
+  return totals.of(store, goal, () => store.read((reader) => totalsOf(reader, goal.id)));
+}
+
+function isMissing(project: string): boolean {
+  return checkoutAt(project) === undefined;
+}
+
+function rowOf(state: GoalState, t: Translator, lacks = isMissing): Omit<GoalRow, "cost"> {
   const { goal } = presentGoal(state);
   const { fault } = goal;
   return {
     ...{ ...goal, ...presentQuota(state), reason: t.known(goal.reason), actor: actorOf(state.countedGoal(), goal) },
     fault: fault && { ...fault, message: t.known(fault.message), hint: t.known(fault.hint) },
-    is_missing: checkoutAt(goal.project) === undefined,
+    is_missing: lacks(goal.project),
     running: liveTurns(state).map((turn) => turnRow(turn, t)),
   };
 }
@@ -95,15 +110,14 @@ function listed(row: GoalRow): ListedGoal {
 
 /** By who must act next, then the unfinished, then the latest. A finished goal is looked into only for its page. */
 export const goalsPage = definePage(pageField, async (context, { page }): Promise<GoalsPage> => {
-  const [goals, spent] = await context.store.read(async (reader) => {
-    const all = await allGoals(reader);
-    const ids = all.map(({ id }) => id);
-    return [all, await totalsOf(reader, ids)] as const;
-  });
+  const goals = await context.store.read(allGoals);
+  const spent: Spent[] = [];
+  for (const goal of goals) spent.push(...(await spentOn(context, goal)));
+  const lacking = new Set([...new Set(goals.map(({ project }) => project))].filter(isMissing));
   const read = async ({ id }: Goal): Promise<Omit<GoalRow, "cost">> => {
     // SQLite never waits, so a long list would keep every other request from being answered.
     await setImmediate();
-    return look(context, id, (state) => rowOf(state, context.t));
+    return look(context, id, (state) => rowOf(state, context.t, (project) => lacking.has(project)));
   };
   const ranked: { goal: Goal; actor: Actor; row: Omit<GoalRow, "cost"> | undefined }[] = [];
   for (const goal of goals) {
@@ -135,10 +149,11 @@ export const goalsPage = definePage(pageField, async (context, { page }): Promis
 });
 
 export async function readGoal(context: Context): Promise<GoalPage> {
-  const { id } = await findGoal(context);
-  const { row, goal } = await look(context, id, (state) => ({ row: rowOf(state, context.t), goal: state.goal }));
+  const stored = await findGoal(context);
+  const { row, goal } = await look(context, stored.id, (state) => ({ row: rowOf(state, context.t), goal: state.goal }));
+  const [cost, has_panels] = [costOf(await spentOn(context, stored)), await hasPanels(context, goal)];
   return context.store.read(async (reader) => ({
-    goal: { ...row, cost: costOf(await totalsOf(reader, [id])) },
+    goal: { ...row, cost },
     evidence: (await reader.evidence(row.criteria.flatMap(({ evidence }) => evidence ?? []))).map(evidenceJson),
     versions: {
       contract: versionOf("contract", goal),
@@ -147,6 +162,8 @@ export async function readGoal(context: Context): Promise<GoalPage> {
     },
     turns: goal.seq.turn,
     capability: goal.capability?.name ?? null,
+    has_panels,
+    is_led: goal.capability?.leads ?? false,
     done_at: isoOrNull(goal.doneAt),
   }));
 }

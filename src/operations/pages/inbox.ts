@@ -42,13 +42,14 @@ export const inboxPage = definePage(
     const goal = await findNamedGoalId(context);
     const goals = goal === null ? undefined : [goal];
     return context.store.read(async (reader) => {
-      const { first, total } = await firstGates(reader, { goals, withSnoozed: snoozed === "show" }, limit);
+      const withSnoozed = snoozed === "show";
+      const { first, total } = await firstGates(reader, { goals, withSnoozed }, limit);
       return {
         cards: first.map((facts) =>
           cardRow(cardOf(facts, context.t, reader.now), gateRow(facts.gate, facts.goal, context.t)),
         ),
         overflow: total - first.length,
-        snoozed: (await countOpen(reader, { goals, withSnoozed: true })) - (await countOpen(reader, { goals })),
+        snoozed: Math.abs(total - (await countOpen(reader, { goals, withSnoozed: !withSnoozed }))),
         todos: (await ownersTodos(reader, goal)).map(([todo, itsGoal]) =>
           todoRow(todo, itsGoal, reader.now, context.t),
         ),

@@ -24,6 +24,11 @@ export interface NotesPage extends Paged<NoteJson>, Versioned {
   corrections: { text: string; at: string }[];
 }
 
+export interface MonitorRow extends MonitorJson {
+  /** How a capability's monitor calls, such as `http` or `job`. Null for any other. */
+  via: string | null;
+}
+
 /** By the round that found them. */
 export async function readFindings(context: Context, page?: number, size?: number): Promise<FindingsPage> {
   const loop = await loopOf(context, (await findGoal(context)).id);
@@ -49,11 +54,14 @@ export async function readNotes(context: Context, page?: number, size?: number):
   };
 }
 
-export async function readMonitors(context: Context, page?: number): Promise<Paged<MonitorJson>> {
+export async function readMonitors(context: Context, page?: number): Promise<Paged<MonitorRow>> {
   const { seq } = await findGoal(context);
-  return paged({ page, total: seq.monitor, size: SIZE.page }, async ({ offset, limit }) =>
-    (await monitorList.run(context, { limit: offset + limit })).monitors.slice(offset),
-  );
+  return paged({ page, total: seq.monitor, size: SIZE.page }, async ({ offset, limit }) => {
+    const listed = (await monitorList.run(context, { limit: offset + limit })).monitors.slice(offset);
+    const ids = listed.map(({ id }) => id);
+    const stored = await context.store.read((reader) => reader.rows("monitor", ids));
+    return listed.map((row) => ({ ...row, via: stored.find(({ id }) => id === row.id)?.watch?.call.via ?? null }));
+  });
 }
 
 export const findingsPage = definePage(pageField, (context, { page }) => readFindings(context, page));

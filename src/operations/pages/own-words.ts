@@ -3,8 +3,21 @@ import { knownSecrets } from "../../kernel/secrets.ts";
 
 /** Under these is one of a few words of Pawl's, by which a page chooses what to draw. */
 const CHOICES = new Set([
-  ...["actor", "cause", "change", "column", "for", "judge", "language", "landed", "proof", "purpose", "queue"],
-  ...["ran_on", "severity", "until", "verified_by", "verify", "via"],
+  ...[
+    "actor",
+    "capability",
+    "cause",
+    "change",
+    "column",
+    "for",
+    "judge",
+    "language",
+    "landed",
+    "proof",
+    "purpose",
+    "queue",
+  ],
+  ...["ran_on", "severity", "tone", "until", "verified_by", "verify", "via"],
 ]);
 
 /** Under these is what a link or an action gives back. */

@@ -1,4 +1,4 @@
-import type { Finding } from "../../capabilities/evolve/finding.ts";
+import { EVOLVE, type Finding } from "../../capabilities/evolve/finding.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
@@ -51,7 +51,10 @@ async function search({ t, env }: Context, reader: Reader, query: string): Promi
   const translated = (t.language === "en" ? [] : await contenders(reader, { withSnoozed: true }, SIZE.page))
     .filter((gate) => !has(gate.id, gate.title) && has(gateJson(gate, t).title))
     .map((row) => ({ goal: row.goalId, row }));
-  const findings = await searchRows<Finding>(reader, "entries", words, ({ id, summary }) => has(id, summary), HITS);
+  // Other capabilities keep entries too, which are no findings.
+  const evolving = new Set(goals.flatMap(({ id, capability }) => (capability?.name === EVOLVE ? id : [])));
+  const isHit = ({ id, summary }: Finding, goal: string): boolean => evolving.has(goal) && has(id, summary);
+  const findings = await searchRows<Finding>(reader, "entries", words, isHit, HITS);
   const hit = (kind: Hit["kind"], id: string, goal: string, title: string): Hit => ({ kind, id, goal, title });
   return [
     ...goals
@@ -64,7 +67,7 @@ async function search({ t, env }: Context, reader: Reader, query: string): Promi
       .slice(0, HITS)
       .map(({ goal, row }) => hit("gate", row.id, goal, gateJson(row, t).title)),
     ...todos.map(({ goal, row }) => hit("todo", row.id, goal, row.title)),
-    ...findings.flatMap(({ goal, row }) => (goal ? hit("finding", row.id, goal, row.summary) : [])),
+    ...findings.map(({ goal, row }) => hit("finding", row.id, goal, row.summary)),
     ...(await noteHits(reader, goals, query)),
   ];
 }
