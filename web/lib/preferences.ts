@@ -5,17 +5,29 @@ import { keep, recall } from "./storage.ts";
 
 export const language = new SharedValue<Language>("en");
 
+function chinese(): Promise<{ default: Record<string, string> }> {
+  return import("../zh.json");
+}
+
+/** This browser's own choice, then the owner's setting, then the browser's language. */
+function preferred(owners: Language | null): Language {
+  return [recall("localStorage", "language"), owners, ...navigator.languages].map(languageNamed).find(Boolean) ?? "en";
+}
+
+/** The words that are likely to be wanted are fetched while the owner's setting is asked for. */
+export function fetchLikelyWords(): void {
+  if (preferred(null) === "zh") chinese().catch(() => undefined);
+}
+
 async function show(chosen: Language): Promise<void> {
-  speak(chosen === "zh" ? (await import("../zh.json")).default : undefined);
+  speak(chosen === "zh" ? (await chinese()).default : undefined);
   document.documentElement.lang = chosen === "zh" ? "zh-Hans" : "en";
   language.set(chosen);
 }
 
-/** This browser's own choice, then the owner's setting, then the browser's language. */
 export function applyPreferences(owners: Language | null): Promise<void> {
   document.documentElement.dataset.theme = recall("localStorage", "theme") ?? "system";
-  const named = [recall("localStorage", "language"), owners, ...navigator.languages];
-  return show(named.map(languageNamed).find(Boolean) ?? "en");
+  return show(preferred(owners));
 }
 
 export function switchLanguage(): Promise<void> {

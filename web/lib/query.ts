@@ -63,6 +63,12 @@ export function refresh(news: "change" | "output" = "change"): void {
     if (query.followers.size > 0 && (news === "change" || query.follows === news)) query.read();
 }
 
+/** Begins a read that a part of the page will ask for, which then has something to show at once. */
+export function readAhead(path: string): void {
+  const query = queryFor(path, "change");
+  if (query.followers.size === 0) query.read();
+}
+
 /** While another page of one list is read, the last stays, and the keyboard's place with it. */
 export function useQuery<Data>(path: string, follows: Follows = "change"): Loaded<Data> {
   const query = queryFor(path, follows);

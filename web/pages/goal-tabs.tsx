@@ -11,7 +11,7 @@ import { Confirm, WithdrawCorrections } from "../actions/goal.tsx";
 import { at } from "../lib/api.ts";
 import { usePage } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
-import { useQuery } from "../lib/query.ts";
+import { readAhead, useQuery } from "../lib/query.ts";
 import { Empty, Pager, Section } from "../parts/basics.tsx";
 import { Revisions, Terms } from "../parts/contract.tsx";
 import { Proposal } from "../parts/detail.tsx";
@@ -29,13 +29,15 @@ const Timeline = lazy(async () => (await import("../parts/timeline.tsx")).Timeli
 const CostView = lazy(async () => (await import("../parts/cost-chart.tsx")).CostView);
 const Panels = lazy(async () => (await import("../parts/panels.tsx")).Panels);
 
-/** By tab, the code that is fetched while the goal and the tab's data are read, and not after them. */
-export const CODE = new Map<string, Fetched>([
-  ["graph", GraphView],
-  ["turns", Timeline],
-  ["cost", CostView],
-  ["capability", Panels],
-]);
+const CODE = new Map<string, Fetched>(
+  Object.entries({ graph: GraphView, turns: Timeline, cost: CostView, capability: Panels }),
+);
+
+/** A tab's code, and its data where that is slow to read, come beside the goal and not after it. */
+export function prepare(goal: string, tab: string): void {
+  CODE.get(tab)?.fetch();
+  if (tab === "cost" || tab === "capability") readAhead(at`goals/${goal}/${tab}`);
+}
 
 /** A goal may open on this, so what needs the owner comes first here too. */
 export function Capability({ goal }: GoalPage): VNode {

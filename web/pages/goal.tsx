@@ -13,13 +13,13 @@ import { Board } from "./board.tsx";
 import {
   Capability,
   Changes,
-  CODE,
   Contract,
   Cost,
   Findings,
   Graph,
   MonitorsTab,
   NotesTab,
+  prepare,
   Turns,
 } from "./goal-tabs.tsx";
 import { Overview } from "./overview.tsx";
@@ -83,7 +83,7 @@ export function Goal({ id, tab = "" }: { id: string; tab?: string | undefined })
   );
   const View = tabs[now]?.View;
   const wanted = tab || tabs[0]?.path || "";
-  useLayoutEffect(() => CODE.get(wanted)?.fetch(), [wanted]);
+  useLayoutEffect(() => prepare(id, wanted), [wanted]);
   if (!loaded.data || !View) return <Absent on={loaded} />;
   const { goal } = loaded.data;
   return (
