@@ -102,12 +102,18 @@ test("cost over time has a step for each day of the owner's zone, the empty ones
     await pawl.todoComplete({ ...(await claimNew(pawl, { title: `Day ${days}` })), evidence: "Did it" });
     restore();
   }
-  const { steps, step_ms } = await (await serving(box)).get("goals/g/cost");
+  const { get } = await serving(box);
+  const { steps, step_ms } = await get("goals/g/cost");
   const { days } = await box.ok("cost");
   expect([step_ms, steps.length]).toEqual([86_400_000, 18]);
   expect(steps.filter(({ turns }) => turns > 0).map(({ from, turns }) => [from, turns])).toEqual(
     days.toReversed().map(({ day, turns }) => [`${day}T00:00:00`, turns]),
   );
+
+  const sums = async () => [(await get("goals/g/cost")).totals.turns, (await get("goals")).cost.turns];
+  expect(await sums()).toEqual([3, 3]);
+  await pawl.todoComplete({ ...(await claimNew(pawl, { title: "Today" })), evidence: "Did it" });
+  expect(await sums()).toEqual([4, 4]);
 });
 
 test("each revision is held against the contract that it changed, and a draft that was turned down against none", async () => {
