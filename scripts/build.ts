@@ -12,6 +12,8 @@ const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", ta
 const CHUNKS = {
   "@secretlint/secretlint-rule-preset-recommend": "./secretlint.cjs",
   "@agentclientprotocol/sdk": "./acp.cjs",
+  "@octokit/core": "./octokit.cjs",
+  "@octokit/plugin-paginate-rest": "./octokit-paginate.cjs",
 };
 
 /** Few commands need these, and every command would pay for reading them. */

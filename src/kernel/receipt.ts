@@ -90,8 +90,16 @@ const DOUBTS: Record<Proof, string> = {
   none: "has never run",
 };
 
+/** An errand is done only once the goal's checks pass on its work. */
+function wentGreen({ verified, errand, redAtStart, check }: Todo): boolean {
+  return (errand ? errand.lands !== false : verified) && redAtStart === true && check !== null;
+}
+
 function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["only_claimed"] {
   const claimed: Receipt["only_claimed"] = [];
+  const wasRed = (criterion: Criterion): boolean =>
+    standingOf(goal, criterion).redAtStart ||
+    doneTodos.some((todo) => todo.errand && wentGreen(todo) && todo.check === criterion.check);
   if (outcomeOf(goal) === "closed") claimed.push({ kind: "closed", id: null, text: "The owner closed the goal" });
   if (goal.signedOff === signOffSubject(goal) && goal.contract.criteria.every(({ verify }) => verify === "check")) {
     claimed.push({ kind: "sign_off", id: null, text: "The owner signed it off, since no check was red before" });
@@ -102,9 +110,12 @@ function onlyClaimed({ goal, doneTodos, unapproved }: ReceiptSources): Receipt["
       const isOwn = criterion === criterionOf(goal) && (proof !== "fresh" || standingOf(goal, criterion).byRule);
       const reviewer = isOwn ? `the ${goal.capability?.name} capability` : "a reviewing model";
       const judge = judgeOf(goal, criterion) === "review" ? reviewer : "the owner";
-      const text = `${id} ${proof === "fresh" ? "was accepted" : "is not accepted"} by ${judge}, and has no check: ${criterion.text}`;
-      claimed.push({ kind: "criterion", id, text });
-    } else if (proof !== "fresh" || !standingOf(goal, criterion).redAtStart) {
+      const standing =
+        isOwn && proof === "none" && goal.status === "active"
+          ? "is still to come"
+          : `${proof === "fresh" ? "was accepted" : "is not accepted"} by ${judge}`;
+      claimed.push({ kind: "criterion", id, text: `${id} ${standing}, and has no check: ${criterion.text}` });
+    } else if (proof !== "fresh" || !wasRed(criterion)) {
       claimed.push({ kind: "criterion", id, text: `${id} ${DOUBTS[proof]}` });
     }
   }
@@ -138,7 +149,6 @@ export function receiptOf(sources: ReceiptSources): Receipt {
     left_out[name] = Math.max(0, list.length - MOST);
     return list.slice(0, MOST);
   };
-  const wentGreen = doneTodos.filter((todo) => todo.verified && todo.redAtStart && todo.check !== null);
   return {
     format: "pawl-receipt",
     version: RECEIPT_VERSION,
@@ -161,7 +171,11 @@ export function receiptOf(sources: ReceiptSources): Receipt {
         ...{ exit_code: run?.exitCode ?? null, ran_at: run ? iso(run.at) : null },
       };
     }),
-    red_todos: first("red_todos", wentGreen).map(({ id, title, check }) => ({ id, title, command: check ?? "" })),
+    red_todos: first("red_todos", doneTodos.filter(wentGreen)).map(({ id, title, check }) => ({
+      id,
+      title,
+      command: check ?? "",
+    })),
     test_changes: first("test_changes", gates.filter(isTestChange)).map(({ id, change, decidedAt }) => ({
       ...{ gate: id, from: change?.restored ?? null, to: change?.candidate ?? null },
       ...{ files: change?.files ?? [], at: isoOrNull(decidedAt) },

@@ -47,15 +47,24 @@ function names(list: readonly string[]): string {
   );
 }
 
-function heading({ goal, outcome, criteria, start, head, diff, setup, copied, timeout_seconds }: Receipt): Lines {
+/** In a pull request, all that a goal lacks may be what no check can show, such as being merged. */
+function leftOf({ goal, criteria, only_claimed }: Receipt): string {
+  const isChecked = (id: string | null): boolean => criteria.some((criterion) => criterion.id === id);
+  const unchecked = only_claimed.some(({ kind, id }) => kind === "criterion" && !isChecked(id));
+  return unchecked && goal.todos_left + goal.open_gates === 0 && criteria.every(({ proof }) => proof === "fresh")
+    ? ' No work is left, only what no check can show: see "Only claimed".'
+    : ` Left: ${count(goal.todos_left, "todo")}, ${count(goal.open_gates, "open gate")}.`;
+}
+
+function heading(receipt: Receipt): Lines {
+  const { goal, outcome, criteria, start, head, diff, setup, copied, timeout_seconds } = receipt;
   const snapshot = ({ commit, tree }: Snapshot): string => `commit \`${commit}\`, tree \`${tree}\``;
   const passed = criteria.filter(({ proof }) => proof === "fresh").length;
-  const left = ` Left: ${count(goal.todos_left, "todo")}, ${count(goal.open_gates, "open gate")}.`;
   const files = diff?.files == null ? "" : `${count(diff.files, "file")}, `;
   return [
     TITLE + (words(goal.objective) || words(goal.id)),
     "",
-    `**${OUTCOME_WORDS[outcome]}.** Criteria that pass: ${passed} of ${criteria.length}.${outcome === "unfinished" ? left : ""}`,
+    `**${OUTCOME_WORDS[outcome]}.** Criteria that pass: ${passed} of ${criteria.length}.${outcome === "unfinished" ? leftOf(receipt) : ""}`,
     "",
     `- Goal: ${code(goal.id)}, revision ${goal.revision} of its contract`,
     start && `- Start: ${snapshot(start)}`,

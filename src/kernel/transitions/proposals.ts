@@ -9,9 +9,9 @@ import {
   type ProposedErrand,
   type ProposedGate,
 } from "../capability.ts";
-import { lastNumberOf } from "../contract.ts";
+import { checksAt, lastNumberOf } from "../contract.ts";
 import { type PawlError, refusal } from "../errors.ts";
-import { reviewEvidence } from "../evidence.ts";
+import { type Evidence, passed, reviewEvidence } from "../evidence.ts";
 import { type Goal, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { HostResult } from "../host-report.ts";
@@ -69,7 +69,15 @@ const AS_IT_IS: HostResult = {
   retryAt: null,
 };
 
-function addErrand(state: GoalState, proposed: ProposedErrand): void {
+/** A check that every turn is held to, which Pawl has just seen fail on this tree. */
+function redCheckOn({ contract }: Goal, tree: string, runs: readonly Evidence[]): string | undefined {
+  return checksAt(contract, "turn").find((check) => {
+    const own = runs.filter((run) => run.tree === tree && run.command === check && run.purpose === "check");
+    return own.length > 0 && !own.some(passed);
+  });
+}
+
+function addErrand(state: GoalState, proposed: ProposedErrand, runs: readonly Evidence[]): void {
   const { title, paths, priority, follows, from, asIs, host = null, subjects = [], ...errand } = proposed;
   const carriesGoalChecks = errand.role === "work" && !isUnchecked(errand);
   const todo = addTodo(state, { title: clip(title, SIZE.title), paths, priority, carriesGoalChecks }, "agent");
@@ -79,8 +87,12 @@ function addErrand(state: GoalState, proposed: ProposedErrand): void {
   for (const earlier of state.rows("todo", follows ? [follows] : [])) {
     const { kept, lastFailure, attempts, handoff, answers, askedPermission, refusedTestChanges } = earlier;
     Object.assign(todo, { lastFailure, attempts, handoff, answers, askedPermission, refusedTestChanges });
-    if (kept) todo.kept = { ...kept, unjudged: undefined };
+    if (kept && !from) todo.kept = { ...kept, unjudged: undefined };
+    if (earlier.redAtStart && carriesGoalChecks) Object.assign(todo, { check: earlier.check, redAtStart: true });
   }
+  // Work that starts from a failing test, and is accepted, has turned a check green. The receipt says so.
+  const red = from && carriesGoalChecks ? redCheckOn(state.goal, from.tree, runs) : undefined;
+  if (red) Object.assign(todo, { check: red, redAtStart: true });
 }
 
 function drop(state: GoalState, dropped: readonly string[]): void {
@@ -170,7 +182,7 @@ export function takeProposals(state: GoalState, seen: Consulted, proposals: Show
       "agent",
     );
   }
-  for (const errand of errands) addErrand(state, errand);
+  for (const errand of errands) addErrand(state, errand, seen.runs);
   capability.out += errands.length;
   for (const monitor of monitors) proposeMonitor(state, monitor);
   for (const effect of effects) proposeEffect(state, effect);

@@ -1,0 +1,100 @@
+import type { Octokit } from "@octokit/core";
+import type { PaginateInterface } from "@octokit/plugin-paginate-rest";
+import type { Reply } from "../../kernel/call.ts";
+import { MINUTE, SECOND } from "../../kernel/duration.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { clip } from "../../kernel/text.ts";
+import { retryAfterMs } from "../../providers/retry-after.ts";
+import { replyToError, statusOfResponse } from "../calls/http.ts";
+
+export type Client = Octokit & { paginate: PaginateInterface };
+
+/** The ETag of each address that was read. An empty one means that it had none. */
+export type Tags = Record<string, string>;
+
+const MOST_REDIRECTS = 5;
+
+/** The service leads where Pawl will not go. */
+class Astray extends Error {}
+
+/** Octokit would take the token to any address that a `Link` names, and repeat a write wherever it is redirected. */
+function fetchWithin(api: string, tags: Tags): typeof fetch {
+  return async (first, init) => {
+    let url = new URL(String(first));
+    for (let hops = 0; hops <= MOST_REDIRECTS && url.origin === new URL(api).origin; hops++) {
+      const response = await fetch(url, { ...init, redirect: "manual" });
+      const location = response.headers.get("location");
+      if (response.ok) tags[url.href] = response.headers.get("etag") ?? "";
+      if (!location || response.status < 300 || response.status >= 400) return response;
+      await response.body?.cancel();
+      url = new URL(location, url);
+      if (init?.method !== "GET") break;
+    }
+    throw new Astray(`GitHub's answer leads to ${clip(url.href, SIZE.title)}, which Pawl does not follow.`);
+  };
+}
+
+export async function connect(
+  api: string,
+  token: string | undefined,
+  signal: AbortSignal,
+  tags: Tags,
+): Promise<Client> {
+  const [{ Octokit }, { paginateRest }] = [
+    await import("@octokit/core"),
+    await import("@octokit/plugin-paginate-rest"),
+  ];
+  const request = { fetch: fetchWithin(api, tags), signal };
+  const client = new (Octokit.plugin(paginateRest))({ baseUrl: api, auth: token, userAgent: "pawl", request });
+  client.hook.after("request", ({ data }) => {
+    // Octokit hands on a proxy's page, or a body that was cut off, as text.
+    if (typeof data !== "object") throw new Error("The answer is not JSON.");
+  });
+  return client;
+}
+
+interface Refusal extends Error {
+  response?: { status: number; headers: Record<string, string | undefined> };
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return (error as Refusal).response?.status;
+}
+
+/** When a rate limit ends, by the order that GitHub's docs give. Nothing for any other refusal. */
+export function limitedUntil(error: unknown, now: number): number | undefined {
+  const { message, response } = error as Refusal;
+  if (response?.status !== 403 && response?.status !== 429) return undefined;
+  const { headers, status } = response;
+  const [wait, reset] = [retryAfterMs(headers["retry-after"]), Number(headers["x-ratelimit-reset"])];
+  if (wait !== null) return now + wait;
+  if (headers["x-ratelimit-remaining"] === "0" && reset > 0) return reset * SECOND;
+  return status === 429 || /rate limit|abuse detection/i.test(message) ? now + MINUTE : undefined;
+}
+
+export function replyToFailure(error: unknown, writes: boolean): Reply {
+  const { message, response, cause } = error as Refusal;
+  if (cause instanceof Astray) return { status: "failed", output: cause.message };
+  if (!response) return replyToError(error, writes);
+  const [now, wait] = [Date.now(), retryAfterMs(response.headers["retry-after"])];
+  const limit = limitedUntil(error, now);
+  return {
+    status: limit === undefined ? statusOfResponse(response.status, writes) : "away",
+    output: `HTTP ${response.status}: ${clip(message, SIZE.title)}`,
+    retryAt: limit ?? (wait === null ? undefined : now + wait),
+  };
+}
+
+/** Whether every address still answers 304, which costs nothing of the rate limit. */
+export async function isUnchanged(client: Client, tags: Tags): Promise<boolean> {
+  for (const [url, tag] of Object.entries(tags)) {
+    const isSame =
+      tag !== "" &&
+      (await client.request({ method: "GET", url, headers: { "if-none-match": tag } }).then(
+        () => false,
+        (error: unknown) => statusOf(error) === 304 || Promise.reject(error),
+      ));
+    if (!isSame) return false;
+  }
+  return Object.keys(tags).length > 0;
+}

@@ -1,0 +1,140 @@
+import { expect, test } from "vitest";
+import { github } from "../../src/capabilities/issue/github.ts";
+import { hubFor, TOKEN } from "./rig.ts";
+
+function call(hub, request, { last = null, token = TOKEN } = {}) {
+  const surroundings = {
+    secrets: { token },
+    signal: AbortSignal.timeout(60_000),
+    writes: request.does === "open",
+    last,
+  };
+  const reply = github.call({ via: "github", url: hub.api, repo: "acme/shop", ...request }, surroundings as never);
+  return reply.then((given) => JSON.parse(JSON.stringify(given)));
+}
+const READ = { does: "read", number: 7 };
+const OPEN = { does: "open", head: "acme:fix", base: "main", title: "t", body: "b" };
+const HEAD = "a".repeat(40);
+
+async function withPull() {
+  const hub = await hubFor();
+  hub.tipOf = (branch) => (branch === "gone" ? "" : HEAD);
+  await call(hub, OPEN);
+  const known = (await call(hub, { does: "find", head: "acme:fix", base: "main", commit: HEAD })).value;
+  return { hub, watch: { does: "watch", known, commit: HEAD, seen: [] } };
+}
+
+test("an issue is read through all its pages, and a long thread keeps both ends", async () => {
+  const hub = await hubFor();
+  hub.comments[7] = Array.from({ length: 230 }, (_, i) => hub.said("a", "NONE", `comment ${i}`));
+  hub.comments[7][0].user = null;
+  const source = {
+    issue: { html_url: `${hub.origin}/acme/shop/pull/9`, state: "closed", pull_request: { merged_at: "2030" } },
+  };
+  hub.timeline[7] = [...Array(120).fill({ event: "labeled" }), { event: "cross-referenced", source }];
+  const { value } = await call(hub, READ);
+  expect([value.comments[0], value.comments.at(-1).text, value.commentsLeftOut]).toEqual([
+    { who: "ghost", text: "comment 0" },
+    "comment 229",
+    180,
+  ]);
+  expect(value.pulls).toEqual([{ url: source.issue.html_url, repo: "acme/shop", state: "merged" }]);
+});
+
+test("a moved issue is followed, and a missing, deleted or forbidden one, or a pull request, is refused", async () => {
+  const hub = await hubFor();
+  Object.assign(hub.issues, { 1: { movedTo: 7 }, 2: { deleted: true }, 3: { pull_request: {} }, 5: { movedTo: 5 } });
+  expect((await call(hub, { ...READ, number: 1 })).value.number).toBe(7);
+  const refusals = await Promise.all([
+    ...[2, 3, 4, 5].map((number) => call(hub, { ...READ, number })),
+    call(hub, READ, { token: "wrong" }),
+  ]);
+  expect(refusals.map(({ status, output }) => `${status} ${output}`)).toEqual(
+    [/HTTP 410/, /It is a pull request/, /HTTP 404/, /GitHub's answer leads/, /HTTP 401/].map(({ source }) =>
+      expect.stringContaining(`failed ${source}`),
+    ),
+  );
+});
+
+test("a rate limit is a wait for as long as GitHub says, and an outage is a wait too", async () => {
+  const hub = await hubFor();
+  const answered = (status, headers, body: unknown = { message: "No." }) => {
+    hub.intercept = () => ({ status, headers, body });
+    return call(hub, READ);
+  };
+  const spent = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": "4000000000" };
+  for (const status of [403, 429])
+    expect(await answered(status, spent)).toMatchObject({ status: "away", retryAt: 4e12 });
+  const start = Date.now();
+  expect((await answered(403, { "retry-after": "600" })).retryAt).toBeGreaterThanOrEqual(start + 600_000);
+  const secondary = await answered(403, {}, { message: "You have exceeded a secondary rate limit." });
+  expect(secondary.retryAt).toBeGreaterThanOrEqual(start + 60_000);
+  expect((await answered(403, { ...spent, "x-ratelimit-remaining": "9" })).status).toBe("failed");
+  expect((await answered(502, {})).status).toBe("away");
+  expect((await answered(200, { "content-type": "text/html" }, "<p>Sign in")).status).toBe("away");
+  hub.intercept = () => ({ status: 502, body: {} });
+  expect((await call(hub, OPEN)).status).toBe("unknown");
+});
+
+test("neither a redirect nor a page link takes the token to another server", async () => {
+  const [hub, other] = [await hubFor(), await hubFor()];
+  const location = `${other.api}/repos/acme/shop/issues/7`;
+  hub.intercept = () => ({ status: 301, headers: { location }, body: {} });
+  expect((await call(hub, READ)).status).toBe("failed");
+  hub.intercept = (_request, serve) => ({ ...serve(), headers: { link: `<${location}/comments>; rel="next"` } });
+  expect((await call(hub, READ)).status).toBe("failed");
+  expect(other.log).toEqual([]);
+});
+
+test("a second copy of a pull request is no failure, another 422 is, and an old closed one is not taken for it", async () => {
+  const { hub } = await withPull();
+  expect([(await call(hub, OPEN)).status, hub.pulls.length]).toEqual(["ok", 1]);
+  expect(await call(hub, { ...OPEN, base: "gone" })).toMatchObject({
+    status: "failed",
+    output: expect.stringMatching(/422.*base/),
+  });
+  hub.pulls[0].state = "closed";
+  expect((await call(hub, { ...OPEN, does: "find", commit: "b".repeat(40) })).status).toBe("pending");
+});
+
+test("a quiet watch costs only 304s, and then gives each failure and submitted remark once", async () => {
+  const { hub, watch } = await withPull();
+  const last = await call(hub, watch);
+  hub.log.length = 0;
+  expect((await call(hub, watch, { last })).status).toBe("pending");
+  expect(hub.log.map(({ status }) => status)).toEqual(Array(6).fill(304));
+
+  const [failed, draft] = [
+    hub.checkRun("unit", "failure", "1 failed", { annotations_count: 1 }),
+    hub.said("m", "OWNER", "draft", { state: "PENDING" }),
+  ];
+  hub.checkRuns[HEAD] = [failed, hub.checkRun("lint", "success", ""), hub.checkRun("slow", null, "")];
+  hub.annotations[failed.id] = [{ path: "a.js", start_line: 3, message: "boom" }];
+  hub.statuses[HEAD] = [
+    { context: "mended", state: "success" },
+    { context: "deploy", state: "error", description: "no room" },
+    { context: "mended", state: "failure" },
+  ];
+  hub.reviews[100] = [draft, hub.said("m", "OWNER", "rename it", { state: "CHANGES_REQUESTED" })];
+  hub.reviewComments[100] = [
+    hub.said("m", "OWNER", "unsent", { pull_request_review_id: draft.id }),
+    hub.said("m", "OWNER", "here", { path: "a.js", line: 4 }),
+  ];
+  hub.comments[100] = [hub.said("x", "NONE", "hello")];
+  const { remarks } = (await call(hub, watch, { last })).value;
+  expect(remarks.map(({ text }) => text)).toEqual([
+    "failure\n1 failed\na.js:3: boom",
+    "error\nno room",
+    "rename it",
+    "here",
+    "hello",
+  ]);
+  expect((await call(hub, { ...watch, seen: remarks.map(({ id }) => id) })).status).toBe("pending");
+});
+
+test("a token that may not read CI is reported, and the watch goes on", async () => {
+  const { hub, watch } = await withPull();
+  hub.intercept = ({ url }, serve) =>
+    url.pathname.endsWith("check-runs") ? { status: 403, body: { message: "Resource not accessible" } } : serve();
+  expect((await call(hub, watch)).value.remarks).toMatchObject([{ kind: "notice" }]);
+});
