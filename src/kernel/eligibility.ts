@@ -7,11 +7,12 @@ import type { GoalState } from "./goal-state.ts";
 import { SIZE } from "./limits.ts";
 import type { Monitor } from "./monitor.ts";
 import { hostsFor, noTurnNow } from "./no-turn-now.ts";
-import { isAtGate, outsideOf, waitsOutside } from "./outside.ts";
+import { type Effect, isAtGate, outsideOf, waitsOutside } from "./outside.ts";
 import { criteriaDue, isPreviewDue, reviewDue } from "./proof.ts";
 import { firstOfQueue, firstToWake, leaseInTheWay, liveTurns, nextOfQueue } from "./queues.ts";
 import { count, quoted, some } from "./text.ts";
 import { isClosed, isOnlyToJudge, queueOf, type Todo } from "./todo.ts";
+import { isUncalled, lackOf } from "./transitions/watches.ts";
 import type { Role } from "./turn.ts";
 
 export type State =
@@ -92,6 +93,16 @@ function heldErrand(state: GoalState, circumstances: Circumstances): Eligibility
   return isFull ? busy("The work that is left is leased, or waits for leased work.") : undefined;
 }
 
+/** No waiting sets a credential, so a run stops and says which. */
+function lacking(state: GoalState, reason: string): Eligibility {
+  return answer("blocked_health", "blocked", reason, command(state, "run"));
+}
+
+function putOff(state: GoalState, { sent, read, holder, nextAt }: Effect): Eligibility {
+  const lack = holder ? undefined : [sent, read].find((reply) => reply && isUncalled(reply));
+  return lack ? lacking(state, lack.output) : waitsUntil(state, nextAt, "A call to the outside waits");
+}
+
 /** The work waits for monitors, the first of which is due at `wakeAt`. */
 function watched(state: GoalState, ids: readonly string[]): Eligibility | undefined {
   const isWaitedFor = ({ status, blocks, watch }: Monitor): boolean =>
@@ -101,6 +112,8 @@ function watched(state: GoalState, ids: readonly string[]): Eligibility | undefi
     .filter(isWaitedFor)
     .sort((a, b) => a.nextAt - b.nextAt);
   if (!first) return undefined;
+  const lack = state.rows("monitor", ids).map(lackOf).find(Boolean);
+  if (lack) return lacking(state, lack);
   const reason = `The work waits for the monitor ${quoted(first.title)}.`;
   return answer("waiting", "wait", reason, command(state, "run --watch"), { wakeAt: first.nextAt });
 }
@@ -182,6 +195,15 @@ function awaitingOwner(state: GoalState): Eligibility | undefined {
   return ownerTodo && forOwnerTodo(ownerTodo);
 }
 
+/** What it waits for may be a command, and then the inbox has nothing to show. */
+function capabilityAwaitingOwner(state: GoalState): Eligibility | undefined {
+  const waits = state.goal.capability?.waits;
+  if (!waits) return undefined;
+  return state.tally().openGates > 0
+    ? forOwner(waits)
+    : forOwner(waits, `pawl capability show --goal ${state.goal.id}`);
+}
+
 function outsideAwaitingOwner(state: GoalState): Eligibility | undefined {
   const { goal } = state;
   if (!waitsOutside(goal)) return undefined;
@@ -194,7 +216,7 @@ function outsideAwaitingOwner(state: GoalState): Eligibility | undefined {
     .find(({ status }) => status === "asking");
   const title = (effects.find(isAtGate) ?? expired)?.title;
   if (title !== undefined) return forOwner(`A card waits for the owner: ${title}`);
-  return goal.capability?.waits ? forOwner(goal.capability.waits) : undefined;
+  return capabilityAwaitingOwner(state);
 }
 
 function noWork(state: GoalState): Eligibility | undefined {
@@ -205,9 +227,7 @@ function noWork(state: GoalState): Eligibility | undefined {
   const [waiting] = [
     sleeper ? waitsUntil(state, sleeper.restUntil, `${quoted(sleeper.title)} rests`) : [],
     (state.tally().todos.watched + monitors.length > 0 && watched(state, goal.liveMonitors)) || [],
-    effects
-      .filter((effect) => !isAtGate(effect) && effect.nextAt > state.now)
-      .map(({ nextAt }) => waitsUntil(state, nextAt, "A call to the outside waits")),
+    effects.filter((effect) => !isAtGate(effect) && effect.nextAt > state.now).map((effect) => putOff(state, effect)),
   ]
     .flat()
     .sort((a, b) => (a.wakeAt ?? 0) - (b.wakeAt ?? 0));
@@ -216,7 +236,7 @@ function noWork(state: GoalState): Eligibility | undefined {
   if (awaiting) return { ...awaiting, wakeAt: waiting?.wakeAt ?? null };
   if (waiting) return waiting;
   if (left > 0 || goal.liveTurns.length > 0) return busy("The work that is left is leased, or waits for leased work.");
-  if (goal.capability?.waits && hasTheFloor(state.countedGoal())) return forOwner(goal.capability.waits);
+  if (goal.capability?.waits && hasTheFloor(state.countedGoal())) return capabilityAwaitingOwner(state);
   if (!isOpenEnded(goal)) return undefined;
   return answer("waiting", "wait", "The goal is open-ended and has no work.", command(state, "todo add TITLE"));
 }

@@ -21,11 +21,13 @@ export interface ProposedMonitor {
 }
 
 /** How a monitor ended. `stopped` is the owner's doing. */
-export interface Reading extends Omit<Reply, "status" | "retryAt"> {
+export interface Reading extends Omit<Reply, "status"> {
   subject: string;
   status: Reply["status"] | "stopped";
   /** Each call is counted before it is made, so a crash never hides one. */
   calls: number;
+  /** When it ended. */
+  at?: number;
 }
 
 /** A change to the outside. It waits for the owner's approval of this very content, is sent once, and is read back. */

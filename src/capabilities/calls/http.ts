@@ -15,9 +15,16 @@ export interface HttpCall extends Call {
   body?: string;
 }
 
+export const PLACEHOLDER = /\$\{(\w+)\}/g;
+
 /** No byte of the request has reached the service. */
 const NOT_REACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
-const NOT_TRUSTED = /CERT|^ERR_TLS|^ERR_SSL|^UNABLE_TO_/;
+
+/** The handshake failed. Any other error of TLS may come after the request has gone. */
+const NOT_TRUSTED = /CERT|^UNABLE_TO_|^ERR_SSL_.*(WRONG_VERSION|HANDSHAKE|PROTOCOL)/;
+
+/** What `fetch` will never do, however often it is asked. These errors have no code. */
+const NOT_ALLOWED = /^(bad port|redirect count exceeded)$/;
 
 function methodOf({ method, body }: HttpCall): string {
   return method ?? (body === undefined ? "GET" : "POST");
@@ -36,14 +43,18 @@ export function replyToError(error: unknown, writes: boolean): Reply {
   let cause = error;
   while (cause instanceof Error && cause.cause) ({ cause } = cause);
   const code = String(codeOf(cause) ?? "");
-  const status = NOT_TRUSTED.test(code) ? "failed" : writes && !NOT_REACHED.test(code) ? "unknown" : "away";
-  return { status, output: messageOf(cause) || code };
+  const output = messageOf(cause) || code;
+  if (NOT_TRUSTED.test(code) || NOT_ALLOWED.test(output)) return { status: "failed", output };
+  // A route may also be lost on a connection that was made.
+  if (NOT_REACHED.test(code) && !/^(read|write) /.test(output))
+    return { status: "away", output, value: { isReached: false } };
+  return { status: writes ? "unknown" : "away", output };
 }
 
 function requestOf(call: HttpCall, { secrets, writes, key, signal }: Surroundings): Request {
-  const filled = (text: string): string =>
-    text.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
-      Object.hasOwn(secrets, name) ? (secrets[name] ?? "") : whole,
+  const filled = (text: string, encoded: (secret: string) => string = String): string =>
+    text.replace(PLACEHOLDER, (whole, name: string) =>
+      Object.hasOwn(secrets, name) ? encoded(secrets[name] ?? "") : whole,
     );
   const headers = new Headers(
     Object.entries(call.headers ?? {}).map(([name, value]): [string, string] => [name, filled(value)]),
@@ -51,7 +62,9 @@ function requestOf(call: HttpCall, { secrets, writes, key, signal }: Surrounding
   if (writes && !headers.has("idempotency-key")) headers.set("idempotency-key", key);
   // A redirect would take the content, or a secret, to an address that nobody approved.
   const redirect = writes || Object.keys(secrets).length > 0 ? "manual" : "follow";
-  const url = new URL(filled(call.url));
+  // Before the query a secret may be a whole address. Within it, its `&`, `+` or `#` must stay its own.
+  const [path = "", query = ""] = call.url.split(/(\?.*)/s);
+  const url = new URL(filled(path) + filled(query, encodeURIComponent));
   if (!/^https?:$/.test(url.protocol)) throw new Error("The address must start with http:// or https://.");
   return new Request(url, { method: methodOf(call), headers, body: call.body, redirect, signal });
 }
@@ -77,13 +90,15 @@ export const http: Provider<HttpCall> = {
         statusOfResponse(response.status, writes),
         retryAfterMs(response.headers.get("retry-after")),
       ];
-      // The status has already said how a write went.
+      // The status has already said how a write went, or that a read brings nothing.
       const body = await startOf(response, SIZE.readBytes).catch((error: unknown) =>
-        writes ? "" : Promise.reject(error),
+        writes || status !== "ok" ? "" : Promise.reject(error),
       );
+      const location = response.headers.get("location");
+      const head = `HTTP ${response.status}${location === null ? "" : ` → ${location}`}`;
       return {
-        ...{ status, output: status === "ok" ? body : `HTTP ${response.status}\n${body}` },
-        value: { status: response.status, location: response.headers.get("location") },
+        ...{ status, output: status === "ok" ? body : `${head}\n${body}` },
+        value: { status: response.status, location },
         ...(wait !== null && { retryAt: Date.now() + wait }),
       };
     } catch (error) {

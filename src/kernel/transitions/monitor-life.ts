@@ -21,14 +21,16 @@ export function newMonitor(state: GoalState, wanted: NewMonitor): Monitor {
   return monitor;
 }
 
-function tellCapability({ goal }: GoalState, { id, watch }: Monitor, reply: Reply | undefined): void {
+function tellCapability({ goal, now }: GoalState, { id, watch }: Monitor, reply: Reply | undefined): void {
   if (!watch) return;
   const outside = ownOutside(goal);
-  const { status, output, value } = reply ?? { status: "stopped" as const, output: "" };
+  const last = reply ?? { status: "stopped" as const, output: "" };
   for (const { subject } of outside.monitors.filter((live) => live.id === id))
-    outside.readings.push({ subject, status, output, value, calls: watch.calls });
+    outside.readings.push({ ...last, subject, calls: watch.calls, at: now });
   outside.monitors = outside.monitors.filter((live) => live.id !== id);
+  // The row is kept for ever, and these two may each hold a whole reply.
   watch.last = null;
+  delete watch.call.input;
 }
 
 /** Ends a monitor and lets go of what it held. The only place that does either. */

@@ -4,7 +4,7 @@ import type { GoalState } from "../goal-state.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import type { Monitor } from "../monitor.ts";
 import { backedOff, outsideOf, ownOutside, type ProposedMonitor } from "../outside.ts";
-import { clip, clipBytes } from "../text.ts";
+import { clip, clipBytes, some } from "../text.ts";
 import { endMonitor, newMonitor } from "./monitor-life.ts";
 import { raiseExpiryGate } from "./monitors.ts";
 
@@ -18,6 +18,26 @@ const OUTCOMES: Record<Reply["status"], string> = {
   failed: "was refused",
   unknown: "failed",
 };
+
+const UNCALLED = "lacked a credential";
+
+/** The next run may have the variable, and must find the monitor due. A run that watches must not spin. */
+const [FIRST_LOOK_MS, LONGEST_LOOK_MS] = [100, 2_000];
+
+/** In place of a call whose credentials are not set. */
+export function uncalled(unset: readonly string[]): Reply {
+  const output = `${some(unset)} is not set where Pawl runs, so no call was made. Set it, and run again.`;
+  return { status: "away", output, value: { isUncalled: true } };
+}
+
+export function isUncalled({ status, value }: Reply): boolean {
+  return status === "away" && (value as { isUncalled?: boolean } | null | undefined)?.isUncalled === true;
+}
+
+/** Why a monitor cannot make its call, which no waiting will mend. */
+export function lackOf({ status, last }: Monitor): string | undefined {
+  return status === "watching" && last?.outcome === UNCALLED ? last.output : undefined;
+}
 
 export function proposeMonitor(state: GoalState, proposed: ShownMonitor): void {
   const { subject, call, mostCalls = null } = proposed;
@@ -57,6 +77,14 @@ export function recordReading(state: GoalState, monitor: Monitor, reply: Reply |
   monitor.nextAt = now;
   if (!reply) return;
   const { status, output, retryAt } = reply;
+  if (isUncalled(reply) !== (lackOf(monitor) !== undefined)) monitor.errors = 0;
+  if (isUncalled(reply)) {
+    watch.calls -= 1;
+    monitor.nextAt += Math.min(FIRST_LOOK_MS * 2 ** monitor.errors++, LONGEST_LOOK_MS);
+    monitor.last = { at: now, outcome: UNCALLED, output };
+    return;
+  }
+
   monitor.polls += 1;
   monitor.errors = status === "ok" || status === "pending" ? 0 : monitor.errors + 1;
   monitor.last = { at: now, outcome: OUTCOMES[status], output: clipBytes(output, SIZE.monitorOutputBytes, "end") };
@@ -67,7 +95,9 @@ export function recordReading(state: GoalState, monitor: Monitor, reply: Reply |
 
   if (status === "pending") watch.last = reply;
   const wanted = status === "pending" ? Math.max(now, retryAt ?? now + everyMs) : backedOff(now, monitor.errors, reply);
-  monitor.nextAt = Math.min(wanted, expiresAt ?? wanted);
+  // The last poll is made as it expires, but not before a service that is away has said it may be.
+  const notBefore = status === "pending" ? now : Math.min(wanted, retryAt ?? now);
+  monitor.nextAt = Math.max(notBefore, Math.min(wanted, expiresAt ?? wanted));
   if (status === "unknown" && monitor.errors >= PATIENCE.pollErrors)
     raiseExpiryGate(state, monitor, `Its last ${monitor.errors} polls failed.`);
   else if (expiresAt !== null && expiresAt <= now)

@@ -9,9 +9,10 @@ import { describeJob, type JobCall } from "../../kernel/job.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import type { ProposedEffect } from "../../kernel/outside.ts";
 import { MASK } from "../../kernel/secrets.ts";
-import { clipBytes, quoted, some } from "../../kernel/text.ts";
+import { clipBytes, quoted } from "../../kernel/text.ts";
 import type { ShownEffect } from "../../kernel/transitions/effects.ts";
 import type { ShownProposals } from "../../kernel/transitions/proposals.ts";
+import { uncalled } from "../../kernel/transitions/watches.ts";
 import { checkEnv } from "../../providers/environment.ts";
 import { masked } from "../../providers/masking.ts";
 import { runProcess } from "../../providers/run-process.ts";
@@ -96,9 +97,9 @@ export async function makeCall(
   const names = call.credentials ?? [];
   const unset = names.filter((name) => !context.env[name]);
   if (unset.length > 0) {
-    const output = `${some(unset)} is not set where Pawl runs, so no call was made. Set it, and run again.`;
-    context.report({ type: "warning", text: output });
-    return { status: "away", output };
+    const reply = uncalled(unset);
+    context.report({ type: "warning", text: reply.output });
+    return reply;
   }
   const secrets = Object.fromEntries(names.map((name) => [name, context.env[name] ?? ""]));
   const [provider, surroundings] = [providerOf(capability, call), surroundingsOf(context, goal, secrets, occasion)];
@@ -111,10 +112,19 @@ export async function makeCall(
   }
 }
 
+/** The ways in which a service may say a secret back. A header's value reaches it trimmed. */
+function formsOf(secret: string): string[] {
+  return [secret, secret.trim() || secret].flatMap((value) => {
+    const json = JSON.stringify(value).slice(1, -1);
+    const inUrl = [encodeURIComponent(value), encodeURI(value), new URLSearchParams({ "": value }).toString().slice(1)];
+    return [value, json, json.replaceAll("/", "\\/"), ...inUrl, Buffer.from(value).toString("base64")];
+  });
+}
+
 /** What may be stored of a reply: no secret, whatever its variable is called, and nothing that a store refuses. */
 export async function keptOf(context: Context, { credentials = [] }: Call, reply: Reply): Promise<Reply> {
-  const values = credentials.flatMap((name) => context.env[name] || []).sort((a, b) => b.length - a.length);
-  const forms = values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]);
+  const values = credentials.flatMap((name) => context.env[name] || []);
+  const forms = [...new Set(values.flatMap(formsOf))].sort((a, b) => b.length - a.length);
   const clean = (_key: string, value: unknown): unknown =>
     typeof value === "string"
       ? forms.reduce((text, form) => text.replaceAll(form, MASK), value.replaceAll("\0", ""))
