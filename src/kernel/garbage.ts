@@ -19,6 +19,15 @@ export interface WorkplaceFacts {
   isBroken: boolean;
 }
 
+export interface JobsFacts {
+  /** It has jobs, running or not. */
+  hasRuns: boolean;
+  isRunning: boolean;
+  /** A living process prepares a job in it, or waits for its lone one. */
+  isHeld: boolean;
+  usedAt: number;
+}
+
 /** A ref or a scratch file. */
 export interface Leftover {
   at: number;
@@ -33,6 +42,13 @@ function isOld(at: number, { now, olderThanMs }: Sweep): boolean {
 export function mayEmpty(goal: Pick<Goal, "status">, workplace: WorkplaceFacts, sweep: Sweep): boolean {
   if (workplace.isHeld || workplace.pending !== null) return false;
   return isFinished(goal) || workplace.isBroken || isOld(workplace.usedAt, sweep);
+}
+
+/** An unfinished goal's results wait in its job folder until a runner takes them, however long that is. */
+export function mayClearJobs(goal: Pick<Goal, "status"> | null, jobs: JobsFacts, sweep: Sweep): boolean {
+  if (jobs.isHeld) return false;
+  if (goal && isFinished(goal)) return true;
+  return !(goal ? jobs.hasRuns : jobs.isRunning) && isOld(jobs.usedAt, sweep);
 }
 
 /** A runner may live for weeks, but takes less than a day to be done with a file, or to name a commit in the store. */

@@ -27,6 +27,8 @@ export interface RunResult {
   output: string | null;
   /** The end of all that it printed, if it failed. */
   log: string;
+  /** The machine's load average over the minute before it ended. */
+  load?: number;
 }
 
 export function describeJob({ runs }: JobCall): string {

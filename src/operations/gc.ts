@@ -2,12 +2,21 @@ import { join } from "node:path";
 import { commitsInUse } from "../kernel/commits-in-use.ts";
 import { formatDuration } from "../kernel/duration.ts";
 import { messageOf } from "../kernel/errors.ts";
-import { KEPT_FOR_MS, mayDropRef, mayEmpty, mayRemove, mayRemoveLog, type Sweep } from "../kernel/garbage.ts";
+import {
+  KEPT_FOR_MS,
+  mayClearJobs,
+  mayDropRef,
+  mayEmpty,
+  mayRemove,
+  mayRemoveLog,
+  type Sweep,
+} from "../kernel/garbage.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { count } from "../kernel/text.ts";
 import { bytesAt, entryAt, namesIn, removeFolder } from "../providers/files.ts";
 import { idOf } from "../providers/process-table.ts";
 import { inBatches } from "../store/rows.ts";
+import { clearJobs, jobsFolder, loneFolders, seeJobs } from "../verify/jobs.ts";
 import { dropRefs, keep, keptRefs, missingCommits } from "../verify/refs.ts";
 import { emptyWorkplace } from "../verify/workplace.ts";
 import { formatBytes } from "../views/bytes.ts";
@@ -29,7 +38,7 @@ const fields = {
 };
 type Input = Parsed<typeof fields>;
 
-const NOUNS = { worktrees: "worktree pair", ref: "ref", log: "turn log", scratch: "scratch file" };
+const NOUNS = { worktrees: "worktree pair", jobs: "job folder", ref: "ref", log: "turn log", scratch: "scratch file" };
 
 export interface Removed {
   kind: keyof typeof NOUNS;
@@ -63,6 +72,14 @@ async function sweepWorktrees(job: Job, goal: Goal): Promise<string[]> {
     await job.remove([{ kind: "worktrees", ...item }], () => emptyWorkplace(workplace.folder));
   }
   return workplaces.flatMap(({ pending }) => pending ?? []);
+}
+
+/** With no goal, it is the folder of a command that was killed and never given again. */
+async function sweepJobFolder(job: Job, goal: Goal | null, name: string): Promise<void> {
+  const facts = seeJobs(name);
+  if (!facts || !mayClearJobs(goal, facts, job)) return;
+  const item = { goal: goal?.id ?? null, name, bytes: bytesAt(name) };
+  await job.remove([{ kind: "jobs", ...item }], () => clearJobs(job.context.home, name));
 }
 
 /** A folder of a turn that this store does not know is another store's. */
@@ -135,8 +152,11 @@ async function collect(context: Context, input: Input): Promise<Collected> {
   const pending = new Map<string, string[]>();
   for (const { id } of await store.read((reader) => goalsInView(context, reader, input.all_projects))) {
     const goal = await store.read((reader) => reader.goal(id));
-    if (goal) pending.set(id, await sweepWorktrees(job, goal));
+    if (!goal) continue;
+    pending.set(id, await sweepWorktrees(job, goal));
+    await sweepJobFolder(job, goal, jobsFolder({ home: context.home, goal }));
   }
+  for (const folder of loneFolders(context.home)) await sweepJobFolder(job, null, folder);
   await sweepLogs(job, pending);
   await sweepScratch(job);
   // Refs come last, since git needs room to remove one.

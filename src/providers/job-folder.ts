@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { loadavg } from "node:os";
 import { join } from "node:path";
 import { passed } from "../kernel/evidence.ts";
 import type { RunResult } from "../kernel/job.ts";
@@ -30,7 +31,7 @@ const [PLAN, STARTED, RESULTS, ENDED, OUTPUT] = ["plan.json", "started", "result
 const LOOK_MS = 500;
 
 /** `bytes` is how much of its output may be kept. */
-export async function carryOutRun(
+async function carryOutRun(
   run: PlannedRun,
   home: string,
   file: string,
@@ -39,7 +40,7 @@ export async function carryOutRun(
 ): Promise<RunResult> {
   const [log, chunks] = [new OutputBuffer(SIZE.checkOutputBytes), [] as Buffer[]];
   let size = 0;
-  rmSync(file, { force: true });
+  rmSync(file, { force: true, recursive: true });
   const { exitCode, stoppedBy, exactMs } = await runProcess({
     ...{ ...run, env: { ...run.env, PAWL_OUTPUT: file }, home, signal },
     onOutput(chunk: Buffer, stream: "stdout" | "stderr"): void {
@@ -52,7 +53,8 @@ export async function carryOutRun(
   const isTooLong = (written?.size ?? size) > bytes;
   const output = isTooLong ? null : decodeText(written?.isFile() ? readFileSync(file) : Buffer.concat(chunks));
   const end = { exitCode, timedOut: stoppedBy === "timeout", durationMs: exactMs };
-  return { ...end, output, log: passed(end) ? "" : clipBytes(log.text(), SIZE.monitorOutputBytes, "end") };
+  const tail = passed(end) ? "" : clipBytes(log.text(), SIZE.monitorOutputBytes, "end");
+  return { ...end, output, log: tail, load: loadavg()[0] ?? 0 };
 }
 
 /** The life of a job's own process. Of any number that are started for one folder, one does the runs. */

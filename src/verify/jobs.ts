@@ -1,17 +1,19 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Reply } from "../kernel/call.ts";
 import { SECOND } from "../kernel/duration.ts";
 import { howItEnded, passed } from "../kernel/evidence.ts";
+import type { JobsFacts } from "../kernel/garbage.ts";
 import type { JobCall, JobRun } from "../kernel/job.ts";
 import type { Monitor } from "../kernel/monitor.ts";
 import { quoted } from "../kernel/text.ts";
 import { privateFolder } from "../providers/data-folder.ts";
 import { checkEnv, type Env } from "../providers/environment.ts";
-import { namesIn, readText, removeFolder, writeWhole } from "../providers/files.ts";
-import { lockFolder } from "../providers/folder-lock.ts";
+import { entryAt, namesIn, readText, removeFolder, writeWhole } from "../providers/files.ts";
+import { lockFolder, lockState } from "../providers/folder-lock.ts";
 import { type JobState, jobState, type PlannedRun, planJob, startJob, stopJob } from "../providers/job-folder.ts";
 import { pythonEnv } from "../providers/python-env.ts";
-import { shell } from "../providers/run-process.ts";
+import { endOrphans, shell } from "../providers/run-process.ts";
 import { PreparedWorktree } from "./prepared-worktree.ts";
 import { markOf } from "./refs.ts";
 import type { Site } from "./site.ts";
@@ -21,7 +23,10 @@ type Place = Pick<Site, "home" | "goal">;
 /** A job is looked at after a tenth of its time so far, within these. */
 const [SOONEST_MS, LATEST_MS] = [200, 30 * SECOND];
 
-function jobsFolder({ home, goal }: Place, ...parts: string[]): string {
+/** How the folder of a job with no goal begins, which no goal's id can. Whoever waits for it locks `CALLER`. */
+export const [LONE, CALLER] = ["@", "caller"];
+
+export function jobsFolder({ home, goal }: Place, ...parts: string[]): string {
   return join(home, "jobs", `${goal.id}-${markOf(goal)}`, ...parts);
 }
 
@@ -90,7 +95,7 @@ function replyOf({ stage, startedAt, results }: JobState): Reply {
 }
 
 /** Starts a job if it has never been started, and says how it stands. */
-export async function pollJob(site: Site, { id, seq }: Monitor, call: JobCall): Promise<Reply> {
+export async function pollJob(site: Site, { id, seq }: Pick<Monitor, "id" | "seq">, call: JobCall): Promise<Reply> {
   const job = `${seq}-${id}`;
   const folder = jobsFolder(site, "runs", job);
   const release = jobState(folder).stage === "new" ? lockFolder(privateFolder(jobsFolder(site))) : undefined;
@@ -105,6 +110,8 @@ export async function pollJob(site: Site, { id, seq }: Monitor, call: JobCall): 
   }
   const state = jobState(folder);
   if (state.stage === "planned") startJob(folder, envOf(site));
+  // The run that it left would share its checkout with the next job.
+  if (state.stage === "lost") await endOrphans(site.home);
   return replyOf(state);
 }
 
@@ -125,4 +132,32 @@ export function sweepJobs(place: Place): void {
 export function removeJobs(place: Place): void {
   sweepJobs(place);
   if (namesIn(jobsFolder(place, "runs")).length === 0) removeFolder(jobsFolder(place));
+}
+
+/** Nothing when there is no such folder. */
+export function seeJobs(folder: string): JobsFacts | undefined {
+  if (!entryAt(folder)) return undefined;
+  const runs = namesIn(join(folder, "runs")).map((job) => join(folder, "runs", job));
+  const locks = [folder, join(folder, CALLER)].map(lockState);
+  return {
+    ...{ hasRuns: runs.length > 0, isRunning: runs.some((run) => jobState(run).stage === "running") },
+    isHeld: locks.some(({ isHeld }) => isHeld),
+    usedAt: Math.max(...locks.map(({ at }) => at), ...runs.map((run) => entryAt(run)?.mtimeMs ?? 0)),
+  };
+}
+
+export function loneFolders(home: string): string[] {
+  return namesIn(join(home, "jobs")).flatMap((name) => (name.startsWith(LONE) ? join(home, "jobs", name) : []));
+}
+
+/** Stops every job in a folder, and removes it once they have ended. False, and it stays, if one will not. */
+export async function clearJobs(home: string, folder: string): Promise<boolean> {
+  for (const job of namesIn(join(folder, "runs"))) stopJob(join(folder, "runs", job));
+  for (let waited = 0; seeJobs(folder)?.isRunning; waited += SOONEST_MS) {
+    if (waited > LATEST_MS) return false;
+    await sleep(SOONEST_MS);
+  }
+  await endOrphans(home);
+  removeFolder(folder);
+  return true;
 }
