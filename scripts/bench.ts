@@ -1,5 +1,6 @@
 import { cpus, loadavg } from "node:os";
 import { columns } from "../src/views/layout.ts";
+import { comparing } from "./bench/compare.ts";
 import { dashboard } from "./bench/dashboard.ts";
 import { exporting } from "./bench/export.ts";
 import { idle } from "./bench/idle.ts";
@@ -23,6 +24,7 @@ const PARTS: Record<string, (rig: Rig) => Promise<Figure[]>> = {
   idle,
   validate,
   import: importing,
+  compare: comparing,
 };
 
 function rowOf({ name, value, limit }: Figure): string[] {

@@ -1,11 +1,12 @@
 import { visit } from "jsonc-parser";
 import { badInput, type PawlError } from "../../kernel/errors.ts";
-import { type Decimal, MOST, quoted, Series, tooLarge, UNNAMED } from "./series.ts";
+import { quoted } from "../../kernel/text.ts";
+import { type Decimal, MOST, Series, tooLarge, UNNAMED } from "./series.ts";
 
 type Path = (string | number)[];
 type Fields = Record<string, unknown>;
 
-const DEEPEST = 32;
+const [DEEPEST, STRETCH] = [32, 2 ** 14];
 const SECONDS: Record<string, number> = { second: 1, millisecond: 1e-3, microsecond: 1e-6, nanosecond: 1e-9 };
 
 function isFields(value: unknown): value is Fields {
@@ -133,8 +134,8 @@ function hyperfineSeries(results: Fields[], text: string): Series[] {
         : "";
     const [key, values] = Array.isArray(times) ? ["times", times] : ["measurements", runs.map(seconds)];
     const codes: unknown[] = Array.isArray(exit_codes) ? exit_codes : runs.map((run) => run.exit_code);
-    const failed = codes.findIndex((code) => code !== 0 && code !== undefined);
-    series.isMeasured = true;
+    const failed = codes.findIndex((code) => String(code) !== "0" && code !== undefined);
+    series.isCommand = true;
     if (failed >= 0)
       series.refuse(() =>
         badInput(
@@ -156,17 +157,33 @@ function isHyperfine(result: unknown): result is Fields {
   return isFields(result) && "command" in result && Array.isArray(result.times ?? result.measurements);
 }
 
+/** The records of a long list, a stretch at a time. A stretch parses only if it was cut between two of them. */
+function* recordsOfList(text: string): Generator<unknown> {
+  for (let start = text.indexOf("[") + 1; ; ) {
+    const end = text.indexOf("},", start + STRETCH) + 1;
+    const stretch = end > 0 ? parsed(`[${text.slice(start, end)}]`) : undefined;
+    const records = stretch ?? parsed(`[${text.slice(start)}`);
+    if (!Array.isArray(records) || records.length === 0) throw notJson(text, 1);
+    yield* records;
+    if (stretch === undefined) return;
+    start = end + 1;
+  }
+}
+
 /** JSON, hyperfine's JSON or JSON Lines. */
 export function jsonSeries(text: string, decimal: Decimal | undefined): Series[] {
+  const gathered = (rows: Iterable<unknown>, isList: boolean, isOnly: boolean): Series[] => {
+    const gathering = new Gathering(decimal, (path) => (): number => locate(text, isList ? path : path.slice(1)).line);
+    gathering.rows(rows, "", isOnly);
+    return [...gathering.series.values()];
+  };
+  if (text.length > 16 * STRETCH && /^\s*\[\s*\{[^[]{1000}/.test(text))
+    return gathered(recordsOfList(text), true, false);
   const whole = parsed(text);
   const results = isFields(whole) ? whole.results : undefined;
   if (Array.isArray(results) && results.length > 0 && results.every(isHyperfine)) return hyperfineSeries(results, text);
-  if (whole !== undefined) {
-    const isList = Array.isArray(whole);
-    const gathering = new Gathering(decimal, (path) => (): number => locate(text, isList ? path : path.slice(1)).line);
-    gathering.rows(isList ? whole : [whole], "", !isList || whole.length === 1);
-    return [...gathering.series.values()];
-  }
+  if (Array.isArray(whole)) return gathered(whole, true, whole.length === 1);
+  if (whole !== undefined) return gathered([whole], false, true);
   let line = 0;
   function* records(): Generator<unknown> {
     let isFirst = true;

@@ -1,4 +1,5 @@
 import { badInput, type PawlError } from "../../kernel/errors.ts";
+import { quoted } from "../../kernel/text.ts";
 
 export type Decimal = "point" | "comma";
 
@@ -8,10 +9,13 @@ export interface MetricOptions {
   decimal?: Decimal | undefined;
 }
 
-export const MOST = { bytes: 128 * 2 ** 20, values: 10_000_000, series: 1_000, size: 1e100 };
+export const MOST = { bytes: 128 * 2 ** 20, values: 10_000_000, series: 1_000, lineLength: 1_000_000, size: 1e100 };
 export const UNNAMED = "value";
 
+const PIECE = 4_096;
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const PLAIN_COMMA = /^-?\d+,\d+$/;
+const THREE_PLACES = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WRITTEN: Record<Decimal, RegExp> = {
   point: /^[+-]?(?:\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:e[+-]?\d+)?$/i,
   comma: /^[+-]?(?:\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,\d+)?(?:e[+-]?\d+)?$/i,
@@ -28,8 +32,15 @@ function readAs(decimal: Decimal, text: string): number {
 
 /** Its value with a decimal point, and with a decimal comma. NaN where it cannot be read so. */
 export function readingsOf(cell: string): [point: number, comma: number] {
+  if (THREE_PLACES.test(cell)) {
+    const [fraction, whole] = [Number(cell.replace(",", ".")), Number(cell.slice(0, -4) + cell.slice(-3))];
+    return cell.includes(".") ? [fraction, whole] : [whole, fraction];
+  }
   if (cell.length > 400) return [Number.NaN, Number.NaN];
-  const text = cell.replace(/\s/g, " ").replace("−", "-");
+  const text = cell
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/\s/g, " ")
+    .replace("−", "-");
   return [readAs("point", text), readAs("comma", text)];
 }
 
@@ -42,14 +53,10 @@ export function isValue(cell: string): boolean {
   return isNumber(cell) || NO_VALUE.test(cell) || (cell.length < 40 && WITH_UNIT.test(cell));
 }
 
-export function quoted(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
-}
-
 export function tooLarge(): PawlError {
   return badInput(
     "metrics_too_large",
-    "There is more than Pawl reads: 128 MB, 10 million values, or 1,000 columns or keys.",
+    "There is more than Pawl reads: 128 MiB, 10 million values, 1,000 columns or keys, 32 levels of JSON, or a million characters in a row of a table.",
     "Keep only the metric that you need, or fewer samples.",
   );
 }
@@ -63,11 +70,13 @@ interface Sighting {
 /** One column or key. A fault is kept and not thrown, since the series may turn out not to be wanted. */
 export class Series {
   readonly name: string;
-  /** Some cell of it stands for a measurement. */
-  isMeasured = false;
+  /** It is the times of one of hyperfine's commands. */
+  isCommand = false;
   /** How many cells it was given, bad ones too. */
   cells = 0;
-  private readonly values: number[] = [];
+  /** In pieces, since a list that grows to a million leaves twice its size as garbage. */
+  private readonly pieces: number[][] = [];
+  private count = 0;
   private readonly decimal: Decimal | undefined;
   /** Its file may well use points between thousands. */
   private readonly doubtsPoints: boolean;
@@ -77,6 +86,8 @@ export class Series {
   /** Cells such as 1,234, by the mark in them. Until the end they are held as fractions. */
   private readonly unsure: Partial<Record<Decimal, Sighting & { at: number[] }>> = {};
   private hasGroups = false;
+  /** How many cells are text that stands for no measurement. */
+  private labels = 0;
 
   constructor(name: string, decimal?: Decimal, doubtsPoints = false) {
     this.name = name;
@@ -85,7 +96,16 @@ export class Series {
   }
 
   get hasNumbers(): boolean {
-    return this.values.length > 0;
+    return this.count > 0;
+  }
+
+  /** It has a number, or is mostly what stands in for one. */
+  get isMeasured(): boolean {
+    return this.isCommand || this.hasNumbers || 2 * this.labels < this.cells;
+  }
+
+  get isWhole(): boolean {
+    return this.hasNumbers && this.pieces.every((piece) => piece.every(Number.isInteger));
   }
 
   /** `here` gives a way to find the line that is being read now. */
@@ -93,11 +113,11 @@ export class Series {
     this.cells++;
     const value = typeof cell === "number" ? cell : this.read(cell, here);
     if (Math.abs(value) <= MOST.size) {
-      this.isMeasured = true;
-      this.values.push(value);
+      if (this.count++ % PIECE === 0) this.pieces.push([]);
+      this.pieces.at(-1)?.push(value);
       return;
     }
-    this.isMeasured ||= isValue(String(cell));
+    if (this.count === 0 && !isValue(String(cell))) this.labels++;
     if (this.fault !== undefined) return;
     const line = here();
     const hint = "Correct or remove that sample. Write plain numbers, with no unit.";
@@ -113,8 +133,9 @@ export class Series {
   }
 
   private read(cell: string, here: () => () => number): number {
-    const isSettled = this.decimal === "point" || this.sure.point !== undefined;
-    if (PLAIN.test(cell) && (isSettled || !cell.includes("."))) return Number(cell);
+    const known = this.decimal ?? (this.sure.point ? "point" : this.sure.comma && "comma");
+    if (PLAIN.test(cell) && (known === "point" || !cell.includes("."))) return Number(cell);
+    if (known === "comma" && PLAIN_COMMA.test(cell)) return Number(cell.replace(",", "."));
     const [point, comma] = readingsOf(cell);
     if (this.decimal !== undefined) return this.decimal === "point" ? point : comma;
     if (Object.is(point, comma)) return point;
@@ -126,11 +147,11 @@ export class Series {
     }
     const mark = cell.includes(",") ? "comma" : "point";
     this.unsure[mark] ??= { cell, line: here(), at: [] };
-    this.unsure[mark].at.push(this.values.length);
+    this.unsure[mark].at.push(this.count);
     return mark === "point" ? point : comma;
   }
 
-  /** Every value, or the reason why there is no telling. Call it once. */
+  /** Every value, or the reason why there is no telling. */
   numbers(): number[] {
     if (this.fault !== undefined) throw this.fault();
     const { point, comma } = this.sure;
@@ -142,6 +163,7 @@ export class Series {
         "Write every number in the same way.",
       );
     const known = point ? "point" : comma ? "comma" : this.doubtsPoints ? undefined : "point";
+    const values = ([] as number[]).concat(...this.pieces);
     for (const [mark, { cell, line, at }] of Object.entries(this.unsure)) {
       if (mark === known) continue;
       if (!this.hasGroups)
@@ -150,8 +172,8 @@ export class Series {
           `Line ${line()}: ${quoted(cell)} is ambiguous. Its mark may be a decimal one, or separate thousands.`,
           hint,
         );
-      for (const i of at) this.values[i] = Math.round((this.values[i] as number) * 1_000);
+      for (const i of at) values[i] = Math.round((values[i] as number) * 1_000);
     }
-    return this.values;
+    return values;
   }
 }

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { badInput } from "../../kernel/errors.ts";
-import { isNumber, isValue, type MetricOptions, MOST, quoted, Series, tooLarge, UNNAMED } from "./series.ts";
+import { quoted } from "../../kernel/text.ts";
+import { isNumber, isValue, type MetricOptions, MOST, Series, tooLarge, UNNAMED } from "./series.ts";
 
 interface Row {
   cells: string[];
@@ -19,8 +20,7 @@ function eachRow(text: string, delimiter: string, take: (row: Row) => boolean): 
     delimiter,
     newline: "\n",
     // The fast mode splits the whole text first, which takes several times its memory.
-    fastMode: text.includes('"') ? false : undefined,
-    chunkSize: 2 ** 18,
+    fastMode: false,
     step({ data, errors, meta }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void {
       if (errors.length > 0)
         throw badInput("bad_metric", `Line ${line} has a quote that is out of place.`, "Close or remove the quote.");
@@ -35,6 +35,11 @@ function eachRow(text: string, delimiter: string, take: (row: Row) => boolean): 
   } as Papa.ParseConfig<string[]>);
 }
 
+/** They start with numbers that count up, as a table's rows may. */
+function isCounted(lines: string[]): boolean {
+  return lines.every((line, i) => Number.parseInt(line, 10) === Number.parseInt(lines[0] ?? "", 10) + i);
+}
+
 /** Lines such as `1,5` are one number each, or two columns. */
 function commaOrNone(lines: string[], { metric, decimal }: MetricOptions, lineOf: (text: string) => number): string {
   const first = lines.findIndex((line) => line.split(",").some((cell) => isNumber(cell.trim())));
@@ -43,9 +48,8 @@ function commaOrNone(lines: string[], { metric, decimal }: MetricOptions, lineOf
   const marked = body.find((line) => line.includes(","));
   if (first < 0 || marked === undefined || (heading !== undefined && width(heading) === width(marked))) return ",";
   if (!body.every(isNumber) || /^\d+$/.test(metric ?? "")) return ",";
-  const isCounted = body.every((line, i) => Number.parseInt(line, 10) === Number.parseInt(marked, 10) + i);
   const isNoTable = body.some((line) => width(line) !== width(marked) || /,0\d/.test(line));
-  if (decimal !== undefined || (!isCounted && (heading !== undefined || isNoTable))) return NO_DELIMITER;
+  if (decimal !== undefined || (!isCounted(body) && (heading !== undefined || isNoTable))) return NO_DELIMITER;
   throw badInput(
     "ambiguous_metric",
     `Line ${lineOf(marked)}: ${quoted(marked)} is ambiguous. Its comma may be a decimal comma, or separate thousands or columns.`,
@@ -54,19 +58,19 @@ function commaOrNone(lines: string[], { metric, decimal }: MetricOptions, lineOf
 }
 
 function delimiterOf(text: string, options: MetricOptions): string {
-  const all = text.slice(0, 2 ** 18).split("\n", 50 * HEAD);
-  const bare = all.map((line) =>
-    line
-      .replace(/"[^"]*"/g, "q")
-      .replace(/^ +| +$/, "")
-      .trimEnd(),
-  );
-  const lines = bare.filter((line) => line !== "").slice(0, HEAD);
+  const all = text
+    .slice(0, 2 ** 18)
+    .split("\n", 50 * HEAD)
+    .map((line) => line.replace(/"[^"]*"/g, "0"));
   const body = all.filter((line) => /\d/.test(line)).slice(0, HEAD);
   const isIn = (mark: string): boolean =>
-    2 * body.filter((line) => line.replace(/"[^"]*"/g, "").includes(mark)).length > body.length;
+    2 * body.filter((line) => line.includes(mark)).length >= Math.max(body.length, 1);
   const found = ["\t", ";", "|"].find(isIn);
   if (found !== undefined) return found;
+  const bare = all.map((line) => line.trim());
+  const lines = bare.filter((line) => line !== "").slice(0, HEAD);
+  // In "1 120" and "2 130", the space is not between thousands.
+  if (body.length > 1 && isCounted(body) && body.every((line) => /^\d+ \S/.test(line))) return " ";
   const hasCommas = isIn(",") || lines.some((line) => line.includes(",") && isNumber(line));
   return hasCommas ? commaOrNone(lines, options, (line) => bare.indexOf(line) + 1) : NO_DELIMITER;
 }
@@ -74,13 +78,16 @@ function delimiterOf(text: string, options: MetricOptions): string {
 /** The row that names the columns. Whatever stands above it is a title. */
 function headerOf(rows: Row[], metric: string | undefined): Row | undefined {
   const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== "").length;
-  const isData = (row: Row): boolean => filled(row) === 0 || row.cells.some(isValue);
+  const isData = ({ cells }: Row): boolean => cells.some(isValue);
   const named = rows.find(({ cells }) => metric !== undefined && !isValue(metric) && cells.includes(metric));
-  const full = rows.findIndex((row) => filled(row) === Math.max(...rows.map(filled)));
+  const widths = rows.map(filled);
+  const full = widths.indexOf(Math.max(...widths));
   // A title may hold a number, as in "Run, 7", if the header below it is wider.
   const from = rows[full] !== undefined && !isData(rows[full]) ? full : 0;
   const start = rows.findIndex((row, i) => i >= from && isData(row));
-  const above = rows.slice(0, start < 0 ? 1 : start);
+  const top = rows.slice(0, start < 0 ? 1 : start);
+  // An empty row is padding between a title and its header, and a missing sample below that.
+  const above = top.filter((row) => filled(row) > 0);
   if (named !== undefined && (above.includes(named) || named === rows[full])) return named;
   const [before, last] = [above.at(-2), above.at(-1)];
   if (before === undefined || last === undefined) return last;
@@ -93,8 +100,17 @@ function headerOf(rows: Row[], metric: string | undefined): Row | undefined {
   );
 }
 
-/** One number a line, CSV or TSV. */
-export function tableSeries(text: string, options: MetricOptions): Series[] {
+function requireShortLines(text: string): void {
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    if (end - start > MOST.lineLength) throw tooLarge();
+    start = end;
+  }
+}
+
+/** One number a line, CSV or TSV. Only the columns that `choose` gives are read. */
+export function tableSeries(text: string, options: MetricOptions, choose: (all: Series[]) => Series[]): Series[] {
+  requireShortLines(text);
   const delimiter = delimiterOf(text, options);
   const head: Row[] = [];
   eachRow(text, delimiter, (row) => head.push(row) < HEAD);
@@ -105,10 +121,12 @@ export function tableSeries(text: string, options: MetricOptions): Series[] {
     const name = header?.cells[i] || (width === 1 ? UNNAMED : String(i + 1));
     return new Series(name, options.decimal, delimiter === ";");
   });
+  const chosen = choose(columns);
+  const places = chosen.map((column) => columns.indexOf(column));
   let count = 0;
   eachRow(text, delimiter, ({ cells, line }) => {
     if (line <= (header?.line ?? 0)) return true;
-    count += width;
+    count += chosen.length;
     if (count > MOST.values) throw tooLarge();
     if (cells.length > width && cells.slice(width).some((cell) => cell !== ""))
       throw badInput(
@@ -117,8 +135,8 @@ export function tableSeries(text: string, options: MetricOptions): Series[] {
         "Name every column in a header, and put quotes around a number that has a comma.",
       );
     const here = (): (() => number) => (): number => line;
-    for (const [i, column] of columns.entries()) column.add(cells[i] ?? "", here);
+    for (const i of places) columns[i]?.add(cells[i] ?? "", here);
     return true;
   });
-  return columns;
+  return chosen;
 }

@@ -1,0 +1,94 @@
+import { benchmark } from "../../capabilities/benchmark/benchmark.ts";
+import { RUNS } from "../../capabilities/benchmark/measuring.ts";
+import { KINDS } from "../../capabilities/benchmark/requirement.ts";
+import {
+  ATTEMPTS,
+  type BenchmarkView,
+  criterionFor,
+  type Settings,
+  startOf,
+} from "../../capabilities/benchmark/state.ts";
+import { resettled } from "../../capabilities/benchmark/step.ts";
+import { badInput, refusal } from "../../kernel/errors.ts";
+import type { Translator } from "../../kernel/language.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { engage } from "../../kernel/transitions/proposals.ts";
+import { consult } from "../../operations/capability/consult.ts";
+import { type Shown, shownOf } from "../../operations/capability/show.ts";
+import type { Context } from "../../operations/context.ts";
+import { choice, given, number, optional, text } from "../../operations/fields.ts";
+import { findGoal } from "../../operations/find.ts";
+import { defineOperation, type Parsed } from "../../operations/operation.ts";
+import { repositoryOf } from "../../operations/site.ts";
+import { write } from "../../operations/write.ts";
+import { panelsText } from "../../views/panels-text.ts";
+import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
+import { methodFields, methodOf, requirementOf, tolerance } from "./fields.ts";
+
+/** With fewer, a goal's later and stricter comparisons could show nothing. */
+const FEWEST_RUNS = 10;
+
+const fields = {
+  kind: choice("What the goal's work must be, against its base", KINDS),
+  objective: optional(
+    text("OBJECTIVE", "Begin a new goal for this, and run it (default: add to your goal)", SIZE.objective),
+  ),
+  ...methodFields,
+  runs: optional(
+    number("N", `Runs of each side (default ${RUNS.usual})`, { min: FEWEST_RUNS, max: RUNS.most, whole: true }),
+  ),
+  tolerance,
+  attempts: optional(
+    number("N", `Turns to spend on a miss before asking you (default ${ATTEMPTS})`, { min: 1, max: 100, whole: true }),
+  ),
+  ...packFields,
+};
+type Input = Parsed<typeof fields>;
+
+async function addToGoal(context: Context, input: Input, settings: Settings): Promise<Shown> {
+  const stray = Object.keys(given(input)).find((key) => key in packFields);
+  if (stray !== undefined)
+    throw badInput(
+      "bad_usage",
+      `--${stray.replaceAll("_", "-")} is for a new goal, and no OBJECTIVE is given.`,
+      "Give one, or name your goal with --goal and give that flag to pawl goal edit or pawl run.",
+    );
+  const { id, project } = await findGoal(context);
+  repositoryOf(context, project);
+  const [{ name }, criterion] = [benchmark, criterionFor(settings.requirement)];
+  await write(context, id, (state) => {
+    const { capability } = state.goal;
+    if (capability?.name === name && capability.criterion !== criterion)
+      throw refusal(
+        "capability_taken",
+        `The goal ${id} has the other benchmark criterion.`,
+        "Use another goal for this one.",
+      );
+    engage(state, { name, criterion, leads: false, data: startOf(settings, false) });
+  });
+  await consult(context, id, { propose: (view: BenchmarkView) => resettled(view, settings) });
+  return (await shownOf({ ...context, goal: id }, benchmark)).shown;
+}
+
+export const benchmarkRequire = defineOperation({
+  ...PACK_RUN,
+  summary: "Make faster than the base, or no slower, a criterion of a goal",
+  fields,
+  positional: ["kind", "objective"],
+  example: 'pawl benchmark require faster "Speed up the parser" --command "node bench.js" --check "npm test"',
+  run(context: Context, input: Input): Promise<Shown | PackRun> {
+    const { kind, objective, attempts = ATTEMPTS } = input;
+    const settings = { requirement: requirementOf(kind, input.tolerance), method: methodOf(input), attempts };
+    if (objective === undefined) return addToGoal(context, input, settings);
+    // Being faster is the work itself. Being no slower is a condition on other work.
+    const data = startOf(settings, kind === "no-slower");
+    return runPack(context, input, benchmark, async () => ({
+      objective,
+      criterion: criterionFor(settings.requirement),
+      data,
+    }));
+  },
+  text: (shown: Shown | PackRun, t: Translator): string =>
+    "stop" in shown ? PACK_RUN.text(shown, t) : `${panelsText(shown.panels)}\n\nNext: pawl run --goal ${shown.goal}`,
+  isNotNow: (shown: Shown | PackRun): boolean => "stop" in shown && PACK_RUN.isNotNow(shown),
+});
