@@ -34,6 +34,8 @@ export interface Providers extends Files {
   failsBefore(commit: string, files: readonly string[]): Promise<CheckRun | undefined>;
   /** Runs a command of the owner's on a commit, as a check is run. The run is kept as evidence. */
   check(commit: string, command: string): Promise<CheckRun>;
+  /** A digest of these files and folders as a checkout of `commit` has them, with those that are copied in. */
+  version(commit: string, paths: readonly string[]): Promise<string>;
   /** What in a text is secret or private, by the owner's settings. */
   leaks(text: string): Promise<Pick<Leak, "line" | "rule">[]>;
   /** The goal's receipt as it stands, in Markdown. */

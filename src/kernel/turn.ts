@@ -63,6 +63,8 @@ export interface Turn {
   summary: string | null;
   /** The candidate, whether or not it was accepted. */
   commit: string | null;
+  /** Its work was not meant to land, so accepting it moved nothing. */
+  isTrial?: true;
   changed: string[];
   evidence: string[];
   /** The gates of its questions, and how many more it asked past the limit. */

@@ -1,16 +1,22 @@
+import { createHash } from "node:crypto";
+import { createReadStream, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Files, Providers } from "../capabilities/capability.ts";
 import { allChecks, newContract } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
 import type { Leak } from "../kernel/leak.ts";
+import { isWithin } from "../kernel/paths.ts";
 import { quoted } from "../kernel/text.ts";
 import { readBlobs, type Sink } from "../providers/blobs.ts";
 import type { Env } from "../providers/environment.ts";
-import { decodeText } from "../providers/files.ts";
+import { decodeText, isFolder, namesIn } from "../providers/files.ts";
 import type { Repository } from "../providers/repository.ts";
 import { withFilesOf } from "../providers/trees.ts";
 import { takeNumbers } from "../store/entries.ts";
+import { digest } from "../store/rows.ts";
 import type { Checker } from "./checker.ts";
 import { LeakScan } from "./leak-scan.ts";
+import { ownersFiles } from "./owners-files.ts";
 import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
 
@@ -115,6 +121,30 @@ async function failsBefore(
   return undefined;
 }
 
+/** Links are followed, as they are when the owner's files are copied. */
+async function digestOnDisk(path: string): Promise<unknown> {
+  if (isFolder(path)) {
+    const inside: unknown[] = [];
+    for (const name of namesIn(path).sort()) inside.push(name, await digestOnDisk(join(path, name)));
+    return digest(inside);
+  }
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return null;
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+async function versionOf(site: Site, commit: string, paths: readonly string[]): Promise<string> {
+  const listing = ["--literal-pathspecs", "ls-tree", "-r", "-z", "--full-tree", commit, "--", ...paths];
+  const [tracked, copied] = [await site.repo.git.list(listing), await ownersFiles(site, commit)];
+  const shared = copied.flatMap((own) =>
+    paths.flatMap((path) => (isWithin(own, path) ? own : isWithin(path, own) ? path : [])),
+  );
+  const onDisk: unknown[] = [];
+  for (const path of [...new Set(shared)].sort()) onDisk.push(path, await digestOnDisk(join(site.goal.project, path)));
+  return digest(tracked, onDisk);
+}
+
 /** `checker` keeps the runs, which are evidence. */
 export function providersOf(site: Site, checker: Checker): Omit<Providers, "receipt"> {
   return {
@@ -131,6 +161,7 @@ export function providersOf(site: Site, checker: Checker): Omit<Providers, "rece
       return scan.found.map(({ line, rule }) => ({ line, rule }));
     },
     ...filesOf(site),
+    version: (commit: string, paths: readonly string[]): Promise<string> => versionOf(site, commit, paths),
     numbers: numbersOf(site),
     failsBefore: (commit: string, files: readonly string[]): Promise<Evidence | undefined> =>
       failsBefore(site, checker, commit, files),

@@ -109,6 +109,8 @@ function todoLines({ goal, todo, turn, hasKeptEdits, conflicts }: BriefFacts): L
     turn.role === "work" && `This is attempt ${turn.attempt}.`,
     hasKeptEdits &&
       !todo.merges &&
+      // An errand's first turn starts from a trial that its capability chose, which is nothing to mend.
+      (!todo.errand || turn.attempt > 1) &&
       "The last attempt's edits are still in the folder, and are not accepted yet. Mend or undo them.",
     conflicts.length > 0 && `They conflict with newer work. Resolve the markers in: ${conflicts.join(", ")}`,
     todo.expectedOutput?.includes("\n")

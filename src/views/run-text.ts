@@ -89,9 +89,11 @@ function gateLines({ cards, deferred = [], overflow, applied = [] }: RunJson, t:
 
 /** The end of a run: what is proven, what is not, and the next command. */
 export function runText(run: RunJson, t: Translator, first: Lines = []): string {
-  const accepted = run.turns.filter((turn) => isAccepted(turn.result_kind)).length;
+  const accepted = run.turns.filter((turn) => isAccepted(turn.result_kind));
+  const trials = accepted.filter(({ trial }) => trial).length;
+  const only = trials > 0 ? `, ${trials} of them only as ${trials === 1 ? "a trial" : "trials"}` : "";
   const among = run.total > run.turns.length ? ` of the last ${run.turns.length}` : "";
-  const spent = `${count(run.total, "turn")} (${accepted}${among} accepted) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
+  const spent = `${count(run.total, "turn")} (${accepted.length}${among} accepted${only}) in ${formatDuration(run.duration_ms)}, ${usageText(run.usage)}.`;
   const [card] = run.cards;
   const answer = (goal: GoalStateJson): string =>
     card && goal.next === "pawl inbox" ? `pawl inbox answer ${card.id} ANSWER` : goal.next;

@@ -27,6 +27,8 @@ export interface TurnJson {
   /** The agent's own account. */
   summary: string | null;
   commit: string | null;
+  /** A capability only tried this work: accepted or not, the turn put nothing on the goal's branch. */
+  trial: boolean;
   changed: string[];
   slots: number;
   usage: UsageJson;
@@ -72,6 +74,7 @@ export function turnJson(turn: Turn): TurnJson {
     reason,
     summary,
     commit,
+    trial: turn.isTrial ?? false,
     changed,
     slots,
     usage: usageJson(turn.usage),

@@ -24,7 +24,7 @@ export function turnRows(turns: readonly TurnJson[], indent = ""): string[] {
     `${turn.started_at.slice(0, 16)}Z`,
     line(turn.agent),
     turn.ended_at === null ? "running" : (turn.result_kind ?? ""),
-    `${turn.role === "work" ? "" : `${turn.role}: `}${line(turn.title, 60)}`,
+    `${turn.trial ? "trial: " : turn.role === "work" ? "" : `${turn.role}: `}${line(turn.title, 60)}`,
   ];
   return columns(turns.map(row), indent);
 }
@@ -44,7 +44,7 @@ export function turnFacts(turn: TurnJson): Record<string, string | false | null>
     Agent: `${line(turn.agent)} (${turn.host === null ? "by hand" : `${turn.role} turn`})`,
     Time: `${turn.started_at}, ${durationOf(turn)}`,
     Charge: `${turn.slots} ${turn.slots === 1 ? "slot" : "slots"}, ${usageText(turn.usage)}`,
-    Commit: turn.commit,
+    Commit: turn.commit && `${turn.commit}${turn.trial ? " (a trial: it is not on the goal's branch)" : ""}`,
     Changed: line(some(turn.changed, 10), 1_000),
     "Agent says": turn.summary && line(turn.summary, 1_000),
   };
