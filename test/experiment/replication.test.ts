@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { ruleOn } from "../../src/capabilities/experiment/replication.ts";
 
 let state = 20_300_101;
-const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+function random() {
+  state = (state * 48271) % 2147483647;
+  return state / 2147483647;
+}
 const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
 const NOISES = { normal, skewed: () => Math.exp(normal()), coarse: () => Math.round(normal()) };
 

@@ -15,6 +15,8 @@ test("the search builds on a gain that awaits promotion, and one answer promotes
   expect(lab.files()).toMatchObject({ gain: "2", more: "1" });
   expect(lab.statuses()).toEqual(["baseline", "promoted", "no_gain", "promoted"]);
   expect(lab.proof.by).toBe("owner");
+  expect(lab.answer("promote", null).news).toEqual([expect.stringContaining("stays there")]);
+  expect(lab.asked()).toEqual([]);
 });
 
 test("a gain on the first seed alone does not count, and no replication uses a seed twice", async () => {
@@ -104,7 +106,10 @@ test("runs whose data changed under them are thrown away, and data that never re
   expect(lab.entries[1]).toMatchObject({ status: "outdated", runs: [] });
   expect(lab.entries.at(-1)).toMatchObject({ status: "no_gain", dataVersion: "data-2" });
 
-  lab.score = () => ({ output: String((lab.data = `data-${lab.runs.length}+`).length) });
+  lab.score = () => {
+    lab.data = `d${lab.runs.length}`;
+    return { output: "7" };
+  };
   await lab.tries({ other: "yes" });
   expect(lab.gates.values().next().value.detail).toContain("keeps changing");
 });

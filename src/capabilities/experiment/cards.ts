@@ -1,6 +1,6 @@
 import type { ProposedGate } from "../../kernel/capability.ts";
 import { branchOf } from "../../kernel/goal.ts";
-import { quoted } from "../../kernel/text.ts";
+import { clip, quoted } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
 import { lines } from "../../views/layout.ts";
 import { cellText } from "../../views/panels-text.ts";
@@ -17,12 +17,8 @@ export function promotionGate({ trials, view }: Work, trial: Trial): ProposedGat
     `${each.name} beats ${parentOf(trials, each)?.name} by ${cellText(each.gain?.amount ?? null)} on ${each.gain?.seeds.length} fresh seeds: ${quoted(each.hypothesis, 200)}`;
   const params = changedParams(trial, line.at(-1));
   const [from, to] = [line.at(-1), trial].map((each) => each?.work?.commit.slice(0, 12));
-  const detail = lines(
-    line.slice(0, -1).slice(0, 10).map(rowOf),
-    params !== "" && `Parameters: ${quoted(params, 300).slice(1, -1)}`,
-    `Read the change: git diff ${from} ${to}`,
-    `It goes to ${branchOf(view.goal.id)}, and can be undone until it is there. Your own branch stays as it is.`,
-  );
+  const gains = lines(line.slice(0, -1).slice(0, 10).map(rowOf), params !== "" && `Parameters: ${clip(params, 300)}`);
+  const detail = `Read the change: git diff ${from} ${to}\nIt goes to ${branchOf(view.goal.id)}, and can be undone until it is there. Your own branch stays as it is.\n${gains}`;
   return {
     ...{ subject: PROMOTE + trial.id, title: `Promote ${trial.name}: ${quoted(trial.hypothesis, 160)}?`, detail },
     ...{ kind: "acceptance", holds: "nothing" },

@@ -14,8 +14,6 @@ function hearPromotion(work: Work, trial: Trial, answer: string | null): void {
     // The gain may have been approved and then carried to a new base.
     for (const later of work.trials.filter(({ fingerprint }) => fingerprint === trial.fingerprint))
       later.isApproved &&= later.status === "promoted";
-    if (trial.status === "promoted")
-      work.out.news.push(`${trial.name} is on the goal's branch already, and stays there.`);
     return;
   }
   const isDeclined = answer !== null && answer !== "promote";
@@ -49,6 +47,11 @@ export function hear(view: LabView): LabProposals {
   const { lab, out } = work;
   for (const { subject, answer } of view.heard) {
     const trial = subject.startsWith(PROMOTE) ? work.find(subject.slice(PROMOTE.length)) : undefined;
+    if (trial?.status === "promoted") {
+      out.withdrawn.push(subject);
+      out.news.push(`${trial.name} is on the goal's branch already, and stays there.`);
+      continue;
+    }
     if (trial) hearPromotion(work, trial, answer);
     else hearCourse(work, subject, answer);
     lab.asked = [...lab.asked.filter((other) => other !== subject), ...(answer === null ? [subject] : [])];

@@ -1,7 +1,7 @@
 import type { ProposedErrand, ProposedGate } from "../../kernel/capability.ts";
 import type { Snapshot } from "../../kernel/evidence.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
-import { clip } from "../../kernel/text.ts";
+import { clip, some } from "../../kernel/text.ts";
 import { cellText } from "../../views/panels-text.ts";
 import type { Providers } from "../capability.ts";
 import { courseGate, promotionGate } from "./cards.ts";
@@ -114,6 +114,7 @@ async function admit(work: Work, trial: Trial, parent: Trial, { dataVersion, pro
   const isNewIdea = trial.by === "agent" && trial.fingerprint === null;
   const params = (await paramsAt(terms, commitOf(trial), providers)) ?? {};
   Object.assign(trial, { parent: parent.id, params, dataVersion, status: "measuring" });
+  trial.hypothesis ||= clip(some(await providers.changed(commitOf(parent), commitOf(trial))), HYPOTHESIS_LENGTH);
   const fingerprint = await fingerprintOf(terms, parent, trial, providers);
   // An approval is for one change, and does not pass to what a merge has made of it.
   Object.assign(trial, { fingerprint, isApproved: trial.isApproved && trial.fingerprint === fingerprint });

@@ -114,7 +114,7 @@ export const experimentStart = defineOperation({
     return runPack(context, input, experiment, async (run) => {
       await requireCommit(run, project);
       return {
-        objective: input.objective ?? `Improve ${terms.metric ?? terms.command}`,
+        objective: input.objective ?? `Improve ${terms.metric ?? "the score"}`,
         criterion: "The experiment has ended, and only replicated gains were promoted",
         data: newLab(terms, input.hypothesis ?? []),
         flags: await flagsFor(context, project, input, terms),
