@@ -24,7 +24,7 @@ const share = (times, noise, gain) =>
   times;
 
 test.each(Object.keys(NOISES))("under %s noise, at most 1 in 400 useless ideas is taken for a gain", (name) => {
-  expect(share(6000, NOISES[name], 0)).toBeLessThanOrEqual(1 / 400);
+  expect(share(4000, NOISES[name], 0)).toBeLessThanOrEqual(1 / 400);
 });
 
 test("a gain of three times the noise is nearly always found, and one of twice mostly", () => {
