@@ -92,7 +92,7 @@ export interface ProposedErrand<Data = unknown>
   /** An earlier errand whose edits and failure this one starts from. */
   follows?: string | null;
   /** A trial's work to start from. */
-  from?: Pick<Edits, "commit" | "base">;
+  from?: Edits;
   /** That work is verified as it is, for free. A host is started only if it no longer merges. */
   asIs?: boolean;
 }

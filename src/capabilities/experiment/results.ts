@@ -13,7 +13,7 @@ const [REASON_LENGTH, LOG_BYTES, MOST_SPOILED] = [500, 600, 3];
 export function takeErrand(work: Work, { data: task, outcome }: Ended<Task>): void {
   const { lab } = work;
   lab.busy = null;
-  const edits = outcome?.edits ? { commit: outcome.edits.commit, base: outcome.edits.base } : null;
+  const edits = outcome?.edits ?? null;
   const refusal = outcome?.accepted
     ? "It changes nothing."
     : clip(outcome?.reason || "Its todo was cancelled.", REASON_LENGTH);

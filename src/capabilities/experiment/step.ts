@@ -12,6 +12,7 @@ import { type Pair, ruleOn } from "./replication.ts";
 import { takeErrand, takeReading } from "./results.ts";
 import {
   commitOf,
+  editsOf,
   HYPOTHESIS_LENGTH,
   isFailedIdea,
   isGround,
@@ -93,7 +94,7 @@ function retest(work: Work, trial: Trial): void {
   const line = lineOf(work.trials, trial);
   const moved = status === "replicated" ? line.slice(0, -1).reverse() : [trial];
   const hypothesis = clip(moved.map((each) => each.hypothesis).join("; "), HYPOTHESIS_LENGTH);
-  const edits = status === "waiting" ? trial.work : { commit: commitOf(trial), base: commitOf(line.at(-1)) };
+  const edits = status === "waiting" ? trial.work : editsOf(trial, commitOf(line.at(-1)));
   const again = work.add({
     status: "waiting",
     retests: id,
@@ -136,7 +137,10 @@ async function scoredGround(work: Work, now: Present): Promise<Trial | undefined
       lab.trouble = { reason: paramsFault(lab.terms.paramsFile), log: "" };
       return undefined;
     }
-    const [parent, files] = [trials.findLast(isGround)?.id ?? null, { commit: head.commit, base: head.commit }];
+    const [parent, files] = [
+      trials.findLast(isGround)?.id ?? null,
+      { commit: head.commit, tree: head.tree, base: head.commit },
+    ];
     now.ground = work.add({ status: "baseline", parent, work: files, params, dataVersion });
   }
   if (valueOn(now.ground, lab.terms.seed) !== null) return now.ground;
@@ -170,18 +174,15 @@ async function advance(work: Work, now: Present): Promise<boolean> {
   const ground = await scoredGround(work, now);
   if (!ground) return true;
   const best = gains.at(-1) ?? ground;
-  const editsOf = (trial: Trial, base = commitOf(ground)): NonNullable<ProposedErrand["from"]> => ({
-    commit: commitOf(trial),
-    base,
-  });
   const about = ({ id, name, hypothesis }: Trial): Omit<Task & { kind: "carry" }, "kind"> => ({
     trial: id,
     name,
     hypothesis,
   });
 
-  if (waiting && (await now.providers.changed(waiting.work?.base ?? "", now.head.commit)).length > 0) {
-    const [title, from] = [`Carry ${waiting.name} to the new base`, editsOf(waiting, waiting.work?.base)];
+  const base = waiting?.work?.base ?? commitOf(ground);
+  if (waiting && (await now.providers.changed(base, now.head.commit)).length > 0) {
+    const [title, from] = [`Carry ${waiting.name} to the new base`, editsOf(waiting, base)];
     send(work, { title, data: { kind: "carry", ...about(waiting) }, lands: false, from, asIs: true });
   } else if (waiting) {
     const parent = [ground, ...gains].find(({ id }) => id === waiting.parent) ?? best;
@@ -193,7 +194,7 @@ async function advance(work: Work, now: Present): Promise<boolean> {
     send(work, {
       title: `Promote ${approved.name}`,
       data,
-      from: editsOf(approved),
+      from: editsOf(approved, base),
       asIs: true,
       subjects: [approved.id],
     });
@@ -203,7 +204,7 @@ async function advance(work: Work, now: Present): Promise<boolean> {
       title: `Improve on ${best.name}`,
       data,
       lands: false,
-      ...(best !== ground && { from: editsOf(best) }),
+      ...(best !== ground && { from: editsOf(best, base) }),
     });
   }
   return true;

@@ -1,4 +1,4 @@
-import type { Entry } from "../../kernel/capability.ts";
+import type { Edits, Entry } from "../../kernel/capability.ts";
 import type { Better } from "../benchmark/compare.ts";
 import type { View } from "../capability.ts";
 
@@ -76,7 +76,7 @@ export interface Trial extends Entry {
   words: string | null;
   turn: string | null;
   /** Its files, and the goal's files that they were made on. */
-  work: { commit: string; base: string } | null;
+  work: Edits | null;
   params: Params;
   dataVersion: string | null;
   /** The same for the same change and parameters, under the same evaluation. */
@@ -164,6 +164,11 @@ export function lineOf(trials: readonly Trial[], trial: Trial): Trial[] {
 
 export function commitOf(trial: Trial | undefined): string {
   return trial?.work?.commit ?? "";
+}
+
+/** A trial's files, as a change to `base`. */
+export function editsOf(trial: Trial, base: string): Edits {
+  return { commit: commitOf(trial), tree: trial.work?.tree ?? "", base };
 }
 
 export function valueOn({ runs }: Trial, seed: number): number | null {
