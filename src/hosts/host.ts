@@ -13,7 +13,7 @@ export interface HostSettings {
 export interface HostJob {
   turn: string;
   role: Role | "draft";
-  /** For a draft, a review or a verification, the JSON Schema of its answer. Every key is required, and absence is null. */
+  /** For a turn that only answers, the JSON Schema of its answer. Every key is required, and absence is null. */
   schema?: object | undefined;
   /** For work, more keys of its result, each with its JSON Schema. */
   moreKeys?: Record<string, object> | undefined;

@@ -7,7 +7,7 @@ import { briefedNotes, queryFor } from "../operations/note/for-turn.ts";
 import { siteOf } from "../operations/site.ts";
 import { showWork } from "../verify/show-work.ts";
 import { type BriefFacts, briefJson, briefText } from "../views/brief.ts";
-import { askingText } from "../views/errand-brief.ts";
+import { answerText, askingText, isAnswered } from "../views/errand-brief.ts";
 import { reviewPrompt } from "../views/review-prompt.ts";
 import { gatherBrief } from "./gather-brief.ts";
 import type { Pending } from "./pending.ts";
@@ -64,7 +64,10 @@ export async function briefingOf(
     }),
     ...{ hasKeptEdits: startTree !== base.tree, conflicts, answersInFile: host.answersInFile, errand },
   };
-  if (!isReviewer) return { ...briefText(facts, fullFile), json: briefJson(facts) };
+  if (!errand || !isAnswered(turn.role, errand)) {
+    const told = errand && { ...errand, answer: answerText(errand) };
+    return { ...briefText({ ...facts, errand: told }, fullFile), json: briefJson(facts) };
+  }
   const failure = todo?.lastFailure?.reason ?? null;
   const { prompt, full } = askingText(
     { ...facts, role: turn.role, errand, contract: goal.contract, failure },

@@ -13,9 +13,10 @@ import { privateFolder } from "../providers/data-folder.ts";
 import { childEnv } from "../providers/environment.ts";
 import { masked } from "../providers/masking.ts";
 import { pythonEnv } from "../providers/python-env.ts";
+import { isAnswered } from "../views/errand-brief.ts";
 import { VERDICT_SCHEMA } from "../views/review-prompt.ts";
 import { briefingOf } from "./briefing.ts";
-import { errandOf } from "./errand.ts";
+import { briefedErrand } from "./errand.ts";
 import type { Pending } from "./pending.ts";
 import type { Run } from "./run-state.ts";
 
@@ -48,8 +49,8 @@ export async function runHost(
   }));
   const folder = privateFolder(turnFolderOf(context.home, turn.id));
   const [briefFile, fullFile] = [join(folder, "brief.json"), join(folder, BRIEF_FILE)];
-  const errand = goal.capability ? await errandOf(context, turn) : undefined;
-  const told = await errand?.brief();
+  const { errand, told } = goal.capability ? await briefedErrand(context, turn) : {};
+  const answers = told !== undefined && isAnswered(turn.role, told);
   const briefing = await briefingOf(context, host, { goal, turn, todo, pending, errand: told }, fullFile);
   const { prompt, full, json } = await masked(briefing, context.env);
   writeFileSync(briefFile, JSON.stringify(json, null, 2));
@@ -64,12 +65,7 @@ export async function runHost(
       ...[contract.setup ?? [], turn.role === "repair" ? (contract.probe ?? []) : []].flat(),
       ...contract.allow.filter((what) => what !== "web"),
     ],
-    schema:
-      told && turn.role !== "work"
-        ? (told.schema ?? { type: "object" })
-        : turn.role === "verify"
-          ? VERDICT_SCHEMA
-          : undefined,
+    schema: answers ? (told.schema ?? { type: "object" }) : turn.role === "verify" ? VERDICT_SCHEMA : undefined,
     moreKeys: told?.keys,
     web: contract.allow.includes("web"),
     budgetUsd: quota.maxCostUsd === null ? null : Math.max(LEAST_BUDGET_USD, roundUsd(quota.maxCostUsd - spentUsd)),
@@ -78,5 +74,6 @@ export async function runHost(
     onActivity: (text) => context.report({ type: "activity", text: text.replaceAll(`${worktree}/`, "") }),
   });
   const end = errand?.read(report.end, [worktree, goal.project]) ?? withoutMore(report.end);
-  return masked({ ...report, end }, context.env);
+  // A denial would be put to the owner, and earn another turn.
+  return masked({ ...report, end, denied: answers && turn.role === "work" ? [] : report.denied }, context.env);
 }

@@ -11,14 +11,28 @@ export interface ErrandBrief {
   /** When all do not fit, each gets room by its `weight`. The rest goes in a file that the brief names. */
   sections?: Section[];
   /** How to answer. */
-  answer?: string;
-  /** For an answer, its JSON Schema. For work, more keys of its result, each with one. */
+  answer?: string | undefined;
+  /** The JSON Schema of its answer. Work that has one only answers, so it cannot ask or wait and take another turn. */
   schema?: object;
+  /** For other work, more keys of its result, each with its JSON Schema. */
   keys?: Record<string, object>;
   /** What the notes that apply are chosen by. */
   about?: { words: string; paths: string[] };
   /** More keys of the brief for programs. */
   json?: object;
+}
+
+/** Its host gives an answer, and not the result of a todo. */
+export function isAnswered(role: Role, { schema }: ErrandBrief): boolean {
+  return role !== "work" || schema !== undefined;
+}
+
+/** A host that answers in a file is held to no schema, so without the capability's own words it is shown that. */
+export function answerText({ answer, schema, keys }: ErrandBrief): string | undefined {
+  if (answer !== undefined || !(schema ?? keys)) return answer;
+  return schema
+    ? `It must fit this JSON Schema: ${JSON.stringify(schema)}`
+    : `Add these keys, each of which must fit its JSON Schema: ${JSON.stringify(keys)}`;
 }
 
 export interface Asking {
@@ -33,13 +47,14 @@ export interface Asking {
   answersInFile: boolean;
 }
 
-/** The brief of a host that answers and changes nothing. It hears nothing of what any agent claimed for its work. */
+/** The brief of a host that only answers. It hears nothing of what any agent claimed for its work. */
 export function askingText(asking: Asking, fullFile: string): { prompt: string; full: string } {
   const { role, errand, contract, corrections, failure, answersInFile } = asking;
   const terms = contract && [
     contract.objective,
     contract.guards.map((guard) => item(`Guard: ${guard}`)),
     contract.authoritySources.length > 0 && `These outrank your memory: ${contract.authoritySources.join(", ")}`,
+    contract.allow.length > 0 && `You may use: ${contract.allow.join(", ")}`,
   ];
   const sections = [
     { title: "Goal", body: lines(terms), weight: 3 },
@@ -51,5 +66,5 @@ export function askingText(asking: Asking, fullFile: string): { prompt: string; 
   const how = answersInFile
     ? "Write one JSON object to the file that $PAWL_RESULT names."
     : "Answer with one JSON object.";
-  return laidOut({ role, task: errand.task, sections, answer: `${how} ${errand.answer ?? ""}` }, fullFile);
+  return laidOut({ role, task: errand.task, sections, answer: `${how} ${answerText(errand) ?? ""}` }, fullFile);
 }
