@@ -4,12 +4,19 @@ import { SIZE } from "../../src/kernel/limits.ts";
 import type { Cell } from "../../src/kernel/panel.ts";
 import type { BoundedPanel } from "../../src/operations/pages/panel-bounds.ts";
 import { cellText } from "../../src/views/panels-text.ts";
+import { withLocalTimes } from "../lib/format.ts";
 import { IsReport, Pager, Scroller } from "./basics.tsx";
 
 export type Of<Kind> = Extract<BoundedPanel, { kind: Kind }>;
 
 /** A column of text that is no longer than this stays on one line. */
 const SHORT = 28;
+
+/** A cell that is a time and nothing else is on the reader's clock. Any other text stays as it was written. */
+export function cellWords(cell: Cell): string {
+  const text = cellText(cell);
+  return /^[\d-]{10}T[\d:.]{12}Z$/.test(text) ? withLocalTimes(text) : text;
+}
 
 function classOf(cells: readonly (Cell | undefined)[]): string {
   const texts = cells.filter((cell) => typeof cell === "string");
@@ -40,7 +47,7 @@ export function Table({ title, columns, rows }: Pick<Of<"table">, "title" | "col
             {shown.map((row) => (
               <tr>
                 {row.map((cell, i) => (
-                  <td class={`${classes[i]} ${cell === null ? "muted" : ""}`}>{cellText(cell)}</td>
+                  <td class={`${classes[i]} ${cell === null ? "muted" : ""}`}>{cellWords(cell)}</td>
                 ))}
               </tr>
             ))}

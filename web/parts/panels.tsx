@@ -2,13 +2,12 @@ import type { VNode } from "preact";
 import { useContext } from "preact/hooks";
 import type { CapabilityPage } from "../../src/operations/pages/capability.ts";
 import type { BoundedPanel } from "../../src/operations/pages/panel-bounds.ts";
-import { cellText } from "../../src/views/panels-text.ts";
 import { number } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { Empty, IsReport, Scroller, Section } from "./basics.tsx";
 import { Legend, PanelChart } from "./panel-chart.tsx";
 import { PanelGraph } from "./panel-graph.tsx";
-import { type Of, Table } from "./panel-table.tsx";
+import { cellWords, type Of, Table } from "./panel-table.tsx";
 
 /** A fact that is longer than the first takes two tiles, and than the second a whole row. */
 const [TILE, TWO_TILES] = [26, 56];
@@ -17,11 +16,11 @@ function Tiles({ facts }: Of<"facts">): VNode {
   return (
     <dl class="panel tiles">
       {facts.map(([label, value]) => {
-        const { length } = cellText(value);
+        const { length } = cellWords(value);
         return (
           <div class={length > TWO_TILES ? "whole" : length > TILE ? "double" : ""}>
             <dt class="note">{label}</dt>
-            <dd class={`prose ${value === null ? "muted" : ""}`}>{cellText(value)}</dd>
+            <dd class={`prose ${value === null ? "muted" : ""}`}>{cellWords(value)}</dd>
           </div>
         );
       })}
