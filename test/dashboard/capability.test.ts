@@ -45,7 +45,9 @@ test("a capability's goal opens on its panels, which follow the store and outlas
     { judge: "review", capability: "gallery", by_rule: true },
   ]);
   await tabs.getByText("Monitors").click();
-  await shows(page, "until it has news for the capability");
+  await shows(page, "Ended");
+  await page.getByText("Is it ready?").click();
+  expect(await page.locator("pre.command").innerText()).toBe("$ cat\n\na\nb");
   const report = async () => box.read((await box.ok("report", "gallery")).file);
   const html = await report();
   expect(["Lineage", "run 100<", "run 101<", "4711", "<img"].filter((text) => html.includes(text))).toEqual([

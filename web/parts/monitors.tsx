@@ -16,7 +16,9 @@ function statusWords({ status, errors, via }: MonitorRow): Worded {
   return words[status];
 }
 
-function scheduleOf({ via, until, every_ms }: MonitorRow): string {
+function scheduleOf({ via, until, every_ms, status, last }: MonitorRow): VNode | string {
+  // A capability makes a new one for each answer that it wants, and only the time tells the old ones apart.
+  if (via !== null && last && (status === "fired" || status === "removed")) return <Time at={last.at} />;
   if (via === "job") return t`A job of the capability's`;
   const waits = { success: t`until it succeeds`, change: t`until its output changes`, never: t`as the goal's probe` };
   return t`Every ${duration(every_ms)}, ${via === null ? waits[until] : t`until it has news for the capability`}`;

@@ -10,7 +10,7 @@ import { PanelGraph } from "./panel-graph.tsx";
 import { cellWords, type Of, Table } from "./panel-table.tsx";
 
 /** A fact that is longer than the first takes two tiles, and than the second a whole row. */
-const [TILE, TWO_TILES] = [26, 56];
+const [TILE, TWO_TILES] = [21, 56];
 
 function Tiles({ facts }: Of<"facts">): VNode {
   return (
