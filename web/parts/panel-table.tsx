@@ -4,7 +4,7 @@ import { SIZE } from "../../src/kernel/limits.ts";
 import type { Cell } from "../../src/kernel/panel.ts";
 import type { BoundedPanel } from "../../src/operations/pages/panel-bounds.ts";
 import { cellText } from "../../src/views/panels-text.ts";
-import { withLocalTimes } from "../lib/format.ts";
+import { moment } from "../lib/format.ts";
 import { IsReport, Pager, Scroller } from "./basics.tsx";
 
 export type Of<Kind> = Extract<BoundedPanel, { kind: Kind }>;
@@ -15,7 +15,7 @@ const SHORT = 28;
 /** A cell that is a time and nothing else is on the reader's clock. Any other text stays as it was written. */
 export function cellWords(cell: Cell): string {
   const text = cellText(cell);
-  return /^[\d-]{10}T[\d:.]{12}Z$/.test(text) ? withLocalTimes(text) : text;
+  return /^[\d-]{10}T[\d:.]{8,12}Z$/.test(text) && !Number.isNaN(Date.parse(text)) ? moment(text) : text;
 }
 
 function classOf(cells: readonly (Cell | undefined)[]): string {
