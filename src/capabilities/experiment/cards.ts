@@ -14,7 +14,7 @@ export const PROMOTE = "promote:";
 export function promotionGate({ trials, view }: Work, trial: Trial): ProposedGate {
   const line = lineOf(trials, trial);
   const rowOf = (each: Trial): string =>
-    `${each.name} beats ${parentOf(trials, each)?.name} by ${cellText(each.gain?.amount ?? null)} on ${each.gain?.seeds.length} fresh seeds: ${quoted(each.hypothesis, 200)}`;
+    `${each.name} beats ${parentOf(trials, each)?.name} by ${cellText(each.gain?.amount ?? null)} on ${each.gain?.seeds.length} fresh seeds, with ${quoted(each.hypothesis, 200)}.`;
   const params = changedParams(trial, line.at(-1));
   const [from, to] = [line.at(-1), trial].map((each) => each?.work?.commit.slice(0, 12));
   const gains = lines(line.slice(0, -1).slice(0, 10).map(rowOf), params !== "" && `Parameters: ${clip(params, 300)}`);
