@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { BUILT_IN } from "../../src/capabilities/built-in.ts";
 import { serving } from "../dashboard/rig.ts";
 import { borrowModules, copyCheckout, tool } from "../support/checkout-copy.ts";
 import { CHECK, kindsOf, MEND, REPO, Sandbox } from "../support/sandbox.ts";
@@ -11,6 +12,11 @@ const SLOW = { timeout: 900_000 };
 const CONSUMER = `
 import { openPawl, PawlError } from "pawl";
 import { route } from "pawl/attention";
+import { defineCapability } from "pawl/capability";
+
+const counter = defineCapability<number>({ name: "counter", summary: "Count", step: ({ data }) => ({ data: data + 1 }) });
+// @ts-expect-error Its data is a number.
+defineCapability<number>({ ...counter, step: () => ({ data: "one" }) });
 
 const pawl = await openPawl();
 const { goal } = await pawl.goalAdd({ objective: "From a program", id: "lib" });
@@ -57,7 +63,7 @@ async function doesTheMainJob(box, bin) {
   expect(box.read((await box.ok("report")).file)).toContain("Mend the answer");
 }
 
-test("a packed Pawl does the main job as a global command, and is a typed library", SLOW, async () => {
+test("a packed Pawl does the main job as a global command, runs its examples, and is a typed library", SLOW, async () => {
   const box = new Sandbox();
   const source = borrowModules(copyCheckout(join(box.root, "source")));
   await succeeds(source, "npm", ["pack", "--pack-destination", box.root]);
@@ -69,6 +75,10 @@ test("a packed Pawl does the main job as a global command, and is a typed librar
   await doesTheMainJob(box, join(prefix, "bin/pawl"));
 
   const app = await installInto(box, tarball);
+  for (const pack of Object.keys(BUILT_IN).filter((name) => name !== "evolve")) {
+    const example = join(app, "node_modules/pawl/examples", pack, "run.mjs");
+    expect(await succeeds(app, process.execPath, [example], box.env)).toContain(`$ pawl ${pack} `);
+  }
   box.write("../app/consumer.ts", CONSUMER);
   const strictly = ["--strict", "--module", "nodenext", "--target", "es2023", "consumer.ts"];
   await succeeds(app, join(REPO, "node_modules/.bin/tsc"), strictly);
