@@ -137,6 +137,8 @@ export interface Proposals<Data = unknown, ErrandData = unknown, Kept extends En
   notes?: ProposedNote[];
   /** Why its criterion holds on the goal's newest tree: by its own rule, or on whose word. False when it no longer does. */
   proof?: { by: "rule" | "review" | "owner"; reason: string } | false;
+  /** Gives the goal up, as when the owner has said to. Nothing else is then proposed, but for its data and entries. */
+  cancel?: boolean;
   /** Why it can do nothing until the owner acts. */
   waits?: string;
   /** Lines for whoever watches the run. */

@@ -81,7 +81,7 @@ function isByHand({ agent, hosts }: Circumstances): boolean {
 
 function forCapability(state: GoalState, circumstances: Circumstances): Eligibility {
   const [reason, run] = [
-    `The next step is ${state.goal.capability?.name}'s, which a run takes.`,
+    `The ${state.goal.capability?.name} capability goes on in the next run.`,
     command(state, "run"),
   ];
   return isByHand(circumstances) ? forOwner(reason, run) : answer("eligible", "ready_for_host", reason, run);

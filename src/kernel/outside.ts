@@ -20,10 +20,10 @@ export interface ProposedMonitor {
   mostCalls?: number;
 }
 
-/** How a monitor ended. `stopped` is the owner's doing. */
+/** How a monitor ended. `stopped` is the owner's doing, and `withdrawn` the capability's own. */
 export interface Reading extends Omit<Reply, "status"> {
   subject: string;
-  status: Reply["status"] | "stopped";
+  status: Reply["status"] | "stopped" | "withdrawn";
   /** Each call is counted before it is made, so a crash never hides one. */
   calls: number;
   /** When it ended. */

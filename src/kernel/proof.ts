@@ -94,9 +94,10 @@ export function needsSignOff(goal: Goal): boolean {
 }
 
 /** What a goal that is done rests on: someone's word, if any of it does. */
-export function weakestProof(goal: Goal): "owner" | "review" | "checks" {
+export function weakestProof(goal: Goal): "owner" | "review" | "rule" | "checks" {
   const kinds = goal.contract.criteria.map((criterion) => judgeOf(goal, criterion));
   if (kinds.includes("owner")) return "owner";
-  if (kinds.includes("review")) return "review";
+  const judged = goal.contract.criteria.filter(({ verify }) => verify === "review");
+  if (judged.length > 0) return judged.every((criterion) => standingOf(goal, criterion).byRule) ? "rule" : "review";
   return isProvenByChecks(goal) ? "checks" : "owner";
 }

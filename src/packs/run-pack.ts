@@ -42,6 +42,11 @@ export interface PackStart<Data> extends Start<Data> {
   same?: unknown;
 }
 
+/** A repeat must find its goal however long ago that ended, or it would do the same again. */
+export function everyGoal(context: Context): ReturnType<typeof projectGoals> {
+  return projectGoals(context, Number.POSITIVE_INFINITY);
+}
+
 /** The goal that the same command began. A finished one counts too, so that a repeat never does anything twice. */
 function earlierGoal(goals: readonly Goal[], named: string | null, started: string): Goal | undefined {
   const isSame = ({ id, status, capability }: Goal): boolean =>
@@ -53,7 +58,7 @@ async function goalFor(run: Run, input: PackInput, name: string, start: PackStar
   const { context } = run;
   const { criterion, data, credentials, isHostless, same = data } = start;
   const objective = clip(start.objective, SIZE.objective);
-  const { project, goals } = await projectGoals(context);
+  const { project, goals } = await everyGoal(context);
   const started = digest(name, objective, same);
   const earlier = earlierGoal(goals, input.id ?? context.goal, started);
   if (earlier) {

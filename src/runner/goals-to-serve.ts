@@ -14,15 +14,15 @@ import { proposeCheck, requireCommit } from "./first-hour.ts";
 import type { Run } from "./run-state.ts";
 
 /** The project's unfinished goals, and its latest finished ones. */
-export function projectGoals(context: Context): Promise<{ project: string; goals: Goal[] }> {
+export function projectGoals(
+  context: Context,
+  latest: number = SIZE.page,
+): Promise<{ project: string; goals: Goal[] }> {
   return context.store.read(async (reader) => {
     const { root } = await projectOf(context, reader);
     const names = await reader.goalNames(root);
     const goals: Goal[] = [];
-    for (const { id } of [
-      ...names.filter((name) => !isFinished(name)),
-      ...names.filter(isFinished).slice(-SIZE.page),
-    ]) {
+    for (const { id } of [...names.filter((name) => !isFinished(name)), ...names.filter(isFinished).slice(-latest)]) {
       goals.push(...[(await reader.goal(id)) ?? []].flat());
     }
     return { project: root, goals };

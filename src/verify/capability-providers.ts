@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Files, Providers } from "../capabilities/capability.ts";
 import { allChecks, newContract } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
+import { originOf } from "../kernel/goal.ts";
 import type { Leak } from "../kernel/leak.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { quoted } from "../kernel/text.ts";
@@ -151,7 +152,11 @@ export function providersOf(site: Site, checker: Checker): Omit<Providers, "rece
     async check(commit: string, command: string): Promise<Evidence> {
       const snapshot = await site.repo.resolve(commit);
       if (!snapshot) throw new Error(`The repository lacks the commit ${quoted(commit)}.`);
-      return checker.run(snapshot, command, "change");
+      return checker.run(
+        snapshot,
+        command,
+        commit === originOf(site.goal) ? "base" : commit === site.goal.head?.commit ? "newest" : "change",
+      );
     },
     async leaks(text: string): Promise<Pick<Leak, "line" | "rule">[]> {
       const scan = await LeakScan.start(site);

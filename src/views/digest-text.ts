@@ -15,7 +15,7 @@ export interface Some<Row> {
 export interface Digest {
   since: string;
   /** Goals that became done. `by` is the weakest proof that it rests on. */
-  done: Some<{ goal: string; objective: string; by: "checks" | "review" | "owner"; next: string }>;
+  done: Some<{ goal: string; objective: string; by: "checks" | "rule" | "review" | "owner"; next: string }>;
   /** In the other goals, criteria that failed at the start and have passed since. Then todos whose check Pawl saw pass. */
   proven: Some<{ goal: string; id: string; title: string }>;
   /** How many todos are done on someone's word alone. */
@@ -51,6 +51,7 @@ export function digestText(digest: Digest, t: Translator): string {
       `✓ ${goal}`,
       {
         checks: t`done: ${line(objective)}`,
+        rule: t`done, by its capability's rule: ${line(objective)}`,
         review: t`done, on a reviewer's word: ${line(objective)}`,
         owner: t`done, on your word: ${line(objective)}`,
       }[by],

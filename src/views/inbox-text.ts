@@ -46,7 +46,7 @@ export function cardBody(card: Card, t: Translator): Lines {
     askerInWords(card.asked_by && line(card.asked_by), t),
     ago(card.opened_at, t),
     stakesInWords(card, t),
-    card.reversible && t`said to be reversible`,
+    card.reversible && (card.asked_by === null ? t`reversible` : t`said to be reversible`),
     card.snoozed_until !== null && t`snoozed until ${localTime(card.snoozed_until)}`,
   ];
   const isListed = card.options.some(({ value }) => value === card.default_if_ignored);

@@ -103,7 +103,7 @@ export function runText(run: RunJson, t: Translator, first: Lines = []): string 
     run.goals.map((goal) => goalEnd(goal, run)),
     gateLines(run, t),
     "",
-    run.turns.length > 0 ? spent : "No turn ran, and nothing was charged.",
+    run.turns.length > 0 ? spent : "No turn ran, and no quota was used.",
     [...new Set(run.goals.map(answer))].map((command) => `Next: ${command}`),
   );
 }

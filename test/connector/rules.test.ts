@@ -43,11 +43,8 @@ test.each([
   expect(bench.standing.stop.by).toBe("kill");
   expect(bench.goal).toMatchObject({ status: "active", liveMonitors: [], standings: {} });
   expect(bench.openGates()).toMatchObject([{ detail: expect.stringContaining("meets the kill condition") }]);
-  bench.decide("noted");
-  expect(bench.mayRun()).toMatchObject({
-    state: "operator_gate",
-    reason: expect.stringContaining("pawl connector stop"),
-  });
+  bench.decide("close");
+  expect(bench.goal).toMatchObject({ status: "cancelled", standings: {} });
 });
 
 test.each([

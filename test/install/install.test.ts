@@ -63,29 +63,33 @@ async function doesTheMainJob(box, bin) {
   expect(box.read((await box.ok("report")).file)).toContain("Mend the answer");
 }
 
-test("a packed Pawl does the main job as a global command, runs its examples, and is a typed library", SLOW, async () => {
-  const box = new Sandbox();
-  const source = borrowModules(copyCheckout(join(box.root, "source")));
-  await succeeds(source, "npm", ["pack", "--pack-destination", box.root]);
-  fs.rmSync(source, { recursive: true });
-  const tarball = join(box.root, fs.readdirSync(box.root).find((name) => name.endsWith(".tgz")) ?? "");
+test(
+  "a packed Pawl does the main job as a global command, runs its examples, and is a typed library",
+  SLOW,
+  async () => {
+    const box = new Sandbox();
+    const source = borrowModules(copyCheckout(join(box.root, "source")));
+    await succeeds(source, "npm", ["pack", "--pack-destination", box.root]);
+    fs.rmSync(source, { recursive: true });
+    const tarball = join(box.root, fs.readdirSync(box.root).find((name) => name.endsWith(".tgz")) ?? "");
 
-  const prefix = join(box.root, "global");
-  await succeeds(box.root, "npm", [...INSTALL, "--global", "--prefix", prefix, tarball]);
-  await doesTheMainJob(box, join(prefix, "bin/pawl"));
+    const prefix = join(box.root, "global");
+    await succeeds(box.root, "npm", [...INSTALL, "--global", "--prefix", prefix, tarball]);
+    await doesTheMainJob(box, join(prefix, "bin/pawl"));
 
-  const app = await installInto(box, tarball);
-  for (const pack of Object.keys(BUILT_IN).filter((name) => name !== "evolve")) {
-    const example = join(app, "node_modules/pawl/examples", pack, "run.mjs");
-    expect(await succeeds(app, process.execPath, [example], box.env)).toContain(`$ pawl ${pack} `);
-  }
-  box.write("../app/consumer.ts", CONSUMER);
-  const strictly = ["--strict", "--module", "nodenext", "--target", "es2023", "consumer.ts"];
-  await succeeds(app, join(REPO, "node_modules/.bin/tsc"), strictly);
-  const said = await succeeds(box.project, process.execPath, [join(app, "consumer.js")], box.env);
-  expect(JSON.parse(said)).toEqual({ title: "写文档", refused: 2 });
-  expect((await box.ok("todo", "list", "--goal", "lib")).todos).toMatchObject([{ title: "写文档" }]);
-});
+    const app = await installInto(box, tarball);
+    for (const pack of Object.keys(BUILT_IN).filter((name) => name !== "evolve")) {
+      const example = join(app, "node_modules/pawl/examples", pack, "run.mjs");
+      expect(await succeeds(app, process.execPath, [example], box.env)).toContain(`$ pawl ${pack} `);
+    }
+    box.write("../app/consumer.ts", CONSUMER);
+    const strictly = ["--strict", "--module", "nodenext", "--target", "es2023", "consumer.ts"];
+    await succeeds(app, join(REPO, "node_modules/.bin/tsc"), strictly);
+    const said = await succeeds(box.project, process.execPath, [join(app, "consumer.js")], box.env);
+    expect(JSON.parse(said)).toEqual({ title: "写文档", refused: 2 });
+    expect((await box.ok("todo", "list", "--goal", "lib")).todos).toMatchObject([{ title: "写文档" }]);
+  },
+);
 
 test("Pawl builds itself when installed from a git URL, and does the main job", SLOW, async () => {
   const box = new Sandbox();

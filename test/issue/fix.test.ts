@@ -93,5 +93,5 @@ test("a bad link makes no goal, an outage is a wait, and an old fix and a failed
   const card = await cardOf(box, "capability");
   expect([card.headline, agent.calls().length]).toEqual([expect.stringContaining("could not be reproduced"), 1]);
   await box.ok("inbox", "answer", card.id, "leave");
-  expect((await box.ok(...fix)).stage).toBe("left");
+  expect(await box.ok(...fix)).toMatchObject({ stage: "left", goals: [{ status: "cancelled" }] });
 });

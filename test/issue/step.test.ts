@@ -129,14 +129,11 @@ test("a test that shows nothing is tried three times, and then the owner's words
   expect(walk.view.data.advice).toEqual(["Only on Sundays"]);
 });
 
-test("leaving the issue ends the goal on the owner's word, can be undone, and never starts a planner", async () => {
+test("leaving the issue cancels the goal, and proves nothing", async () => {
   const walk = await walkTo("reproducing");
   await walk.end(null);
-  expect((await walk.answer("leave")).proof.by).toBe("owner");
-  expect(await walk.answer(null)).toMatchObject({ waits: expect.any(String), errands: [] });
-  walk.view.goal.hasRedCheck = true;
-  const { proof, waits } = await walk.answer("leave");
-  expect([proof, waits]).toEqual([undefined, expect.stringContaining("goal cancel")]);
+  const { cancel, proof, errands } = await walk.answer("leave");
+  expect([cancel, proof, errands]).toEqual([true, undefined, []]);
 });
 
 test("a fix starts from the test, and after three failures the test can be written anew", async () => {

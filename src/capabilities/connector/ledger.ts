@@ -77,6 +77,7 @@ const OUTCOMES = {
   failed: "refused",
   unknown: "failed",
   stopped: "stopped",
+  withdrawn: "stopped",
 } as const;
 
 /** A call whose reply was lost is paid for. Only one that never reached the service is free. */

@@ -21,7 +21,7 @@ function hear(trial: Trial, { heard, now }: TrialView): void {
     if (subject === TROUBLE && answer === "retry")
       Object.assign(trial, { trouble: null, blanks: 0, outages: 0, nextAt: now });
     if (subject === TROUBLE && answer === "stop") trial.stop ??= byOwner(now);
-    if (subject === STOPPED || answer === "stop") trial.isTold = true;
+    if (answer === "close" || answer === "stop") trial.isTold = true;
   }
 }
 
@@ -34,13 +34,10 @@ function end({ terms, isTold }: Trial, { by, reason }: Stop, view: TrialView): N
   const withdrawn = liveSubjects(view);
   if (withdrawn.length > 0) return { withdrawn };
   if (by === "target") return { proof: { by: "rule", reason } };
-  const [name, { id }] = [quoted(terms.name), view.goal];
-  if (isTold)
-    return { waits: `The connector ${name} has stopped. To close its goal: pawl connector stop --goal ${id}` };
-  const title = `The connector ${name} has stopped short of its target.`;
-  const detail = `${reason}\nIt makes no more calls. To close its goal: pawl connector stop --goal ${id}`;
-  const card = { subject: STOPPED, title, detail, holds: "goal" } as const;
-  return { gates: [{ ...card, options: options({ noted: "Leave its goal open for now" }) }] };
+  if (isTold) return { cancel: true };
+  const title = `The connector ${quoted(terms.name)} has stopped short of its target.`;
+  const card = { subject: STOPPED, title, detail: `${reason}\nIt makes no more calls.`, holds: "goal" } as const;
+  return { gates: [{ ...card, options: options({ close: "Cancel its goal. The ledger stays" }) }] };
 }
 
 function troubleGate(books: Books, trouble: string, view: TrialView): ProposedGate {

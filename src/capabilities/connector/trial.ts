@@ -99,7 +99,7 @@ export interface Trial {
   writes: Write[];
   proposed: number;
   stop: Stop | null;
-  /** The owner knows that it has stopped. */
+  /** The owner has said to cancel its goal. */
   isTold: boolean;
 }
 

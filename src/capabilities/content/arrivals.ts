@@ -23,6 +23,7 @@ function sourceFault(piece: Piece, { status, output }: Reading): string | undefi
 }
 
 export function takeSource(piece: Piece, reading: Reading): void {
+  if (reading.status === "withdrawn") return;
   const [source, fault] = [nextSource(piece), sourceFault(piece, reading)];
   piece.answered = null;
   if (fault !== undefined) piece.stop = { why: "source", said: [source?.name ?? "", fault] };

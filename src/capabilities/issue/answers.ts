@@ -9,7 +9,7 @@ import type { Move, Proposed } from "./move.ts";
 
 const MOST_ADVICE = 10;
 
-/** An answer is only noted, so it can be undone until a step acts on it. No step acts on `leave`. */
+/** An answer is only noted, so it can be undone until a step acts on it. */
 export function hear({ data, heard }: CaseView): Proposed {
   const { question } = data;
   const withdrawn = heard.filter(({ subject }) => subject !== question?.subject).map(({ subject }) => subject);

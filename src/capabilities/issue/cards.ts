@@ -6,7 +6,7 @@ import { referenceTo } from "./references.ts";
 
 type Card = [title: string, lead: string, choices: Record<string, string>];
 
-const LEAVE = { leave: "Leave the issue as it is, and end the goal" };
+const LEAVE = { leave: "Leave the issue as it is, and cancel the goal" };
 const RETRY = { retry: "Try again" };
 const GUIDED = { retry: "Try again. Or answer in words, which reach the agent" };
 

@@ -86,12 +86,9 @@ async function goOn(move: Move, providers: Providers): Promise<void> {
   answerFeedback(move);
 }
 
-function conclusion({ data: { pull, question }, view: { goal } }: Move): Proposed | undefined {
+function conclusion({ data: { pull, question } }: Move): Proposed | undefined {
   if (pull?.state === "merged") return { proof: { by: "rule", reason: `The pull request was merged: ${pull.url}` } };
-  if (question?.answer !== "leave") return undefined;
-  // With its criterion met and a check red, the goal would go to a planner, and spend turns that nobody wants.
-  if (goal.hasRedCheck) return { waits: `The issue is left as it is. End the goal with: pawl goal cancel ${goal.id}` };
-  return { proof: { by: "owner", reason: "The owner left the issue as it is." } };
+  return question?.answer === "leave" ? { cancel: true } : undefined;
 }
 
 /** Takes in what has happened, and then proposes whatever the case lacks. So it may be run on any state, and again. */

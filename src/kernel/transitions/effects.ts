@@ -19,6 +19,7 @@ import { clip } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, raiseFirst, withdraw } from "./gates.ts";
 import { options } from "./own-gates.ts";
+import { isUncalled } from "./watches.ts";
 
 /** An effect with its calls in words, which only their providers can give. */
 export type ShownEffect = ProposedEffect & Pick<Effect, "shown">;
@@ -201,7 +202,7 @@ function retry(state: GoalState, effect: Effect, reply: Reply): void {
 
 function afterSending(state: GoalState, effect: Effect, reply: Reply): void {
   const { tries } = effect;
-  effect.sent = reply;
+  Object.assign(effect, { sent: reply, read: null });
   if (reply.status === "ok") move(state, effect, "sent");
   else if (reply.status === "failed") end(state, effect, "failed");
   else if (reply.status === "away") retry(state, effect, reply);
@@ -222,12 +223,19 @@ function afterReading(state: GoalState, effect: Effect, reply: Reply, isThere: b
   else retry(state, effect, reply);
 }
 
+/** No call was made. The next run may have the variable, and must find the effect due. */
+function awaitCredential(state: GoalState, effect: Effect, reply: Reply): void {
+  if (effect.stage === "sending") move(state, effect, "approved");
+  Object.assign(effect, { read: reply, calls: effect.calls - 1, nextAt: state.now + PATIENCE.backOffMs });
+}
+
 /** `taken` is what `takeDueEffect` gave, and `isThere` whether a reading found it. No reply is a read that was cut short. */
 export function recordEffectCall(state: GoalState, taken: Effect, reply: Reply | null, isThere: boolean): void {
   const effect = outsideOf(state.goal).effects.find(({ gate }) => gate === taken.gate);
-  if (!effect?.holder || effect.calls !== taken.calls) return;
+  if (!effect?.holder || effect.calls !== taken.calls || effect.nextAt !== taken.nextAt) return;
   if (reply) effect.holder = null;
   if (!reply) releaseEffect(state, effect);
+  else if (isUncalled(reply)) awaitCredential(state, effect, reply);
   else if (effect.stage === "sending") afterSending(state, effect, reply);
   else afterReading(state, effect, reply, isThere);
 }

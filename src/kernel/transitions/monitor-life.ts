@@ -1,7 +1,6 @@
-import type { Reply } from "../call.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { Monitor } from "../monitor.ts";
-import { ownOutside } from "../outside.ts";
+import { ownOutside, type Reading } from "../outside.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, withdraw } from "./gates.ts";
 
@@ -21,7 +20,9 @@ export function newMonitor(state: GoalState, wanted: NewMonitor): Monitor {
   return monitor;
 }
 
-function tellCapability({ goal, now }: GoalState, { id, watch }: Monitor, reply: Reply | undefined): void {
+type Ending = Pick<Reading, "status" | "output" | "value" | "retryAt">;
+
+function tellCapability({ goal, now }: GoalState, { id, watch }: Monitor, reply: Ending | undefined): void {
   if (!watch) return;
   const outside = ownOutside(goal);
   const last = reply ?? { status: "stopped" as const, output: "" };
@@ -34,7 +35,7 @@ function tellCapability({ goal, now }: GoalState, { id, watch }: Monitor, reply:
 }
 
 /** Ends a monitor and lets go of what it held. The only place that does either. */
-export function endMonitor(state: GoalState, monitor: Monitor, status: "fired" | "removed", reply?: Reply): void {
+export function endMonitor(state: GoalState, monitor: Monitor, status: "fired" | "removed", reply?: Ending): void {
   const { id } = monitor;
   const gates = openGates(state, ["monitor", "expiry"]).filter(({ subject }) => subject === id);
   withdraw(state, gates, "The monitor has ended.");

@@ -23,6 +23,7 @@ import { clip } from "../text.ts";
 import { amend } from "./amend.ts";
 import { proposeEffect, type ShownEffect, withdrawEffects } from "./effects.ts";
 import { openGates, raise, recordAnswer, withdraw } from "./gates.ts";
+import { cancelGoal } from "./goals.ts";
 import { recordRuns } from "./results.ts";
 import { addTodo, cancelTodos } from "./todos.ts";
 import { proposeMonitor, type ShownMonitor, withdrawMonitors } from "./watches.ts";
@@ -156,7 +157,7 @@ function requireWithinBounds(state: GoalState, capability: Mandate, isStep: bool
 
 /** Takes all of a capability's proposals, or none of them when what they were made from has changed. */
 export function takeProposals(state: GoalState, seen: Consulted, proposals: ShownProposals): boolean {
-  const { capability, status } = state.goal;
+  const { capability } = state.goal;
   const { entries = [], withdrawn = [], dropped = [], errands = [], monitors, effects } = proposals;
   if (capability?.revision !== seen.revision) return false;
   if (seen.heard.some(({ id, answer }) => state.gate(id).answer !== answer)) return false;
@@ -166,7 +167,8 @@ export function takeProposals(state: GoalState, seen: Consulted, proposals: Show
   state.entries.push(...entries);
   for (const note of proposals.notes ?? []) state.note({ kind: "lesson", agent: null, turn: null, ...note });
   state.emit("capability.proposed", { name: capability.name, entries: entries.map(({ id }) => id) });
-  if (status === "cancelled") return true;
+  if (proposals.cancel && state.goal.status === "active") cancelGoal(state);
+  if (state.goal.status === "cancelled") return true;
 
   const moot = openGates(state, ["capability"]).filter(({ subject }) => withdrawn.includes(subject));
   withdraw(state, moot, "Its reason had gone.");

@@ -55,7 +55,8 @@ export function proposeMonitor(state: GoalState, proposed: ShownMonitor): void {
 
 export function withdrawMonitors(state: GoalState, subjects: readonly string[]): void {
   const ids = outsideOf(state.goal).monitors.flatMap(({ subject, id }) => (subjects.includes(subject) ? id : []));
-  for (const monitor of state.rows("monitor", ids)) endMonitor(state, monitor, "removed");
+  for (const monitor of state.rows("monitor", ids))
+    endMonitor(state, monitor, "removed", { status: "withdrawn", output: "" });
 }
 
 /** Counts a call before it is made. False when none is left, since the last one's reply was lost. */

@@ -81,7 +81,7 @@ const PROPOSALS = z.strictObject({
     },
     readBack: z.strictObject({ call, expect: z.optional(z.string()) }),
   }),
-  ...{ withdrawn: texts, dropped: texts, news: texts, waits: z.optional(name) },
+  ...{ withdrawn: texts, dropped: texts, news: texts, cancel: flag, waits: z.optional(name) },
   notes: z.optional(
     z.array(z.object({ text: name, kind: z.optional(z.enum(["lesson", "dismissal", "news"])), paths: texts })),
   ),

@@ -6,7 +6,7 @@ import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
 import { findRow } from "../find.ts";
 import { defineOperation } from "../operation.ts";
-import { commit } from "../write.ts";
+import { commit, look } from "../write.ts";
 import { gateField } from "./fields.ts";
 
 export interface Undone {
@@ -30,14 +30,18 @@ export const inboxUndo = defineOperation({
       const gate = undoGate(state, id);
       return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0, revoked };
     });
-    if (cause === "capability") await (await import("../capability/consult.ts")).hearAnswers(context, goalId);
-    return undone;
+    if (cause !== "capability") return undone;
+    await (await import("../capability/consult.ts")).hearAnswers(context, goalId);
+    // Its capability may have found it too late, and withdrawn it.
+    return { ...undone, gate: await look(context, goalId, (state) => gateJson(state.gate(id), context.t)) };
   },
   text: ({ gate, used, revoked }: Undone, t: Translator): string =>
-    lines(
-      t`${gate.id} is open again: ${line(gate.title)}`,
-      revoked && t`No answer stands any longer for: ${line(gate.title)}`,
-      used && t`Work has used the old answer, so a different one will add a todo to change it.`,
-      t`Answer: pawl inbox answer ${gate.id} ANSWER`,
-    ),
+    gate.status === "withdrawn"
+      ? t`It is too late to undo ${gate.id}, so it is withdrawn: ${line(gate.title)}`
+      : lines(
+          t`${gate.id} is open again: ${line(gate.title)}`,
+          revoked && t`No answer stands any longer for: ${line(gate.title)}`,
+          used && t`Work has used the old answer, so a different one will add a todo to change it.`,
+          t`Answer: pawl inbox answer ${gate.id} ANSWER`,
+        ),
 });

@@ -16,9 +16,8 @@ import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { reviewersNamed } from "../../operations/runner-fields.ts";
 import { write } from "../../operations/write.ts";
 import { masked } from "../../providers/masking.ts";
-import { projectGoals } from "../../runner/goals-to-serve.ts";
 import { digest } from "../../store/rows.ts";
-import { PACK_RUN, type PackRun, type PackStart, packFields, runPack } from "../run-pack.ts";
+import { everyGoal, PACK_RUN, type PackRun, type PackStart, packFields, runPack } from "../run-pack.ts";
 import { destinationFields, destinationOf } from "./destination-flags.ts";
 import { encodingField } from "./read-text.ts";
 import { type ContentJson, contentJson } from "./show.ts";
@@ -47,7 +46,7 @@ const pieceOf = (goal: Goal | undefined): Piece | undefined => goal?.capability?
 async function goalToGoOn(context: Context, named: string | null, request: string): Promise<Goal | undefined> {
   const isSame = (goal: Goal): boolean =>
     goal.capability?.name === content.name && pieceOf(goal)?.request === request && goal.id === (named ?? goal.id);
-  const same = (await projectGoals(context)).goals.filter(isSame);
+  const same = (await everyGoal(context)).goals.filter(isSame);
   for (const { id } of same.every(({ status }) => status === "cancelled") ? same : []) {
     if (fateOf((await shownOf({ ...context, goal: id }, content)).view) === "unsent") continue;
     const message = `The goal ${id} was cancelled when its text may already have been sent.`;

@@ -9,8 +9,7 @@ import type { Context } from "../../operations/context.ts";
 import { repeated, text, words } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { masked } from "../../providers/masking.ts";
-import { projectGoals } from "../../runner/goals-to-serve.ts";
-import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
+import { everyGoal, PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
 import { limitFields } from "./steer.ts";
 
 const DEFAULTS = { budget: 12, width: 3 };
@@ -26,7 +25,7 @@ type Given = Pick<Parsed<typeof fields>, "id" | "budget" | "width"> & Pick<Explo
 
 /** The same question goes on with its exploration, so what the command says beside it must reach that. */
 async function amendEarlier(context: Context, { id, question, budget, width, seeds }: Given): Promise<void> {
-  const same = (await projectGoals(context)).goals.filter(
+  const same = (await everyGoal(context)).goals.filter(
     (goal) =>
       goal.capability?.name === explore.name &&
       goal.contract.objective === question &&

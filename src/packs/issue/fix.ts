@@ -13,9 +13,8 @@ import { duration, given, id, listOrNone, optional, repeated, text } from "../..
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { repositoryOf } from "../../operations/site.ts";
 import { proposeCheck, requireCommit } from "../../runner/first-hour.ts";
-import { projectGoals } from "../../runner/goals-to-serve.ts";
 import type { Run } from "../../runner/run-state.ts";
-import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
+import { everyGoal, PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
 import { commitsFixing, routeFor, tokenFor, USUAL_TOKENS } from "./settings.ts";
 import { type IssueJson, issueJson } from "./show.ts";
 
@@ -90,7 +89,7 @@ export const issueFix = defineOperation({
   async run(context: Context, input: Input): Promise<PackRun & IssueJson> {
     const asked = issueAt(input.url);
     const ran = await runPack(context, input, issue, async (run) => {
-      const { project, goals } = await projectGoals(context);
+      const { project, goals } = await everyGoal(context);
       const isSame = (goal: Goal): boolean =>
         goal.capability?.name === issue.name &&
         goal.status !== "cancelled" &&
@@ -102,7 +101,7 @@ export const issueFix = defineOperation({
       const { url, repo, number } = data.issue;
       return {
         ...{ name: `issue-${number}`, objective: `Fix issue ${number} of ${repo}`, same: url, data },
-        criterion: "The pull request is merged, or the owner leaves the issue",
+        criterion: "The pull request is merged",
         credentials: [...new Set([data.api.token, ...USUAL_TOKENS])],
         flags: earlier ? {} : { check: await checksFor(run, project, input) },
       };
