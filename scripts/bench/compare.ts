@@ -9,10 +9,20 @@ const FORMATS: Record<string, (values: number[]) => string> = {
   "one number a line": (values) => values.join("\n"),
   "CSV with decimal commas": (values) =>
     `run;ms\r\n${values.map((value, i) => `${i};${value.toFixed(4).replace(".", ",")}`).join("\r\n")}`,
+  "CSV with a BOM and labels": (values) =>
+    `\ufeffrun,name,ms\n${values.map((ms, i) => `${i},search,${ms}`).join("\n")}`,
   "JSON Lines": (values) => values.map((ms, run) => JSON.stringify({ run, ms })).join("\n"),
   "JSON records": (values) => JSON.stringify(values.map((ms, run) => ({ run, ms }))),
   "hyperfine's JSON": (times) =>
-    JSON.stringify({ results: [{ command: "a", times, exit_codes: times.map(() => 0) }] }, null, 2),
+    JSON.stringify(
+      {
+        results: [
+          { command: "a", times, memory_usage_byte: times.map(() => 2_342_912), exit_codes: times.map(() => 0) },
+        ],
+      },
+      null,
+      2,
+    ),
 };
 
 /** Skewed, as times are, with a gain of 1%. */

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Script } from "node:vm";
+import { runInNewContext, Script } from "node:vm";
 
 /** Set by the build. */
 declare const PAWL_BUNDLE_HASH: string;
@@ -76,6 +76,11 @@ const argv = process.argv.slice(2);
 // Cached code is good only under the flags that it was made with, so they are set first.
 if (argv.includes("run") || argv.includes("evolve")) require("node:v8").setFlagsFromString(SMALL_HEAP);
 else if (argv.includes("import")) require("node:v8").setFlagsFromString(IMPORT_HEAP);
+else if (argv.includes("compare")) {
+  // It reads one large file after another, and V8 would keep the first until it had grown well past both.
+  require("node:v8").setFlagsFromString("--expose-gc");
+  globalThis.gc = runInNewContext("gc");
+}
 const filename = join(__dirname, `${bundleFor(argv)}.js`);
 const cacheFile = cacheFileFor(argv, bundleFor(argv));
 const cachedData = readCache(cacheFile);

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { BENCHMARK } from "../../src/packs/benchmark/table.ts";
 import { idOf } from "../../src/providers/process-table.ts";
@@ -51,11 +51,18 @@ test("compare needs no git or store, reads UTF-16 and hyperfine's two commands, 
   expect(await box.ok(...compare, "a.txt", "--candidate", "b.csv")).toMatchObject({
     verdict: "worse",
     effect: 5,
-    interval: [1.5, 9],
+    interval: [2, 8],
   });
   const unmet = await box.text(...compare, "a.txt", "--candidate", "a.txt", "--require", "no-slower");
   expect(unmet).toMatchObject({ code: 3, stdout: expect.stringMatching(/^inconclusive.*within 5%: not shown/s) });
-  expect(await box.ok(...compare, "h.json")).toMatchObject({ verdict: "better", candidate: { metric: "sleep 5" } });
+  expect(await box.ok(...compare, "h.json")).toMatchObject({
+    verdict: "better",
+    unit: "s",
+    candidate: { metric: "sleep 5" },
+  });
+  expect(
+    (await box.exits(2, ...compare, "h.json", "--candidate", "b.csv", "--metric", "1", "--metric", "ms")).error.message,
+  ).toContain("is in s and the candidate is in ms");
   expect((await box.exits(2, ...compare, "a.txt", "--candidate", "bad")).error.message).toMatch(
     /^In the file bad: Line 2: "NaN"/,
   );
@@ -151,12 +158,22 @@ test("a goal that must be no slower turns a slowdown into work, and then into a 
   const pawl = await open(box);
   await pawl.goalAdd({ objective: "Add a feature", id: "g", check: ["test -e feature"] });
   await pawl.todoAdd({ title: "Add it" });
-  await pawl.benchmarkRequire({ kind: "no-slower", ...METHOD_INPUT, runs: 10, warmup: 0, attempts: 1 });
+  for (const kind of ["faster", "no-slower"])
+    await pawl.benchmarkRequire({ kind, ...METHOD_INPUT, runs: 10, warmup: 0, attempts: 1 });
+  const contract = JSON.stringify(await pawl.goalShow({ id: "g" }));
+  expect([contract.includes("is no slower than"), contract.includes("is faster than")]).toEqual([true, false]);
   const agent = box.agent("touch feature; echo 150 > cost");
   expect(kindsOf(await box.exits(3, "run", ...agent.flags))).toHaveLength(2);
-  expect(agent.calls()[1].prompt).toContain("Effect: +50 (+50%)");
+  expect(agent.calls()[1].prompt).toContain("Effect: +50 ms (+50%)");
   expect(JSON.stringify(await answer(box, "capability", "accept"))).toContain("not shown to be no slower");
   expect((await box.ok("run", ...agent.flags)).stop).toBe("done");
+});
+
+test("run --require is a check that fails before a gain and passes after it", async () => {
+  const { box } = project();
+  const check = `'${process.execPath}' '${resolve("dist/pawl.cjs")}' benchmark run --baseline main --command "cat cost" --metric value --better lower --runs 5 --warmup 0 --require faster`;
+  const { stdout, code } = await box.text("run", "Speed up", "--check", check, ...box.agent("echo 80 > cost").flags);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("failed before the work, passes now")]);
 });
 
 test("gc spares a job that a goal waits for. Cancelling stops it, and gc then clears its folder", async () => {

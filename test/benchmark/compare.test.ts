@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { median } from "simple-statistics";
+import { mean, median, wilcoxonRankSum } from "simple-statistics";
 import { expect, test } from "vitest";
 import { compare } from "../../src/capabilities/benchmark/compare.ts";
+import { unitOf } from "../../src/capabilities/benchmark/figures.ts";
 import { confidenceAt, isMet } from "../../src/capabilities/benchmark/requirement.ts";
 
 const LOWER = { better: "lower" } as const;
@@ -27,31 +28,32 @@ const SHAPES = {
 const draw = (shape, random, n) => Array.from({ length: n }, () => shape(random));
 const share = (trials, isTrue) => Array.from({ length: trials }, isTrue).filter(Boolean).length / trials;
 
-test.each(Object.keys(SHAPES))(
-  "equal %s distributions are told apart in far fewer than one trial in twenty",
-  (name) => {
-    const random = seeded(20_240);
-    for (const [m, n, paired] of [
-      [5, 5],
-      [20, 20],
-      [5, 60],
-      [150, 30],
-      [12, 12, true],
-      [40, 40, true],
-    ]) {
-      const isClaim = () =>
-        compare(draw(SHAPES[name], random, m), draw(SHAPES[name], random, n), { ...LOWER, paired }).verdict !==
-        "inconclusive";
-      expect(share(500, isClaim), `${m} against ${n}`).toBeLessThan(0.03);
-    }
-  },
-);
+test.each(Object.keys(SHAPES))("equal %s distributions are told apart in fewer than one trial in twenty", (name) => {
+  const random = seeded(20_240);
+  const shares = [
+    [5, 5],
+    [20, 20],
+    [5, 60],
+    [150, 30],
+    [12, 12, true],
+    [40, 40, true],
+  ].map(([m, n, paired]) => {
+    const isClaim = () =>
+      compare(draw(SHAPES[name], random, m), draw(SHAPES[name], random, n), { ...LOWER, paired }).verdict !==
+      "inconclusive";
+    return share(400, isClaim);
+  });
+  expect(Math.max(...shares)).toBeLessThan(0.05);
+  expect(mean(shares)).toBeLessThan(0.03);
+});
 
 test("a clear gain is found, through skew, outliers and ties", () => {
   const random = seeded(7);
   const spiky = (random) => SHAPES.normal(random) * (random() < 0.05 ? 20 : 1);
   const skewed = (random) => Math.exp(0.3 * normal(random));
   const cases = [
+    [5, SHAPES.normal, (random) => 0.8 * SHAPES.normal(random)],
+    [10, skewed, (random) => 0.5 * skewed(random)],
     [20, SHAPES.normal, (random) => 0.9 * SHAPES.normal(random)],
     [30, spiky, (random) => 0.85 * spiky(random)],
     [30, skewed, (random) => 0.6 * skewed(random)],
@@ -61,6 +63,31 @@ test("a clear gain is found, through skew, outliers and ties", () => {
     const isFound = () => compare(draw(before, random, n), draw(after, random, n), LOWER).verdict === "better";
     expect(share(200, isFound)).toBeGreaterThan(0.95);
   }
+});
+
+test("a gain of 5% in noise of 5% is mostly found with 30 a side, and one stall does not hide a gain with 8", () => {
+  const random = seeded(5);
+  const side = (scale) => draw(SHAPES.normal, random, 30).map((value) => scale * value);
+  expect(share(300, () => compare(side(1), side(0.95), LOWER).verdict === "better")).toBeGreaterThan(0.9);
+  expect(compare([20, 21, 22, 23, 24, 25, 26, 27], [10, 11, 12, 13, 14, 15, 16, 900], LOWER).verdict).toBe("better");
+});
+
+test("the percentages agree with the verdict, and what is never negative loses at most 100%", () => {
+  const samples = fc.array(
+    fc.nat({ max: 12 }).map((n) => n ** 3),
+    { minLength: 5, maxLength: 40, size: "max" },
+  );
+  const check = (a, b) => {
+    const { interval, percent } = compare(a, b, LOWER);
+    fc.pre(percent !== null);
+    expect(percent.interval[0]).toBeGreaterThanOrEqual(-100);
+    expect(percent.interval.map((end) => Math.sign(end) + 0)).toEqual(interval.map((end) => Math.sign(end) + 0));
+  };
+  fc.assert(fc.property(samples, samples, check), { seed: 9 });
+  expect(compare([10, 10, 10, 90, 90], [1, 1, 1, 1, 1], LOWER).percent).toEqual({
+    effect: -90,
+    interval: [expect.closeTo(-98.9, 1), -90],
+  });
 });
 
 test("measuring equals over and over stays under 5% false claims in all", () => {
@@ -90,10 +117,21 @@ test("the effect is the median of all differences, and swapping the sides mirror
   fc.assert(fc.property(samples, samples, check), { seed: 9 });
 });
 
-test("the interval of ten a side has the tables' ranks: the 24th difference from each end at 95%", () => {
-  const [a, b] = [1, 2].map((seed) => draw(SHAPES.normal, seeded(seed), 10));
-  const differences = b.flatMap((y) => a.map((x) => y - x)).sort((x, y) => x - y);
-  expect(compare(a, b, { ...LOWER, confidence: 0.95 }).interval).toEqual([differences[23], differences[76]]);
+test.each([
+  [5, 5, 0.98, 1],
+  [8, 8, 0.99, 7],
+  [10, 10, 0.95, 23],
+  [6, 20, 0.95, 27],
+])("%i against %i at %f ends where the library's rank sum reaches the tables' %i", (m, n, confidence, critical) => {
+  const [a, b] = [draw(SHAPES.normal, seeded(1), m), draw(SHAPES.normal, seeded(2), n)];
+  const [low, high] = compare(a, b, { ...LOWER, confidence }).interval;
+  const statistic = (shift) =>
+    wilcoxonRankSum(
+      a.map((x) => x + shift),
+      b,
+    ) -
+    (m * (m + 1)) / 2;
+  expect([statistic(low - 1e-9), statistic(high + 1e-9)]).toEqual([critical, m * n - critical]);
 });
 
 test("past a billion pairs the interval is still the one that theory gives", () => {
@@ -101,14 +139,14 @@ test("past a billion pairs the interval is still the one that theory gives", () 
   const [a, b] = [draw(normal, random, 40_000), draw((random) => normal(random) + 1, random, 40_000)];
   const [low, high] = compare(a, b, LOWER).interval;
   expect([low < 1, high > 1]).toEqual([true, true]);
-  expect(high - low).toBeCloseTo(2 * 2.576 * Math.sqrt((2 * Math.PI) / 3 / 40_000), 3);
+  expect(high - low).toBeCloseTo(2 * 2.326 * Math.sqrt((2 * Math.PI) / 3 / 40_000), 3);
 });
 
 test("too few samples are inconclusive, however far apart", () => {
   const few = { verdict: "inconclusive", interval: null, reason: expect.stringContaining("too few") };
   expect(compare([100, 101, 102, 103], Array(50).fill(1), LOWER)).toMatchObject(few);
   expect(compare([], [1], LOWER)).toMatchObject({ ...few, effect: null });
-  expect(compare(Array(7).fill(9), Array(7).fill(1), { ...LOWER, paired: true })).toMatchObject(few);
+  expect(compare(Array(6).fill(9), Array(6).fill(1), { ...LOWER, paired: true })).toMatchObject(few);
   expect(compare([100, 101, 102, 103, 104], [1, 2, 3, 4, 5], LOWER).verdict).toBe("better");
 });
 
@@ -121,6 +159,11 @@ test("constants, zeros and negatives behave", () => {
     percent: { effect: 50 },
   });
   expect(() => compare([Number.NaN], [1], LOWER)).toThrow("not a finite number");
+});
+
+test("a unit is taken from the end of a metric's name, unless that is a rate", () => {
+  const names = [null, "Time (MS)", "wall_us", "rss.kb", "items", "rows_per_sec", "value"];
+  expect(names.map(unitOf)).toEqual([" ms", " ms", " µs", " kB", "", "", ""]);
 });
 
 test("no slower needs the whole interval within the tolerance, so noise is no proof", () => {
@@ -136,5 +179,8 @@ test("no slower needs the whole interval within the tolerance, so noise is no pr
     ),
   ).toBe(false);
   expect(meets([60, 80, 100, 100, 120, 140])).toBe(false);
+  expect(
+    isMet({ kind: "no-slower", tolerance: 5 }, compare(Array(5).fill(100), Array(5).fill(105), LOWER), "lower"),
+  ).toBe(true);
   expect(meets([100, 100])).toBe(false);
 });

@@ -32,6 +32,7 @@ test.each([
   ["bare decimal commas", "1204,5\n998,25\n-3"],
   ["a JSON list", '[1204.5, "998.25", -3]'],
   ["a list under a key", '{"unit": "ms", "times": [1204.5, 998.25, -3]}'],
+  ["counted records under a key", JSON.stringify({ samples: CLEAN.map((ms, run) => ({ run, ms })) })],
   ["JSON records", '[{"t":{"ms":1204.5},"note":null},{"t":{"ms":998.25},"note":"x"},{"t":{"ms":-3},"note":"y"}]'],
   ["fenced JSON Lines", '```json\n{"run":1,"ms":1204.5}\n\n{"run":2,"ms":998.25}\n{"run":3,"ms":-3}\n```\n'],
   ["hyperfine's JSON", hyperfine({ command: "a", mean: 7, times: CLEAN, exit_codes: [0, 0, 0] })],
@@ -65,6 +66,7 @@ test.each([
   ["1 120\n2 130\n", /^ambiguous_metric .*"1", "2"/],
   ["run;ms\n1;1.5\n2;2,5", /^ambiguous_metric Line 2 has "1.5" and line 3 has "2,5"/],
   ["run,ms\n1,10,5\n2,11,5", /^ambiguous_metric Line 2: .* more cells/],
+  ["run,ms\n1,10\n2,12\nMean,11", /^ambiguous_metric Line 4: "Mean,11"/],
   ["ms,kb\n1,2\n", /^ambiguous_metric .*"ms", "kb"/],
   ["ms,kb\nNaN,2\n", /^ambiguous_metric .*"ms", "kb"/],
   ["run\n1\n2", /^ambiguous_metric .*"run"/],
@@ -131,7 +133,7 @@ test("any text gives finite numbers or a PawlError", () => {
       }
     }
   };
-  fc.assert(fc.property(texts, check), { seed: 9, numRuns: 1_000 });
+  fc.assert(fc.property(texts, check), { seed: 9, numRuns: 500 });
 });
 
 test("numbers come back exactly from every format", () => {

@@ -159,8 +159,8 @@ test("new settings void the proof, and the earlier comparisons still count again
   const goal = goalOf("faster");
   await goal.at(1);
   await goal.measure(() => 50);
-  expect(resettled(goal.view, goal.settings)).toBeUndefined();
-  expect(goal.take(resettled(goal.view, { ...goal.settings, method: { ...METHOD, runs: 12 } })).proof).toBe(false);
+  expect(resettled(goal.view.data, goal.settings)).toBeUndefined();
+  expect(goal.take(resettled(goal.view.data, { ...goal.settings, method: { ...METHOD, runs: 12 } })).proof).toBe(false);
   expect(sidesOf(await goal.step())).toHaveLength(26);
   expect((await goal.measure(() => 50)).proof.reason).toContain("99.6667%");
 });

@@ -1,6 +1,6 @@
-import { medianSorted } from "simple-statistics";
+import { mean, medianSorted } from "simple-statistics";
 import { badInput } from "../../kernel/errors.ts";
-import { meanShift, pairedShift, type Shift, unpairedShift } from "./shift.ts";
+import { converted, meanShift, pairedShift, relativeShift, type Shift, unpairedShift } from "./shift.ts";
 
 export type Better = "lower" | "higher";
 export type Verdict = "better" | "worse" | "inconclusive";
@@ -9,7 +9,7 @@ export interface CompareOptions {
   better: Better;
   /** Between 0.5 and 1. */
   confidence?: number | undefined;
-  /** Samples at the same place belong together. That takes 8 pairs at 99%, and 6 at 95%. */
+  /** Samples at the same place belong together. That takes 7 pairs at 98%, and 6 at 95%. */
   paired?: boolean | undefined;
 }
 
@@ -19,7 +19,7 @@ export interface Comparison {
   effect: number | null;
   /** Null when there are too few samples. */
   interval: Shift["interval"];
-  /** Both as percentages of the baseline's median. Null when that is 0. */
+  /** Both as percentages of the baseline. Null when that is 0. */
   percent: Shift | null;
   confidence: number;
   reason: string;
@@ -33,8 +33,8 @@ export interface Side {
 }
 
 /** At 95%, one comparison of equals in twenty would be a false claim, with no margin at all. */
-export const CONFIDENCE = 0.99;
-export const FEWEST_SAMPLES = 5;
+export const CONFIDENCE = 0.98;
+const FEWEST_SAMPLES = 5;
 /** From here on a mean is near enough to normal. */
 const MANY = 30;
 
@@ -63,7 +63,9 @@ export function compare(
   const { better, confidence = CONFIDENCE, paired = false } = options;
   if (!(confidence >= 0.5 && confidence < 1))
     throw badInput("bad_value", `A confidence of ${confidence} is out of range.`, "Give one such as 0.95 or 0.99.");
-  if (!baseline.every(Number.isFinite) || !candidate.every(Number.isFinite))
+  const [before, after] = [new Float64Array(baseline).sort(), new Float64Array(candidate).sort()];
+  // Sorting puts NaN last.
+  if ([before[0], before.at(-1), after[0], after.at(-1)].some((end = 0) => !Number.isFinite(end)))
     throw badInput("bad_metric", "A sample is not a finite number.", "Correct or remove that sample.");
   if (paired && baseline.length !== candidate.length)
     throw badInput(
@@ -71,7 +73,6 @@ export function compare(
       `${baseline.length} samples cannot be paired with ${candidate.length}.`,
       "Give each side the same number of samples.",
     );
-  const [before, after] = [new Float64Array(baseline).sort(), new Float64Array(candidate).sort()];
   const sides = { confidence, baseline: sideOf(before), candidate: sideOf(after) };
   const fewest = Math.min(before.length, after.length);
   if (fewest === 0)
@@ -83,11 +84,17 @@ export function compare(
   // Where most pairs are equal, as with counts or passes, their middle is 0 however much the rest differ.
   const isTied = fewest >= MANY && ranked.interval?.includes(0);
   const shift = isTied ? meanShift(baseline as number[], candidate as number[], differences, alpha) : ranked;
-  const [effect, interval] = [shift.effect, fewest < FEWEST_SAMPLES ? null : shift.interval];
-
-  const unit = Math.abs(sides.baseline.median ?? 0) / 100;
-  const scaled: Shift = { effect: effect / unit, interval: interval && [interval[0] / unit, interval[1] / unit] };
+  const least = Math.min(before[0] as number, after[0] as number);
+  const unit = Math.abs(isTied ? mean(baseline as number[]) : (sides.baseline.median ?? 0)) / 100;
+  // Ratios need samples above zero. What is never below zero cannot lose more than all of itself.
+  const relative =
+    least > 0 && !isTied && !paired
+      ? relativeShift(before, after, alpha)
+      : converted(shift, (value) => Math.max(value / unit, least < 0 ? Number.NEGATIVE_INFINITY : -100));
+  const shown = (each: Shift): Shift => (fewest < FEWEST_SAMPLES ? { ...each, interval: null } : each);
+  // Rounding keeps exactly 5% within a tolerance of 5.
+  const percent = unit === 0 ? null : shown(converted(relative, (value) => Number(value.toPrecision(12))));
+  const { effect, interval } = shown(shift);
   const verdict = verdictOf(interval, better);
-  const reason = REASONS[interval === null ? "few" : verdict];
-  return { verdict, effect, interval, percent: unit === 0 ? null : scaled, reason, ...sides };
+  return { verdict, effect, interval, percent, reason: REASONS[interval === null ? "few" : verdict], ...sides };
 }

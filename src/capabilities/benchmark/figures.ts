@@ -37,9 +37,18 @@ export function confidenceText({ confidence }: Comparison): string {
   return `${Number((100 * confidence).toPrecision(6))}%`;
 }
 
-/** What follows a number. Only a wall time's unit is known. */
+const UNIT = /(?:^|[\s_.([])([nuµm]?s|secs?|seconds|[kmg]i?b|bytes)[)\]]?$/;
+const RATE = /per[\s_]|\//;
+const SYMBOLS: Record<string, string> = {
+  ...{ us: "µs", sec: "s", secs: "s", seconds: "s" },
+  ...{ kb: "kB", mb: "MB", gb: "GB", kib: "KiB", mib: "MiB", gib: "GiB" },
+};
+
+/** What follows a number: a wall time's unit, or the one that ends a metric's name, as in `time_ms`. */
 export function unitOf(metric: string | null): string {
-  return metric === null ? " ms" : "";
+  const name = (metric ?? "ms").toLowerCase();
+  const unit = UNIT.exec(name)?.[1];
+  return unit && !RATE.test(name) ? ` ${SYMBOLS[unit] ?? unit}` : "";
 }
 
 /** `names` say what each side is. */

@@ -1,38 +1,36 @@
-import { type Better, CONFIDENCE, type Comparison } from "./compare.ts";
+import type { Better, Comparison } from "./compare.ts";
 
 export const KINDS = ["faster", "no-slower"] as const;
 export const TOLERANCE = 5;
 
 export interface Requirement {
   kind: (typeof KINDS)[number];
-  /** For `no-slower`: how much worse is still no slower, as a percentage of the baseline's median. */
+  /** For `no-slower`: how much worse is still no slower, as a percentage of the baseline. */
   tolerance: number;
 }
 
-/** The most that the candidate may be worse by, and still be no slower. */
-function allowance({ tolerance }: Requirement, { baseline }: Comparison): number {
-  return (Math.abs(baseline.median ?? 0) * tolerance) / 100;
-}
-
-function holdsFor(effect: number, requirement: Requirement, comparison: Comparison, better: Better): boolean {
-  const loss = better === "lower" ? effect : -effect;
-  return requirement.kind === "faster" ? loss < 0 : loss <= allowance(requirement, comparison);
+/** `change` is a percentage, unless the baseline is 0. Then no loss is within the tolerance. */
+function holdsFor(change: number, { kind, tolerance }: Requirement, { percent }: Comparison, better: Better): boolean {
+  const loss = better === "lower" ? change : -change;
+  return kind === "faster" ? loss < 0 : loss <= (percent ? tolerance : 0);
 }
 
 /** It must hold across the whole interval. Finding no difference is no proof that there is none. */
 export function isMet(requirement: Requirement, comparison: Comparison, better: Better): boolean {
-  return comparison.interval?.every((end) => holdsFor(end, requirement, comparison, better)) ?? false;
+  const { interval } = comparison.percent ?? comparison;
+  return interval?.every((end) => holdsFor(end, requirement, comparison, better)) ?? false;
 }
 
 /** The best estimate meets it, so more runs might show that. */
 export function isLikely(requirement: Requirement, comparison: Comparison, better: Better): boolean {
-  return comparison.effect !== null && holdsFor(comparison.effect, requirement, comparison, better);
+  const { effect } = comparison.percent ?? comparison;
+  return effect !== null && holdsFor(effect, requirement, comparison, better);
 }
 
 /**
- * The confidence of a goal's nth comparison, from 1. The chances of a false claim are a series that sums to twice
- * the first, so measuring again and again cannot find what is not there.
+ * The confidence of a goal's nth comparison, from 1. The chances of a false claim are a series that sums to
+ * 2%, so measuring again and again cannot find what is not there.
  */
 export function confidenceAt(look: number): number {
-  return 1 - (2 * (1 - CONFIDENCE)) / (look * (look + 1));
+  return 1 - 0.02 / (look * (look + 1));
 }

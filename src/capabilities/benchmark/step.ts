@@ -135,7 +135,7 @@ export async function step(view: BenchmarkView, files: Files): Promise<Next> {
 }
 
 /** The owner's new settings. What was measured stays on record, and no longer proves anything. */
-export function resettled({ data }: BenchmarkView, settings: Settings): Next | undefined {
+export function resettled(data: Data, settings: Settings): Pick<Next, "data" | "withdrawn" | "proof"> | undefined {
   const { requirement, method, attempts, begun, pending } = data;
   if (isDeepStrictEqual({ requirement, method, attempts }, settings)) return undefined;
   return {

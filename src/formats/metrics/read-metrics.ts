@@ -6,7 +6,7 @@ import { tableSeries } from "./table.ts";
 
 /** Such a column of whole numbers tells samples apart, and is read only when it is asked for. */
 const COUNTER =
-  /^(?:#|i|no\.?|id|idx|index|run|iter(?:ation)?|trial|sample|rep(?:etition)?|round|step|epoch|seed|timestamp)$/i;
+  /(?:^|\.)(?:#|i|no\.?|id|idx|index|run|iter(?:ation)?|trial|sample|rep(?:etition)?|round|step|epoch|seed|timestamp)$/i;
 
 const STARTS_JSON = /^\s*(?:\{|\[\s*(?:[-\d"[\]{]|null|NaN|Infinity|true|false))/;
 
@@ -82,7 +82,8 @@ export interface Metric extends Pick<Series, "name" | "isCommand"> {
 function metricOf(series: Series | undefined): Metric {
   const values = series?.numbers() ?? [];
   if (!series || values.length === 0) throw noSamples();
-  return { name: series.name, isCommand: series.isCommand, values };
+  // A name that is a slice of the text would keep all of that in memory.
+  return { name: structuredClone(series.name), isCommand: series.isCommand, values };
 }
 
 function several(found: Series[]): PawlError {

@@ -15,6 +15,7 @@ export const UNNAMED = "value";
 const PIECE = 4_096;
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const PLAIN_COMMA = /^-?\d+,\d+$/;
+const WORDY = /[a-df-z:/]/i;
 const THREE_PLACES = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const WRITTEN: Record<Decimal, RegExp> = {
   point: /^[+-]?(?:\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:e[+-]?\d+)?$/i,
@@ -36,7 +37,7 @@ export function readingsOf(cell: string): [point: number, comma: number] {
     const [fraction, whole] = [Number(cell.replace(",", ".")), Number(cell.slice(0, -4) + cell.slice(-3))];
     return cell.includes(".") ? [fraction, whole] : [whole, fraction];
   }
-  if (cell.length > 400) return [Number.NaN, Number.NaN];
+  if (cell.length > 400 || WORDY.test(cell)) return [Number.NaN, Number.NaN];
   const text = cell
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s/g, " ")
@@ -88,6 +89,7 @@ export class Series {
   private hasGroups = false;
   /** How many cells are text that stands for no measurement. */
   private labels = 0;
+  private label: string | undefined;
 
   constructor(name: string, decimal?: Decimal, doubtsPoints = false) {
     this.name = name;
@@ -111,13 +113,18 @@ export class Series {
   /** `here` gives a way to find the line that is being read now. */
   add(cell: string | number, here: () => () => number): void {
     this.cells++;
+    // A column of labels repeats itself.
+    if (cell === this.label) {
+      this.labels++;
+      return;
+    }
     const value = typeof cell === "number" ? cell : this.read(cell, here);
     if (Math.abs(value) <= MOST.size) {
       if (this.count++ % PIECE === 0) this.pieces.push([]);
       this.pieces.at(-1)?.push(value);
       return;
     }
-    if (this.count === 0 && !isValue(String(cell))) this.labels++;
+    if (this.count === 0 && !isValue(String(cell))) [this.label, this.labels] = [String(cell), this.labels + 1];
     if (this.fault !== undefined) return;
     const line = here();
     const hint = "Correct or remove that sample. Write plain numbers, with no unit.";
@@ -134,7 +141,7 @@ export class Series {
 
   private read(cell: string, here: () => () => number): number {
     const known = this.decimal ?? (this.sure.point ? "point" : this.sure.comma && "comma");
-    if (PLAIN.test(cell) && (known === "point" || !cell.includes("."))) return Number(cell);
+    if ((known === "point" || !cell.includes(".")) && PLAIN.test(cell)) return Number(cell);
     if (known === "comma" && PLAIN_COMMA.test(cell)) return Number(cell.replace(",", "."));
     const [point, comma] = readingsOf(cell);
     if (this.decimal !== undefined) return this.decimal === "point" ? point : comma;

@@ -12,6 +12,7 @@ interface Row {
 const NO_DELIMITER = "\0";
 /** The layout is told from this many rows. */
 const HEAD = 200;
+const SUMMARY = /^(?:total|sum|mean|average|avg|median|min|max):?$/i;
 
 /** Gives each row that is not blank, for as long as `take` returns true. */
 function eachRow(text: string, delimiter: string, take: (row: Row) => boolean): void {
@@ -21,16 +22,15 @@ function eachRow(text: string, delimiter: string, take: (row: Row) => boolean): 
     newline: "\n",
     // The fast mode splits the whole text first, which takes several times its memory.
     fastMode: false,
-    step({ data, errors, meta }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void {
+    step({ data: cells, errors, meta }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void {
       if (errors.length > 0)
         throw badInput("bad_metric", `Line ${line} has a quote that is out of place.`, "Close or remove the quote.");
-      if (data.length > MOST.series) throw tooLarge();
-      const cells = data.map((cell) => cell.trim());
+      if (cells.length > MOST.series) throw tooLarge();
+      for (let i = 0; i < cells.length; i++) cells[i] = (cells[i] as string).trim();
       // A lone "" is how a table of one column writes a missing value.
       const isBlank = cells.every((cell) => cell === "") && !(cells.length === 1 && text.startsWith('""', start));
       if (!isBlank && !take({ cells, line })) parser.abort();
-      for (let at = text.indexOf("\n", start); at >= 0 && at < meta.cursor; at = text.indexOf("\n", at + 1)) line++;
-      start = meta.cursor;
+      for (; start < meta.cursor; line++) start = text.indexOf("\n", start) + 1 || text.length;
     },
   } as Papa.ParseConfig<string[]>);
 }
@@ -133,6 +133,12 @@ export function tableSeries(text: string, options: MetricOptions, choose: (all: 
         "ambiguous_metric",
         `Line ${line}: ${quoted(cells.join(delimiter))} has more cells than there are columns. A decimal comma may have split a number.`,
         "Name every column in a header, and put quotes around a number that has a comma.",
+      );
+    if (count > 2 * chosen.length && width > 1 && SUMMARY.test(cells[0] ?? ""))
+      throw badInput(
+        "ambiguous_metric",
+        `Line ${line}: ${quoted(cells.join(delimiter))} is ambiguous. It may sum up the rows above it, and be no sample.`,
+        "Remove that row, or give it another label.",
       );
     const here = (): (() => number) => (): number => line;
     for (const i of places) columns[i]?.add(cells[i] ?? "", here);

@@ -1,6 +1,7 @@
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Side } from "../../capabilities/benchmark/compare.ts";
-import { comparisonFacts } from "../../capabilities/benchmark/figures.ts";
+import { comparisonFacts, unitOf } from "../../capabilities/benchmark/figures.ts";
 import { type Metric, readMetric, readPair } from "../../formats/metrics/read-metrics.ts";
 import { MOST, UNNAMED } from "../../formats/metrics/series.ts";
 import { badInput, PawlError } from "../../kernel/errors.ts";
@@ -10,7 +11,7 @@ import { quoted } from "../../kernel/text.ts";
 import type { BareContext } from "../../operations/context.ts";
 import { oneOrMore, optional, text } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
-import { entryAt, readText } from "../../providers/files.ts";
+import { decodeText, entryAt } from "../../providers/files.ts";
 import { readInput } from "../../providers/read-input.ts";
 import { better, decimal, verdictFields } from "./fields.ts";
 import { isUnmet, type Judged, judgeBy, judgedText } from "./verdict.ts";
@@ -35,18 +36,28 @@ type Source = Side & { file: string; metric: string };
 export interface FilesCompared extends Judged {
   baseline: Source;
   candidate: Source;
+  /** Null when the files do not say. */
+  unit: string | null;
 }
 
-/** A stream's pieces, their sum and the text would all be in memory at once, so a plain file is read as text if it can be. */
+/** A stream's pieces, their sum and the text would all be in memory at once, so a plain file is read whole if it can be. */
 async function textOf(path: string, signal: AbortSignal | undefined): Promise<string> {
   const entry = path === "-" ? undefined : entryAt(path);
-  const text = entry?.isFile() && entry.size <= MOST.bytes ? readText(path) : undefined;
-  // UTF-16's mark is not UTF-8.
-  return text === undefined || text.startsWith("\ufffd") ? readInput(path, MOST.bytes / 2 ** 20, signal) : text;
+  const isPlain = entry?.isFile() && entry.size <= MOST.bytes;
+  const text = isPlain ? await readFile(path).then(decodeText, () => undefined) : undefined;
+  return text ?? readInput(path, MOST.bytes / 2 ** 20, signal);
+}
+
+/** The command line offers the collector. The last text that a pattern matched is kept alive, so that goes first. */
+function collect(): void {
+  /^/.test("");
+  globalThis.gc?.();
 }
 
 async function inFile<Read>({ cwd, signal }: BareContext, file: string, read: (text: string) => Read): Promise<Read> {
+  collect();
   const text = await textOf(file === "-" ? file : resolve(cwd, file), signal);
+  collect();
   try {
     return read(text);
   } catch (error) {
@@ -79,6 +90,18 @@ async function metricsOf(context: BareContext, input: Input): Promise<[Metric, M
   });
 }
 
+/** Seconds against milliseconds would be a thousandfold gain. */
+function sharedUnit(sides: Metric[]): string | null {
+  const units = sides.map(({ name, isCommand }) => (isCommand ? "s" : unitOf(name).trim())).filter(Boolean);
+  const [first = null, second = first] = units;
+  if (first === second) return first;
+  throw badInput(
+    "ambiguous_metric",
+    `The baseline is in ${first} and the candidate is in ${second}.`,
+    "Give both sides in the same unit.",
+  );
+}
+
 function nameOf({ file, metric }: Source): string {
   return metric === UNNAMED ? file : `${file} (${metric})`;
 }
@@ -93,6 +116,8 @@ export const benchmarkCompare = defineOperation({
   async run(context: BareContext, input: Input): Promise<FilesCompared> {
     const judge = judgeBy(input, input.better);
     const [before, after] = await metricsOf(context, input);
+    collect();
+    const unit = sharedUnit([before, after]);
     const isTwoFiles = input.candidate !== undefined && input.candidate !== input.baseline;
     if (isTwoFiles && !input.metric && before.name !== after.name && !before.isCommand)
       context.report({
@@ -102,11 +127,15 @@ export const benchmarkCompare = defineOperation({
     const judged = judge({ baseline: before.values, candidate: after.values });
     return {
       ...judged,
+      unit,
       baseline: { ...judged.baseline, file: input.baseline, metric: before.name },
       candidate: { ...judged.candidate, file: input.candidate ?? input.baseline, metric: after.name },
     };
   },
-  text: (compared: FilesCompared, t: Translator): string =>
-    judgedText(compared, comparisonFacts(compared, "", [nameOf(compared.baseline), nameOf(compared.candidate)], t), t),
+  text(compared: FilesCompared, t: Translator): string {
+    const { baseline, candidate, unit } = compared;
+    const facts = comparisonFacts(compared, unit ? ` ${unit}` : "", [nameOf(baseline), nameOf(candidate)], t);
+    return judgedText(compared, facts, t);
+  },
   isNotNow: isUnmet,
 });

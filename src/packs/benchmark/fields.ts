@@ -12,7 +12,7 @@ export const tolerance = optional(
 );
 
 export const verdictFields = {
-  confidence: optional(number("P", "How sure a verdict must be (default 0.99)", { min: 0.8, max: 0.999999 })),
+  confidence: optional(number("P", "How sure a verdict must be (default 0.98)", { min: 0.8, max: 0.999999 })),
   require: optional(choice("Exit 3 unless the candidate is shown to be this", KINDS)),
   tolerance,
 };

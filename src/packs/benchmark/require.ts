@@ -1,19 +1,16 @@
 import { benchmark } from "../../capabilities/benchmark/benchmark.ts";
 import { RUNS } from "../../capabilities/benchmark/measuring.ts";
 import { KINDS } from "../../capabilities/benchmark/requirement.ts";
-import {
-  ATTEMPTS,
-  type BenchmarkView,
-  criterionFor,
-  type Settings,
-  startOf,
-} from "../../capabilities/benchmark/state.ts";
+import { ATTEMPTS, criterionFor, type Data, type Settings, startOf } from "../../capabilities/benchmark/state.ts";
 import { resettled } from "../../capabilities/benchmark/step.ts";
-import { badInput, refusal } from "../../kernel/errors.ts";
+import { criterionOf } from "../../kernel/capability.ts";
+import { badInput } from "../../kernel/errors.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { engage } from "../../kernel/transitions/proposals.ts";
-import { consult } from "../../operations/capability/consult.ts";
+import { amend } from "../../kernel/transitions/amend.ts";
+import { engage, takeProposals } from "../../kernel/transitions/proposals.ts";
+import { writePages } from "../../operations/capability/pages.ts";
 import { type Shown, shownOf } from "../../operations/capability/show.ts";
 import type { Context } from "../../operations/context.ts";
 import { choice, given, number, optional, text } from "../../operations/fields.ts";
@@ -45,6 +42,24 @@ const fields = {
 };
 type Input = Parsed<typeof fields>;
 
+/** The criterion's text and the settings change in one write, so that neither requirement's proof stands for the other. */
+function settle(state: GoalState, settings: Settings): void {
+  const { goal } = state;
+  const criterion = criterionFor(settings.requirement);
+  if (goal.capability?.name === benchmark.name) {
+    const held = criterionOf(goal);
+    goal.capability.criterion = criterion;
+    amend(state, {
+      criteria: goal.contract.criteria.map((each) => (each === held ? { ...each, text: criterion } : each)),
+    });
+  }
+  engage(state, { name: benchmark.name, criterion, leads: false, data: startOf(settings, false) });
+  const { data, revision = 0 } = goal.capability ?? {};
+  const proposals = resettled(data as Data, settings);
+  const seen = { revision, tree: goal.head?.tree ?? null, runs: [], ended: [], heard: [], step: null };
+  if (proposals) takeProposals(state, seen, { ...proposals, monitors: [], effects: [] });
+}
+
 async function addToGoal(context: Context, input: Input, settings: Settings): Promise<Shown> {
   const stray = Object.keys(given(input)).find((key) => key in packFields);
   if (stray !== undefined)
@@ -55,18 +70,8 @@ async function addToGoal(context: Context, input: Input, settings: Settings): Pr
     );
   const { id, project } = await findGoal(context);
   repositoryOf(context, project);
-  const [{ name }, criterion] = [benchmark, criterionFor(settings.requirement)];
-  await write(context, id, (state) => {
-    const { capability } = state.goal;
-    if (capability?.name === name && capability.criterion !== criterion)
-      throw refusal(
-        "capability_taken",
-        `The goal ${id} has the other benchmark criterion.`,
-        "Use another goal for this one.",
-      );
-    engage(state, { name, criterion, leads: false, data: startOf(settings, false) });
-  });
-  await consult(context, id, { propose: (view: BenchmarkView) => resettled(view, settings) });
+  await write(context, id, (state) => settle(state, settings));
+  await writePages(context, benchmark.name, project, id);
   return (await shownOf({ ...context, goal: id }, benchmark)).shown;
 }
 
