@@ -35,14 +35,20 @@ export interface Ending {
 /** The worktree's files as a commit on the turn's base. What the agent did to its own git counts for nothing. */
 async function commitWorktree(site: Site, workplace: Workplace, ending: Ending, message: string): Promise<Snapshot> {
   const { base } = ending.pending;
-  const tree = mayEdit(ending.turn.role) ? await workplace.work.snapshot(site) : base.tree;
+  // What a turn that only answers has left there is scratch.
+  const hasWork = mayEdit(ending.turn.role) && ending.report.end.kind !== "answer";
+  const tree = hasWork ? await workplace.work.snapshot(site) : base.tree;
   if (tree === base.tree) return base;
   return keptCommit(site, tree, [base.commit], message);
 }
 
+function isCapabilitysFault(error: unknown): boolean {
+  return codeOf(error) === "capability_failed";
+}
+
 /** What becomes of a turn whose files or checks Pawl could not get through. Other errors leave it pending. */
 function endAfter(error: unknown, { end }: HostReport): HostEnd {
-  if (codeOf(error) === "interrupted") {
+  if (codeOf(error) === "interrupted" || isCapabilitysFault(error)) {
     const reason = "The turn was stopped while it was verified. The next run goes on from there.";
     return { kind: "interrupted", reason, result: end.kind === "result" ? end.result : undefined };
   }
@@ -50,7 +56,12 @@ function endAfter(error: unknown, { end }: HostReport): HostEnd {
   throw error;
 }
 
-async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Writeback> {
+interface Observed extends Writeback {
+  /** What ends the run, once the turn has given back its lease and its work is kept. */
+  failure?: unknown;
+}
+
+async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Observed> {
   const { turn, pending, report, hostEndedAt, signal } = ending;
   const site = { ...(await siteOf(run.context, turn.goalId)), signal };
   const writeback: Writeback = {
@@ -80,7 +91,8 @@ async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<
     if (isFull(site.home)) throw diskFull(site.home);
     return { ...writeback, seen };
   } catch (error) {
-    return { ...writeback, report: { ...report, end: endAfter(error, report) } };
+    const failure = isCapabilitysFault(error) ? error : undefined;
+    return { ...writeback, report: { ...report, end: endAfter(error, report) }, failure };
   }
 }
 
@@ -119,11 +131,16 @@ async function store(run: Run, turn: Turn, writeback: Writeback): Promise<Turn |
 async function finish(run: Run, workplace: Workplace, ending: Ending): Promise<Turn> {
   const { context } = run;
   let ended: Turn | undefined;
-  while (!ended) ended = await store(run, ending.turn, await observe(run, workplace, ending));
+  let failure: unknown;
+  while (!ended) {
+    const observed = await observe(run, workplace, ending);
+    [ended, failure] = [await store(run, ending.turn, observed), observed.failure];
+  }
   clearPending(workplace.folder);
   recordTurn(run, ended);
   context.report({ type: "turn_ended", turn: turnJson(ended) });
   await syncBranch(context, await siteOf(context, ended.goalId));
+  if (failure) throw failure;
   return ended;
 }
 

@@ -45,7 +45,7 @@ function failureOf({ name }: Capability, error: unknown): string {
   return `The capability ${name} failed: ${messageOf(error)}`;
 }
 
-/** Work that only answers is judged as work that says it is done. */
+/** Work that answers and is to land is judged as work that says it is done. */
 function asResult(end: HostEnd): HostEnd {
   if (end.kind !== "answer") return end;
   const silent = { summary: null, handoff: null, todos: [], questions: [], notes: [], retryAt: null };
@@ -90,7 +90,7 @@ export async function errandOf(context: Context, { goalId, todo, role, title }: 
         return vetBrief(name, told ?? { task: title });
       }),
     read(given: HostEnd, roots: readonly string[]): HostEnd {
-      const end = role === "work" ? asResult(given) : given;
+      const end = role === "work" && errand.lands !== false ? asResult(given) : given;
       if (!capability.read || (end.kind !== "answer" && end.kind !== "result")) return end;
       const read = readBy(capability, data, end.kind === "answer" ? end.value : end.result.more, roots);
       if (end.kind === "answer") return "fault" in read ? malformed(read.fault) : { ...end, value: read.value };

@@ -30,12 +30,24 @@ test("a brief that throws or is no brief holds no lease, and the goal goes on on
   expect(agent.calls().map(({ prompt }) => prompt)).toEqual([expect.stringContaining('{"required":["colour"]}')]);
 });
 
-test("a read that throws fails the turn, but does not swallow an agent's question", async () => {
-  const script = `if [ $N = 1 ]; then ${say({ outcome: "ask", summary: "Which?" })}; fi`;
-  const { box, start } = await sending("work", "read: (_, said) => said.a.b, describe: (_, said) => said.a.b", script);
+test("a read that throws fails the turn but swallows no question, and an objection that throws loses no work", async () => {
+  const script = `if [ $N = 1 ]; then ${say({ outcome: "ask", summary: "Which?" })}; else echo $N > answer.txt; fi`;
+  const { box, agent, enable, start } = await sending(
+    "work",
+    "read: (_, said) => said.a.b, describe: (_, said) => said.a.b",
+    script,
+  );
   const [card] = (await start(3)).cards;
   await box.ok("inbox", "answer", card.id, "The first one");
   const ran = await start(0);
   expect(kindsOf(ran)).toEqual(["validation_failed"]);
   expect(ran.turns[0].reason).toContain("The capability m failed");
+
+  await enable("object() { throw new Error('oops'); }");
+  const failed = await box.exits(1, "capability", "start", "m", "--id", "other", ...agent.flags);
+  expect(failed.error).toMatchObject({ code: "capability_failed", message: expect.stringContaining("oops") });
+  expect((await box.ok("todo", "list", "--goal", "other")).todos).toMatchObject([{ status: "open" }]);
+  await enable("");
+  await box.ok("run", "--goal", "other");
+  expect([box.onBranch("other", "answer.txt"), agent.calls().length]).toEqual(["3", 3]);
 });

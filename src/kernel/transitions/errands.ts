@@ -10,7 +10,7 @@ import { cancelTodos, finishTodo } from "./todos.ts";
 export function recordOutcome({ goal }: GoalState, turn: Turn, { errand }: Todo, end: HostEnd, work?: Snapshot): void {
   if (!errand) return;
   const { head, capability } = goal;
-  if (errand.lands === false) turn.isTrial = true;
+  if (errand.lands === false && turn.commit !== null) turn.isTrial = true;
   const accepted = isAccepted(turn.resultKind);
   const hasChanged = accepted && turn.changed.length > 0;
   const edits =
