@@ -155,14 +155,13 @@ test("a failed turn is tried once more, and dead ends reach later briefs as quot
 });
 
 test("when no turn has answered, the owner is asked and nothing is called explored", async () => {
-  const trip = await begun("Not JSON");
+  const trip = await begun("Not JSON", { budget: 2 });
   const failed = await trip.step({ Q001: "Not JSON" });
   expect([failed.proof, failed.gates[0].detail]).toEqual([undefined, "Not JSON"]);
   await trip.step({}, [{ subject: "no_answer", answer: "retry" }]);
-  await trip.step({ Q001: "Not JSON" });
+  expect(trip.view.data).toMatchObject({ budget: 3, spent: 3 });
   expect((await trip.step({ Q001: "Not JSON" })).gates).toHaveLength(1);
-  expect((await trip.step({}, [{ subject: "no_answer", answer: "stop" }])).proof).toBeDefined();
-  expect((await trip.step()).proof).toBeDefined();
+  expect(await trip.step({}, [{ subject: "no_answer", answer: "stop" }])).toEqual({ cancel: true });
 });
 
 test("a quote that a new commit removes stops counting", async () => {
@@ -200,6 +199,8 @@ test("in the report and in Mermaid, an agent's words stay words and an unchecked
   const mermaid = panelMermaid(graphPanel(trip.graph, ENGLISH));
   expect(mermaid.match(/-->/g)).toHaveLength(2);
   expect(mermaid).not.toContain("✓");
+  expect(mermaid).toContain('n1 -->|"supported, on unchecked sources"| n2');
+  expect(panels(trip.view, ENGLISH)[1].rows[0][2]).toBe("1 for, 0 against, on unchecked sources");
 });
 
 test.each([[null], [[]], [{ outcome: "done" }], [{ findings: "none" }], [{ branches: [{ promise: 1 }] }]])(

@@ -48,7 +48,7 @@ test("turns that crash, ask or edit take one turn each and change nothing, and t
     box,
     `case $ID in H001) exit 1;; H002) ${say({ outcome: "ask" })};; H003) echo 42 > answer.txt; ${say(forged)};; *) ${say(SEEN)};; esac`,
   );
-  const ran = await twice(0, "explore", "start", "Why?", "--budget", "4", ...host);
+  const ran = await twice(0, "explore", "start", "Why?", "--budget", "4", "--scope", "src/**", ...host);
   expect(kindsOf(ran).sort()).toEqual([
     "host_failure",
     "validated_completion",
@@ -65,7 +65,7 @@ test("turns that crash, ask or edit take one turn each and change nothing, and t
   await twice(0, "explore", "set", "--budget", "5");
   expect((await box.ok("run")).turns).toMatchObject([{ title: "Explore H005: It is 41" }]);
   expect(box.read("../H005.md")).toMatch(/Dead ends.*It is not deployed.*I have mended it/s);
-  expect(box.read(".pawl/goals/explore/EXPLORE.md")).toContain("| H005 | supported | It is 41 |");
+  expect(box.read(".pawl/goals/explore/EXPLORE.md")).toContain("| H005 | It is 41 | 1 for, 0 against |");
 
   const again = await box.ok("explore", "start", "Why?", "--budget", "6", ...host);
   expect(again).toMatchObject({ goal: "explore", total: 1 });

@@ -24,8 +24,9 @@ export function checkInWords({ check }: Source, t: Translator): string {
   }[check];
 }
 
+/** As seen from the branch, since that is where the arrow starts. */
 export function stanceInWords(stance: Stance, t: Translator): string {
-  return { supports: t`supports`, refutes: t`refutes`, informs: t`informs` }[stance];
+  return { supports: t`evidence for`, refutes: t`evidence against`, informs: t`background` }[stance];
 }
 
 export function placeOf({ file, line, url }: Source): string | null {

@@ -3,7 +3,7 @@ import { SIZE } from "../../kernel/limits.ts";
 import type { Cell, Panel, Tone } from "../../kernel/panel.ts";
 import { clip } from "../../kernel/text.ts";
 import { frontier } from "./frontier.ts";
-import { type Branch, type ExploreView, type Finding, Graph } from "./graph.ts";
+import { type Branch, type ExploreView, type Finding, Graph, type Stance } from "./graph.ts";
 import {
   checkInWords,
   deadEndInWords,
@@ -13,36 +13,39 @@ import {
   stanceInWords,
   standingInWords,
 } from "./labels.ts";
-import { type Standing, sorted, standingOf } from "./standing.ts";
+import { isUndecided, type Standing, sorted, standingOf } from "./standing.ts";
 
 const LABEL_LENGTH = 140;
 
-function toneOf({ isOut }: Branch, { status, basis }: Standing): Tone {
+function toneOf({ isOut, status, basis }: Branch & Standing): Tone {
   if (isOut) return "active";
   // A tick or a cross would pass for Pawl's own word.
   if (basis !== "checked" || status === "contested") return "plain";
   return status === "refuted" ? "bad" : "good";
 }
 
-/** What Pawl knows of a node comes before anyone's words, so that it is never cut off. */
+/** A branch's standing is on the arrow to it. Doubt about a source comes before anyone's words, so it is never cut off. */
 export function graphPanel(graph: Graph, t: Translator, most = Number.POSITIVE_INFINITY): Panel & { kind: "graph" } {
-  const branches = graph.branches.slice(0, most);
+  const branches = graph.branches.slice(0, most).map((branch) => ({ ...branch, ...standingOf(graph, branch) }));
   const findings = graph.branches.length + graph.findings.length > most ? [] : graph.findings;
-  const label = (id: string, marks: (string | null)[], text: string): string =>
-    `${id} · ${marks.filter(Boolean).join(", ")} · ${clip(text, LABEL_LENGTH)}`;
+  const node = (id: string, mark: string, text: string, tone: Tone): { id: string; label: string; tone: Tone } => ({
+    ...{ id, tone },
+    label: `${mark} ${clip(text, LABEL_LENGTH)}`,
+  });
   const nodes = [
-    ...branches.map((branch) => {
-      const [{ id, text, deadEnd }, standing] = [branch, standingOf(graph, branch)];
-      const marks = [standingInWords(standing, t), deadEnd && t`dead end`];
-      return { id, label: label(id, marks, text), tone: toneOf(branch, standing) };
-    }),
-    ...findings.map(({ id, source, text }) => ({ id, label: label(id, [checkInWords(source, t)], text) })),
+    ...branches.map((branch) => node(branch.id, branch.id, branch.text, toneOf(branch))),
+    ...findings.map(({ id, source, text }) =>
+      node(id, source.check === "checked" ? id : `${id} (${checkInWords(source, t)})`, text, "plain"),
+    ),
   ];
   const edges = [
     ...findings.flatMap(({ id, bearings }) =>
       bearings.map(({ on, stance }) => ({ from: on, to: id, label: stanceInWords(stance, t) })),
     ),
-    ...branches.flatMap(({ id, parents }) => parents.map((from) => ({ from, to: id }))),
+    ...branches.flatMap((branch) => {
+      const label = branch.deadEnd && isUndecided(branch) ? t`dead end` : standingInWords(branch, t);
+      return branch.parents.map((from) => ({ from, to: branch.id, label }));
+    }),
   ];
   const shown = new Set(nodes.map(({ id }) => id));
   return { kind: "graph", title: t`The graph`, nodes, edges: edges.filter(({ from }) => shown.has(from)) };
@@ -55,11 +58,17 @@ export function panels(view: ExploreView, t: Translator): Panel[] {
     const counted = rows.length > SIZE.page ? t`${title}, the first ${SIZE.page} of ${rows.length}` : title;
     return rows.length > 0 ? [{ kind: "table", title: counted, columns, rows: rows.slice(0, SIZE.page) }] : [];
   };
+  const weighed = (branch: Branch & Standing): Cell => {
+    const counted = graph.evidence(branch).filter(({ finding }) => finding.source.check === branch.basis);
+    const on = (side: Stance): number => counted.filter(({ stance }) => stance === side).length;
+    const sides = t`${on("supports")} for, ${on("refutes")} against`;
+    return branch.basis === "unchecked" ? t`${sides}, on unchecked sources` : branch.basis && sides;
+  };
   const part = (title: string, branches: (Branch & Standing)[]): Panel[] =>
     table(
       title,
-      [t`Node`, t`Standing`, t`What it says`],
-      branches.map((branch) => [branch.id, standingInWords(branch, t), branch.text]),
+      [t`Node`, t`What it says`, t`Evidence`],
+      branches.map((branch) => [branch.id, branch.text, weighed(branch)]),
     );
   const sourceRow = ({ id, source }: Finding): Cell[] => [id, checkInWords(source, t), placeOf(source)];
   const facts: [string, Cell][] = [
@@ -77,6 +86,6 @@ export function panels(view: ExploreView, t: Translator): Panel[] {
     ...table(t`Dead ends`, [t`Node`, t`Why it ended`], deadEnds),
     ...table(t`Next in line`, [t`Node`, t`Its score`], leads),
     graphPanel(graph, t, SIZE.page),
-    ...table(t`Sources cited`, [t`Node`, t`Standing`, t`Cited from`], graph.findings.map(sourceRow)),
+    ...table(t`Sources cited`, [t`Node`, t`Checked by Pawl`, t`Cited from`], graph.findings.map(sourceRow)),
   ];
 }

@@ -23,7 +23,6 @@ export type Moves = Proposals<Exploration, Task, GraphNode>;
 /** The subject of its one gate. */
 export const NO_ANSWER = "no_answer";
 
-/** An answer stands though its turn's scratch edits were refused, since no edit of an explorer's is used. */
 function answerOf(outcome: Outcome | null): Answer | undefined {
   return (outcome?.said ?? undefined) as Answer | undefined;
 }
@@ -65,8 +64,9 @@ function errandFor({ id, text }: Branch): ProposedErrand<Task> {
   return { role: "work", lands: false, checked: false, title, data: { branch: id }, subjects: [id] };
 }
 
-function noAnswerGate(why: string): ProposedGate {
-  const choices = options({ retry: "It is mended", stop: "End the exploration here" });
+function noAnswerGate(why: string, { spent, budget }: Exploration): ProposedGate {
+  const retry = spent < budget ? "It is mended" : "It is mended. Allow one turn more than the budget";
+  const choices = options({ retry, stop: "Give the exploration up" });
   const title = "No turn of the exploration has given an answer. Mend its host, then retry?";
   return { subject: NO_ANSWER, title, detail: why, options: choices, stakes: "medium", holds: "goal" };
 }
@@ -91,9 +91,15 @@ export async function step(view: ExploreView, project: Pick<Files, "sizes" | "te
     else if (outcome) noteFailure(branch, outcome);
     else if (!branch.isOrdered && !cut.has(branch.id)) branch.deadEnd ??= { cause: "cancelled", words: null };
   }
-  const failed = graph.branches.filter(({ deadEnd }) => deadEnd?.cause === "failed");
+  const failed = graph.branches.filter(
+    ({ id, failures, deadEnd }) => failures.length > 0 && !cut.has(id) && deadEnd?.cause !== "cancelled",
+  );
   const decision = view.heard.find(({ subject }) => subject === NO_ANSWER)?.answer;
-  if (decision === "retry") for (const branch of failed) Object.assign(branch, { deadEnd: null, failures: [] });
+  if (decision === "stop") return { cancel: true };
+  if (decision === "retry") {
+    for (const branch of failed) Object.assign(branch, { deadEnd: null, failures: [] });
+    data.budget = Math.max(data.budget, data.spent + 1);
+  }
 
   const [leads, out] = [frontier(graph), graph.branches.filter(({ isOut }) => isOut).length];
   const chosen = leads.slice(0, Math.max(0, Math.min(data.width - out, data.budget - data.spent)));
@@ -103,9 +109,8 @@ export async function step(view: ExploreView, project: Pick<Files, "sizes" | "te
   if (chosen.length + out > 0)
     return { ...moves, data: { ...data, end: null }, errands: chosen.map(({ branch }) => errandFor(branch)) };
 
-  const why = graph.branches.every(({ visits }) => visits.length === 0) && failed[0]?.deadEnd?.words;
-  if (why && data.spent < data.budget && data.end === null && decision !== "stop")
-    return { ...moves, data, gates: [noAnswerGate(why)] };
+  const why = graph.branches.every(({ visits }) => visits.length === 0) && failed[0]?.failures.at(-1);
+  if (why) return { ...moves, data, gates: [noAnswerGate(why, data)] };
   data.end = leads.length > 0 ? "budget" : "exhausted";
   return { ...moves, data, proof: { by: "rule", reason: summaryOf(graph, data) } };
 }
