@@ -61,8 +61,12 @@ test("trials stay off the branch and say so, what scores them is protected, and 
   await expectAll(EXPERIMENT);
 });
 
-test("an evaluation runs once though its runner is killed", async () => {
+test("missing data makes no goal, and an evaluation runs once though its runner is killed", async () => {
   const box = new Sandbox(FILES);
+  const { error } = await box.exits(2, ...START, "--eval", "true", "--data", "nowhere");
+  expect(error).toMatchObject({ code: "bad_value", message: expect.stringContaining("nowhere") });
+  expect(box.git("branch", "--list", "pawl/*")).toBe("");
+
   const slow = `cat model.txt >> ${box.root}/calls; until grep -q 1 model.txt || test -e ${box.root}/go; do sleep 0.05; done; sh eval.sh`;
   const agent = box.agent("echo 0 > model.txt");
   const runner = box.start([...START, "--eval", slow, "--plateau", "1", ...agent.flags]);
@@ -76,11 +80,4 @@ test("an evaluation runs once though its runner is killed", async () => {
   expect(box.read("../calls")).toBe("1\n0\n");
   const { trial } = await box.ok("experiment", "show", "t1");
   expect(trial).toMatchObject({ status: "no_gain", runs: [{ seed: 1, value: 0 }] });
-});
-
-test("data that is missing is refused before there is a goal", async () => {
-  const box = new Sandbox(FILES);
-  const { error } = await box.exits(2, ...START, "--eval", "true", "--data", "nowhere");
-  expect(error).toMatchObject({ code: "bad_value", message: expect.stringContaining("nowhere") });
-  expect(box.git("branch", "--list", "pawl/*")).toBe("");
 });

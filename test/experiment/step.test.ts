@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { withHypothesis } from "../../src/capabilities/experiment/decisions.ts";
 import { jobRunOf, runOf } from "../../src/capabilities/experiment/evaluation.ts";
+import { show } from "../../src/capabilities/experiment/panels.ts";
+import { ENGLISH } from "../../src/kernel/language.ts";
 import { Lab, TERMS } from "./bench.ts";
 
 test("the search builds on a gain that awaits promotion, and one answer promotes the whole line", async () => {
@@ -49,6 +51,36 @@ test("the last value of a series counts, and the other metrics are kept", () => 
   const output = "\ufeffepoch;loss;top\n1;0,9;3\n\n2;0,5;4\n";
   const run = runOf({ ...TERMS, metric: "loss" }, 1, { exitCode: 0, timedOut: false, durationMs: 1, output });
   expect(run).toMatchObject({ value: 0.5, metrics: { loss: 0.5, top: 4 } });
+});
+
+test.each([
+  ["hyperfine's times", '{"results": [{"command": "x", "times": [1, 2, 9]}]}', {}, 2],
+  ["a comma that --decimal explains", "0,125\n", { decimal: "comma" }, 0.125],
+])("%s give their score", (_what, output, terms, value) => {
+  expect(runOf({ ...TERMS, ...terms }, 1, { exitCode: 0, timedOut: false, durationMs: 1, output }).value).toBe(value);
+});
+
+test("the best is drawn in steps, and parameters read the same in every panel", async () => {
+  const lab = await new Lab().tries({ gain: "-1" }, { gain: "2", "params.json": '{"rate":5}' }, { more: "-1" });
+  const [{ facts }, { series }, , { rows }] = show(lab.view(), ENGLISH);
+  expect(series[1].points.map(({ x, y }) => `${x},${y}`)).toEqual(["0,0", "2,0", "2,2", "3,2"]);
+  expect([Object.fromEntries(facts).Parameters, rows[2].at(-1)]).toEqual(["rate=5", "rate=5"]);
+});
+
+test("the owner's hypothesis outlasts one failed turn, and goes when its answer is undone", async () => {
+  const lab = await new Lab({ maxTrials: 2 }).settle();
+  const crash = () => lab.finishErrand({}, { accepted: false, reason: "The host exited 1." });
+  lab.take(withHypothesis(lab.view(), "Wider"));
+  await lab.finishErrand({ gain: "-1" });
+  await lab.settle();
+  await crash();
+  expect([lab.lab.queue, [...lab.gates.values()][0].detail]).toEqual([["Wider"], expect.stringContaining("exited 1")]);
+  lab.answer("budget", "Go deeper");
+  lab.answer("budget", null);
+  lab.answer("budget", "continue");
+  await lab.settle();
+  await crash();
+  expect([lab.lab.queue, lab.errand.data.hypothesis]).toEqual([[], null]);
 });
 
 test("parameters set no variable but Pawl's own", () => {
@@ -164,8 +196,8 @@ test("a baseline that cannot be scored costs no turn, and a stopped job is the o
   await lab.settle();
   expect([lab.errand, lab.gates.values().next().value.detail]).toEqual([null, expect.stringContaining("no such file")]);
   lab.moveBase({ mended: "yes" });
-  lab.answer("trouble", "retry");
-  await lab.settle();
+  lab.answer("trouble", "I have mended it");
+  expect((await lab.settle()).errand.data.hypothesis).toBeNull();
   await lab.finishErrand({ gain: "1" });
   const { subject } = lab.job;
   lab.job = null;

@@ -4,12 +4,12 @@ import type { ErrandBrief } from "../../views/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
 import { cellText } from "../../views/panels-text.ts";
 import { changedParams } from "./change.ts";
-import { isFailedIdea, type LabView, parentOf, type Task, type Terms, type Trial, valueOn } from "./trial.ts";
+import { isFailedIdea, isGain, type LabView, parentOf, type Task, type Terms, type Trial, valueOn } from "./trial.ts";
 
 const [MOST_TOLD, MOST_IN_JSON] = [200, 10];
 
 function accountOf(trials: readonly Trial[], trial: Trial): string {
-  const params = trial.fingerprint === null ? "" : changedParams(trial, parentOf(trials, trial));
+  const params = changedParams(trial, parentOf(trials, trial));
   const parts = [
     trial.hypothesis || "(no hypothesis given)",
     params !== "" && `[${clip(params, 200)}]`,
@@ -34,7 +34,9 @@ function proposalBrief(
   const isLoss = (trial: Trial): boolean =>
     isFailedIdea(trial) || trial.status === "refused" || trial.status === "repeat";
   const losses = [...entries.filter(isLoss).reverse(), ...others.filter(isFailedIdea)].slice(0, MOST_TOLD);
-  const gains = entries.filter(({ status }) => status === "replicated" || status === "promoted").reverse();
+  // What the owner asks for must not also be forbidden.
+  const isAsked = ({ hypothesis }: Trial): boolean => hypothesis === task.hypothesis;
+  const gains = entries.filter(isGain).reverse();
   const nameOf = (trial: Trial): string => (trial.goal === goal.id ? trial.name : `${trial.goal} ${trial.name}`);
   const told = (trials: Trial[]): string =>
     quote(lines(trials.map((each) => `${nameOf(each)}: ${accountOf(all, each)}`)));
@@ -50,7 +52,12 @@ function proposalBrief(
     sections: [
       { title: "The experiment", body: setting, weight: 8 },
       { title: "The owner's hypothesis", body: quote(task.hypothesis ?? ""), weight: 8 },
-      { title: "Ideas that failed, the latest first. Do not try them again", body: told(losses), weight: 12 },
+      { title: "How it went before", body: told(losses.filter(isAsked)), weight: 4 },
+      {
+        title: "Ideas that failed, the latest first. Do not try them again",
+        body: told(losses.filter((each) => !isAsked(each))),
+        weight: 12,
+      },
       {
         title: "What the last failed run printed",
         body: quote(entries.at(-1)?.runs.at(-1)?.log ?? ""),

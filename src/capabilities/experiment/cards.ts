@@ -11,6 +11,9 @@ import type { Work } from "./work.ts";
 
 export const PROMOTE = "promote:";
 
+const HOW_TO_READ =
+  "Have it print only its metrics, or write them to $PAWL_OUTPUT. Or stop, and start again with --metric or --decimal.";
+
 export function promotionGate({ trials, view }: Work, trial: Trial): ProposedGate {
   const line = lineOf(trials, trial);
   const rowOf = (each: Trial): string =>
@@ -38,10 +41,16 @@ export function courseGate({ lab, trials, view }: Work, why: Why): ProposedGate 
     const skip = trials.some(({ status }) => status === "measuring") && { skip: "Drop the trial that is under way" };
     return {
       ...{ ...asking, title: "The evaluation gave no result. Mend it, commit, and retry?" },
-      detail: lines(lab.trouble?.reason, lab.trouble?.log ? ["", lab.trouble.log] : []),
+      detail: lines(
+        lab.trouble?.reason,
+        lab.trouble?.isUnread && HOW_TO_READ,
+        lab.trouble?.log ? ["", lab.trouble.log] : [],
+      ),
       options: options({ retry: "It is mended", ...skip, stop }),
     };
   }
+  // A broken host must not pass for a lack of ideas.
+  const last = trials.at(-1);
   const [title, more] =
     why === "budget"
       ? [
@@ -55,7 +64,7 @@ export function courseGate({ lab, trials, view }: Work, why: Why): ProposedGate 
   return {
     ...asking,
     title,
-    detail: see,
+    detail: lines(last?.status === "refused" && `${last.name}: ${last.reason}`, see),
     kind: why === "budget" ? "cost" : null,
     options: options({ stop, continue: more }),
   };

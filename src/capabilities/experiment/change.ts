@@ -24,12 +24,15 @@ export async function paramsAt({ paramsFile }: Terms, tree: string, files: Files
   return paramsFile === null ? {} : parseParams((await files.texts(tree, [paramsFile])).get(paramsFile));
 }
 
-/** The parameters that differ from the parent's, as `name=value`. */
-export function changedParams({ params }: Trial, parent: Trial | undefined): string {
+export function paramsText(params: Params, names = Object.keys(params)): string {
+  return names.map((name) => `${name}=${JSON.stringify(params[name] ?? null)}`).join(" ");
+}
+
+/** The parameters that differ from the parent's. A trial that was never admitted has none. */
+export function changedParams({ params, fingerprint }: Trial, parent: Trial | undefined): string {
   const old = parent?.params ?? {};
-  const shown = (value: unknown): string => JSON.stringify(value ?? null);
-  const names = Object.keys({ ...old, ...params }).filter((name) => shown(params[name]) !== shown(old[name]));
-  return names.map((name) => `${name}=${shown(params[name])}`).join(" ");
+  const differs = (name: string): boolean => paramsText(params, [name]) !== paramsText(old, [name]);
+  return fingerprint === null ? "" : paramsText(params, Object.keys({ ...old, ...params }).filter(differs));
 }
 
 /** A patch without what depends on the rest of its file. A binary one has only its ids to go by. */

@@ -1,4 +1,4 @@
-import { bestOf, ideasIn, isGround, type Lab, type Trial, type Why } from "./trial.ts";
+import { bestOf, ideasIn, isGain, isGround, type Lab, type Trial, type Why } from "./trial.ts";
 
 /** Each answer of `continue` at the budget allows as many trials again. */
 export function budgetOf({ terms, decisions }: Lab): number {
@@ -11,7 +11,6 @@ export function isStopped({ decisions }: Lab): boolean {
 
 /** Ideas since the last that was replicated, or since the owner last said to go on. */
 export function sinceGain(lab: Lab, trials: readonly Trial[]): number {
-  const isGain = ({ status }: Trial): boolean => status === "replicated" || status === "promoted";
   const ideaOf = (trial: Trial): Trial => {
     const earlier = trials.find(({ id }) => id === trial.retests);
     return earlier ? ideaOf(earlier) : trial;

@@ -26,19 +26,19 @@ function hearPromotion(work: Work, trial: Trial, answer: string | null): void {
 function hearCourse(work: Work, subject: string, answer: string | null): void {
   const { lab } = work;
   const [why, tried] = subject.split(":");
-  lab.decisions = lab.decisions.filter((decision) => decision.subject !== subject);
+  const earlier = lab.decisions.find((decision) => decision.subject === subject);
+  lab.decisions = lab.decisions.filter((decision) => decision !== earlier);
+  lab.queue = lab.queue.filter((words) => words !== earlier?.answer);
   if (answer === null) return;
   lab.decisions.push({ subject, why: why as Why, tried: Number(tried), answer: clip(answer, HYPOTHESIS_LENGTH) });
-  if (!["stop", "continue", "retry", "skip"].includes(answer)) enqueue(work, answer);
-  if (why !== "trouble") return;
+  if (why !== "trouble") {
+    if (answer !== "stop" && answer !== "continue") enqueue(work, answer);
+    return;
+  }
   Object.assign(lab, { trouble: null, spoiled: 0 });
-  const live = work.trials.filter(isLive);
-  for (const trial of answer === "stop"
-    ? live
-    : answer === "skip"
-      ? live.filter(({ status }) => status === "measuring")
-      : [])
-    work.end(trial, "dropped", "The owner dropped it.");
+  const isDropped = (trial: Trial): boolean =>
+    answer === "stop" ? isLive(trial) : answer === "skip" && trial.status === "measuring";
+  for (const trial of work.trials.filter(isDropped)) work.end(trial, "dropped", "The owner dropped it.");
 }
 
 /** An answer that is taken back opens its gate again. The next step withdraws that if it has lost its reason. */
@@ -64,12 +64,6 @@ export function hear(view: LabView): LabProposals {
 export function withHypothesis(view: LabView, words: string): LabProposals {
   const work = new Work(view);
   const { lab } = work;
-  if (view.goal.status === "cancelled")
-    throw refusal(
-      "goal_cancelled",
-      `The goal ${view.goal.id} is cancelled.`,
-      "Start another with: pawl experiment start",
-    );
   enqueue(work, words);
   if (lab.queue.length > SIZE.list)
     throw refusal("too_many_hypotheses", `${SIZE.list} hypotheses wait already.`, "Have them tried first: pawl run");

@@ -1,4 +1,5 @@
-import { readAllMetrics, readMetrics } from "../../formats/metrics/read-metrics.ts";
+import { median } from "simple-statistics";
+import { type Metric, readAllMetrics, readMetric } from "../../formats/metrics/read-metrics.ts";
 import { PawlError } from "../../kernel/errors.ts";
 import { howItEnded, passed } from "../../kernel/evidence.ts";
 import type { JobRun, RunResult } from "../../kernel/job.ts";
@@ -30,15 +31,19 @@ function otherMetrics(output: string): Run["metrics"] {
   }
 }
 
-/** Of a series, as a log by epoch is, the last value counts. */
-export function runOf({ metric }: Terms, seed: number, result: RunResult): Run {
+/** Of a series, as a log by epoch is, the last value counts. Hyperfine's times are samples of one thing. */
+function scoreIn({ values, isCommand }: Metric): number | null {
+  return isCommand ? median(values) : (values.at(-1) ?? null);
+}
+
+export function runOf({ metric, decimal }: Terms, seed: number, result: RunResult): Run {
   const failed = { seed, value: null, metrics: {}, durationMs: Math.round(result.durationMs) };
   const { output } = result;
   if (!passed(result)) return { ...failed, failure: `The evaluation ${howItEnded(result)}.` };
   if (output === null) return { ...failed, failure: "Its output is too long. Write the metric to $PAWL_OUTPUT." };
   try {
-    const value = readMetrics(output, { metric: metric ?? undefined }).at(-1) ?? null;
-    return { ...failed, value, metrics: otherMetrics(output), failure: null };
+    const found = readMetric(output, { metric: metric ?? undefined, decimal });
+    return { ...failed, value: scoreIn(found), metrics: found.isCommand ? {} : otherMetrics(output), failure: null };
   } catch (error) {
     if (!(error instanceof PawlError)) throw error;
     return { ...failed, failure: `Its output gives no metric. ${clip(error.message, 300)}` };

@@ -1,10 +1,11 @@
+import { passed } from "../../kernel/evidence.ts";
 import type { RunResult } from "../../kernel/job.ts";
 import type { Reading } from "../../kernel/outside.ts";
 import { clip, clipBytes, tidied } from "../../kernel/text.ts";
 import { cellText } from "../../views/panels-text.ts";
 import type { Ended } from "../capability.ts";
 import { runOf } from "./evaluation.ts";
-import { HYPOTHESIS_LENGTH, type Job, lineOf, type Task } from "./trial.ts";
+import { HYPOTHESIS_LENGTH, ideasIn, type Job, lineOf, type Task } from "./trial.ts";
 import type { Work } from "./work.ts";
 
 const [REASON_LENGTH, LOG_BYTES, MOST_SPOILED] = [500, 600, 3];
@@ -18,7 +19,9 @@ export function takeErrand(work: Work, { data: task, outcome }: Ended<Task>): vo
     ? "It changes nothing."
     : clip(outcome?.reason || "Its todo was cancelled.", REASON_LENGTH);
   if (task.kind === "propose") {
-    lab.queue = lab.queue.filter((words) => words !== task.hypothesis);
+    // A turn that went wrong has not tested the owner's hypothesis, which therefore gets one more.
+    const isOwed = outcome?.accepted === false && ideasIn(work.trials).at(-1)?.hypothesis !== task.hypothesis;
+    if (!isOwed) lab.queue = lab.queue.filter((words) => words !== task.hypothesis);
     const own: string = Object(outcome?.said).hypothesis || tidied(outcome?.summary, HYPOTHESIS_LENGTH);
     const trial = work.add({
       ...{ status: "waiting", parent: task.parent, turn: outcome?.turn ?? null, work: edits },
@@ -69,7 +72,7 @@ export function takeReading(work: Work, job: Job, reading: Reading, dataVersion:
     const [reason, log] = [run.failure ?? "", clipBytes(result.log || (result.output ?? ""), LOG_BYTES, "end")];
     run.log = log;
     if (trial.status === "measuring") work.end(trial, "failed", reason);
-    else lab.trouble = { reason, log };
+    else lab.trouble = { reason, log, isUnread: passed(result) };
     return;
   }
 }

@@ -1,3 +1,4 @@
+import type { Decimal } from "../../formats/metrics/series.ts";
 import type { Edits, Entry } from "../../kernel/capability.ts";
 import type { Better } from "../benchmark/compare.ts";
 import type { View } from "../capability.ts";
@@ -8,6 +9,7 @@ export interface Terms {
   /** Null when the evaluation prints only one. */
   metric: string | null;
   better: Better;
+  decimal?: Decimal | undefined;
   /** The JSON file that holds the parameters, so that they are committed, promoted and landed with the code. */
   paramsFile: string | null;
   dataPaths: string[];
@@ -114,7 +116,8 @@ export interface Lab {
   lastSeed: number;
   /** Jobs in a row whose data changed while they ran. */
   spoiled: number;
-  trouble: { reason: string; log: string } | null;
+  /** `isUnread` when the evaluation passed, and its output could not be read. */
+  trouble: { reason: string; log: string; isUnread?: boolean } | null;
   decisions: Decision[];
   /** The subjects of its open gates. */
   asked: string[];
@@ -140,6 +143,10 @@ export function isLive({ status }: Trial): boolean {
 /** Its files are, or were, the goal's own. */
 export function isGround({ status }: Trial): boolean {
   return status === "baseline" || status === "promoted";
+}
+
+export function isGain({ status }: Trial): boolean {
+  return status === "replicated" || status === "promoted";
 }
 
 /** An idea that had its chance. */

@@ -1,3 +1,4 @@
+import { paramsText } from "../../capabilities/experiment/change.ts";
 import { budgetOf, isStopped } from "../../capabilities/experiment/course.ts";
 import { experiment } from "../../capabilities/experiment/experiment.ts";
 import {
@@ -108,7 +109,7 @@ export const experimentShow = defineOperation({
       },
       Gain: gain && `${cellText(gain.amount)}${gain.interval ? ` (${gain.interval.map(cellText).join(" … ")})` : ""}`,
       ...{ Parent: trial.parent, Commit: trial.commit, Turn: trial.turn },
-      ...{ Parameters: line(JSON.stringify(trial.params), 1_000), "Data version": line(trial.data_version ?? "") },
+      ...{ Parameters: line(paramsText(trial.params), 1_000), "Data version": line(trial.data_version ?? "") },
     });
     const rows = runs.map(({ seed, value, failure }) => [`seed ${seed}`, line(failure ?? cellText(value), 400)]);
     return lines(

@@ -25,7 +25,9 @@ import { projectFor } from "../../operations/goal/add.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { checkoutOf, repositoryOf } from "../../operations/site.ts";
 import { readText } from "../../providers/files.ts";
+import { masked } from "../../providers/masking.ts";
 import { requireCommit } from "../../runner/first-hour.ts";
+import { decimal } from "../benchmark/fields.ts";
 import { PACK_RUN, type PackInput, type PackRun, packFields, runPack } from "../run-pack.ts";
 
 const DEFAULTS = { seed: 1, maxSeeds: 20, minGain: 0, maxTrials: 20, plateau: 5, timeoutMs: HOUR };
@@ -37,6 +39,7 @@ const fields = {
   eval: command("Your evaluation, which prints the metric for the seed in $PAWL_SEED"),
   better: choice("Which way the metric should go", ["lower", "higher"]),
   metric: optional(id("NAME", "The metric, if the evaluation prints several")),
+  decimal,
   params: optional(glob("A committed JSON file of parameters, which agents may change", "FILE")),
   data: repeated(
     glob("A file or folder of data, tracked or not. It is protected, and its digest is the data version", "PATH"),
@@ -75,7 +78,7 @@ function termsOf(input: Input): Terms {
     ...{ paramsFile: input.params ? tidy(input.params) : null, dataLabel: input.data_version ?? null },
     dataPaths: [...new Set(input.data?.map(tidy))].sort(),
     ...DEFAULTS,
-    ...given({ seed, maxSeeds, minGain, maxTrials, plateau, timeoutMs }),
+    ...given({ decimal: input.decimal, seed, maxSeeds, minGain, maxTrials, plateau, timeoutMs }),
   };
 }
 
@@ -116,7 +119,7 @@ export const experimentStart = defineOperation({
       return {
         objective: input.objective ?? `Improve ${terms.metric ?? "the score"}`,
         criterion: "The experiment has ended, and only replicated gains were promoted",
-        data: newLab(terms, input.hypothesis ?? []),
+        data: newLab(terms, await masked(input.hypothesis ?? [], context.env)),
         flags: await flagsFor(context, project, input, terms),
       };
     });
