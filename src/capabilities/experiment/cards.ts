@@ -6,13 +6,17 @@ import { lines } from "../../views/layout.ts";
 import { cellText } from "../../views/panels-text.ts";
 import { changedParams } from "./change.ts";
 import { budgetOf, sinceGain } from "./course.ts";
-import { ideasIn, lineOf, parentOf, type Trial, type Why } from "./trial.ts";
+import { ideasIn, type Lab, lineOf, parentOf, type Trial, type Why } from "./trial.ts";
 import type { Work } from "./work.ts";
 
 export const PROMOTE = "promote:";
 
-const HOW_TO_READ =
-  "Have it print only its metrics, or write them to $PAWL_OUTPUT. Or stop, and start again with --metric or --decimal.";
+function troubleText({ reason, log, isUnread }: NonNullable<Lab["trouble"]>): string {
+  const said = lines(reason, log ? ["", log] : []);
+  return isUnread
+    ? `Have it print only its metrics, or write them to $PAWL_OUTPUT. Or stop, and start again with --metric or --decimal.\n${said}`
+    : said;
+}
 
 export function promotionGate({ trials, view }: Work, trial: Trial): ProposedGate {
   const line = lineOf(trials, trial);
@@ -41,11 +45,7 @@ export function courseGate({ lab, trials, view }: Work, why: Why): ProposedGate 
     const skip = trials.some(({ status }) => status === "measuring") && { skip: "Drop the trial that is under way" };
     return {
       ...{ ...asking, title: "The evaluation gave no result. Mend it, commit, and retry?" },
-      detail: lines(
-        lab.trouble?.reason,
-        lab.trouble?.isUnread && HOW_TO_READ,
-        lab.trouble?.log ? ["", lab.trouble.log] : [],
-      ),
+      detail: lab.trouble ? troubleText(lab.trouble) : "",
       options: options({ retry: "It is mended", ...skip, stop }),
     };
   }
@@ -64,7 +64,7 @@ export function courseGate({ lab, trials, view }: Work, why: Why): ProposedGate 
   return {
     ...asking,
     title,
-    detail: lines(last?.status === "refused" && `${last.name}: ${last.reason}`, see),
+    detail: last?.status === "refused" ? `The last turn was refused. ${last.reason}\n${see}` : see,
     kind: why === "budget" ? "cost" : null,
     options: options({ stop, continue: more }),
   };
