@@ -56,19 +56,21 @@ test("a body that breaks off is no answer to a read, but its status and Retry-Af
   expect(await call(`${url}/busy`)).toMatchObject({ status: "away", retryAt: expect.any(Number) });
 });
 
-test("a redirect is followed only for a read without a credential, and never in circles", async () => {
-  const { url, seen } = await serve((request, response) =>
-    response
-      .writeHead(request.url === "/there" ? 200 : 307, { location: request.url === "/loop" ? "/loop" : "/there" })
-      .end(),
+test("a redirect is followed only for a read, with a credential only within its origin, and never in circles", async () => {
+  const other = await serve((_, response) => response.end());
+  const moves = { "/": "/there", "/loop": "/loop", "/out": other.url };
+  const { url, seen } = await serve(({ url }, response) =>
+    response.writeHead(moves[url] ? 307 : 200, moves[url] ? { location: moves[url] } : {}).end(),
   );
-  expect(await call(url, { secrets: { A: "secret" } })).toMatchObject({
-    status: "failed",
-    output: "HTTP 307 → /there\n",
-  });
   expect(await both(url)).toEqual(["ok", "unknown"]);
-  expect(seen.map((request) => request.url)).toEqual(["/", "/", "/there", "/"]);
-  expect((await call(`${url}/loop`)).status).toBe("failed");
+  expect(seen.map((request) => request.url)).toEqual(["/", "/there", "/"]);
+
+  const withKey = { secrets: { A: "secret" }, headers: { "x-key": `\${A}` } };
+  expect((await call(url, withKey)).status).toBe("ok");
+  expect(seen.at(-1)).toMatchObject({ url: "/there", headers: { "x-key": "secret" } });
+  expect(await call(`${url}/out`, withKey)).toMatchObject({ status: "failed", output: `HTTP 307 → ${other.url}\n` });
+  expect(other.seen).toEqual([]);
+  for (const more of [{}, withKey]) expect((await call(`${url}/loop`, more)).status).toBe("failed");
 });
 
 test("only the start of an endless body is read", async () => {

@@ -26,6 +26,8 @@ const NOT_TRUSTED = /CERT|^UNABLE_TO_|^ERR_SSL_.*(WRONG_VERSION|HANDSHAKE|PROTOC
 /** What `fetch` will never do, however often it is asked. These errors have no code. */
 const NOT_ALLOWED = /^(bad port|redirect count exceeded)$/;
 
+const MOST_HOPS = 5;
+
 function methodOf({ method, body }: HttpCall): string {
   return method ?? (body === undefined ? "GET" : "POST");
 }
@@ -69,6 +71,18 @@ function requestOf(call: HttpCall, { secrets, writes, key, signal }: Surrounding
   return new Request(url, { method: methodOf(call), headers, body: call.body, redirect, signal });
 }
 
+/** A read with a secret follows a redirect only within its own origin. */
+async function responseTo(request: Request, writes: boolean, hops = 0): Promise<Response> {
+  const response = await fetch(request);
+  const location = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
+  const next = location === null || !URL.canParse(location, request.url) ? null : new URL(location, request.url);
+  if (writes || request.method !== "GET" || hops === MOST_HOPS || next?.origin !== new URL(request.url).origin)
+    return response;
+  await response.body?.cancel();
+  const { headers, redirect, signal } = request;
+  return responseTo(new Request(next, { headers, redirect, signal }), writes, hops + 1);
+}
+
 export const http: Provider<HttpCall> = {
   describe: (call: HttpCall): string =>
     [
@@ -85,7 +99,7 @@ export const http: Provider<HttpCall> = {
       return { status: "failed", output: messageOf(error) };
     }
     try {
-      const response = await fetch(request);
+      const response = await responseTo(request, writes);
       const [status, wait] = [
         statusOfResponse(response.status, writes),
         retryAfterMs(response.headers.get("retry-after")),
