@@ -1,4 +1,5 @@
 import type { Capability, Start } from "../capabilities/capability.ts";
+import { codeOf, messageOf } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -98,8 +99,15 @@ export async function runPack<Data>(
     roster.add(await findGoal({ ...context, goal: goal.id }), hosts);
     return roster;
   });
-  const { shown } = await shownOf({ ...context, goal: result.goals[0]?.id ?? null }, capability as Capability);
-  return { ...result, ...shown };
+  const goal = result.goals[0]?.id ?? null;
+  try {
+    return { ...result, ...(await shownOf({ ...context, goal }, capability as Capability)).shown };
+  } catch (error) {
+    // What the run did stands, though a module cannot show it.
+    if (goal === null || !["capability_failed", "bad_proposal"].includes(String(codeOf(error)))) throw error;
+    context.report({ type: "warning", text: messageOf(error) });
+    return { ...result, goal, capability: capability.name, panels: [] };
+  }
 }
 
 /** The rest of an operation that calls `runPack`. */

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import english from "zod/v4/locales/en.js";
 import { BUILT_IN } from "../../capabilities/built-in.ts";
 import type { Start } from "../../capabilities/capability.ts";
 import { STAKES } from "../../kernel/attention.ts";
@@ -41,7 +42,10 @@ const call = z.union([
     ...{ via: z.literal("job"), timeoutMs: z.int().check(z.gte(1)) },
     runs: z.array(z.strictObject({ commit, command: name, env })).check(z.minLength(1), z.maxLength(10 * SIZE.entries)),
   }),
-  z.object({ via: name.check(z.refine((via) => !["command", "http", "job"].includes(via))), credentials: variables }),
+  z.object({
+    via: name.check(z.refine((via) => !["command", "http", "job"].includes(via), { abort: true })),
+    credentials: variables,
+  }),
 ]);
 
 const PROPOSALS = z.strictObject({
@@ -123,6 +127,16 @@ export function badProposal(capability: string, what: string): PawlError {
   return refusal("bad_proposal", `The capability ${capability} gave what Pawl cannot take: ${what}`, hint);
 }
 
+/** Where the fault is, and what. Of a union it follows the shape that was meant, which for a call its `via` names. */
+function faultOf(path: PropertyKey[], issue: z.core.$ZodIssue): string {
+  const at = [...path, ...issue.path];
+  const shapes = issue.code === "invalid_union" ? issue.errors : [];
+  const [inner] = shapes.findLast((faults) => faults.every((fault) => fault.path[0] !== "via")) ?? [];
+  if (inner) return faultOf(at, inner);
+  if (issue.code === "unrecognized_keys") return `${[...at, issue.keys[0]].join(".")} (no such key)`;
+  return `${at.join(".")} (${issue.message.replace(/^Invalid \w+: /, "")})`;
+}
+
 /** Gives the value as it will be stored. */
 function vetted<Value>(capability: string, schema: z.ZodMiniType, what: string, given: Value): Value {
   let value: Value;
@@ -131,12 +145,9 @@ function vetted<Value>(capability: string, schema: z.ZodMiniType, what: string, 
   } catch (error) {
     throw badProposal(capability, messageOf(error));
   }
-  const [issue] = schema.safeParse(value).error?.issues ?? [];
+  const [issue] = schema.safeParse(value, { error: english().localeError }).error?.issues ?? [];
   if (!issue) return value;
-  throw badProposal(
-    capability,
-    [what, ...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys : [])].join("."),
-  );
+  throw badProposal(capability, faultOf([what], issue));
 }
 
 export function vetProposals(capability: string, proposals: Proposals): Proposals {
