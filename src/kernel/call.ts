@@ -1,4 +1,4 @@
-import { oneLine, spelledOut } from "./text.ts";
+import { oneLine, spelledOut, UNSEEN } from "./text.ts";
 
 /** One request to the outside, as data. `via` names the provider that makes it, and the other keys are that provider's. */
 export interface Call {
@@ -30,12 +30,16 @@ export interface ReadBack {
   expect?: string;
 }
 
-/** What prints as nothing, and so could carry words past whoever approves a call. */
-const INVISIBLE = /[\p{Cs}\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]/gu;
-
-/** A call's words with nothing in them that the eye would miss. */
+/** A call's words with nothing in them that the eye would miss. A break or a wide space shows as what it is. */
 export function revealed(shown: string): string {
-  return spelledOut(shown).replace(INVISIBLE, (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`);
+  return spelledOut(shown).replace(UNSEEN, (unseen) =>
+    /[\t\n\p{Zs}]/u.test(unseen) ? unseen : `\\u{${unseen.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** An effect's two calls, as its cards show them. */
+export function bothCalls(call: string, readBack: string): string {
+  return `${call}\n\nIt is then read back by:\n${readBack}`;
 }
 
 /** The strings in an output that is JSON. */

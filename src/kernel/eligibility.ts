@@ -98,9 +98,10 @@ function lacking(state: GoalState, reason: string): Eligibility {
   return answer("blocked_health", "blocked", reason, command(state, "run"));
 }
 
-function putOff(state: GoalState, { sent, read, holder, nextAt }: Effect): Eligibility {
-  const lack = holder ? undefined : [sent, read].find((reply) => reply && isUncalled(reply));
-  return lack ? lacking(state, lack.output) : waitsUntil(state, nextAt, "A call to the outside waits");
+function putOff(state: GoalState, { read, nextAt }: Effect): Eligibility {
+  return read && isUncalled(read)
+    ? lacking(state, read.output)
+    : waitsUntil(state, nextAt, "A call to the outside waits");
 }
 
 /** The work waits for monitors, the first of which is due at `wakeAt`. */

@@ -1,7 +1,5 @@
+import { UNSEEN } from "../kernel/text.ts";
 import { line } from "./plain.ts";
-
-/** What prints as nothing or as a space, or moves other text. */
-const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Z} ]/gu;
 
 function escaped(text: string): string {
   return text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

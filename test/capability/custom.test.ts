@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { shownProposals } from "../../src/operations/capability/calls.ts";
+import { vetProposals } from "../../src/operations/capability/vet.ts";
 import { eventually, REPO, Sandbox, say } from "../support/sandbox.ts";
 import { answer, cardOf } from "./rig.ts";
 
@@ -91,7 +93,6 @@ test("a job runs once though its runner is killed, without the goal's credential
 });
 
 test.each([
-  ["step: () => ({ todo: [] })", "bad_proposal", "proposals.todo"],
   ["step: () => ({})", "bad_proposal", "steps on and on"],
   ["step() { throw new Error('oops'); }", "capability_failed", "oops"],
 ])("a module with %s is told what is wrong", async (step, code, words) => {
@@ -99,4 +100,23 @@ test.each([
   await box.ok("capability", "enable", box.write("../m.mjs", `export default { name: "m", summary: "M", ${step} }`));
   const { error } = await box.exits(1, "capability", "start", "m", "--host-command", "true");
   expect(error).toMatchObject({ code, message: expect.stringContaining(words) });
+});
+
+test.each([
+  [{ todo: [] }, "proposals.todo (no such key)"],
+  [{ proof: { by: "me", reason: "So" } }, 'proposals.proof.by (expected one of "rule"|"review"|"owner")'],
+  [{ monitors: [{ subject: "a", title: "A", call: { via: "http" } }] }, "monitors.0.call.url (expected string"],
+  [{ errands: [{ role: "review", title: "A" }] }, "no brief function"],
+])("%j is refused with what is wrong", (proposals, words) => {
+  expect(() => shownProposals({ name: "m" }, vetProposals("m", proposals))).toThrow(words);
+});
+
+test("a show that throws does not hide that the goal is done", async () => {
+  const box = new Sandbox();
+  const rules = `step: () => ({ proof: { by: "rule", reason: "So." } }), show() { throw new Error("oops"); }`;
+  await box.ok("capability", "enable", box.write("../m.mjs", `export default { name: "m", summary: "M", ${rules} }`));
+  expect(await box.ok("capability", "start", "m", "--host-command", "true")).toMatchObject({
+    stop: "done",
+    panels: [],
+  });
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isFound } from "../../src/kernel/call.ts";
+import { bothCalls, isFound } from "../../src/kernel/call.ts";
 import { isEffectDue, isStepDue } from "../../src/kernel/capability.ts";
 import { HOUR } from "../../src/kernel/duration.ts";
 import { markOf, outsideOf } from "../../src/kernel/outside.ts";
@@ -16,6 +16,8 @@ import { cancelGoal, pause, resume } from "../../src/kernel/transitions/goals.ts
 import { engage, takeProposals } from "../../src/kernel/transitions/proposals.ts";
 import { takeDefaults } from "../../src/kernel/transitions/questions.ts";
 import { undoGate } from "../../src/kernel/transitions/undo.ts";
+import { catalogueIn } from "../../src/operations/catalogue.ts";
+import { patternsOf, recognise } from "../../src/views/recognise.ts";
 import { Bench } from "../kernel/bench.ts";
 
 const post = (text, more = {}) => ({
@@ -25,6 +27,8 @@ const post = (text, more = {}) => ({
 
 /** A goal whose capability has proposed one effect, driven as a runner drives it. */
 class Outbox extends Bench {
+  unset = [];
+
   constructor(text = "one", more = {}) {
     super();
     this.write((state) => engage(state, { name: "poster", criterion: "It is posted", leads: true, data: null }));
@@ -52,7 +56,7 @@ class Outbox extends Bench {
     structuredClone(
       this.write((state) =>
         isEffectDue(state.countedGoal(), state.now)
-          ? takeDueEffect(state, { machine: "here", pid: 1, started: "" })
+          ? takeDueEffect(state, { machine: "here", pid: 1, started: "" }, (name) => !this.unset.includes(name))
           : undefined,
       ),
     );
@@ -194,12 +198,53 @@ test("a goal that is paused or cancelled between two calls sends nothing", () =>
 });
 
 test("a card spells out what cannot be seen, and says where it masks", () => {
-  const detailOf = (text) => new Outbox(text).openGates()[0].detail;
-  expect(detailOf("Grüße, 你好")).toBe("Grüße, 你好");
-  expect(detailOf("a\u200bb\u{e0041}\u202ec\r")).toMatch(
-    /^Characters that cannot be seen.*\n\na\\u\{200b\}b\\u\{e0041\}\\u202ec\\u000d$/,
+  const detailOf = (text) => new Outbox(text).openGates()[0].detail.replace(/^Approving.*\n/, "");
+  expect(detailOf("Grüße,\u00a0你好\u3000!")).toBe("\nGrüße,\u00a0你好\u3000!");
+  expect(detailOf("a\u200bb\u{e0041}\u202ec\r\u2800")).toMatch(
+    /^Characters that cannot be seen.*\n\na\\u\{200b\}b\\u\{e0041\}\\u202ec\\u000d\\u\{2800\}$/,
   );
   expect(detailOf(`key: ghp_${"a1".repeat(18)}`)).toMatch(/^What looks like a secret is masked here/);
+});
+
+test("in Chinese, either card has Pawl's words translated and the calls as they are", () => {
+  const { known } = catalogueIn("src/zh");
+  const call = "$ post\n\nDo not send it";
+  const box = new Outbox(bothCalls(call, "$ read"), { call: { via: "command", credentials: ["DOOR"] } });
+  const said = () => recognise(patternsOf(known), "", box.openGates()[0].detail).split("\n\n随后这样回读：\n");
+  const words = expect.stringMatching(/^(Pawl )?[^a-z]+\n它会使用 DOOR 中的凭据。\n\n\$ post\n\nDo not send it$/);
+  expect(said()).toEqual([words, "$ read"]);
+  box.ready().call("unknown", false, { output: "" });
+  box.call("ok", false, { output: "" });
+  expect(said()).toEqual([words, "$ read"]);
+});
+
+test.each(["SEND", "READ"])("while the credential %s is not set, nothing is called, counted or logged", (name) => {
+  const [call, read] = ["SEND", "READ"].map((each) => ({ via: "command", credentials: [each] }));
+  const box = new Outbox("one", { call, readBack: { call: read }, repeatable: true });
+  expect(box.goal.capability.credentials).toEqual(["SEND", "READ"]);
+  box.answer("approve");
+  box.step({ waits: undefined });
+  box.unset = [name];
+  const events = box.goal.seq.event;
+  expect([box.next(), box.next(), box.effect.calls, box.goal.seq.event]).toEqual([undefined, undefined, 0, events]);
+  expect(box.mayRun()).toMatchObject({ state: "blocked_health", reason: expect.stringContaining(name) });
+  box.unset = [];
+  expect(box.call("ok")).toBe("sending");
+  box.unset = ["SEND"];
+  box.call("ok", true);
+  expect(box.results).toMatchObject([{ status: "done", calls: 2 }]);
+});
+
+test("a capability that cancels keeps its data, proposes nothing more, and sends nothing that was approved", () => {
+  const box = new Outbox().ready();
+  box.step({ cancel: true, data: "last", effects: [post("two", { subject: "other" })] });
+  expect([box.goal.status, box.goal.capability.data, box.openGates(), box.take()]).toEqual([
+    "cancelled",
+    "last",
+    [],
+    undefined,
+  ]);
+  expect(box.results).toMatchObject([{ subject: "post", status: "void" }]);
 });
 
 test("a text is found across line breaks and inside JSON, and only in an answer that is ok", () => {
@@ -257,7 +302,7 @@ test("under any mix of replies, crashes, edits and answers, each sending uses up
         if (!gate) return;
         const { value } = gate.options[which % gate.options.length];
         box.answer(value);
-        if (value === "approve" || value === "again") leave = /one|two/.exec(gate.detail.split("\n\n").at(-1))[0];
+        if (value === "approve" || value === "again") leave = /\b(one|two)\b/.exec(gate.detail)[0];
         if (value === "again") met.agains += 1;
       },
       edit(text, isStale) {

@@ -98,3 +98,22 @@ test("a capability that waits for a command does not send the owner to an empty 
   bench.propose({ waits: "Edit it." });
   expect(bench.mayRun()).toMatchObject({ reason: "Edit it.", next: "pawl capability show --goal ship" });
 });
+
+test("one that is withdrawn says so with the calls that it made, and a late reply changes nothing", () => {
+  const bench = watching();
+  const [taken] = bench.take();
+  bench.propose({ withdrawn: ["ci"] });
+  bench.record(taken, { status: "ok", output: "late" });
+  expect(bench.outside).toMatchObject({ monitors: [], readings: [{ status: "withdrawn", output: "", calls: 1 }] });
+});
+
+test.each([
+  [{}, MINUTE],
+  [{ everyMs: HOUR }, HOUR],
+  [{ afterMs: 0 }, 0],
+])("a command that has just answered, proposed again with %j, waits %d ms", (more, wait) => {
+  const bench = watching();
+  bench.reply("ok", "not yet");
+  bench.propose({ monitors: [{ subject: "ci", title: "CI", call: { via: "command", command: "ci" }, ...more }] });
+  expect(bench.goal.pollAt - bench.now).toBe(wait);
+});

@@ -25,7 +25,7 @@ export class TrialBench extends OutsideBench {
 
   constructor(flags = {}) {
     super();
-    this.propose({ data: newTrial(termsOf({ ...FLAGS, ...flags }, {}), this.now) }, false);
+    this.propose({ data: newTrial(termsOf({ ...FLAGS, ...flags }), this.now) }, false);
     this.steps();
   }
 
@@ -82,7 +82,7 @@ export class TrialBench extends OutsideBench {
     if (times.length > 0) this.now = Math.max(this.now, Math.min(...times));
     const holder = { machine: "here", pid: 1, started: "now" };
     const effect = this.write((state) =>
-      isEffectDue(state.countedGoal(), state.now) ? takeDueEffect(state, holder) : undefined,
+      isEffectDue(state.countedGoal(), state.now) ? takeDueEffect(state, holder, () => true) : undefined,
     );
     const reply = effect && replyTo(effect);
     if (reply)

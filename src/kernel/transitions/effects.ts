@@ -1,4 +1,4 @@
-import { type Reply, revealed } from "../call.ts";
+import { bothCalls, type Call, type Reply, revealed } from "../call.ts";
 import type { Gate } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
@@ -19,7 +19,7 @@ import { clip } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, raiseFirst, withdraw } from "./gates.ts";
 import { options } from "./own-gates.ts";
-import { isUncalled } from "./watches.ts";
+import { isUncalled, uncalled } from "./watches.ts";
 
 /** An effect with its calls in words, which only their providers can give. */
 export type ShownEffect = ProposedEffect & Pick<Effect, "shown">;
@@ -49,17 +49,23 @@ function outdateProposals({ goal }: GoalState): void {
   if (goal.capability) goal.capability.revision += 1;
 }
 
-/** A card says so wherever it cannot show a call just as it would be made. */
-function cardDetail(words: readonly string[], shown: string): string {
-  const visible = revealed(shown);
+function credentialsOf(...calls: Call[]): string[] {
+  return [...new Set(calls.flatMap(({ credentials = [] }) => credentials))];
+}
+
+/** Pawl's own words come first, and say so wherever it cannot show a call just as it would be made. */
+function cardDetail(lead: string, { call, readBack, shown }: ShownEffect, words: readonly string[]): string {
+  const [visible, credentials] = [revealed(shown), credentialsOf(call, readBack.call)];
   const head = [
-    ...words,
+    lead,
+    ...(credentials.length === 0 ? [] : [`It uses the credentials in ${credentials.join(", ")}.`]),
     ...(visible === shown ? [] : ["Characters that cannot be seen are written as their codes, and sent as they are."]),
     ...(secretSpans(shown).length === 0
       ? []
       : ["What looks like a secret is masked here, and would be sent unmasked."]),
+    ...words,
   ];
-  return head.length === 0 ? visible : `${revealed(head.join("\n"))}\n\n${visible}`;
+  return `${revealed(head.join("\n"))}\n\n${visible}`;
 }
 
 /** Its capability has a last look at an approved effect, in which it can find that the content has changed. */
@@ -88,12 +94,13 @@ export function endEffects(state: GoalState): void {
 }
 
 export function proposeEffect(state: GoalState, proposed: ShownEffect): void {
-  const { subject, title, detail, shown } = proposed;
+  const { subject, title, detail } = proposed;
   const live = outsideOf(state.goal).effects.find((effect) => effect.subject === subject);
   if (live && (!isUnsent(live) || contentOf(live) === contentOf(proposed))) return;
   withdrawEffects(state, [subject], "Its content has changed since.");
   const asking = {
-    ...{ title: clip(title, SIZE.title), detail: cardDetail(detail ? [detail] : [], shown), kind: "publish" },
+    ...{ title: clip(title, SIZE.title), kind: "publish" },
+    detail: cardDetail("Approving allows the call below, and no other.", proposed, detail ? [detail] : []),
     options: options({ approve: "Send exactly this, once", reject: "Do not send it" }),
   };
   const gate = raiseFirst(state, subject, { cause: "effect", ...asking }, "nothing").id;
@@ -114,7 +121,7 @@ export function answerEffect(state: GoalState, answer: string, _todos: Todo[], g
 }
 
 function doubt(state: GoalState, effect: Effect): void {
-  const { subject, title, shown, sent, read } = effect;
+  const { subject, title, sent, read } = effect;
   const why =
     effect.stage === "sent"
       ? "It was sent and accepted, but reading back does not find it."
@@ -130,7 +137,7 @@ function doubt(state: GoalState, effect: Effect): void {
   });
   const asking = {
     title: clip(`Has this happened? ${title}`, SIZE.title),
-    detail: cardDetail([why, ...said], shown),
+    detail: cardDetail(why, effect, said),
   };
   move(state, effect, "doubted");
   raiseFirst(state, subject, { cause: "doubt", kind: "publish", options: choices, ...asking }, "nothing");
@@ -160,20 +167,27 @@ export function releaseEffect(state: GoalState, { subject, calls }: Effect): voi
 export function distrustEffects(state: GoalState): void {
   for (const effect of outsideOf(state.goal).effects) {
     withdrawGates(state, effect, "It came from another store, which may have sent it.");
-    const { call, readBack } = effect;
-    Object.assign(effect, { repeatable: false, shown: JSON.stringify({ call, readBack }, null, 2) });
+    const [call = "", readBack = ""] = [effect.call, effect.readBack].map((each) => JSON.stringify(each, null, 2));
+    Object.assign(effect, { repeatable: false, shown: bothCalls(call, readBack) });
     move(state, effect, "unsure");
   }
 }
 
 /** Takes the next call of an effect: `call` if it comes back `sending`, and else `readBack`. */
-export function takeDueEffect(state: GoalState, holder: Holder): Effect | undefined {
+export function takeDueEffect(state: GoalState, holder: Holder, isSet: (name: string) => boolean): Effect | undefined {
   const effect = dueEffect(state.goal, state.now);
   // A pause may come between two calls, after the runner has last asked whether the goal may run.
   if (!effect || state.goal.quota.compute === 0) return undefined;
   releaseEffect(state, effect);
   const isToSend = effect.stage === "approved";
   // Nothing is sent that could not then be read back.
+  const unset = credentialsOf(...(isToSend ? [effect.call] : []), effect.readBack.call).filter((name) => !isSet(name));
+  if (unset.length > 0) {
+    // The next run may have the variable, and must find the effect due.
+    Object.assign(effect, { read: uncalled(unset), nextAt: state.now + PATIENCE.backOffMs });
+    return undefined;
+  }
+  if (effect.read && isUncalled(effect.read)) effect.read = null;
   if (effect.calls + (isToSend ? 2 : 1) > (effect.mostCalls ?? Number.POSITIVE_INFINITY)) {
     if (isToSend) end(state, effect, "failed");
     else doubt(state, effect);
@@ -223,19 +237,12 @@ function afterReading(state: GoalState, effect: Effect, reply: Reply, isThere: b
   else retry(state, effect, reply);
 }
 
-/** No call was made. The next run may have the variable, and must find the effect due. */
-function awaitCredential(state: GoalState, effect: Effect, reply: Reply): void {
-  if (effect.stage === "sending") move(state, effect, "approved");
-  Object.assign(effect, { read: reply, calls: effect.calls - 1, nextAt: state.now + PATIENCE.backOffMs });
-}
-
 /** `taken` is what `takeDueEffect` gave, and `isThere` whether a reading found it. No reply is a read that was cut short. */
 export function recordEffectCall(state: GoalState, taken: Effect, reply: Reply | null, isThere: boolean): void {
   const effect = outsideOf(state.goal).effects.find(({ gate }) => gate === taken.gate);
   if (!effect?.holder || effect.calls !== taken.calls || effect.nextAt !== taken.nextAt) return;
   if (reply) effect.holder = null;
   if (!reply) releaseEffect(state, effect);
-  else if (isUncalled(reply)) awaitCredential(state, effect, reply);
   else if (effect.stage === "sending") afterSending(state, effect, reply);
   else afterReading(state, effect, reply, isThere);
 }

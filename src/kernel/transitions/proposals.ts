@@ -1,4 +1,5 @@
 import { defaultVia } from "../attention.ts";
+import type { Call } from "../call.ts";
 import {
   type Consulted,
   criterionOf,
@@ -16,7 +17,7 @@ import { type Goal, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { HostResult } from "../host-report.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { outsideOf } from "../outside.ts";
+import { outsideOf, type Reading } from "../outside.ts";
 import { UNTRIED } from "../proof.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { clip } from "../text.ts";
@@ -155,12 +156,26 @@ function requireWithinBounds(state: GoalState, capability: Mandate, isStep: bool
   capability.idleSteps = idleSteps || undefined;
 }
 
+/** A command or an address never says that it has nothing new, so one that is asked again at once would be hammered. */
+function paced(monitor: ShownMonitor, readings: readonly Reading[]): ShownMonitor {
+  const { subject, call, everyMs = PATIENCE.pollMs } = monitor;
+  const isAgain = readings.some((each) => each.subject === subject && each.status !== "withdrawn");
+  return isAgain && (call.via === "command" || call.via === "http") ? { afterMs: everyMs, ...monitor } : monitor;
+}
+
+/** From now on the goal's hosts and checks do not get them. */
+function withhold(capability: Mandate, calls: readonly Call[]): void {
+  const names = new Set([capability, ...calls].flatMap(({ credentials = [] }) => credentials));
+  if (names.size > 0) capability.credentials = [...names];
+}
+
 /** Takes all of a capability's proposals, or none of them when what they were made from has changed. */
 export function takeProposals(state: GoalState, seen: Consulted, proposals: ShownProposals): boolean {
   const { capability } = state.goal;
   const { entries = [], withdrawn = [], dropped = [], errands = [], monitors, effects } = proposals;
   if (capability?.revision !== seen.revision) return false;
   if (seen.heard.some(({ id, answer }) => state.gate(id).answer !== answer)) return false;
+  const readings = [...outsideOf(state.goal).readings];
   takeSeen(state, capability, seen);
   if (proposals.data !== undefined) capability.data = proposals.data;
   capability.waits = proposals.waits ?? null;
@@ -186,7 +201,11 @@ export function takeProposals(state: GoalState, seen: Consulted, proposals: Show
   }
   for (const errand of errands) addErrand(state, errand, seen.runs);
   capability.out += errands.length;
-  for (const monitor of monitors) proposeMonitor(state, monitor);
+  withhold(
+    capability,
+    [...monitors, ...effects, ...effects.map(({ readBack }) => readBack)].map(({ call }) => call),
+  );
+  for (const monitor of monitors) proposeMonitor(state, paced(monitor, readings));
   for (const effect of effects) proposeEffect(state, effect);
   if (capability.outside) capability.outside.stepped = seen.step?.mark ?? null;
   if (proposals.proof !== undefined) prove(state, capability.name, proposals.proof, seen.tree);

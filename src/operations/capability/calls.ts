@@ -1,7 +1,7 @@
 import { command } from "../../capabilities/calls/command.ts";
 import { http } from "../../capabilities/calls/http.ts";
 import type { Capability, Provider, Surroundings } from "../../capabilities/capability.ts";
-import type { Call, Reply } from "../../kernel/call.ts";
+import { bothCalls, type Call, type Reply } from "../../kernel/call.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import { messageOf } from "../../kernel/errors.ts";
 import type { Goal } from "../../kernel/goal.ts";
@@ -35,7 +35,8 @@ function described(capability: Capability, call: Call): string {
 
 function shownEffect(capability: Capability, effect: ProposedEffect): ShownEffect {
   const { call, readBack, detail = "" } = effect;
-  const shown = `${described(capability, call)}\n\nIt is then read back by:\n${described(capability, readBack.call)}`;
+  const words = (each: Call): string => providerOf(capability, each).describe(each);
+  const shown = bothCalls(words(call), words(readBack.call));
   // The owner approves only what they can see whole.
   if (shown.length + detail.length > SIZE.detail)
     throw badProposal(capability.name, `an effect of more than ${SIZE.detail} characters`);
@@ -47,6 +48,7 @@ export function shownProposals(
   capability: Capability,
   { monitors = [], effects = [], ...rest }: Proposals,
 ): ShownProposals {
+  if (rest.errands?.length && !capability.brief) throw badProposal(capability.name, "errands, with no brief function");
   const words = (call: Call): string =>
     call.via === "job" ? describeJob(call as JobCall) : described(capability, call);
   return {
@@ -121,9 +123,9 @@ function formsOf(secret: string): string[] {
   });
 }
 
-/** What may be stored of a reply: no secret, whatever its variable is called, and nothing that a store refuses. */
-export async function keptOf(context: Context, { credentials = [] }: Call, reply: Reply): Promise<Reply> {
-  const values = credentials.flatMap((name) => context.env[name] || []);
+/** What may be stored of a reply: none of the goal's secrets, whichever call they are for, and nothing that a store refuses. */
+export async function keptOf(context: Context, { capability }: Goal, reply: Reply): Promise<Reply> {
+  const values = (capability?.credentials ?? []).flatMap((name) => context.env[name] || []);
   const forms = [...new Set(values.flatMap(formsOf))].sort((a, b) => b.length - a.length);
   const clean = (_key: string, value: unknown): unknown =>
     typeof value === "string"

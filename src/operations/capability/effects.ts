@@ -3,7 +3,7 @@ import { isFound } from "../../kernel/call.ts";
 import { isEffectDue } from "../../kernel/capability.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
-import { type Holder, outsideOf } from "../../kernel/outside.ts";
+import { type Effect, type Holder, outsideOf } from "../../kernel/outside.ts";
 import { recordEffectCall, releaseEffect, takeDueEffect } from "../../kernel/transitions/effects.ts";
 import { idOf, isAlive } from "../../providers/process-table.ts";
 import { endOrphans } from "../../providers/run-process.ts";
@@ -33,10 +33,13 @@ export async function recoverEffects(context: Context, goal: Goal): Promise<bool
 /** Makes the calls that are due for a goal's approved effects. Each is in the store before it is made. */
 export async function carryOutEffects(context: Context, goal: Goal): Promise<void> {
   const capability = await loadCapability(context, goal.capability?.name ?? "");
+  const isSet = (name: string): boolean => Boolean(context.env[name]);
   while (!context.signal?.aborted) {
-    const effect = await write(context, goal.id, (state) =>
-      isEffectDue(state.countedGoal(), state.now) ? takeDueEffect(state, self(context)) : undefined,
-    );
+    // A step may have named more credentials since the goal was read.
+    const [effect, latest] = await write(context, goal.id, (state): [Effect | undefined, Goal] => [
+      isEffectDue(state.countedGoal(), state.now) ? takeDueEffect(state, self(context), isSet) : undefined,
+      state.goal,
+    ]);
     if (!effect) break;
     const { stage, readBack, title, gate, sent } = effect;
     const writes = stage === "sending";
@@ -48,8 +51,8 @@ export async function carryOutEffects(context: Context, goal: Goal): Promise<voi
       timeoutMs: effect.timeoutMs ?? PATIENCE.effectMs,
     };
     if (writes) context.report({ type: "note", text: `Sending, as approved: ${title}` });
-    const reply = await makeCall(context, goal, capability, call, occasion);
-    const kept = context.signal?.aborted && !writes ? null : await keptOf(context, call, reply);
+    const reply = await makeCall(context, latest, capability, call, occasion);
+    const kept = context.signal?.aborted && !writes ? null : await keptOf(context, latest, reply);
     if (kept?.status === "away")
       context.report({ type: "warning", text: `${writes ? "Sending" : "Reading"} must wait: ${line(kept.output)}` });
     await write(context, goal.id, (state) => recordEffectCall(state, effect, kept, isFound(readBack, reply)));

@@ -28,7 +28,7 @@ export async function watch(
             timeoutMs,
           });
     if (context.signal?.aborted && reply.status !== "ok") return null;
-    return await keptOf(context, call, reply);
+    return await keptOf(context, goal, reply);
   } catch (error) {
     if (codeOf(error) === "interrupted") return null;
     throw error;
