@@ -27,7 +27,7 @@ const { pawl, json, answer } = stage(null, { FORUM_TOKEN });
 // The trial runs on while an agent proposes a post and you approve it, as from another terminal.
 const trial = pawl(
   ...["connector", "start", "forum", "--read", `${url}/stats`, "--header", `Authorization: Bearer \${FORUM_TOKEN}`],
-  ...["--write", `${url}/posts`, "--write-field", "text", "--read-back", `${url}/posts`],
+  ...["--write", `${url}/posts`, "--read-back", `${url}/posts`],
   ...["--metric", "signups", "--target", "10", "--kill", "flat for 2m", "--cap", "5", "--price", "0.01"],
   ...["--write-price", "0.25", "--every", "1s"],
 );

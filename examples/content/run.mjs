@@ -20,8 +20,8 @@ const site = `http://127.0.0.1:${blog.address().port}`;
 const { root, pawl, json, answer } = stage(beside(import.meta, "project"), { BLOG_TOKEN: "let-me-in" });
 const start = [
   ...["content", "start", "Announce Larkspur 2.0", "--source", "CHANGELOG.md"],
-  ...["--webhook", `${site}/posts`, "--header", `Authorization: Bearer \${BLOG_TOKEN}`],
-  ...["--read-url", `${site}/posts/{id}`],
+  ...["--publish", `${site}/posts`, "--header", `Authorization: Bearer \${BLOG_TOKEN}`],
+  ...["--read-back", `${site}/posts/{id}`],
   ...["--host-command", `${word(process.execPath)} ${word(beside(import.meta, "agent.mjs"))}`],
 ];
 

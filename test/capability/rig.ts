@@ -31,3 +31,8 @@ export function keyed(box) {
     },
   };
 }
+
+/** Enough of a context to mask with, in a store that has no settings. */
+export function contextWith(env, more = {}) {
+  return { env, store: { read: (ask) => ask({ settings: async () => ({}) }) }, report() {}, ...more };
+}

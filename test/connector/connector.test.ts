@@ -25,16 +25,7 @@ test("a write is sent once though its runner is killed, and the credential that 
     else response.end(JSON.stringify({ signups: 3 + 10 * posts.length, posts, echo }).replaceAll("/", "\\/"));
   });
   const door = `\${${"DOOR"}}`;
-  const ways = [
-    "--read",
-    `${url}?door=${door}`,
-    "--header",
-    `X-Door: ${door}`,
-    "--write",
-    url,
-    "--write-field",
-    "text",
-  ];
+  const ways = ["--read", `${url}?door=${door}`, "--header", `X-Door: ${door}`, "--write", url];
   const outputs = [await box.text("connector", "start", "forum", ...ways, ...TERMS, "--kill", "flat for 2d")];
   const write = 'It is "$(out)"';
   expect((await box.exits(2, "connector", "write", `Use ${DOOR}`)).error.code).toBe("literal_secret");

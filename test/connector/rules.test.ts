@@ -7,7 +7,6 @@ import { ENGLISH } from "../../src/kernel/language.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
 import { cancelGoal } from "../../src/kernel/transitions/goals.ts";
 import { removeMonitor } from "../../src/kernel/transitions/monitors.ts";
-import { uncalled } from "../../src/kernel/transitions/watches.ts";
 import { TrialBench } from "./bench.ts";
 
 const spentBy = (bench) => amountOf(bench.standing.trial.spent);
@@ -183,15 +182,6 @@ test("a write whose calls an outage used up is put to the owner again", () => {
   expect(bench.outside.effects[0].call.input).toBe("Hello\n");
 });
 
-test("a write whose credential is not set blocks the goal, and goes once it is", () => {
-  const bench = new TrialBench({ write: "post" }).reads(1);
-  bench.decide("approve", bench.offer("Hello"));
-  bench.call(() => uncalled(["DOOR"]));
-  expect(bench.mayRun()).toMatchObject({ state: "blocked_health", reason: expect.stringContaining("DOOR") });
-  for (const output of ["", "", "Hello"]) bench.call(() => ({ status: "ok", output }));
-  expect(bench.column("outcome")).toEqual(["measured", "done"]);
-});
-
 test("a write that has gone is read back before the connector ends", () => {
   const bench = new TrialBench({ write: "post" });
   bench.decide("approve", bench.offer("Hello"));
@@ -215,6 +205,8 @@ test("a cancelled goal's ledger has the call that was under way, and its panels 
     "2",
     10,
   ]);
+  const bounds = [value, cost].map(({ series: [, { name, points }] }) => [name, ...points.map(({ y }) => y)]);
+  expect([...bounds, ledger.rows[0][5]]).toEqual([["Target", 100, 100], ["Cost cap", 1000, 1000], 1]);
 });
 
 test("whatever happens, every call is in the ledger and neither the cap nor the calls are passed", () => {

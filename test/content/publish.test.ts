@@ -25,7 +25,7 @@ async function approve(box, { cards }) {
   return cards[0].must_know;
 }
 
-const toFile = (post) => ["--source", "../notes.txt", "--publish-command", post, "--read-command", "cat ../site"];
+const toFile = (post) => ["--source", "../notes.txt", "--publish", post, "--read-back", "cat ../site"];
 
 test("a runner that is killed once the text is out finds it, and never sends it again", async () => {
   const { box, start } = writing();
@@ -88,7 +88,7 @@ test("a page is the source, a refused webhook is corrected, and the post is foun
   const site = `http://127.0.0.1:${server.address().port}`;
   const { box, drafter, start } = writing({ HOOK: `${site}/open-sesame`, DOOR: "front-door" });
   start.push("--source", `${site}/notes`, "--header", `X-Door: \${DOOR}`);
-  start.push("--body", '{"md":"{text}"}', "--read-url", "{location}", "--webhook");
+  start.push("--body", '{"md":"{text}"}', "--read-back", "{location}", "--publish");
 
   expect((await box.exits(2, ...start, `${site}/?token=a1b2c3d4e5`)).error.message).toContain("a secret");
   await approve(box, await box.exits(3, ...start, `${site}/typo`));
@@ -99,7 +99,10 @@ test("a page is the source, a refused webhook is corrected, and the post is foun
   box.env.PAWL_LANG = "zh";
   const corrected = await box.exits(3, ...start, `\${HOOK}`);
   expect(corrected).toMatchObject({ goal: "content", turns: [] });
-  expect((await approve(box, corrected)).split("\n\n", 2)).toEqual([expect.stringMatching(/^已通过/), TEXT]);
+  expect((await approve(box, corrected)).split("\n\n", 2)).toEqual([
+    expect.stringMatching(/^批准只针对.*\n它会使用 HOOK, DOOR .*\n已通过/),
+    TEXT,
+  ]);
   expect(await box.ok(...start, `\${HOOK}`)).toMatchObject({ state: "published", url: `${site}/posts/1` });
   expect(posts).toEqual([JSON.stringify({ md: TEXT })]);
   expect((await box.text("export")).stdout).not.toMatch(/open-sesame|front-door/);

@@ -1,10 +1,11 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { addressOf, bodyOf } from "../../src/capabilities/content/destination.ts";
+import { bodyOf } from "../../src/capabilities/calls/owners-call.ts";
+import { addressOf } from "../../src/capabilities/content/destination.ts";
 import { holdsText } from "../../src/capabilities/content/page-text.ts";
 import { faultsOf, quoteFinder, unsourced } from "../../src/capabilities/content/text.ts";
-import { destinationFields, destinationOf } from "../../src/packs/content/destination-flags.ts";
 import { readSources } from "../../src/packs/content/sources.ts";
+import { contextWith } from "../capability/rig.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 test.each([
@@ -74,32 +75,12 @@ test("no text can change a body's shape", () => {
   });
 });
 
-test.each([
-  ["webhook", "a.test/hook"],
-  ["webhook", "https://me:pw@a.test"],
-  ["read_url", "https://{host}/x"],
-  ["read_url", `\${SITE}{path}`],
-  ["body", '{"text":{text}}'],
-  ["body", '{"text":"fixed"}'],
-  ["header", ["A: b\nC: d"]],
-])("%s may not be %j", (name, value) => {
-  expect(destinationFields[name].safeParse(value).success).toBe(false);
-});
-
-test.each([
-  [{ publish_command: "a" }, "one of --read-command and --read-url"],
-  [{ publish_command: "a", webhook: "b", read_command: "c" }, "one of --publish-command and --webhook"],
-  [{ publish_command: "a", read_command: "c", body: "{}" }, "only for --webhook"],
-  [{ webhook: "a", read_url: "{url}", read_header: ["A: b"] }, "whatever host"],
-])("the flags %j are refused", (flags, words) => {
-  expect(() => destinationOf(flags)).toThrow(words);
-});
-
 test("a source reads the same however it was saved, or the doubt is named", async () => {
   const box = new Sandbox({}, { git: false });
   const read = async (bytes, encoding?) => {
     fs.writeFileSync(`${box.project}/a`, bytes);
-    return (await readSources({ cwd: box.project, env: {}, report() {} }, ["a"], encoding))[0].text;
+    return (await readSources(contextWith({ DOOR: "front-door" }, { cwd: box.project }), ["a"], ["DOOR"], encoding))[0]
+      .text;
   };
   const text = "The café list\nisn’t much longer";
   const wide = (start) => Buffer.from(start + text.replace("\n", "\r\n"), "utf16le");
@@ -113,5 +94,5 @@ test("a source reads the same however it was saved, or the doubt is named", asyn
   await expect(read("%PDF-1.7")).rejects.toThrow("not a text file");
   await expect(read(" \n")).rejects.toThrow("no text");
   await expect(read("x".repeat(200_001))).rejects.toThrow("over 200000 bytes");
-  expect(await read(`Key: ghp_${"a1".repeat(18)}`)).toBe("Key: [masked]");
+  expect(await read(`Key: ghp_${"a1".repeat(18)} front-door`)).toBe("Key: [masked] [masked]");
 });

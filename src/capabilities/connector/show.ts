@@ -26,6 +26,10 @@ export function standing(view: TrialView): Standing {
   return { trial, ledger: ledgerOf(view, books), stop, nextAt };
 }
 
+function secondOf(at: number): string {
+  return iso(at).replace(/\.\d+/, "");
+}
+
 function outcomeText(outcome: Row["outcome"], t: Translator): string {
   return {
     ...{ measured: t`measured`, measuring: t`being measured`, no_value: t`no value`, away: t`no answer` },
@@ -44,8 +48,8 @@ function factsOf({ trial, ledger, stop, nextAt }: Standing, t: Translator): [str
   const state = trouble === null ? t`On trial` : `${t`Waits for you.`} ${t.known(trouble)}`;
   const verdict = stop?.by === "target" ? t`Reached its target.` : t`Stopped short of its target.`;
   const times: [string, Cell][] = [
-    [t`Next read`, nextAt === null ? null : iso(nextAt)],
-    [t`Ends by`, iso(endOf(trial))],
+    [t`Next read`, nextAt === null ? null : secondOf(nextAt)],
+    [t`Ends by`, secondOf(endOf(trial))],
   ];
   const last = ledger.findLast(({ kind }) => kind === "read");
   // A table's cell is too short for the whole of a fault.
@@ -62,21 +66,29 @@ function factsOf({ trial, ledger, stop, nextAt }: Standing, t: Translator): [str
   ];
 }
 
-/** Value and cost have units of their own, so each has its chart. Both are by call, and keep their last point. */
+/** Value and cost have units of their own, so each has its chart. Both are by call, keep their last point, and draw their bound. */
 function chartsOf({ trial, ledger }: Standing, t: Translator): Panel[] {
   let [calls, spent] = [0, 0];
   const all = ledger.map((row) => {
     [calls, spent] = [calls + row.calls, spent + row.cost];
     return { x: calls, value: row.value, cost: amountOf(spent) };
   });
-  const chart = (title: string, name: string, key: "value" | "cost"): Panel[] => {
-    const points = all.flatMap(({ x, [key]: y }) => (y === null ? [] : { x, y }));
+  const chart = (title: string, name: string, key: "value" | "cost", bound: string, y: number): Panel[] => {
+    const points = all.flatMap(({ x, [key]: each }) => (each === null ? [] : { x, y: each }));
     const stride = Math.ceil(points.length / POINTS);
     const kept = points.filter((_, i) => (points.length - 1 - i) % stride === 0);
-    const series = [{ name, isLine: true, points: kept }];
+    const ends = [...kept.slice(0, 1), ...kept.slice(-1)].map(({ x }) => ({ x, y }));
+    const series = [
+      { name, isLine: true, points: kept },
+      { name: bound, isLine: true, points: ends },
+    ];
     return points.length > 1 ? [{ kind: "chart", title, x: t`Calls`, y: name, series }] : [];
   };
-  return [...chart(t`Measured value`, trial.terms.metric, "value"), ...chart(t`Cost so far`, t`Cost`, "cost")];
+  const { metric, target, cap } = trial.terms;
+  return [
+    ...chart(t`Measured value`, metric, "value", t`Target`, target),
+    ...chart(t`Cost so far`, t`Cost`, "cost", t`Cost cap`, amountOf(cap)),
+  ];
 }
 
 function startOf(output: string): string {
@@ -93,8 +105,8 @@ export function show(view: TrialView, t: Translator, rows = ROWS): Panel[] {
   const now = standing(view);
   const { terms, writes, latest } = now.trial;
   const cells = (row: Row): Cell[] => [
-    ...[numberOf(row), iso(row.at).replace(/\.\d+/, ""), row.kind === "read" ? t`read` : t`write`],
-    ...[outcomeText(row.outcome, t), row.calls, moneyText(row.cost), row.value, noteText(row, t)],
+    ...[numberOf(row), secondOf(row.at), row.kind === "read" ? t`read` : t`write`],
+    ...[outcomeText(row.outcome, t), row.calls, amountOf(row.cost), row.value, noteText(row, t)],
   ];
   const stages = { asking: t`waits for approval`, doubted: t`perhaps sent`, approved: t`approved` };
   const waiting = view.effects.map(({ subject, stage, gate, calls }): Cell[] => [

@@ -1,6 +1,6 @@
 import type { Decimal } from "../../formats/metrics/series.ts";
-import type { Call } from "../../kernel/call.ts";
 import type { EffectResult } from "../../kernel/outside.ts";
+import type { OwnersCall } from "../calls/owners-call.ts";
 import type { View } from "../capability.ts";
 import type { Kill } from "./kill.ts";
 import type { Money } from "./money.ts";
@@ -10,11 +10,10 @@ export const COMBINERS = ["last", "sum", "mean"] as const;
 /** What the owner stated at the start. It never changes. */
 export interface Terms {
   name: string;
-  read: Call;
+  read: OwnersCall;
   everyMs: number;
   timeoutMs: number;
-  /** With a `field`, the text is sent under that key of a JSON object. */
-  write: { send: Call; readBack: Call; field: string | null } | null;
+  write: { send: OwnersCall; readBack: OwnersCall } | null;
   metric: string;
   /** Is given each reply, and prints the value. */
   measure: { command: string } | null;

@@ -2,6 +2,7 @@ import { refusal } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import type { ProposedEffect } from "../../kernel/outside.ts";
 import { quoted } from "../../kernel/text.ts";
+import { carrying } from "../calls/owners-call.ts";
 import { callsForWrite, LEAST_CALLS } from "./budget.ts";
 import { booksOf } from "./ledger.ts";
 import { moneyText } from "./money.ts";
@@ -12,14 +13,12 @@ export type Wanted = Pick<Write, "text" | "by" | "key">;
 
 function effectOf({ terms, spent }: Trial, { subject, text, by, calls }: Write): ProposedEffect[] {
   if (!terms.write) return [];
-  const { send, readBack, field } = terms.write;
-  const content = field === null ? text : JSON.stringify({ [field]: text });
-  const call = send.via === "http" ? { ...send, body: content } : { ...send, input: `${content}\n` };
+  const { send, readBack } = terms.write;
   const cost = `It costs about ${moneyText(LEAST_CALLS * terms.price + terms.writePrice)}. So far ${moneyText(spent)} of ${moneyText(terms.cap)} is spent.`;
   return [
     {
-      ...{ subject, title: `Send this through the connector ${quoted(terms.name)}?`, call },
-      detail: by === null ? cost : `The agent ${quoted(by)} proposed it.\n${cost}`,
+      ...{ subject, title: `Send this through the connector ${quoted(terms.name)}?`, call: carrying(send, text) },
+      detail: [...(by === null ? [] : [`The agent ${quoted(by)} proposed it.`]), cost].join("\n"),
       ...{ readBack: { call: readBack, expect: text }, timeoutMs: terms.timeoutMs, mostCalls: calls },
     },
   ];

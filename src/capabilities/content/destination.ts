@@ -1,12 +1,11 @@
 import type { Call, Reply } from "../../kernel/call.ts";
 import type { ProposedEffect } from "../../kernel/outside.ts";
-import type { CommandCall } from "../calls/command.ts";
-import type { HttpCall } from "../calls/http.ts";
+import { carrying, type OwnersCall, variablesIn } from "../calls/owners-call.ts";
 
-/** The owner's two calls. A webhook's `body` is a template, and so may be the address that is read. */
+/** The owner's two calls. The address that is read may take fields from the sender's reply. */
 export interface Destination {
-  send: CommandCall | HttpCall;
-  read: CommandCall | HttpCall;
+  send: OwnersCall;
+  read: OwnersCall;
 }
 
 /** Looks for a text with the owner's call. */
@@ -18,28 +17,13 @@ export interface FindCall extends Call {
   base?: string;
 }
 
-export const TEXT = "{text}";
-export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 /** A field of the sender's reply. */
 const FIELD = /(?<!\$)\{([\w.-]+)\}/g;
 
-export function httpCall(url: string, headers: Record<string, string> = {}): HttpCall {
-  const names = [url, ...Object.values(headers)].flatMap((text) => [...text.matchAll(VARIABLE)]);
-  return { via: "http", url, headers, credentials: [...new Set(names.map(([, name = ""]) => name))] };
-}
-
-/** The text goes into the template's strings, so that nothing in it can change the body's shape. */
-export function bodyOf(template: string, text: string): string {
-  return template.split(TEXT).join(JSON.stringify(text).slice(1, -1));
-}
-
 export function callsFor({ send, read }: Destination, text: string): Pick<ProposedEffect, "call" | "readBack"> {
-  const base = send.via === "http" && send.url.search(VARIABLE) < 0 ? send.url : undefined;
+  const base = send.via === "http" && variablesIn([send.url]).length === 0 ? send.url : undefined;
   const find: FindCall = { via: "find", credentials: read.credentials, read, text, base };
-  return {
-    call: send.via === "http" ? { ...send, body: bodyOf(send.body ?? "", text) } : { ...send, input: `${text}\n` },
-    readBack: { call: find },
-  };
+  return { call: carrying(send, text), readBack: { call: find } };
 }
 
 function fieldOf({ output, value }: Reply, name: string): string | undefined {

@@ -27,7 +27,7 @@ export function stateOf(view: PieceView): ContentState {
   return data.isDraftDue ? "drafting" : "reviewing";
 }
 
-export function placeOf(call: Destination["send"]): string {
+function placeOf(call: Destination["send"]): string {
   return call.via === "http" ? call.url : call.command;
 }
 
@@ -54,7 +54,7 @@ export function panelsOf(view: PieceView, t: Translator): Panel[] {
   ];
   const claimRow = ({ claim, source, quote, isBacked }: Claim): Cell[] => [claim, isBacked ? source : "✗", quote];
   const objections = draft?.objections.map((each) => t.known(each)) ?? [];
-  const panels: Panel[] = [
+  return [
     { kind: "facts", title: t`Publication`, facts: facts.filter((fact): fact is [string, Cell] => Boolean(fact[1])) },
     { kind: "text", title: draft ? t`Version ${draft.number}, by ${authors[draft.by]}` : "", text: draft?.text ?? "" },
     { kind: "text", title: t`Objections`, text: objections.join("\n") },
@@ -74,5 +74,4 @@ export function panelsOf(view: PieceView, t: Translator): Panel[] {
       rows: earlier.map(({ number, by, objections: [first] }) => [number, authors[by], first ? t.known(first) : null]),
     },
   ];
-  return panels.filter((panel) => !("text" in panel && panel.text === "") && !("rows" in panel && !panel.rows.length));
 }

@@ -1,8 +1,8 @@
 import type { Proposals } from "../../kernel/capability.ts";
+import { httpCall } from "../calls/owners-call.ts";
 import type { Providers } from "../capability.ts";
 import { nextSource, sendBack, takeAnswer, takeOutcome, takeResult, takeSource, takeUndo } from "./arrivals.ts";
 import { gateOf, offerOf, STOPS } from "./cards.ts";
-import { httpCall } from "./destination.ts";
 import type { Piece, PieceView, Task } from "./piece.ts";
 import { fateOf, letGo } from "./revise.ts";
 import { faultsOf } from "./text.ts";

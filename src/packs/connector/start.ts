@@ -9,6 +9,8 @@ import { id, optional, toggle } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { projectGoals } from "../../runner/goals-to-serve.ts";
 import { digest } from "../../store/rows.ts";
+import { credentialsOf, requireCallable } from "../call-flags.ts";
+import { requireNoSecret } from "../literal-secret.ts";
 import { PACK_RUN, type PackRun, runPack } from "../run-pack.ts";
 import { termFields, termsOf } from "./terms.ts";
 
@@ -42,12 +44,16 @@ export const connectorStart = defineOperation({
   example:
     'pawl connector start forum --read "sh stats.sh" --metric signups --target 50 --cap 5 --price 0.01 --kill "flat for 2d"',
   async run(context: Context, { id, watch, yes, ...input }: Parsed<typeof fields>): Promise<PackRun> {
-    const terms = termsOf(input, context.env);
+    const calls = { read: input.read, write: input.write, read_back: input.read_back };
+    const credentials = credentialsOf(calls, input);
+    await requireCallable(context, calls, input);
+    await requireNoSecret(context, { measure: input.measure }, credentials);
+    const terms = termsOf(input);
     await requireNoTwin(context, terms);
     return runPack(context, { id, watch, yes, setup: "none" }, connector, async () => ({
       ...{ name: slug(terms.name), objective: objectiveOf(terms), criterion: criterionOf(terms) },
       ...{ data: newTrial(terms, await context.store.read(async ({ now }) => now)), same: terms },
-      ...{ credentials: terms.read.credentials, isHostless: true },
+      ...{ credentials, isHostless: true },
     }));
   },
 });

@@ -1,4 +1,3 @@
-import { holdsSecret } from "../../capabilities/connector/calls.ts";
 import { connector } from "../../capabilities/connector/connector.ts";
 import type { TrialView } from "../../capabilities/connector/trial.ts";
 import { offerWrite } from "../../capabilities/connector/writes.ts";
@@ -11,6 +10,7 @@ import type { Context } from "../../operations/context.ts";
 import { secret } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { digest } from "../../store/rows.ts";
+import { withoutSecrets } from "../literal-secret.ts";
 
 const fields = { text: secret("TEXT", "What is to be sent", SIZE.note) };
 
@@ -29,7 +29,7 @@ export const connectorWrite = defineOperation({
   example: 'pawl connector write "Version 2 is out"',
   async run(context: Context, { text }: Parsed<typeof fields>): Promise<Offered> {
     const { id, capability } = await goalWith(context, connector.name);
-    if (holdsSecret(text, capability?.credentials ?? [], context.env))
+    if ((await withoutSecrets(context, text, capability?.credentials ?? [])) !== text)
       throw badInput("literal_secret", "The text seems to hold a secret.", "Take it out, and propose the text again.");
     const { role, agent } = context.caller;
     const wanted = {

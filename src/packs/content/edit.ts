@@ -7,12 +7,11 @@ import { SIZE } from "../../kernel/limits.ts";
 import { quoted } from "../../kernel/text.ts";
 import { consult } from "../../operations/capability/consult.ts";
 import { goalWith } from "../../operations/capability/show.ts";
-import { readSettings } from "../../operations/config/settings.ts";
 import type { Context } from "../../operations/context.ts";
 import { text } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
-import { masked } from "../../providers/masking.ts";
 import { lines } from "../../views/layout.ts";
+import { withoutSecrets } from "../literal-secret.ts";
 import { encodingField, readSaved } from "./read-text.ts";
 import { type ContentJson, contentJson } from "./show.ts";
 
@@ -34,13 +33,12 @@ export const contentEdit = defineOperation({
   positional: ["file"],
   example: "pawl content edit post.md",
   async run(context: Context, { file, encoding }: Parsed<typeof fields>): Promise<ContentEdited> {
-    const { id } = await goalWith(context, "content");
+    const { id, capability } = await goalWith(context, "content");
     const given = normalised(await readSaved(context, file, encoding));
     if (given.length > LIMITS.text)
       throw badInput("bad_value", `${quoted(file, 200)} is over ${LIMITS.text} characters.`, "Shorten it.");
-    await readSettings(context);
     // No secret is stored. The mask in its place fails the leak check.
-    const safe = await masked(given, context.env);
+    const safe = await withoutSecrets(context, given, capability?.credentials ?? []);
     const by = context.caller.role === "owner" ? "owner" : "agent";
     const changed = await consult(context, id, { propose: (view: PieceView) => edited(view, safe, by) });
     return { ...(await contentJson({ ...context, goal: id })), changed };

@@ -5,8 +5,8 @@ import { sourceText } from "../../capabilities/content/providers.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { quoted } from "../../kernel/text.ts";
 import type { Context } from "../../operations/context.ts";
-import { masked } from "../../providers/masking.ts";
-import { isAddress } from "./destination-flags.ts";
+import { isAddress } from "../call-flags.ts";
+import { withoutSecrets } from "../literal-secret.ts";
 import { readSaved } from "./read-text.ts";
 
 /** Each source once, under what names it from any folder. */
@@ -15,11 +15,18 @@ export function placesOf({ cwd }: Context, given: readonly string[]): Map<string
 }
 
 /** Files are pinned as hosts will see them, which is masked, so that a reviewer's quote can be found. */
-export async function readSources(context: Context, given: Iterable<string>, encoding?: string): Promise<Source[]> {
+export async function readSources(
+  context: Context,
+  given: Iterable<string>,
+  credentials: readonly string[],
+  encoding?: string,
+): Promise<Source[]> {
   const sources: Source[] = [];
   for (const place of given) {
     const url = isAddress(place) ? place : null;
-    const text = url ? null : await masked(sourceText(await readSaved(context, place, encoding)), context.env);
+    const text = url
+      ? null
+      : await withoutSecrets(context, sourceText(await readSaved(context, place, encoding)), credentials);
     if (text === "") throw badInput("bad_value", `${quoted(place, 200)} has no text.`, "Give a file that has some.");
     // A folder's name may be private.
     const name = isAbsolute(place) ? basename(place) : place;

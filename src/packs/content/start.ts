@@ -1,6 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
 import { content } from "../../capabilities/content/content.ts";
-import { httpCall } from "../../capabilities/content/destination.ts";
 import { LIMITS, newPiece, type Piece, type PieceView, type Terms } from "../../capabilities/content/piece.ts";
 import { fateOf, retermed } from "../../capabilities/content/revise.ts";
 import { badInput, refusal } from "../../kernel/errors.ts";
@@ -9,14 +7,13 @@ import { SIZE } from "../../kernel/limits.ts";
 import { consult } from "../../operations/capability/consult.ts";
 import { shownOf } from "../../operations/capability/show.ts";
 import { chooseHosts, choosePanel } from "../../operations/choose-host.ts";
-import { readSettings } from "../../operations/config/settings.ts";
 import type { Context } from "../../operations/context.ts";
 import { number, optional, repeated, text } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { reviewersNamed } from "../../operations/runner-fields.ts";
 import { write } from "../../operations/write.ts";
-import { masked } from "../../providers/masking.ts";
 import { digest } from "../../store/rows.ts";
+import { credentialsOf, isAddress, requireCallable } from "../call-flags.ts";
 import { everyGoal, PACK_RUN, type PackRun, type PackStart, packFields, runPack } from "../run-pack.ts";
 import { destinationFields, destinationOf } from "./destination-flags.ts";
 import { encodingField } from "./read-text.ts";
@@ -64,13 +61,6 @@ async function reviewersOf(context: Context, input: Input, earlier: Goal | undef
   return named.length > 0 ? panel : panel.slice(0, 1);
 }
 
-/** A secret in a call would be stored, and its card could not show what is sent. */
-async function requireNoSecret(context: Context, calls: unknown): Promise<void> {
-  if (isDeepStrictEqual(await masked(calls, context.env), calls)) return;
-  const hint = `Keep it in a variable, and name that in single quotes, as in: --webhook '\${HOOK_URL}'`;
-  throw badInput("bad_value", "An address, a header or a command holds what looks like a secret.", hint);
-}
-
 async function changeTerms(context: Context, { id }: Goal, terms: Terms, credentials: string[]): Promise<void> {
   await write(context, id, ({ goal: { capability } }) => {
     if (capability) capability.credentials = [...new Set([...(capability.credentials ?? []), ...credentials])];
@@ -80,15 +70,13 @@ async function changeTerms(context: Context, { id }: Goal, terms: Terms, credent
 }
 
 async function prepare(context: Context, input: Input): Promise<PackStart<Piece>> {
-  const [to, places] = [destinationOf(input), placesOf(context, input.source ?? [])];
+  const places = placesOf(context, input.source ?? []);
   if (places.size === 0) throw badInput("missing_value", "No source is named.", "Give each with: --source FILE");
   const request = digest(input.objective, [...places.keys()]);
-  // This puts the owner's patterns in force for masking.
-  await readSettings(context);
-  const sources = await readSources(context, places.values(), input.encoding);
-  const calls = [to.send, to.read, ...sources.flatMap(({ url }) => (url ? httpCall(url) : []))];
-  await requireNoSecret(context, calls);
-  const credentials = [...new Set([...calls.flatMap((call) => call.credentials ?? []), ...(input.credential ?? [])])];
+  const calls = { publish: input.publish, read_back: input.read_back, source: input.source?.filter(isAddress) };
+  await requireCallable(context, calls, input);
+  const [to, credentials] = [destinationOf(input), credentialsOf(calls, input)];
+  const sources = await readSources(context, places.values(), credentials, input.encoding);
 
   const earlier = await goalToGoOn(context, input.id ?? context.goal, request);
   const { maxDrafts = LIMITS.drafts, maxLength = LIMITS.text } = pieceOf(earlier) ?? {};
@@ -106,7 +94,7 @@ export const contentStart = defineOperation({
   summary: "Draft a text from sources, have it reviewed, and publish it once you approve",
   fields,
   positional: ["objective"],
-  example: 'pawl content start "Announce 2.0" --source CHANGELOG.md --publish-command ./post.sh --read-url "{reply}"',
+  example: 'pawl content start "Announce 2.0" --source CHANGELOG.md --publish ./post.sh --read-back "{reply}"',
   async run(context: Context, input: Input): Promise<PackRun & ContentJson> {
     // No code is built, so nothing need be installed unless there is a check to run.
     const setup = input.setup ?? (input.check || input.end_check ? undefined : "none");
