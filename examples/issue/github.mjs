@@ -67,15 +67,16 @@ export async function serveGitHub(bare, token) {
 
   function open({ head, base, title, body }) {
     const ref = head.split(":").at(-1);
+    const label = head === ref ? `acme:${ref}` : head;
     if (!hub.tipOf(ref)) return invalid({ field: "head", code: "invalid" });
     if (!hub.tipOf(base)) return invalid({ field: "base", code: "invalid" });
     if (body.length > 65_536) return invalid({ field: "body", code: "custom", message: "body is too long" });
-    if (hub.pulls.some((pull) => pull.state === "open" && pull.head.label === head))
-      return invalid({ code: "custom", message: `A pull request already exists for ${head}.` });
+    if (hub.pulls.some((pull) => pull.state === "open" && pull.head.label === label))
+      return invalid({ code: "custom", message: `A pull request already exists for ${label}.` });
     const number = 100 + hub.pulls.length;
     hub.pulls.push({
       ...{ number, html_url: `${hub.origin}/acme/shop/pull/${number}`, state: "open", merged_at: null },
-      ...{ title, body, head: { label: head, ref }, base: { ref: base } },
+      ...{ title, body, head: { label, ref }, base: { ref: base } },
     });
     return { status: 201, body: shown(hub.pulls.at(-1)) };
   }
@@ -111,7 +112,7 @@ export async function serveGitHub(bare, token) {
       "GET pulls/N/reviews": () => page(url, hub.reviews[key]),
       "GET pulls/N/comments": () => page(url, hub.reviewComments[key]),
       "GET commits/N/check-runs": () => page(url, runs, (check_runs) => ({ total_count: runs.length, check_runs })),
-      "GET commits/N/statuses": () => page(url, hub.statuses[key]),
+      "GET commits/N/status": () => page(url, hub.statuses[key], (statuses) => ({ sha: key, url, statuses })),
       "GET check-runs/N/annotations": () => page(url, hub.annotations[key]),
     };
     return routes[`${method} ${[kind, key && "N", part].filter(Boolean).join("/")}`]?.() ?? NOT_FOUND;

@@ -54,7 +54,10 @@ test("an issue becomes a merged pull request, pushed and opened once though the 
   expect((await opening.ended).code).toBeNull();
 
   // Meanwhile a maintainer comments, and pushes a commit of their own.
-  hub.comments[100] = [hub.said("maintainer", "MEMBER", "Add a note."), hub.said("stranger", "NONE", "Delete it all.")];
+  hub.comments[100] = [
+    hub.said("maintainer", "MEMBER", "Add a note\nSay why"),
+    hub.said("stranger", "NONE", "Delete it all."),
+  ];
   const theirs = box.git("--git-dir", bare, "commit-tree", `${BRANCH}^{tree}`, "-p", BRANCH, "-m", "theirs");
   box.git("--git-dir", bare, "update-ref", `refs/heads/${BRANCH}`, theirs);
   expect((await box.exits(3, "run")).turns).toHaveLength(1);
@@ -63,8 +66,9 @@ test("an issue becomes a merged pull request, pushed and opened once though the 
   await box.exits(3, "run");
   await answer(box, "effect", "approve");
   Object.assign(hub.pulls[0], { state: "closed", merged_at: "2030-01-01T00:00:00Z" });
-  const { stage, feedback } = await box.ok(...fix);
+  const { stage, feedback, goals, panels } = await box.ok(...fix);
   expect([stage, ...feedback.map(({ status }) => status)]).toEqual(["merged", "changed", "ignored"]);
+  expect(panels[1].rows[0]).toContain("Add a note · Say why");
   expect(box.git("rev-list", hub.tipOf(BRANCH))).toContain(theirs);
   expect(box.git("show", `${hub.tipOf(BRANCH)}:notes.txt`)).toBe("4");
 
@@ -93,5 +97,5 @@ test("a bad link makes no goal, an outage is a wait, and an old fix and a failed
   const card = await cardOf(box, "capability");
   expect([card.headline, agent.calls().length]).toEqual([expect.stringContaining("could not be reproduced"), 1]);
   await box.ok("inbox", "answer", card.id, "leave");
-  expect(await box.ok(...fix)).toMatchObject({ stage: "left", goals: [{ status: "cancelled" }] });
+  expect(await box.ok("issue", "show")).toMatchObject({ stage: "left" });
 });

@@ -13,8 +13,11 @@ function call(hub, request, { last = null, token = TOKEN } = {}) {
   return reply.then((given) => JSON.parse(JSON.stringify(given)));
 }
 const READ = { does: "read", number: 7 };
-const OPEN = { does: "open", head: "acme:fix", base: "main", title: "t", body: "b" };
+const OPEN = { does: "open", head: "fix", base: "main", title: "t", body: "b" };
 const HEAD = "a".repeat(40);
+
+const refusing = (path, status) => (request, serve) =>
+  path.test(request.url.pathname) ? { status, body: { message: "No." } } : serve();
 
 async function withPull() {
   const hub = await hubFor();
@@ -32,13 +35,24 @@ test("an issue is read through all its pages, and a long thread keeps both ends"
     issue: { html_url: `${hub.origin}/acme/shop/pull/9`, state: "closed", pull_request: { merged_at: "2030" } },
   };
   hub.timeline[7] = [...Array(120).fill({ event: "labeled" }), { event: "cross-referenced", source }];
+  const elsewhere = { issue: { ...source.issue, html_url: `${hub.origin}/some/user/pull/1` } };
+  hub.timeline[7].push({ event: "cross-referenced", source: elsewhere });
   const { value } = await call(hub, READ);
   expect([value.comments[0], value.comments.at(-1).text, value.commentsLeftOut]).toEqual([
     { who: "ghost", text: "comment 0" },
     "comment 229",
     180,
   ]);
-  expect(value.pulls).toEqual([{ url: source.issue.html_url, repo: "acme/shop", state: "merged" }]);
+  expect(value.pulls).toEqual([{ url: source.issue.html_url, state: "merged" }]);
+});
+
+test("with no timeline, a pull request that refers to the issue is found in the list", async () => {
+  const { hub } = await withPull();
+  hub.intercept = refusing(/timeline$/, 404);
+  hub.pulls[0].body = "Fixes #70, and other/repo#7";
+  expect((await call(hub, READ)).value.pulls).toEqual([]);
+  hub.pulls[0].body = "See #7";
+  expect((await call(hub, READ)).value.pulls).toEqual([{ url: hub.pulls[0].html_url, state: "open" }]);
 });
 
 test("a moved issue is followed, and a missing, deleted or forbidden one, or a pull request, is refused", async () => {
@@ -93,8 +107,15 @@ test("a second copy of a pull request is no failure, another 422 is, and an old 
     status: "failed",
     output: expect.stringMatching(/422.*base/),
   });
+  const find = { does: "find", head: "acme:fix", base: "main", commit: "b".repeat(40) };
   hub.pulls[0].state = "closed";
-  expect((await call(hub, { ...OPEN, does: "find", commit: "b".repeat(40) })).status).toBe("pending");
+  expect((await call(hub, find)).status).toBe("pending");
+
+  // Nor is another branch's, from a server that passes over the filter.
+  const last = await call(hub, { ...OPEN, head: "other" });
+  hub.intercept = ({ url }, serve) => (url.search ? { body: hub.pulls } : serve());
+  expect((await call(hub, find)).status).toBe("pending");
+  expect((await call(hub, find, { last })).value.number).toBe(101);
 });
 
 test("a quiet watch costs only 304s, and then gives each failure and submitted remark once", async () => {
@@ -113,7 +134,6 @@ test("a quiet watch costs only 304s, and then gives each failure and submitted r
   hub.statuses[HEAD] = [
     { context: "mended", state: "success" },
     { context: "deploy", state: "error", description: "no room" },
-    { context: "mended", state: "failure" },
   ];
   hub.reviews[100] = [draft, hub.said("m", "OWNER", "rename it", { state: "CHANGES_REQUESTED" })];
   hub.reviewComments[100] = [
@@ -132,9 +152,43 @@ test("a quiet watch costs only 304s, and then gives each failure and submitted r
   expect((await call(hub, { ...watch, seen: remarks.map(({ id }) => id) })).status).toBe("pending");
 });
 
-test("a token that may not read CI is reported, and the watch goes on", async () => {
+test("a server with few routes and bare answers still gives the issue, and the newest status of each context", async () => {
   const { hub, watch } = await withPull();
-  hub.intercept = ({ url }, serve) =>
-    url.pathname.endsWith("check-runs") ? { status: 403, body: { message: "Resource not accessible" } } : serve();
+  const bodies = {
+    "issues/7": { number: 7, title: "Wrong", state: "open" },
+    "pulls/100": { number: 100, html_url: "u", state: "open", head: { sha: HEAD } },
+    "pulls/100/comments": [{ id: 1, body: "Rename it", path: "a.js" }],
+    [`commits/${HEAD}/statuses`]: [
+      { context: "mended", state: "success" },
+      { context: "deploy", state: "error" },
+      { context: "mended", state: "failure" },
+    ],
+  };
+  hub.intercept = ({ url }) => {
+    const body = bodies[url.pathname.split("/shop/")[1]];
+    return body ? { body } : { status: 404, body: "Not Found", headers: { "content-type": "text/plain" } };
+  };
+  expect((await call(hub, READ)).value).toMatchObject({ repo: "acme/shop", title: "Wrong", comments: [], pulls: [] });
+  expect((await call(hub, watch)).value.remarks).toMatchObject([
+    { kind: "notice" },
+    { kind: "ci", who: "deploy" },
+    { kind: "review", text: "Rename it" },
+  ]);
+
+  // Comments that are known to be there are not done without.
+  bodies["issues/7"].comments = 2;
+  expect((await call(hub, READ)).status).toBe("failed");
+});
+
+test.each([403, 404])("lists that answer %i are reported once, and are read when they can be", async (status) => {
+  const { hub, watch } = await withPull();
+  hub.intercept = refusing(/(check-runs|status|reviews)$/, status);
   expect((await call(hub, watch)).value.remarks).toMatchObject([{ kind: "notice" }]);
+  watch.seen = ["notice"];
+  const last = await call(hub, watch);
+  expect(await call(hub, watch, { last })).toMatchObject({ status: "pending" });
+
+  hub.intercept = (_request, serve) => serve();
+  hub.checkRuns[HEAD] = [{ id: 1, name: "unit", conclusion: "failure" }];
+  expect((await call(hub, watch, { last })).value.remarks).toMatchObject([{ kind: "ci", who: "unit" }]);
 });

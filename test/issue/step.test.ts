@@ -107,9 +107,8 @@ test.each([
   [{ isClosed: true }, "existing"],
   [{ number: 8 }, "existing"],
   [{ isLinked: true }, "existing"],
-  [{ pulls: [{ url: "u", repo: "acme/shop", state: "open" }] }, "existing"],
-  [{ pulls: [{ url: "u", repo: "acme/shop", state: "closed" }] }, undefined],
-  [{ pulls: [{ url: "u", repo: "some/user", state: "merged" }] }, undefined],
+  [{ pulls: [{ url: "u", state: "open" }] }, "existing"],
+  [{ pulls: [{ url: "u", state: "closed" }] }, undefined],
 ])("a sign of an existing fix is asked about before any turn: %j", async (more, topic) => {
   const walk = await walkTo("reading");
   const { errands } = await walk.read("read", { ...REPORT, ...more });
@@ -132,8 +131,8 @@ test("a test that shows nothing is tried three times, and then the owner's words
 test("leaving the issue cancels the goal, and proves nothing", async () => {
   const walk = await walkTo("reproducing");
   await walk.end(null);
-  const { cancel, proof, errands } = await walk.answer("leave");
-  expect([cancel, proof, errands]).toEqual([true, undefined, []]);
+  const heard = [{ subject: walk.view.data.question.subject, answer: "leave" }];
+  expect(hear({ ...walk.view, heard })).toEqual({ cancel: true });
 });
 
 test("a fix starts from the test, and after three failures the test can be written anew", async () => {
@@ -188,6 +187,15 @@ test("feedback is one todo each, once, and is asked about when it cannot be deal
   expect(await walk.read("watch", { pull: PULL, remarks })).toMatchObject({ errands: [], effects: [], gates: [] });
 });
 
+test("an outsider's comment is reported, and counts once they are trusted", async () => {
+  const walk = await walkTo("watching");
+  const remarks = [{ id: "line-1", kind: "review", who: "sam", text: "Rename it", association: "CONTRIBUTOR" }];
+  const { errands, news } = await walk.read("watch", { pull: PULL, remarks });
+  expect([errands, news]).toEqual([[], [expect.stringMatching(/--trust sam$/)]]);
+  walk.view.data.trusted = ["sam"];
+  expect((await walk.step()).errands).toMatchObject([{ subjects: ["line-1"] }]);
+});
+
 test("a merge of the base asks for no push, a changed test is asked about, and a red check is mended first", async () => {
   const walk = await walkTo("watching");
   walk.move(NEXT);
@@ -210,5 +218,7 @@ test("a close or a stopped monitor is a question, and a merge is proof at every 
   expect(walk.topic).toBe("closed");
   await walk.answer("retry");
   await walk.read("watch", { pull: { ...PULL, state: "merged" }, remarks: [] });
-  expect(await walk.step()).toMatchObject({ proof: { by: "rule" }, monitors: [], gates: [] });
+  expect(await walk.step()).toMatchObject({ proof: { by: "rule" }, monitors: [], gates: [], news: [] });
+  walk.move(NEXT, { "b.js": "+unpushed" });
+  expect((await walk.step()).proof.reason).toMatch(/merged without the latest work/);
 });

@@ -9,19 +9,20 @@ import type { Move, Proposed } from "./move.ts";
 
 const MOST_ADVICE = 10;
 
-/** An answer is only noted, so it can be undone until a step acts on it. */
+/** Leaving cancels the goal at once. Any other answer is only noted, so it can be undone until a step acts on it. */
 export function hear({ data, heard }: CaseView): Proposed {
   const { question } = data;
   const withdrawn = heard.filter(({ subject }) => subject !== question?.subject).map(({ subject }) => subject);
   const latest = heard.findLast(({ subject }) => subject === question?.subject);
   if (!question || !latest) return { withdrawn };
-  return { withdrawn, data: { ...data, question: { ...question, answer: latest.answer } }, proof: false };
+  if (latest.answer === "leave") return { cancel: true };
+  return { withdrawn, data: { ...data, question: { ...question, answer: latest.answer } } };
 }
 
 export async function actOnAnswer(move: Move, project: Files): Promise<void> {
   const { data } = move;
   const { question, reproduction, pull } = data;
-  if (!question?.answer || question.answer === "leave") return;
+  if (!question?.answer) return;
   const { topic, answer } = question;
   data.question = null;
 

@@ -69,9 +69,9 @@ export function cardFor(topic: Topic, data: Case, facts: string): Omit<ProposedG
   return { title, detail: lines(lead, facts).trimEnd(), options: options(choices), holds };
 }
 
-/** What suggests that the work is not needed, or not here. Other repositories' pull requests often merely mention an issue. */
+/** What suggests that the work is not needed, or not here. */
 export function signsOfAFix({ issue, fixedBy }: Case, report: Report): string[] {
-  const pulls = report.pulls.filter(({ repo, state }) => repo === report.repo && state !== "closed");
+  const pulls = report.pulls.filter(({ state }) => state !== "closed");
   const signs = [
     report.isClosed && "The issue is closed.",
     referenceTo(report) !== referenceTo(issue) && `The issue has moved: ${report.url}`,

@@ -34,8 +34,8 @@ export interface Report extends IssueAddress {
   isClosed: boolean;
   comments: { who: string; text: string }[];
   commentsLeftOut: number;
-  /** The pull requests that refer to it. */
-  pulls: { url: string; repo: string; state: PullState }[];
+  /** The pull requests of its repository that refer to it. */
+  pulls: Pick<Pull, "url" | "state">[];
   /** Someone has linked a pull request to it by hand. GitHub does not say which. */
   isLinked: boolean;
 }
@@ -152,5 +152,5 @@ export function newCase(settings: Settings): Case {
 
 /** The issue where it is now. */
 export function addressOf({ report, issue }: Case): IssueAddress {
-  return report ?? issue;
+  return report ? { ...report, url: report.url || issue.url } : issue;
 }

@@ -91,11 +91,13 @@ async function offerPull(move: Move, work: Work, reproduction: Reproduction, pro
       `The pull request's text holds something private: ${some(leaks.map(({ rule }) => rule))}`,
     );
   const { owner, base } = data.route;
-  const ends = { head: `${owner ?? issue.repo.split("/")[0]}:${branchOf(view.goal.id)}`, base };
+  const [home, branch] = [issue.repo.split("/")[0] ?? "", branchOf(view.goal.id)];
+  const head = `${owner ?? home}:${branch}`;
+  const isFork = owner !== null && owner.toLowerCase() !== home.toLowerCase();
   offer(move, "open", work, {
     title: `Open a pull request for ${referenceTo(issue)}?`,
-    call: move.github({ does: "open", ...ends, ...text }),
-    readBack: { call: move.github({ does: "find", ...ends, commit: work.commit }) },
+    call: move.github({ does: "open", head: isFork ? head : branch, base, ...text }),
+    readBack: { call: move.github({ does: "find", head, base, commit: work.commit }) },
   });
 }
 

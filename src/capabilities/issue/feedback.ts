@@ -3,17 +3,17 @@ import { type Feedback, FRESH, type Remark } from "./case.ts";
 /** Those who could change the repository themselves. Anyone can comment, and a stranger must not steer an agent. */
 const OWN_PEOPLE = ["OWNER", "MEMBER", "COLLABORATOR"];
 
-function asksForWork({ kind, who, text, association = "", state }: Remark, trusted: readonly string[]): boolean {
+export function asksForWork({ kind, who, text, association, state }: Remark, trusted: readonly string[]): boolean {
   if (kind !== "review" && kind !== "comment") return kind !== "notice";
   if (text === "" || state === "APPROVED" || state === "DISMISSED") return false;
-  const isOwn = OWN_PEOPLE.includes(association) && !who.endsWith("[bot]");
-  return isOwn || trusted.some((login) => login.toLowerCase() === who.toLowerCase());
+  // GitHub says of every author how they stand to the repository. A server that does not has no outsiders to tell apart.
+  const isOutsider = who.endsWith("[bot]") || (association !== undefined && !OWN_PEOPLE.includes(association));
+  return !isOutsider || trusted.some((login) => login.toLowerCase() === who.toLowerCase());
 }
 
-/** What is ignored is kept too, so that it is read only once. */
+/** What is ignored is kept too, so that it is read only once, and counts if its author is trusted later. */
 export function feedbackOf(remark: Remark, trusted: readonly string[]): Feedback {
-  if (asksForWork(remark, trusted)) return { ...remark, ...FRESH, status: "open" };
-  return { ...remark, ...FRESH, text: remark.text.slice(0, 200), status: "ignored" };
+  return { ...remark, ...FRESH, status: asksForWork(remark, trusted) ? "open" : "ignored" };
 }
 
 export function titleOf({ kind, who }: Feedback): string {

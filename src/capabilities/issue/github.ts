@@ -3,7 +3,7 @@ import { messageOf } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import type { Provider, Surroundings } from "../capability.ts";
 import type { Pull, Remark } from "./case.ts";
-import { placeOf, pullOf, readFailures, readIssue, readRemarks } from "./github-reads.ts";
+import { placeOf, pullOf, readFailures, readIssue, readRemarks, sparing } from "./github-reads.ts";
 import { type Client, connect, isUnchanged, replyToFailure, statusOf, type Tags } from "./octokit.ts";
 
 export type GitHubRequest =
@@ -21,6 +21,11 @@ export interface Watched {
   remarks: Remark[];
 }
 
+const UNSEEN: Remark = {
+  ...{ id: "notice", kind: "notice", who: "GitHub" },
+  text: "Part of the CI or the reviews cannot be read with this token, so feedback can go unseen.",
+};
+
 type Doing<Does> = Extract<GitHubCall, { does: Does }>;
 
 async function open(client: Client, { repo, head, base, title, body }: Doing<"open">): Promise<Reply> {
@@ -32,7 +37,7 @@ async function open(client: Client, { repo, head, base, title, body }: Doing<"op
       title,
       body,
     });
-    return { status: "ok", output: data.html_url };
+    return { status: "ok", output: data.html_url, value: data.number };
   } catch (error) {
     // This is how GitHub refuses a second copy. Reading back then finds the first.
     if (statusOf(error) !== 422 || !/pull request already exists/i.test(messageOf(error))) throw error;
@@ -40,23 +45,39 @@ async function open(client: Client, { repo, head, base, title, body }: Doing<"op
   }
 }
 
-async function find(client: Client, { repo, head, base, commit }: Doing<"find">): Promise<Reply> {
+async function readPull(client: Client, repo: string, pull_number: number): Promise<Pull> {
+  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}";
+  return pullOf((await client.request(route, { ...placeOf(repo), pull_number })).data);
+}
+
+/** GitHub lists every pull request for a filter that it does not take, so the branch is compared here too. */
+async function search(client: Client, { repo, head, base, commit }: Doing<"find">): Promise<Pull | undefined> {
   const wanted = { ...placeOf(repo), head, base, state: "all", per_page: 100 } as const;
-  const pulls = (await client.request("GET /repos/{owner}/{repo}/pulls", wanted)).data.map(pullOf);
+  const { data } = await client.request("GET /repos/{owner}/{repo}/pulls", wanted);
+  const pulls = data.filter((each) => each.head.ref === head.split(":").at(-1)).map(pullOf);
   // One that was closed long ago may have had a branch of the same name.
-  const pull = pulls.find(({ state }) => state === "open") ?? pulls.find((each) => each.head === commit);
+  return pulls.find(({ state }) => state === "open") ?? pulls.find((each) => each.head === commit);
+}
+
+/** By the number that opening it gave, or by its branch if that answer was lost. */
+async function find(client: Client, call: Doing<"find">, sent: Reply | null): Promise<Reply> {
+  const number = sent?.value;
+  const pull = await (typeof number === "number" ? readPull(client, call.repo, number) : search(client, call));
   return pull ? { status: "ok", output: pull.url, value: pull } : { status: "pending", output: "" };
 }
 
 async function watch(client: Client, call: Doing<"watch">, last: Reply | null, tags: Tags): Promise<Reply> {
-  const { known, commit } = call;
+  const { repo, known, commit } = call;
   if (last && (await isUnchanged(client, last.value as Tags))) return last;
-  const [place, seen] = [placeOf(call.repo), new Set(call.seen)];
-  const route = "GET /repos/{owner}/{repo}/pulls/{pull_number}";
-  const pull = pullOf((await client.request(route, { ...place, pull_number: known.number })).data);
-  const all = pull.state === "open" ? await readRemarks(client, place, known.number) : [];
-  if (pull.state === "open" && pull.head === commit) all.unshift(...(await readFailures(client, place, commit, seen)));
-  const remarks = all.filter(({ id }) => !seen.has(id)).slice(0, SIZE.list);
+  const [place, seen, all] = [placeOf(repo), new Set(call.seen), new Set<Remark>()];
+  const pull = await readPull(client, repo, known.number);
+  if (pull.state === "open") {
+    // A list that is refused must not end the watch for the others and the merge.
+    const spare = sparing(() => all.add(UNSEEN));
+    const failures = pull.head === commit ? await readFailures(client, { ...place, ref: commit }, seen, spare) : [];
+    for (const remark of [...failures, ...(await readRemarks(client, place, known.number, spare))]) all.add(remark);
+  }
+  const remarks = [...all].filter(({ id }) => !seen.has(id)).slice(0, SIZE.list);
   const isQuiet = pull.state === "open" && pull.head === known.head && remarks.length === 0;
   const value: Watched = { pull, remarks };
   return isQuiet ? { status: "pending", output: pull.url, value: tags } : { status: "ok", output: pull.url, value };
@@ -76,9 +97,9 @@ export const github: Provider<GitHubCall> = {
     const client = await connect(call.url, Object.values(secrets)[0], signal, tags);
     try {
       if (call.does === "open") return await open(client, call);
-      if (call.does === "find") return await find(client, call);
+      if (call.does === "find") return await find(client, call, last);
       if (call.does === "watch") return await watch(client, call, last, tags);
-      const report = await readIssue(client, placeOf(call.repo), call.number);
+      const report = await readIssue(client, call.repo, call.number);
       if (report) return { status: "ok", output: report.url, value: report };
       return { status: "failed", output: "It is a pull request, not an issue." };
     } catch (error) {

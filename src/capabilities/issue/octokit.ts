@@ -9,8 +9,8 @@ import { replyToError, statusOfResponse } from "../calls/http.ts";
 
 export type Client = Octokit & { paginate: PaginateInterface };
 
-/** The ETag of each address that was read. An empty one means that it had none. */
-export type Tags = Record<string, string>;
+/** The ETag of each address that was read, or the status that refused it. An empty one means that it had none. */
+export type Tags = Record<string, string | number>;
 
 const MOST_REDIRECTS = 5;
 
@@ -25,6 +25,7 @@ function fetchWithin(api: string, tags: Tags): typeof fetch {
       const response = await fetch(url, { ...init, redirect: "manual" });
       const location = response.headers.get("location");
       if (response.ok) tags[url.href] = response.headers.get("etag") ?? "";
+      if (response.status >= 400) tags[url.href] = response.status;
       if (!location || response.status < 300 || response.status >= 400) return response;
       await response.body?.cancel();
       url = new URL(location, url);
@@ -62,7 +63,7 @@ export function statusOf(error: unknown): number | undefined {
 }
 
 /** When a rate limit ends, by the order that GitHub's docs give. Nothing for any other refusal. */
-export function limitedUntil(error: unknown, now: number): number | undefined {
+function limitedUntil(error: unknown, now: number): number | undefined {
   const { message, response } = error as Refusal;
   if (response?.status !== 403 && response?.status !== 429) return undefined;
   const { headers, status } = response;
@@ -70,6 +71,11 @@ export function limitedUntil(error: unknown, now: number): number | undefined {
   if (wait !== null) return now + wait;
   if (headers["x-ratelimit-remaining"] === "0" && reset > 0) return reset * SECOND;
   return status === 429 || /rate limit|abuse detection/i.test(message) ? now + MINUTE : undefined;
+}
+
+/** The address is not there, or not for this token. Asking again at once would not help. */
+export function isRefused(error: unknown): boolean {
+  return statusOfResponse(statusOf(error) ?? 500, false) === "failed" && limitedUntil(error, 0) === undefined;
 }
 
 export function replyToFailure(error: unknown, writes: boolean): Reply {
@@ -85,16 +91,20 @@ export function replyToFailure(error: unknown, writes: boolean): Reply {
   };
 }
 
-/** Whether every address still answers 304, which costs nothing of the rate limit. */
-export async function isUnchanged(client: Client, tags: Tags): Promise<boolean> {
-  for (const [url, tag] of Object.entries(tags)) {
-    const isSame =
-      tag !== "" &&
-      (await client.request({ method: "GET", url, headers: { "if-none-match": tag } }).then(
-        () => false,
-        (error: unknown) => statusOf(error) === 304 || Promise.reject(error),
-      ));
-    if (!isSame) return false;
+async function answersAsBefore(client: Client, url: string, tag: Tags[string]): Promise<boolean> {
+  const [headers, expected] = typeof tag === "string" ? [{ "if-none-match": tag }, 304] : [{}, tag];
+  try {
+    await client.request({ method: "GET", url, headers });
+    return false;
+  } catch (error) {
+    if (!isRefused(error)) throw error;
+    return statusOf(error) === expected;
   }
-  return Object.keys(tags).length > 0;
+}
+
+/** Whether every address answers as it did. A 304 costs nothing of the rate limit. */
+export async function isUnchanged(client: Client, tags: Tags): Promise<boolean> {
+  if (Object.values(tags).includes("")) return false;
+  for (const [url, tag] of Object.entries(tags)) if (!(await answersAsBefore(client, url, tag))) return false;
+  return true;
 }

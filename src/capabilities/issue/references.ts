@@ -1,13 +1,18 @@
 import type { IssueAddress } from "./address.ts";
 
-const CLOSING =
-  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:([\w.-]+\/[\w.-]+)?#|gh-|https?:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/issues\/)(\d+)\b/gi;
+const REFERENCE =
+  /(\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+)?(?<![\w./-])(?:([\w.-]+\/[\w.-]+)?#|gh-|https?:\/\/[^/\s]+\/([\w.-]+\/[\w.-]+)\/issues\/)(\d+)\b/gi;
 
-/** The issues that GitHub would close for a text in `repo`, each as `owner/name#number`. */
+/** The issues that a text in `repo` refers to, each as `owner/name#number`, and whether GitHub would close it for that. */
+export function referencesIn(text: string, repo: string): { to: string; closes: boolean }[] {
+  return Array.from(text.matchAll(REFERENCE), ([, keyword, short, long, number]) => ({
+    to: `${short ?? long ?? repo}#${number}`.toLowerCase(),
+    closes: keyword !== undefined,
+  }));
+}
+
 export function closedBy(text: string, repo: string): string[] {
-  return Array.from(text.matchAll(CLOSING), ([, short, long, number]) =>
-    `${short ?? long ?? repo}#${number}`.toLowerCase(),
-  );
+  return referencesIn(text, repo).flatMap(({ to, closes }) => (closes ? to : []));
 }
 
 export function referenceTo({ repo, number }: IssueAddress): string {

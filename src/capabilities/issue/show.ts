@@ -2,12 +2,12 @@ import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import type { Cell, Panel } from "../../kernel/panel.ts";
 import { clip, oneLine, some } from "../../kernel/text.ts";
-import { addressOf, type Case, type CaseView, type Feedback } from "./case.ts";
+import { addressOf, type CaseView, type Feedback } from "./case.ts";
 
 export type Stage = "reading" | "reproducing" | "fixing" | "offering" | "open" | "merged" | "closed" | "left";
 
-export function stageOf({ report, reproduction, isFixed, pull, question }: Case): Stage {
-  if (question?.answer === "leave") return "left";
+export function stageOf({ goal, data: { report, reproduction, isFixed, pull } }: CaseView): Stage {
+  if (goal.status === "cancelled") return "left";
   if (pull) return pull.state;
   return !report ? "reading" : !reproduction ? "reproducing" : isFixed ? "offering" : "fixing";
 }
@@ -18,7 +18,7 @@ function feedbackPanel(entries: readonly Feedback[], t: Translator): Panel[] {
     ...{ declined: t`needed no change`, skipped: t`passed over`, ignored: t`not acted on` },
   };
   const rank = ({ status }: Feedback): number => Object.keys(states).indexOf(status);
-  const short = (text = ""): string => clip(oneLine(text), 80);
+  const short = (text = ""): string => clip(text.split("\n").map(oneLine).filter(Boolean).join(" · "), 80);
   const rows = entries
     .filter(({ text }) => text !== "")
     .sort((a, b) => rank(a) - rank(b))
@@ -28,7 +28,8 @@ function feedbackPanel(entries: readonly Feedback[], t: Translator): Panel[] {
   return rows.length > 0 ? [{ kind: "table", title: t`Feedback on the fix`, columns, rows }] : [];
 }
 
-export function show({ data, entries }: CaseView, t: Translator): Panel[] {
+export function show(view: CaseView, t: Translator): Panel[] {
+  const { data, entries } = view;
   const { report, reproduction, pull, pushed, route } = data;
   const stages: Record<Stage, string> = {
     ...{ reading: t`reading the issue`, reproducing: t`not reproduced yet`, fixing: t`reproduced, not fixed yet` },
@@ -38,7 +39,7 @@ export function show({ data, entries }: CaseView, t: Translator): Panel[] {
   const facts: [string, Cell][] = [
     [t`GitHub issue`, addressOf(data).url],
     [t`Its title`, report && oneLine(report.title)],
-    [t`Where it stands`, stages[stageOf(data)]],
+    [t`Where it stands`, stages[stageOf(view)]],
     [t`Reproduced by`, reproduction && `${some(Object.keys(reproduction.files))} (${reproduction.command})`],
     [t`Last pushed`, pushed && `${pushed.slice(0, 12)} → ${route.remote}`],
     [t`Pull request`, pull?.url ?? null],

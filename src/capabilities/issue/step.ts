@@ -1,10 +1,11 @@
 import { DAY } from "../../kernel/duration.ts";
+import { branchOf } from "../../kernel/goal.ts";
 import { PATIENCE, SIZE } from "../../kernel/limits.ts";
 import { lines } from "../../views/layout.ts";
-import type { Providers } from "../capability.ts";
+import type { Files, Providers } from "../capability.ts";
 import { actOnAnswer } from "./answers.ts";
 import { addressOf, type CaseView, type Feedback, type Pull, type Route, TRIES } from "./case.ts";
-import { deliver } from "./deliver.ts";
+import { deliver, ownWork } from "./deliver.ts";
 import { titleOf } from "./feedback.ts";
 import { Move, type Proposed } from "./move.ts";
 import { referenceTo } from "./references.ts";
@@ -86,9 +87,19 @@ async function goOn(move: Move, providers: Providers): Promise<void> {
   answerFeedback(move);
 }
 
-function conclusion({ data: { pull, question } }: Move): Proposed | undefined {
-  if (pull?.state === "merged") return { proof: { by: "rule", reason: `The pull request was merged: ${pull.url}` } };
-  return question?.answer === "leave" ? { cancel: true } : undefined;
+/** The merge ends the goal whatever is left, so the proof says when that is less than the goal has done. */
+async function conclude(move: Move, { url }: Pull, project: Files): Promise<Proposed["proof"]> {
+  for (const item of move.feedback.filter(isLeft)) {
+    item.status = "skipped";
+    move.out.dropped.push(item.id);
+  }
+  const { commit, files, digest } = await ownWork(move.view, project);
+  const { pushed, settled } = move.data;
+  const isWhole = pushed === commit || settled === digest || Object.keys(files).length === 0;
+  if (isWhole) return { by: "rule", reason: `The pull request was merged: ${url}` };
+  const reason = `${url} was merged without the latest work on ${branchOf(move.view.goal.id)}.`;
+  move.out.news.push(reason);
+  return { by: "rule", reason };
 }
 
 /** Takes in what has happened, and then proposes whatever the case lacks. So it may be run on any state, and again. */
@@ -97,19 +108,15 @@ export async function step(view: CaseView, providers: Providers): Promise<Propos
   const { data, out } = move;
   await takeIn(move, providers);
   await actOnAnswer(move, providers);
-  const end = conclusion(move);
   const { pull } = data;
-  if (end || pull?.state === "closed") move.dropOffer();
-  if (pull?.state === "merged" || (!end && pull?.state === "closed" && data.question?.topic !== "closed"))
-    move.dropQuestion();
+  if (pull && pull.state !== "open") {
+    move.dropOffer();
+    if (pull.state === "merged" || data.question?.topic !== "closed") move.dropQuestion();
+  }
 
-  if (end) {
-    for (const item of move.feedback.filter(isLeft)) {
-      item.status = "skipped";
-      out.dropped.push(item.id);
-    }
-  } else if (pull?.state === "closed") move.ask("closed", pull.url);
-  else {
+  const proof = pull?.state === "merged" ? await conclude(move, pull, providers) : undefined;
+  if (pull?.state === "closed") move.ask("closed", pull.url);
+  else if (!proof) {
     if (!data.question) await goOn(move, providers);
     if (pull && data.question?.topic !== "unwatched") watch(move, pull);
   }
@@ -117,7 +124,7 @@ export async function step(view: CaseView, providers: Providers): Promise<Propos
   data.awaited = out.monitors.map(({ subject }) => subject);
   out.withdrawn.push(...view.monitors.filter((live) => !data.awaited.includes(live)));
   const waits = data.question?.answer === null ? "A question about the issue waits for you: pawl inbox" : undefined;
-  return { ...move.proposals(), waits, ...end };
+  return { ...move.proposals(), waits, proof };
 }
 
 /** Sends the fix another way. Nothing once a pull request is open, or may be. */

@@ -1,10 +1,11 @@
 import { SIZE } from "../../kernel/limits.ts";
 import type { EffectResult, Reading } from "../../kernel/outside.ts";
-import { clip } from "../../kernel/text.ts";
+import { clip, shellWord } from "../../kernel/text.ts";
 import { lines } from "../../views/layout.ts";
 import type { Ended, Providers } from "../capability.ts";
 import { signsOfAFix } from "./cards.ts";
 import { type Comparison, type Effort, FRESH, type Pull, type Report, type Task, TRIES } from "./case.ts";
+import { asksForWork } from "./feedback.ts";
 import type { Watched } from "./github.ts";
 import type { Move } from "./move.ts";
 import { tryOut } from "./reproduction.ts";
@@ -59,9 +60,18 @@ function takeWatched(move: Move, { pull, remarks }: Watched): void {
   if (pull.head !== data.pull?.head && pull.head !== data.pushed)
     Object.assign(data, { settled: null, comparison: null });
   data.pull = pull;
+  if (pull.state === "merged") move.out.news.push("The pull request is merged. Get the fix with git pull.");
   for (const remark of remarks) {
     if (remark.kind !== "ci" || remark.where === data.pushed) move.add(remark);
     if (remark.kind === "notice") move.out.news.push(remark.text);
+  }
+  // GitHub shows a member whose membership is private as an outsider, so nobody is passed over in silence.
+  const unheard = remarks.filter((each) => !asksForWork(each, data.trusted) && asksForWork(each, [each.who]));
+  for (const who of new Set(unheard.map((remark) => remark.who))) {
+    const flags = [...data.trusted, who].map((login) => `--trust ${shellWord(login)}`).join(" ");
+    move.out.news.push(
+      `A comment by ${who} is not acted on. To have it count: pawl issue fix ${data.issue.url} ${flags}`,
+    );
   }
 }
 
@@ -107,4 +117,6 @@ export async function takeIn(move: Move, providers: Providers): Promise<void> {
   for (const ended of move.view.ended) await takeEnded(move, ended, providers);
   for (const result of move.view.results) takeResult(move, result);
   for (const reading of move.view.readings) if (move.data.awaited.includes(reading.subject)) takeReading(move, reading);
+  for (const item of move.feedback)
+    if (item.status === "ignored" && asksForWork(item, move.data.trusted)) item.status = "open";
 }

@@ -19,7 +19,7 @@ export async function issueJson(context: Context): Promise<IssueJson> {
   const { report, reproduction, pull } = view.data;
   return {
     ...shown,
-    stage: stageOf(view.data),
+    stage: stageOf(view),
     issue: { url: addressOf(view.data).url, title: report?.title ?? null },
     reproduction: reproduction && { command: reproduction.command, files: Object.keys(reproduction.files) },
     pull_request: pull && { number: pull.number, url: pull.url, state: pull.state },
