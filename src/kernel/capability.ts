@@ -37,6 +37,8 @@ export interface Mandate<Data = unknown> {
   credentials?: string[];
   /** It may never need a turn, so its run goes ahead where no host is installed. */
   isHostless?: boolean;
+  /** Its commits reach the owner's branch through a remote, and are there once the goal is done. */
+  isPushed?: boolean;
   /** A digest of what it was started with, by which the same command finds it again. */
   started?: string;
   /** The commits of its errands that did not land. */

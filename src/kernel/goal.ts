@@ -264,8 +264,13 @@ export function mayRepair({ contract, fault }: Goal): boolean {
   return contract.selfRepair || fault?.kind === "merge";
 }
 
+/** The remote may have squashed the work, so landing it too would put it on the owner's branch a second time. */
+export function isOnRemote({ status, capability }: Goal): boolean {
+  return status === "done" && capability?.isPushed === true;
+}
+
 export function hasUnlandedWork(goal: Goal): boolean {
-  return goal.head !== null && goal.head.commit !== goal.anchor?.commit;
+  return goal.head !== null && goal.head.commit !== goal.anchor?.commit && !isOnRemote(goal);
 }
 
 /** A goal's id names a git branch and a folder, so it must be valid as both. */

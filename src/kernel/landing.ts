@@ -1,6 +1,6 @@
 import { type CheckedCriterion, checkedOf } from "./contract.ts";
 import { refusal } from "./errors.ts";
-import { type Anchor, branchOf, type Goal, isOpenEnded, originOf } from "./goal.ts";
+import { type Anchor, branchOf, type Goal, isOnRemote, isOpenEnded, originOf } from "./goal.ts";
 import { standingOf } from "./proof.ts";
 
 /** The newest of the goal's commits that a checkout has. Uncommitted work is only in the checkout where it was done. */
@@ -24,6 +24,10 @@ export interface LandingChoices {
 /** `branch` is the one that is checked out. */
 export function requireLandable(goal: Goal, branch: string | null, { partial, here }: LandingChoices): void {
   const land = `pawl goal land ${goal.id}`;
+  if (!partial && isOnRemote(goal)) {
+    const hint = `Get it with git pull, or take the goal's own commits all the same: ${land} --partial`;
+    throw refusal("nothing_to_land", `The work of ${goal.id} was merged on the remote.`, hint);
+  }
   if (branch === branchOf(goal.id)) {
     throw refusal("wrong_branch", `${branch} is the goal's own branch.`, `Switch to yours, then run: ${land}`);
   }

@@ -41,6 +41,8 @@ export interface PackStart<Data> extends Start<Data> {
   name?: string;
   /** What makes a second command the same request, if not all of `data`. */
   same?: unknown;
+  /** Its commits reach the owner's branch through a remote, and not by landing. */
+  isPushed?: boolean;
 }
 
 /** A repeat must find its goal however long ago that ended, or it would do the same again. */
@@ -57,7 +59,7 @@ function earlierGoal(goals: readonly Goal[], named: string | null, started: stri
 
 async function goalFor(run: Run, input: PackInput, name: string, start: PackStart<unknown>): Promise<Goal> {
   const { context } = run;
-  const { criterion, data, credentials, isHostless, same = data } = start;
+  const { criterion, data, credentials, isHostless, isPushed, same = data } = start;
   const objective = clip(start.objective, SIZE.objective);
   const { project, goals } = await everyGoal(context);
   const started = digest(name, objective, same);
@@ -70,7 +72,7 @@ async function goalFor(run: Run, input: PackInput, name: string, start: PackStar
     return isFinished(earlier) ? earlier : applyFlags(context, earlier.id, { ...input, objective: "" });
   }
   const wanted = { ...input, objective, name: start.name ?? name };
-  const mandate = { name, criterion, leads: true, data, started, credentials, isHostless };
+  const mandate = { name, criterion, leads: true, data, started, credentials, isHostless, isPushed };
   const blank = await context.store.read(await maker(context, wanted));
   await chooseHosts(context, input, { ...blank, capability: mandate }, blank.quota.maxCostUsd);
   await requireCommit(run, project);

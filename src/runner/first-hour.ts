@@ -49,7 +49,11 @@ export async function requireCommit({ context, offer }: Run, project: string): P
 }
 
 /** The project's test command, if the owner agrees to it. Pawl runs no command that was only guessed. */
-export async function proposeCheck({ context, offer }: Run, project: string): Promise<string> {
+export async function proposeCheck(
+  { context, offer }: Run,
+  project: string,
+  { isRequired = false } = {},
+): Promise<string> {
   const check = guessCheck(checkoutOf(context, project)?.root ?? project);
   if (check !== undefined && (await offer(`No --check was given. Is the goal done when "${check}" passes?`)))
     return check;
@@ -57,7 +61,8 @@ export async function proposeCheck({ context, offer }: Run, project: string): Pr
   const hint = check
     ? `This project's tests seem to run with ${check}. Add --check ${shellWord(check)}, or --yes.`
     : "Add --check COMMAND.";
-  const error = badInput("check_needed", "Pawl needs a command that says when the goal is done.", `${hint} ${without}`);
+  const message = "Pawl needs a command that says when the goal is done.";
+  const error = badInput("check_needed", message, isRequired ? hint : `${hint} ${without}`);
   error.fields.proposed_check = check ?? null;
   throw error;
 }
@@ -90,6 +95,7 @@ export async function offerEnvFiles({ context, offer }: Run, { goal, repo }: Sit
 export async function warnOfUncommitted({ context }: Run, { repo, goal }: Site): Promise<void> {
   const files = (await repo.uncommittedFiles()).filter((path) => !goal.contract.copy.includes(path));
   if (files.length === 0) return;
-  const text = `The run starts from HEAD, without ${count(files.length, "uncommitted change")} (${some(files, 3)}). --with-uncommitted includes them.`;
+  const left = `The run starts from HEAD, without ${count(files.length, "uncommitted change")} (${some(files, 3)}).`;
+  const text = goal.capability?.isPushed ? left : `${left} --with-uncommitted includes them.`;
   context.report({ type: "warning", text });
 }

@@ -67,6 +67,8 @@ test("an issue becomes a merged pull request, pushed and opened once though the 
   await answer(box, "effect", "approve");
   Object.assign(hub.pulls[0], { state: "closed", merged_at: "2030-01-01T00:00:00Z" });
   const { stage, feedback, goals, panels } = await box.ok(...fix);
+  expect(goals).toMatchObject([{ status: "done", unlanded: false, next: expect.not.stringContaining("land") }]);
+  expect((await box.exits(1, "goal", "land", "issue-7")).error.code).toBe("nothing_to_land");
   expect([stage, ...feedback.map(({ status }) => status)]).toEqual(["merged", "changed", "ignored"]);
   expect(panels[1].rows[0]).toContain("Add a note · Say why");
   expect(box.git("rev-list", hub.tipOf(BRANCH))).toContain(theirs);
@@ -84,6 +86,7 @@ test("an issue becomes a merged pull request, pushed and opened once though the 
 test("a bad link makes no goal, an outage is a wait, and an old fix and a failed reproduction are questions", async () => {
   const { box, hub, agent, fix } = await project("true");
   await box.exits(2, "issue", "fix", "https://github.com/acme/shop/pull/7");
+  expect((await box.exits(2, ...fix.slice(0, -2))).error.hint).toBe("Add --check COMMAND.");
   box.commit("Fixes #7");
   hub.intercept = () => ({ status: 429, headers: { "retry-after": "600" }, body: { message: "Slow down" } });
   expect(await box.exits(3, ...fix)).toMatchObject({ stop: "waiting", goal: "issue-7", stage: "reading" });

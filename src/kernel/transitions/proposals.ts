@@ -31,7 +31,7 @@ import { proposeMonitor, type ShownMonitor, withdrawMonitors } from "./watches.t
 
 export type Engagement = Pick<
   Mandate,
-  "name" | "criterion" | "leads" | "data" | "credentials" | "isHostless" | "started"
+  "name" | "criterion" | "leads" | "data" | "credentials" | "isHostless" | "isPushed" | "started"
 >;
 
 /** Proposals whose calls have been put in words. */

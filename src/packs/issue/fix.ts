@@ -71,7 +71,7 @@ async function begin(run: Run, project: string, address: IssueAddress, input: In
 }
 
 async function checksFor(run: Run, project: string, { check, end_check }: Input): Promise<string[] | undefined> {
-  if (!check && !end_check) return [await proposeCheck(run, project)];
+  if (!check && !end_check) return [await proposeCheck(run, project, { isRequired: true })];
   if (listOrNone(check)?.length || listOrNone(end_check)?.length) return check;
   throw badInput(
     "check_needed",
@@ -102,6 +102,7 @@ export const issueFix = defineOperation({
       return {
         ...{ name: `issue-${number}`, objective: `Fix issue ${number} of ${repo}`, same: url, data },
         criterion: "The pull request is merged",
+        isPushed: true,
         credentials: [...new Set([data.api.token, ...USUAL_TOKENS])],
         flags: earlier ? {} : { check: await checksFor(run, project, input) },
       };
