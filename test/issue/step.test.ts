@@ -161,6 +161,17 @@ test("a new commit voids an unsent push, but not one that may have gone", async 
   expect((await walk.compare()).effects[0].call.commit).toBe(NEXT);
 });
 
+test.each([
+  ["ACME", true, "pawl/issue-7"],
+  ["me", false, "me:pawl/issue-7"],
+])("a push to %s says whether the base is missing where the pull request goes", async (owner, isSaid, head) => {
+  const walk = await walkTo("comparing");
+  walk.view.data.route = { ...ROUTE, owner };
+  const [{ detail }] = (await walk.compare({ lacksBase: true })).effects;
+  expect(detail.includes("has no branch main")).toBe(isSaid);
+  expect((await walk.result("done")).effects[0].call.head).toBe(head);
+});
+
 test("a refusal in words is work, a bare one is a question, and a push that was overtaken looks again", async () => {
   const walk = await walkTo("pushing");
   await walk.result("failed", { sent: { output: "! [rejected] (fetch first)" } });

@@ -103,6 +103,8 @@ export interface Comparison {
   /** The first of those commits, or else of the ones that a push would publish. */
   commits: { id: string; message: string }[];
   total: number;
+  /** The remote has no branch of the base's name. */
+  lacksBase: boolean;
 }
 
 export type Topic =

@@ -61,14 +61,24 @@ function offerMerge(move: Move, work: Work, comparison: Comparison): void {
   });
 }
 
+/** Whose fork the fix is pushed to. Nothing for the issue's own repository. */
+function forkOf(data: Case): string | undefined {
+  const { owner } = data.route;
+  return owner === null || addressOf(data).repo.toLowerCase().startsWith(`${owner.toLowerCase()}/`) ? undefined : owner;
+}
+
 function offerPush(move: Move, work: Work, comparison: Comparison): void {
   const [{ commit, origin, files }, { data }] = [work, move];
   const issue = addressOf(data);
   const closed = comparison.commits.flatMap(({ message }) => closedBy(message, issue.repo));
   const others = [...new Set(closed)].filter((each) => each !== referenceTo(issue));
+  const { remote, base } = data.route;
+  // A fork need not have the branch that the pull request goes into.
+  const isBaseless = comparison.lacksBase && !data.pull && !forkOf(data);
   offer(move, "push", work, {
-    title: `Push the fix for ${referenceTo(issue)} to ${data.route.remote}?`,
+    title: `Push the fix for ${referenceTo(issue)} to ${remote}?`,
     detail: lines(
+      isBaseless && `${remote} has no branch ${base} for the pull request. Run pawl issue fix again with --base.`,
       "It publishes these commits:",
       listed(comparison),
       others.length > 0 && `Their messages would also close: ${some(others)}`,
@@ -90,13 +100,11 @@ async function offerPull(move: Move, work: Work, reproduction: Reproduction, pro
       "unsent",
       `The pull request's text holds something private: ${some(leaks.map(({ rule }) => rule))}`,
     );
-  const { owner, base } = data.route;
-  const [home, branch] = [issue.repo.split("/")[0] ?? "", branchOf(view.goal.id)];
-  const head = `${owner ?? home}:${branch}`;
-  const isFork = owner !== null && owner.toLowerCase() !== home.toLowerCase();
+  const [{ base }, fork, branch] = [data.route, forkOf(data), branchOf(view.goal.id)];
+  const head = `${fork ?? issue.repo.split("/")[0]}:${branch}`;
   offer(move, "open", work, {
     title: `Open a pull request for ${referenceTo(issue)}?`,
-    call: move.github({ does: "open", head: isFork ? head : branch, base, ...text }),
+    call: move.github({ does: "open", head: fork ? head : branch, base, ...text }),
     readBack: { call: move.github({ does: "find", head, base, commit: work.commit }) },
   });
 }

@@ -54,17 +54,18 @@ async function tipOf(git: RunGit, url: string, branch: string): Promise<string |
 }
 
 async function compare(git: RunGit, url: string, { branch, base, commit }: GitCall): Promise<Comparison> {
-  const tip = await tipOf(git, url, branch);
+  const [tip, baseTip] = [await tipOf(git, url, branch), await tipOf(git, url, base)];
   const isApart = tip !== null && !(await holds(git, tip, commit));
   if (isApart) await git(...FETCH, url, `refs/heads/${branch}`);
-  const published = isApart ? [] : ["--remotes", tip, await tipOf(git, url, base)].filter((each) => each !== null);
+  const published = isApart ? [] : ["--remotes", tip, baseTip].filter((each) => each !== null);
   const range = isApart ? [tip, "--not", commit] : ["--ignore-missing", commit, "--not", ...published];
   const log = await git("log", "-z", "--no-show-signature", "--format=%h %B", `-${SHOWN_COMMITS}`, ...range, "--");
   const commits = log.split("\0").flatMap((row) => {
     const [id, message = ""] = row.split(/ (.*)/s);
     return id ? { id, message: clip(message.trim(), SIZE.objective) } : [];
   });
-  return { commit, tip, isApart, commits, total: Number(await git("rev-list", "--count", ...range, "--")) };
+  const total = Number(await git("rev-list", "--count", ...range, "--"));
+  return { commit, tip, isApart, commits, total, lacksBase: baseTip === null };
 }
 
 /** As the owner would add commits to the goal's branch. `fetch` moves it only forward, and not while it is checked out. */
