@@ -20,8 +20,9 @@ const oneOf = (names: string): RegExp => new RegExp(`^(${names.replaceAll(" ", "
 
 const KEYWORD = oneOf("if then else elif do while until ! \\{ time exec command eval");
 const WRAPPER = oneOf(
-  "env cross-env dotenv timeout nice nohup xargs xvfb-run npx bunx uvx c8 nyc uv poetry pipenv pdm hatch bundle",
+  "env cross-env dotenv timeout nice nohup xargs xvfb-run npx bunx uvx c8 nyc uv poetry pipenv pdm hatch bundle time taskset perf valgrind",
 );
+const NAMES_NO_COMMAND = oneOf("--export-[\\w-]+ --input --output --command-name -n");
 const SHELL = oneOf("sh bash dash zsh ksh");
 const INTERPRETER = oneOf("node tsx ts-node deno bun python[\\d.]* coverage ruby perl php lua Rscript java");
 const RUNNER = oneOf("pytest unittest jest vitest mocha ava tape? jasmine bats prove rspec playwright");
@@ -45,6 +46,12 @@ const isFlag = (word: string): boolean => word.startsWith("-");
 
 function valuesOf(args: readonly string[], flag: RegExp): string[] {
   return args.filter((_, at) => flag.test(args[at - 1] ?? ""));
+}
+
+/** Whole commands that a tool is given as one word each, as those that it is to time. */
+function inlineCommands(tool: string, args: readonly string[]): string[] {
+  if (tool !== "hyperfine") return valuesOf(args, /^--command$/);
+  return args.filter((word, at) => !isFlag(word) && !NAMES_NO_COMMAND.test(args[at - 1] ?? ""));
 }
 
 /** Globs for the files that `find` or `ls` prints. Nothing for another command. */
@@ -104,7 +111,9 @@ class Walk {
     const tool = nameOf(head);
     this.reach.tools.add(tool);
     if (head.includes("/") || head.startsWith("$")) this.run(head, place);
-    if (WRAPPER.test(tool) || (PACKAGE_MANAGER.test(tool) && /^(exec|dlx|x)$/.test(args[0] ?? ""))) {
+    for (const inline of inlineCommands(tool, args)) this.script(inline, place);
+    if (words[at - 1] === "time" && isFlag(head)) this.wrapped(rest, place);
+    else if (WRAPPER.test(tool) || (PACKAGE_MANAGER.test(tool) && /^(exec|dlx|x)$/.test(args[0] ?? ""))) {
       this.wrapped(rest, place);
     } else if (head === "." || head === "source") this.sourced(args[0] ?? "", place);
     else if (SHELL.test(tool)) this.shell(args, place);
