@@ -24,6 +24,7 @@ test.each([
   ["a title, padding and a header", 'Nightly report\n""\nms\n1204.5\n998.25\n-3'],
   ["CSV with a counter and labels", 'run,name,ms\r\n1,"a, b",1204.5\r\n2,"c\nd",998.25\r\n3,,"-3"\r\n'],
   ["a title with a number, and empty rows", "Build,7,\n,,\nrun,name,ms\n1,a,1204.5\n,,\n2,a,998.25\n3,a,-3"],
+  ["a Chinese counter", "序号,耗时\n1,1204.5\n2,998.25\n3,-3"],
   ["TSV", "run\tms\n1\t1204.5\n2\t998.25\n3\t-3"],
   ["semicolons and decimal commas", "sep=;\nrun;ms\n1;1204,5\n2;998,25\n3;-3"],
   ["points between thousands", "run;ms\n1;1.204,50\n2;998,250\n3;-3"],
@@ -67,6 +68,11 @@ test.each([
   ["run;ms\n1;1.5\n2;2,5", /^ambiguous_metric Line 2 has "1.5" and line 3 has "2,5"/],
   ["run,ms\n1,10,5\n2,11,5", /^ambiguous_metric Line 2: .* more cells/],
   ["run,ms\n1,10\n2,12\nMean,11", /^ambiguous_metric Line 4: "Mean,11"/],
+  ["run,ms\n1,10\n2,12\nstddev,1\nn,2", /^ambiguous_metric Line 4: "stddev,1"/],
+  ["run;ms\n0;10\n1;12\n;22", /^ambiguous_metric Line 4: ";22"/],
+  ["名称,耗时\n甲,10\n乙,12\n合计,22", /^ambiguous_metric Line 4: "合计,22"/],
+  ["Threads,8\nrun,ms\n1,10", /^ambiguous_metric Line 2: "run ms" .* header under a title/],
+  ["Report\nThreads;8\nrun;ms\n1;10", /^ambiguous_metric Line 3: "run ms" .* header under a title/],
   ["ms,kb\n1,2\n", /^ambiguous_metric .*"ms", "kb"/],
   ["ms,kb\nNaN,2\n", /^ambiguous_metric .*"ms", "kb"/],
   ["run\n1\n2", /^ambiguous_metric .*"run"/],
@@ -93,6 +99,8 @@ test("an option settles each ambiguity", () => {
   expect(readMetrics("1,234\n2,345", { decimal: "point" })).toEqual([1234, 2345]);
   expect(readMetrics("1,234\n2,345", { metric: "2" })).toEqual([234, 345]);
   expect(readMetrics("Results\nms\n1", { metric: "ms" })).toEqual([1]);
+  expect(readMetrics("Threads,8\nrun,ms\n1,10", { metric: "ms" })).toEqual([10]);
+  expect(readMetrics("run,ms\n1,5\n2,6\n,7\n4,8", { metric: "ms" })).toEqual([5, 6, 7, 8]);
   expect(readMetrics("MS,kb\n1,NaN", { metric: "ms" })).toEqual([1]);
   expect(readMetrics('{"a":{"ms":1},"kb":2}', { metric: "ms" })).toEqual([1]);
   expect(faultOf("ms,kb\n1,2", { metric: "mb" })).toMatch(/no metric "mb". It has "ms", "kb"/);

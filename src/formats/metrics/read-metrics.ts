@@ -6,7 +6,7 @@ import { tableSeries } from "./table.ts";
 
 /** Such a column of whole numbers tells samples apart, and is read only when it is asked for. */
 const COUNTER =
-  /(?:^|\.)(?:#|i|no\.?|id|idx|index|run|iter(?:ation)?|trial|sample|rep(?:etition)?|round|step|epoch|seed|timestamp)$/i;
+  /(?:^|\.)(?:#|i|no\.?|id|idx|index|run|iter(?:ation)?|trial|sample|rep(?:etition)?|round|step|epoch|seed|timestamp|序号|编号|轮次)$/i;
 
 const STARTS_JSON = /^\s*(?:\{|\[\s*(?:[-\d"[\]{]|null|NaN|Infinity|true|false))/;
 

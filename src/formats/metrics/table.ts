@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { badInput } from "../../kernel/errors.ts";
+import { badInput, type PawlError } from "../../kernel/errors.ts";
 import { quoted } from "../../kernel/text.ts";
 import { isNumber, isValue, type MetricOptions, MOST, Series, tooLarge, UNNAMED } from "./series.ts";
 
@@ -12,7 +12,7 @@ interface Row {
 const NO_DELIMITER = "\0";
 /** The layout is told from this many rows. */
 const HEAD = 200;
-const SUMMARY = /^(?:total|sum|mean|average|avg|median|min|max):?$/i;
+const SUMMARY = /^(?:total|sum|mean|average|avg|median|min|max|合计|总计|平均值?|中位数)[:：]?$/i;
 
 /** Gives each row that is not blank, for as long as `take` returns true. */
 function eachRow(text: string, delimiter: string, take: (row: Row) => boolean): void {
@@ -75,6 +75,22 @@ function delimiterOf(text: string, options: MetricOptions): string {
   return hasCommas ? commaOrNone(lines, options, (line) => bare.indexOf(line) + 1) : NO_DELIMITER;
 }
 
+function unsureHeader({ line, cells }: Row): PawlError {
+  return badInput(
+    "ambiguous_metric",
+    `Line ${line}: ${quoted(cells.join(" "))} is ambiguous. It may be a header under a title, or a sample that cannot be read.`,
+    "Remove the title or the sample, or name the column with --metric.",
+  );
+}
+
+function unsureSample({ line, cells }: Row, delimiter: string): PawlError {
+  return badInput(
+    "ambiguous_metric",
+    `Line ${line}: ${quoted(cells.join(delimiter))} is ambiguous. It may sum up the rows above it, and be no sample.`,
+    "Remove that row, or label it as the others are.",
+  );
+}
+
 /** The row that names the columns. Whatever stands above it is a title. */
 function headerOf(rows: Row[], metric: string | undefined): Row | undefined {
   const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== "").length;
@@ -90,14 +106,16 @@ function headerOf(rows: Row[], metric: string | undefined): Row | undefined {
   const above = top.filter((row) => filled(row) > 0);
   if (named !== undefined && (above.includes(named) || named === rows[full])) return named;
   const [before, last] = [above.at(-2), above.at(-1)];
+  // A title such as "Threads, 8" looks like a sample when the header below it is no wider.
+  const below = start < 0 ? undefined : rows.slice(start).find((row) => !isData(row) || isValue(row.cells[0] ?? ""));
+  if (below && !isData(below) && filled(below) > (last ? filled(last) : 1)) {
+    if (below === named) return named;
+    throw unsureHeader(below);
+  }
   if (before === undefined || last === undefined) return last;
   const isTitle = filled(before) < filled(last) || before.line + 1 < last.line || /[\s#:]/.test(before.cells[0] ?? "");
   if (isTitle) return last;
-  throw badInput(
-    "ambiguous_metric",
-    `Line ${last.line}: ${quoted(last.cells.join(" "))} is ambiguous. It may be a header under a title, or a sample that cannot be read.`,
-    "Remove the title or the sample, or name the column with --metric.",
-  );
+  throw unsureHeader(last);
 }
 
 function requireShortLines(text: string): void {
@@ -123,26 +141,29 @@ export function tableSeries(text: string, options: MetricOptions, choose: (all: 
   });
   const chosen = choose(columns);
   const places = chosen.map((column) => columns.indexOf(column));
-  let count = 0;
-  eachRow(text, delimiter, ({ cells, line }) => {
+  const first = Number(body[0]?.cells[0]);
+  let [rows, counted] = [0, 0];
+  // Rows that are numbered end where the numbers do, in whatever language the rows below them are labelled.
+  let footer: Row | undefined;
+  eachRow(text, delimiter, (row) => {
+    const { cells, line } = row;
     if (line <= (header?.line ?? 0)) return true;
-    count += chosen.length;
-    if (count > MOST.values) throw tooLarge();
+    if ((rows + 1) * chosen.length > MOST.values) throw tooLarge();
     if (cells.length > width && cells.slice(width).some((cell) => cell !== ""))
       throw badInput(
         "ambiguous_metric",
         `Line ${line}: ${quoted(cells.join(delimiter))} has more cells than there are columns. A decimal comma may have split a number.`,
         "Name every column in a header, and put quotes around a number that has a comma.",
       );
-    if (count > 2 * chosen.length && width > 1 && SUMMARY.test(cells[0] ?? ""))
-      throw badInput(
-        "ambiguous_metric",
-        `Line ${line}: ${quoted(cells.join(delimiter))} is ambiguous. It may sum up the rows above it, and be no sample.`,
-        "Remove that row, or give it another label.",
-      );
+    const [label = ""] = cells;
+    if (width > 1 && rows >= 2 && SUMMARY.test(label)) throw unsureSample(row, delimiter);
+    if (counted === rows && Number(label || Number.NaN) === first + rows) counted++;
+    else if (width > 1 && counted >= 2) footer = /^\d/.test(label) ? undefined : (footer ?? row);
+    rows++;
     const here = (): (() => number) => (): number => line;
     for (const i of places) columns[i]?.add(cells[i] ?? "", here);
     return true;
   });
+  if (footer) throw unsureSample(footer, delimiter);
   return chosen;
 }

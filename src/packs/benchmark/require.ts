@@ -32,7 +32,11 @@ const fields = {
   ),
   ...methodFields,
   runs: optional(
-    number("N", `Runs of each side (default ${RUNS.usual})`, { min: FEWEST_RUNS, max: RUNS.most, whole: true }),
+    number("N", `Runs of each side, at least ${FEWEST_RUNS} (default ${RUNS.usual})`, {
+      min: FEWEST_RUNS,
+      max: RUNS.most,
+      whole: true,
+    }),
   ),
   tolerance,
   attempts: optional(
