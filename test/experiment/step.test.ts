@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parseParams } from "../../src/capabilities/experiment/change.ts";
 import { withHypothesis } from "../../src/capabilities/experiment/decisions.ts";
 import { jobRunOf, runOf } from "../../src/capabilities/experiment/evaluation.ts";
 import { show } from "../../src/capabilities/experiment/panels.ts";
@@ -58,6 +59,12 @@ test.each([
   ["a comma that --decimal explains", "0,125\n", { decimal: "comma" }, 0.125],
 ])("%s give their score", (_what, output, terms, value) => {
   expect(runOf({ ...TERMS, ...terms }, 1, { exitCode: 0, timedOut: false, durationMs: 1, output }).value).toBe(value);
+});
+
+test("--decimal holds for the metrics that are only recorded, and a BOM does not spoil the parameters", () => {
+  const result = { exitCode: 0, timedOut: false, durationMs: 1, output: "loss;rows\n0,125;1.500\n" };
+  expect(runOf({ ...TERMS, metric: "loss", decimal: "comma" }, 1, result).metrics).toEqual({ loss: 0.125, rows: 1500 });
+  expect(parseParams('\ufeff{"rate": 5}')).toEqual({ rate: 5 });
 });
 
 test("the best is drawn in steps, and parameters read the same in every panel", async () => {

@@ -158,6 +158,7 @@ test("when no turn has answered, the owner is asked and nothing is called explor
   const trip = await begun("Not JSON", { budget: 2 });
   const failed = await trip.step({ Q001: "Not JSON" });
   expect([failed.proof, failed.gates[0].detail]).toEqual([undefined, "Not JSON"]);
+  expect(reportMarkdown(trip.graph, trip.view.data)).toContain("**Q001** (still open; a dead end)");
   await trip.step({}, [{ subject: "no_answer", answer: "retry" }]);
   expect(trip.view.data).toMatchObject({ budget: 3, spent: 3 });
   expect((await trip.step({ Q001: "Not JSON" })).gates).toHaveLength(1);

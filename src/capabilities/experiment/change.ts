@@ -9,7 +9,8 @@ const PARAMS_BYTES = 8_000;
 /** Nothing when the text is not a JSON object of a size that an environment can carry. */
 export function parseParams(text: string | undefined): Params | undefined {
   try {
-    const value: unknown = byteLength(text ?? "") > PARAMS_BYTES ? null : JSON.parse(text ?? "");
+    const value: unknown =
+      byteLength(text ?? "") > PARAMS_BYTES ? null : JSON.parse(text?.replace(/^\ufeff/, "") ?? "");
     return value?.constructor === Object ? (value as Params) : undefined;
   } catch {
     return undefined;

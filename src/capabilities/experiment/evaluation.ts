@@ -19,9 +19,9 @@ export function jobRunOf({ command }: Terms, { work, params }: Trial, seed: numb
 }
 
 /** The other metrics are only for the record, so one that cannot be read fails nothing. */
-function otherMetrics(output: string): Run["metrics"] {
+function otherMetrics(output: string, decimal: Terms["decimal"]): Run["metrics"] {
   try {
-    const all = Object.entries(readAllMetrics(output)).slice(0, MOST_METRICS);
+    const all = Object.entries(readAllMetrics(output, decimal)).slice(0, MOST_METRICS);
     return Object.fromEntries(
       all.flatMap(([name, values]) => values.slice(-1).map((v) => [clip(name, NAME_LENGTH), v])),
     );
@@ -43,7 +43,12 @@ export function runOf({ metric, decimal }: Terms, seed: number, result: RunResul
   if (output === null) return { ...failed, failure: "Its output is too long. Write the metric to $PAWL_OUTPUT." };
   try {
     const found = readMetric(output, { metric: metric ?? undefined, decimal });
-    return { ...failed, value: scoreIn(found), metrics: found.isCommand ? {} : otherMetrics(output), failure: null };
+    return {
+      ...failed,
+      value: scoreIn(found),
+      metrics: found.isCommand ? {} : otherMetrics(output, decimal),
+      failure: null,
+    };
   } catch (error) {
     if (!(error instanceof PawlError)) throw error;
     return { ...failed, failure: `Its output gives no metric. ${clip(error.message, 300)}` };

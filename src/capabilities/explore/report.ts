@@ -41,11 +41,11 @@ export function reportMarkdown(graph: Graph, data: Exploration): string {
   const [{ supported, refuted, open }, leads, cut] = [sorted(graph), frontier(graph), cutOff(graph)];
   const said = (text: string): string => words(text, 2 * LIMITS.text);
   const entry = (branch: Branch): Lines => {
-    const { id, text, parents, visits, deadEnd } = branch;
+    const { id, text, parents, visits, failures, deadEnd } = branch;
     const marks = [
       standingInWords(standingOf(graph, branch), ENGLISH),
       parents.length > 0 && `from ${parents.join(", ")}`,
-      visits.length === 0 && "it has had no turn of its own",
+      visits.length + failures.length === 0 && "it has had no turn of its own",
       deadEnd ? "a dead end" : cut.has(id) && "below a pruned branch",
     ];
     const evidence = graph.evidence(branch).map(({ stance, text, finding: { id, source } }) => {

@@ -119,8 +119,8 @@ export function readMetrics(text: string, options: MetricOptions = {}): number[]
 }
 
 /** Every column or key that has a number. One series with no name is under "value". */
-export function readAllMetrics(text: string): Record<string, number[]> {
-  const all = seriesOf(text, {});
+export function readAllMetrics(text: string, decimal?: Decimal): Record<string, number[]> {
+  const all = seriesOf(text, { decimal });
   const numeric = all.filter(({ hasNumbers }) => hasNumbers);
   const kept = numeric.length > 0 ? numeric : [measured(all)[0]];
   const metrics = new Map<string, number[]>();
