@@ -111,7 +111,8 @@ test.each([
   [{}, MINUTE],
   [{ everyMs: HOUR }, HOUR],
   [{ afterMs: 0 }, 0],
-])("a command that has just answered, proposed again with %j, waits %d ms", (more, wait) => {
+  [{ call: { via: "own" } }, MINUTE],
+])("a monitor that has just answered, proposed again with %j, waits %d ms", (more, wait) => {
   const bench = watching();
   bench.reply("ok", "not yet");
   bench.propose({ monitors: [{ subject: "ci", title: "CI", call: { via: "command", command: "ci" }, ...more }] });

@@ -154,6 +154,7 @@ export async function deliver(move: Move, reproduction: Reproduction, providers:
       subject: `compare-${digestOf(JSON.stringify(call))}`,
       title,
       call,
+      afterMs: 0,
       timeoutMs: PATIENCE.effectMs,
     });
   } else if (comparison.isApart) offerMerge(move, work, comparison);

@@ -16,12 +16,15 @@ import { takeIn } from "./take-in.ts";
 /** Reviews take weeks. After this long with no news, the owner is asked whether to go on. */
 const WATCH_MS = 30 * DAY;
 
+/** Its provider says when there is nothing new, so a read that follows an answer need not wait. */
+const AT_ONCE = { afterMs: 0, timeoutMs: PATIENCE.effectMs };
+
 const isLeft = ({ status }: Feedback): boolean => status === "open" || status === "working";
 
 function read(move: Move): void {
   const { issue } = move.data;
   const call = move.github({ does: "read", number: issue.number });
-  move.out.monitors.push({ subject: "read", title: `Read ${referenceTo(issue)}`, call, timeoutMs: PATIENCE.effectMs });
+  move.out.monitors.push({ subject: "read", title: `Read ${referenceTo(issue)}`, call, ...AT_ONCE });
 }
 
 function watch(move: Move, known: Pull): void {
@@ -29,7 +32,7 @@ function watch(move: Move, known: Pull): void {
   move.out.monitors.push({
     ...{ subject: `watch-${commit}`, title: `Watch ${known.url}`, everyMs },
     call: move.github({ does: "watch", known, commit, seen: move.feedback.map(({ id }) => id) }),
-    ...{ timeoutMs: PATIENCE.effectMs, expiresMs: WATCH_MS },
+    ...{ ...AT_ONCE, expiresMs: WATCH_MS },
   });
 }
 

@@ -156,11 +156,11 @@ function requireWithinBounds(state: GoalState, capability: Mandate, isStep: bool
   capability.idleSteps = idleSteps || undefined;
 }
 
-/** A command or an address never says that it has nothing new, so one that is asked again at once would be hammered. */
+/** What has just answered would be hammered if it were asked again at once. A job is work, and no poll. */
 function paced(monitor: ShownMonitor, readings: readonly Reading[]): ShownMonitor {
   const { subject, call, everyMs = PATIENCE.pollMs } = monitor;
   const isAgain = readings.some((each) => each.subject === subject && each.status !== "withdrawn");
-  return isAgain && (call.via === "command" || call.via === "http") ? { afterMs: everyMs, ...monitor } : monitor;
+  return isAgain && call.via !== "job" ? { afterMs: everyMs, ...monitor } : monitor;
 }
 
 /** From now on the goal's hosts and checks do not get them. */
