@@ -121,7 +121,7 @@ export interface Capability<Data = unknown, ErrandData = unknown, Kept extends E
   name: string;
   summary: string;
   /** For `pawl capability start`, with what `--set` gave. It throws for a setting that is wrong. */
-  start?(settings: Record<string, string>): Start<Data>;
+  start?(settings: Record<string, string>): Awaitable<Start<Data>>;
   /** Takes in what has ended, been heard or arrived, and says what comes next. It may be run again on the same view. */
   step(view: View<Data, ErrandData, Kept>, providers: Providers): Awaitable<Proposals<Data, ErrandData, Kept>>;
   /** Takes in the owner's answers the moment that they are given, in place of `step`. It must be quick. */

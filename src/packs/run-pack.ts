@@ -1,11 +1,11 @@
 import type { Capability, Start } from "../capabilities/capability.ts";
-import { codeOf, messageOf } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip } from "../kernel/text.ts";
 import { engage } from "../kernel/transitions/proposals.ts";
-import { type Shown, shownOf } from "../operations/capability/show.ts";
+import { despiteModule } from "../operations/capability/load.ts";
+import { goalWith, type Shown, shownOf } from "../operations/capability/show.ts";
 import { chooseHosts } from "../operations/choose-host.ts";
 import type { Context } from "../operations/context.ts";
 import { id, optional } from "../operations/fields.ts";
@@ -101,15 +101,9 @@ export async function runPack<Data>(
     roster.add(await findGoal({ ...context, goal: goal.id }), hosts);
     return roster;
   });
-  const goal = result.goals[0]?.id ?? null;
-  try {
-    return { ...result, ...(await shownOf({ ...context, goal }, capability as Capability)).shown };
-  } catch (error) {
-    // What the run did stands, though a module cannot show it.
-    if (goal === null || !["capability_failed", "bad_proposal"].includes(String(codeOf(error)))) throw error;
-    context.report({ type: "warning", text: messageOf(error) });
-    return { ...result, goal, capability: capability.name, panels: [] };
-  }
+  const { id: goal } = await goalWith({ ...context, goal: result.goals[0]?.id ?? null }, capability.name);
+  const found = await despiteModule(context, () => shownOf({ ...context, goal }, capability as Capability));
+  return { ...result, goal, capability: capability.name, panels: [], ...found?.shown };
 }
 
 /** The rest of an operation that calls `runPack`. */

@@ -15,14 +15,14 @@ const fields = {
   ...packFields,
 };
 
-function startOf(capability: Capability, set: readonly string[]): Start<unknown> {
+async function startOf(capability: Capability, set: readonly string[]): Promise<Start<unknown>> {
   const { name, summary, start } = capability;
   if (Object.hasOwn(BUILT_IN, name))
     throw badInput("bad_usage", `${name} has a command of its own.`, `See: ${BUILT_IN[name]?.command} --help`);
   const settings = Object.fromEntries(set.map((pair) => pair.split(/=(.*)/s, 2)));
   let given: Start<unknown>;
   try {
-    given = start ? start.call(capability, settings) : { objective: summary, criterion: summary, data: settings };
+    given = start ? await start.call(capability, settings) : { objective: summary, criterion: summary, data: settings };
   } catch (error) {
     throw badInput(
       "bad_value",
@@ -41,7 +41,7 @@ export const capabilityStart = defineOperation({
   example: "pawl capability start announce --set version=1.2.0",
   async run(context: Context, { name, set = [], ...input }: Parsed<typeof fields>): Promise<PackRun> {
     const capability = await loadCapability(context, name);
-    const start = startOf(capability, set);
+    const start = await startOf(capability, set);
     return runPack(context, input, capability, async () => start);
   },
 });

@@ -106,17 +106,28 @@ test.each([
   [{ todo: [] }, "proposals.todo (no such key)"],
   [{ proof: { by: "me", reason: "So" } }, 'proposals.proof.by (expected one of "rule"|"review"|"owner")'],
   [{ monitors: [{ subject: "a", title: "A", call: { via: "http" } }] }, "monitors.0.call.url (expected string"],
+  [{ monitors: [{ subject: "a", title: "A", call: { via: "mute" } }] }, "describe gives no text"],
   [{ errands: [{ role: "review", title: "A" }] }, "no brief function"],
 ])("%j is refused with what is wrong", (proposals, words) => {
-  expect(() => shownProposals({ name: "m" }, vetProposals("m", proposals))).toThrow(words);
+  expect(() =>
+    shownProposals({ name: "m", providers: { mute: { describe() {} } } }, vetProposals("m", proposals)),
+  ).toThrow(words);
 });
 
-test("a show that throws does not hide that the goal is done", async () => {
+test("a module that fails to show or to hear does not hide that its goal began, or that an answer was taken", async () => {
   const box = new Sandbox();
-  const rules = `step: () => ({ proof: { by: "rule", reason: "So." } }), show() { throw new Error("oops"); }`;
-  await box.ok("capability", "enable", box.write("../m.mjs", `export default { name: "m", summary: "M", ${rules} }`));
-  expect(await box.ok("capability", "start", "m", "--host-command", "true")).toMatchObject({
-    stop: "done",
-    panels: [],
+  const module = (hear) => `const gate = { subject: "a", title: "Go?", detail: "", options: [], holds: "goal" };
+    export default { name: "m", summary: "M", show() { throw new Error("oops"); }, hear: ${hear},
+      start: async () => ({ objective: "O", criterion: "C", isHostless: true }), step: () => ({ gates: [gate] }) }`;
+  await box.ok("capability", "enable", box.write("../m.mjs", module("() => nothing")));
+  const { cards, ...started } = await box.exits(3, "capability", "start", "m");
+  expect(started).toMatchObject({ goal: "m", panels: [] });
+  expect(await box.text("inbox", "answer", cards[0].id, "approve")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("nothing is not defined"),
   });
+
+  const mended = module('({ heard }) => ({ proof: heard[0].answer === "approve" && { by: "owner", reason: "So." } })');
+  await box.ok("capability", "enable", box.write("../m.mjs", mended));
+  expect(await box.ok("run")).toMatchObject({ stop: "done" });
 });

@@ -28,15 +28,21 @@ function providerOf({ name, providers = {} }: Capability, { via }: Call): Provid
   return provider;
 }
 
+/** The owner approves a call by these words alone. */
+function wordsOf(capability: Capability, call: Call): string {
+  const words: unknown = providerOf(capability, call).describe?.(call);
+  if (typeof words === "string" && words.trim() !== "") return words;
+  throw badProposal(capability.name, `via ${quoted(call.via)}, whose describe gives no text`);
+}
+
 function described(capability: Capability, call: Call): string {
   const secrets = call.credentials?.length ? `With the credentials in ${call.credentials.join(", ")}:\n` : "";
-  return secrets + providerOf(capability, call).describe(call);
+  return secrets + wordsOf(capability, call);
 }
 
 function shownEffect(capability: Capability, effect: ProposedEffect): ShownEffect {
   const { call, readBack, detail = "" } = effect;
-  const words = (each: Call): string => providerOf(capability, each).describe(each);
-  const shown = bothCalls(words(call), words(readBack.call));
+  const shown = bothCalls(wordsOf(capability, call), wordsOf(capability, readBack.call));
   // The owner approves only what they can see whole.
   if (shown.length + detail.length > SIZE.detail)
     throw badProposal(capability.name, `an effect of more than ${SIZE.detail} characters`);

@@ -11,7 +11,7 @@ import type { Context } from "../context.ts";
 import { write } from "../write.ts";
 import { shownProposals } from "./calls.ts";
 import { carryOutEffects } from "./effects.ts";
-import { blaming, loadCapability } from "./load.ts";
+import { blaming, despiteModule, loadCapability } from "./load.ts";
 import { writePages } from "./pages.ts";
 import { vetProposals } from "./vet.ts";
 import { readView } from "./view.ts";
@@ -59,6 +59,11 @@ export function hearAnswers(context: Context, goalId: string): Promise<boolean> 
   const propose = (view: View, capability: Capability): Proposals | undefined =>
     view.heard.length > 0 ? capability.hear?.(view) : undefined;
   return consult(context, goalId, { propose, takes: "heard" });
+}
+
+/** The answer is stored already, and one that cannot be heard now is heard by a later run. */
+export async function passOnAnswer(context: Context, goalId: string): Promise<void> {
+  await despiteModule(context, () => hearAnswers(context, goalId));
 }
 
 /** Has a goal's capability take its next step, and then sends what the owner has approved. No turn is charged. */

@@ -83,3 +83,22 @@ export async function blaming<Answer>(name: string, act: () => Answer | Promise<
     );
   }
 }
+
+const MODULE_FAULTS = [
+  "capability_failed",
+  "bad_proposal",
+  "capability_changed",
+  "bad_capability",
+  "unknown_capability",
+];
+
+/** For what follows a command's own work, which stands though a module fails or is turned off. */
+export async function despiteModule<Answer>(context: Context, act: () => Promise<Answer>): Promise<Answer | undefined> {
+  try {
+    return await act();
+  } catch (error) {
+    if (!(error instanceof PawlError && MODULE_FAULTS.includes(error.code))) throw error;
+    context.report({ type: "warning", text: error.message });
+    return undefined;
+  }
+}

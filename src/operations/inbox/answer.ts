@@ -90,7 +90,7 @@ export const inboxAnswer = defineOperation({
       return { ...answered, result, ...(await look(context, found.goalId, presentGoal)) };
     }
     if (found.cause !== "capability") return answered;
-    await (await import("../capability/consult.ts")).hearAnswers(context, found.goalId);
+    await (await import("../capability/consult.ts")).passOnAnswer(context, found.goalId);
     return { ...answered, ...(await look(context, found.goalId, presentGoal)) };
   },
   // An answer that a key kept may be from before `todos` existed.

@@ -31,7 +31,7 @@ export const inboxUndo = defineOperation({
       return { gate: gateJson(gate, context.t), used: (gate.undone?.used.length ?? 0) > 0, revoked };
     });
     if (cause !== "capability") return undone;
-    await (await import("../capability/consult.ts")).hearAnswers(context, goalId);
+    await (await import("../capability/consult.ts")).passOnAnswer(context, goalId);
     // Its capability may have found it too late, and withdrawn it.
     return { ...undone, gate: await look(context, goalId, (state) => gateJson(state.gate(id), context.t)) };
   },
