@@ -3,6 +3,7 @@ import { iso, isoOrNull } from "../kernel/duration.ts";
 import { type Gate, type GateCause, type GateStatus, isAsked, takesWords, type Via } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
+import { outsideOf } from "../kernel/outside.ts";
 import type { Todo } from "../kernel/todo.ts";
 
 export interface GateJson {
@@ -82,6 +83,8 @@ export function gateJson(gate: Gate, t: Translator): GateJson {
 
 function consequence({ gate: { holds, cause }, goal, todos, held }: CardFacts, t: Translator): string {
   if (cause === "capability" && goal.capability?.waits) return t`The goal cannot finish.`;
+  // What its monitors find may end the goal all the same.
+  if (cause === "effect" && outsideOf(goal).monitors.length > 0) return t`Nothing is sent.`;
   if (cause === "effect" || cause === "doubt") return t`Nothing is sent, and the goal cannot finish.`;
   if (holds === "nothing") return t`Work goes on, and the question stays open.`;
   if (holds === "goal")

@@ -32,6 +32,7 @@ test("a write is sent once though its runner is killed, and the credential that 
   const { gate } = await box.ok("connector", "write", write, "--agent", "ann");
   expect(await answer(box, "effect", "approve")).toMatchObject({
     id: gate,
+    consequence_if_ignored: "Nothing is sent.",
     must_know: expect.stringContaining('"ann"'),
   });
 
@@ -71,7 +72,7 @@ test("a read whose runner is killed is paid for once, the kill condition stops t
   await runner.ended;
   box.write("../go", "");
   await twice(0, "connector", "write", "Hello");
-  expect((await box.exits(2, ...start, "--minimize")).error.hint).toContain("pawl connector stop --goal feed");
+  expect((await box.exits(2, ...start, "--add-up")).error.hint).toContain("pawl connector stop --goal feed");
   box.skipMinutes(1);
 
   const { cards } = await twice(3, ...start);
