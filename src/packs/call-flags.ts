@@ -1,5 +1,5 @@
 import { PLACEHOLDER } from "../capabilities/calls/http.ts";
-import { bodyOf, httpCall, type OwnersCall, TEXT, variablesIn } from "../capabilities/calls/owners-call.ts";
+import { bodyOf, FIELD, httpCall, type OwnersCall, TEXT, variablesIn } from "../capabilities/calls/owners-call.ts";
 import { badInput } from "../kernel/errors.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Context } from "../operations/context.ts";
@@ -83,6 +83,22 @@ export async function requireCallable(context: Context, calls: Given, flags: Cal
     const hint = `Give JSON with ${TEXT} in one string and no variable, or that alone for plain text.`;
     throw badInput("bad_value", "--body is not a body that Pawl can fill.", hint);
   }
+}
+
+/**
+ * A field that stays as it is typed would be published in the text's place, or read back in vain. Braces are the owner's
+ * own in a query and in a command's arguments, as for GraphQL and jq, unless they ask for the text where it is sent.
+ */
+export function requireNoField(sends: Given, reads: Given): void {
+  const startOf = (value: string): string => value.split(isAddress(value) ? "?" : " ")[0] ?? "";
+  const found = [
+    ...entriesIn(sends).map(([flag, value]) => [flag, value.match(FIELD)?.find((field) => field === TEXT)]),
+    ...entriesIn({ ...sends, ...reads }).map(([flag, value]) => [flag, startOf(value).match(FIELD)?.[0]]),
+  ];
+  const [flag, field] = found.find(([, each]) => each) ?? [];
+  const hint =
+    "A command gets the text on stdin, and the sender's reply in $PAWL_REPLY. An address gets the text by --body.";
+  if (field) throw badInput("bad_value", `${flag} holds ${field}, which nothing would fill.`, hint);
 }
 
 function hostOf(address: string): string | undefined {

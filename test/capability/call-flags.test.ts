@@ -66,6 +66,15 @@ test("the headers of an address that is sent to reach no other host", () => {
   expect(() => destinationOf({ publish: URL, read_back: "{url}", ...flags })).toThrow("--read-header is for");
 });
 
+test("a field that nothing would fill is refused, and the braces of a shell, jq or a query are not", () => {
+  const to = (publish, read_back) => () => destinationOf({ publish, read_back });
+  expect(to(`${URL}?say={text}`, "cat")).toThrow("--publish holds {text}");
+  expect(to(`${URL}/{id}`, "cat")).toThrow("--publish holds {id}");
+  expect(to("post", "{site}/posts")).toThrow("--read-back holds {site}");
+  expect(to('text=$(cat); post "${text}" | jq {id}', "list | jq {text}")).not.toThrow();
+  expect(to(`${URL}?query={me}`, `${URL}/{id}`)).not.toThrow();
+});
+
 test.each([
   [undefined, "application/json", '{"text":"a \\"b\\""}'],
   ["{text}", "text/plain;charset=utf-8", 'a "b"'],

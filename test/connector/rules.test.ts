@@ -215,7 +215,7 @@ test("whatever happens, every call is in the ledger and neither the cap nor the 
     minLength: 50,
     maxLength: 60,
   });
-  const terms = fc.record({ cap: fc.integer({ min: 1, max: 4 }), max_calls: fc.integer({ min: 1, max: 30 }) });
+  const terms = fc.record({ cap: fc.integer({ min: 1, max: 4 }), max_calls: fc.integer({ min: 4, max: 30 }) });
   const property = fc.property(terms, moves, (flags, played) => {
     const bench = new TrialBench({ ...flags, price: 0.1, write: "post", write_price: 0.3, expires: 365 * DAY });
     const made = { calls: 0, sent: new Set() };

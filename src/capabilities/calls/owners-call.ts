@@ -6,6 +6,9 @@ export type OwnersCall = CommandCall | HttpCall;
 
 export const TEXT = "{text}";
 
+/** A place for the text, or for a field of the sender's reply. */
+export const FIELD = /(?<!\$)\{([\w.-]+)\}/g;
+
 export function variablesIn(texts: readonly string[]): string[] {
   return [...new Set(texts.flatMap((text) => Array.from(text.matchAll(PLACEHOLDER), ([, name = ""]) => name)))];
 }

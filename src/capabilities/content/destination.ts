@@ -1,6 +1,6 @@
 import type { Call, Reply } from "../../kernel/call.ts";
 import type { ProposedEffect } from "../../kernel/outside.ts";
-import { carrying, type OwnersCall, variablesIn } from "../calls/owners-call.ts";
+import { carrying, FIELD, type OwnersCall, variablesIn } from "../calls/owners-call.ts";
 
 /** The owner's two calls. The address that is read may take fields from the sender's reply. */
 export interface Destination {
@@ -16,9 +16,6 @@ export interface FindCall extends Call {
   /** What a relative address in the reply starts from. */
   base?: string;
 }
-
-/** A field of the sender's reply. */
-const FIELD = /(?<!\$)\{([\w.-]+)\}/g;
 
 export function callsFor({ send, read }: Destination, text: string): Pick<ProposedEffect, "call" | "readBack"> {
   const base = send.via === "http" && variablesIn([send.url]).length === 0 ? send.url : undefined;

@@ -12,7 +12,7 @@ import { digest } from "../../store/rows.ts";
 import { credentialsOf, requireCallable } from "../call-flags.ts";
 import { requireNoSecret } from "../literal-secret.ts";
 import { PACK_RUN, type PackRun, runPack } from "../run-pack.ts";
-import { termFields, termsOf } from "./terms.ts";
+import { idleKills, termFields, termsOf } from "./terms.ts";
 
 /** It runs no turn, so the flags about hosts, checks and quota would do nothing. */
 const fields = {
@@ -50,6 +50,8 @@ export const connectorStart = defineOperation({
     await requireNoSecret(context, { measure: input.measure }, credentials);
     const terms = termsOf(input);
     await requireNoTwin(context, terms);
+    for (const { text } of idleKills(terms))
+      context.report({ type: "warning", text: `Its life, cap or calls end before ${quoted(text)} can be met.` });
     return runPack(context, { id, watch, yes, setup: "none" }, connector, async () => ({
       ...{ name: slug(terms.name), objective: objectiveOf(terms), criterion: criterionOf(terms) },
       ...{ data: newTrial(terms, await context.store.read(async ({ now }) => now)), same: terms },

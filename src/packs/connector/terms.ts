@@ -1,10 +1,12 @@
 import type { OwnersCall } from "../../capabilities/calls/owners-call.ts";
-import { parseKill } from "../../capabilities/connector/kill.ts";
+import { LEAST_CALLS } from "../../capabilities/connector/budget.ts";
+import { type Kill, parseKill } from "../../capabilities/connector/kill.ts";
 import { MOST_MONEY, moneyOf } from "../../capabilities/connector/money.ts";
 import { COMBINERS, type Terms } from "../../capabilities/connector/trial.ts";
 import { HOUR } from "../../kernel/duration.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
+import { quoted } from "../../kernel/text.ts";
 import {
   choice,
   command,
@@ -19,7 +21,7 @@ import {
 } from "../../operations/fields.ts";
 import { flagOf } from "../../operations/input.ts";
 import type { Parsed } from "../../operations/operation.ts";
-import { callField, callFields, callsOf } from "../call-flags.ts";
+import { callField, callFields, callsOf, requireNoField } from "../call-flags.ts";
 
 const [CALLS, MOST_CALLS, MOST_KILLS, NAME_LENGTH] = [1_000, 10_000, 10, 100];
 const HELP = "See: pawl connector start --help";
@@ -79,13 +81,32 @@ function requireSense(input: TermInput): void {
   if (stray && write === undefined) throw badInput("bad_usage", `${flagOf(stray)} needs --write.`, HELP);
 }
 
+/** Terms are fixed once a trial has begun, so what could never work is refused now. */
+function requireWorkable({ kills, minimizes, write, cap, price, writePrice, maxCalls }: Terms): void {
+  // With the direction mistaken, the worst value would be proof.
+  const backwards = kills.find(({ kind }) => kind === (minimizes ? "below" : "above"));
+  if (backwards && !kills.some(({ kind }) => kind === (minimizes ? "above" : "below"))) {
+    const message = `The kill condition ${quoted(backwards.text)} would stop it for a better value.`;
+    throw badInput("bad_value", message, "Give --minimize if, and only if, lower values are better.");
+  }
+  // One read is always under way.
+  const calls = LEAST_CALLS + 1;
+  if (write && (maxCalls < calls || calls * price + writePrice > cap))
+    throw badInput(
+      "bad_value",
+      "The limits do not cover a read and a write, which take four calls and --write-price.",
+      "Raise --cap or --max-calls, or leave out --write.",
+    );
+}
+
 /** Throws for what is wrong, before anything is stored. */
 export function termsOf(input: TermInput): Terms {
   requireSense(input);
+  requireNoField({ write: input.write }, { read: input.read, read_back: input.read_back });
   const { measure } = input;
   const { send, reads } = callsOf(input.write, [input.read, input.read_back ?? input.read], input);
   const [read, readBack] = reads as [OwnersCall, OwnersCall];
-  return {
+  const terms = {
     ...{ name: input.name, read, write: send ? { send, readBack } : null },
     ...{ everyMs: input.every ?? HOUR, timeoutMs: input.timeout ?? PATIENCE.callMs },
     ...{ metric: input.metric, measure: measure === undefined ? null : { command: measure } },
@@ -96,4 +117,15 @@ export function termsOf(input: TermInput): Terms {
     ...{ costMetric: input.cost_metric ?? null, maxCalls: input.max_calls ?? CALLS },
     lifeMs: input.expires ?? PATIENCE.monitorMs,
   };
+  requireWorkable(terms);
+  return terms;
+}
+
+/** The kill conditions that the trial's other limits always come before. It still ends, so this is no fault. */
+export function idleKills({ kills, maxCalls, cap, price, costMetric, lifeMs, everyMs }: Terms): Kill[] {
+  const paidFor = price === 0 || costMetric !== null ? maxCalls : Math.floor(cap / price);
+  const reads = Math.min(maxCalls, paidFor, Math.floor(lifeMs / everyMs) + 1);
+  // The first value is always the best so far.
+  const readsFor = (kill: Kill): number => kill.reads + (kill.kind === "flat" ? 1 : 0);
+  return kills.filter((kill) => readsFor(kill) > reads || kill.ms > (reads - 1) * everyMs);
 }
