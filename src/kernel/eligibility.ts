@@ -126,6 +126,10 @@ function stoppedGoal(state: GoalState, circumstances: Circumstances): Eligibilit
   // A draft's faults are put to the owner as cards.
   const [error] = goal.status === "needs_clarification" ? [] : contractErrors(goal.contract);
   if (error) return answer("blocked_health", "contract_error", error.message, `pawl goal edit ${goal.id} --help`);
+  if (goal.shared?.remote === null) {
+    const reason = `This machine has no clone of the project, which is shared through ${goal.shared.url}.`;
+    return answer("blocked_health", "blocked", reason, "pawl connect --help");
+  }
   if (!circumstances.projectExists) {
     const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal.`;
     return answer("blocked_health", "blocked", reason, `pawl goal cancel ${goal.id}`);

@@ -5,7 +5,10 @@ import type { NewNote } from "./memory/note.ts";
 import type { GoalEvent, Note, RowKind, Rows } from "./slice.ts";
 
 /** A goal without what belongs to one store (its project, its approval there) and what its rows determine. */
-export type CarriedGoal = Omit<Goal, "project" | "importGate" | "lacks" | "tally" | "pollAt" | "leaseUntil" | "seq"> & {
+export type CarriedGoal = Omit<
+  Goal,
+  "project" | "shared" | "importGate" | "lacks" | "tally" | "pollAt" | "leaseUntil" | "seq"
+> & {
   seq: Omit<Goal["seq"], "event">;
 };
 
@@ -26,7 +29,7 @@ export const ROW_TYPES = ["todo", "gate", "turn", "monitor", "draft", "evidence"
 export type RowType = (typeof ROW_TYPES)[number];
 
 export function carriedGoal(goal: Goal): CarriedGoal {
-  const { project: _1, importGate, lacks: _2, tally: _3, pollAt: _4, leaseUntil: _5, ...carried } = goal;
+  const { project: _1, shared: _7, importGate, lacks: _2, tally: _3, pollAt: _4, leaseUntil: _5, ...carried } = goal;
   const { event: _6, ...seq } = goal.seq;
   return { ...carried, seq, heldBy: goal.heldBy.filter((id) => id !== importGate) };
 }

@@ -66,8 +66,10 @@ export interface Tally {
 
 export interface Goal {
   id: string;
-  /** The project's root folder. */
+  /** The project's root folder on this machine. */
   project: string;
+  /** Set when machines share the project, and never stored. `remote` is null on one that has no clone of it. */
+  shared?: { name: string; url: string; remote: string | null };
   status: GoalStatus;
   /** The owner called it done, whatever its proof says. */
   closed: boolean;

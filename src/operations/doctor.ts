@@ -6,7 +6,7 @@ import { checkoutAround } from "../providers/checkout.ts";
 import { entryAt } from "../providers/files.ts";
 import { isFull } from "../providers/full-disk.ts";
 import { Git } from "../providers/git.ts";
-import { parsed } from "../store/rows.ts";
+import { allGoals } from "../store/browse.ts";
 import { scan } from "../store/tables.ts";
 import { formatBytes } from "../views/bytes.ts";
 import { columns, lines } from "../views/layout.ts";
@@ -61,9 +61,9 @@ function checkProject({ cwd }: BareContext): Diagnosis {
 
 async function checkWithStore(context: Context, git: Diagnosis): Promise<Diagnosis[]> {
   const { store, home } = context;
-  const goals = await store.read(async ({ db }) => {
-    await scan(store.engine, db);
-    return parsed<Goal>(await db.selectFrom("goals").select("data").orderBy("created_at").execute());
+  const goals = await store.read(async (reader) => {
+    await scan(store.engine, reader.db);
+    return allGoals(reader);
   });
   const found = [ok("store", `${store.engine.name} at ${store.engine.location}`), git];
   found.push(...(await checkHosts(context, await readSettings(context))), ...(await checkHostTrouble(context)));

@@ -134,7 +134,7 @@ export class Session {
   /** The store stays open from call to call, unless a restore has put another file in its place. */
   private async connect(): Promise<Store> {
     const home = (): string => prepareDataFolder(dataFolderOf(this.env));
-    this.opened ??= openStore(home(), this.env.PAWL_DATABASE_URL);
+    this.opened ??= openStore(home(), this.env.PAWL_DATABASE_URL, this.cwd);
     const { opened } = this;
     const store = await opened.catch((error: unknown) => {
       // A session may outlive an outage, and then its next call tries again.
@@ -142,7 +142,7 @@ export class Session {
       throw error;
     });
     if (!store.engine.isReplaced()) return store;
-    if (this.opened === opened) this.opened = store.close().then(() => openStore(home(), undefined));
+    if (this.opened === opened) this.opened = store.close().then(() => openStore(home(), undefined, this.cwd));
     return this.connect();
   }
 

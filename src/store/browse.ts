@@ -4,6 +4,7 @@ import type { Goal } from "../kernel/goal.ts";
 import type { GoalEvent } from "../kernel/slice.ts";
 import type { Queue, Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { parsedGoals } from "./projects.ts";
 import type { Reader } from "./reader.ts";
 import { parsed } from "./rows.ts";
 import type { Tables } from "./schema.ts";
@@ -38,7 +39,7 @@ export async function turnsOf({ db }: Reader, goal: Goal, { offset, limit }: Str
 }
 
 export async function goalsWithLiveTurns({ db }: Reader): Promise<Goal[]> {
-  return parsed(await db.selectFrom("goals").select("data").where("lease_until", ">", 0).execute());
+  return parsedGoals(db, await db.selectFrom("goals").select("data").where("lease_until", ">", 0).execute());
 }
 
 export async function firstEvent({ db }: Reader, goalId: string): Promise<GoalEvent[]> {
@@ -48,7 +49,7 @@ export async function firstEvent({ db }: Reader, goalId: string): Promise<GoalEv
 
 /** Oldest first, of every project. */
 export async function allGoals({ db }: Reader): Promise<Goal[]> {
-  return parsed(await db.selectFrom("goals").select("data").orderBy("created_at").orderBy("id").execute());
+  return parsedGoals(db, await db.selectFrom("goals").select("data").orderBy("created_at").orderBy("id").execute());
 }
 
 /** Which answered gates: one goal's or all, and perhaps only those that the owner did not answer in person. */

@@ -17,6 +17,13 @@ export interface Engine {
   /** Whether a write must lock its goal's row. On SQLite it already holds the whole file. */
   locksRows: boolean;
   transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T>;
+  /**
+   * The same for a store in today's format, on an engine that can be away. It waits for the store to come back, and
+   * `work` may then run again. A write takes effect once, also when its connection is cut in the middle of the commit.
+   */
+  outlast?<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T>;
+  /** Calls `wake` soon after any write, on an engine that can tell. It may miss some. Returns the way to stop. */
+  listen?(wake: () => void): () => Promise<void>;
   now(db: Db): Promise<number>;
   /** Differs from this connection's last one if another has committed since. It may also differ for nothing. */
   stamp(db: Db): Promise<string>;

@@ -1,5 +1,6 @@
 import type { Entry } from "../kernel/capability.ts";
 import { SIZE } from "../kernel/limits.ts";
+import { projectFolder, projectName } from "./projects.ts";
 import type { Reader } from "./reader.ts";
 import { inBatches } from "./rows.ts";
 import type { Db } from "./schema.ts";
@@ -19,7 +20,7 @@ export interface Shelved<Kept extends Entry> {
 
 export async function saveEntries(db: Db, shelf: Shelf, entries: readonly Entry[], at: number): Promise<void> {
   const { capability, project, goal } = shelf;
-  const place = { capability, project, goal_id: goal ?? "", at };
+  const place = { capability, project: projectName(db, project), goal_id: goal ?? "", at };
   for (const batch of inBatches(entries.map((entry) => ({ ...place, id: entry.id, data: JSON.stringify(entry) })))) {
     const insert = db.insertInto("entries").values(batch);
     await insert
@@ -38,12 +39,16 @@ export async function entriesOf<Kept extends Entry>(
   const all = db.selectFrom("entries").select(["project", "goal_id", "data"]).where("capability", "=", capability);
   const chosen =
     "project" in of
-      ? all.where("project", "=", of.project)
+      ? all.where("project", "=", projectName(db, of.project))
       : "goal" in of
         ? all.where("goal_id", "=", of.goal)
         : all.where("id", "=", of.id);
   const rows = await chosen.orderBy("at", "desc").limit(limit).execute();
-  return rows.map(({ project, goal_id, data }) => ({ project, goal: goal_id || null, entry: JSON.parse(data) }));
+  return rows.map(({ project, goal_id, data }) => ({
+    project: projectFolder(db, project),
+    goal: goal_id || null,
+    entry: JSON.parse(data),
+  }));
 }
 
 export function latestOfEach<Kept extends Entry>(shelved: readonly Shelved<Kept>[]): Shelved<Kept>[] {

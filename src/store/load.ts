@@ -14,6 +14,7 @@ import {
 } from "../kernel/slice.ts";
 import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { projectName } from "./projects.ts";
 import { digest, inBatches, parsed, TABLE_OF } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
@@ -135,7 +136,7 @@ async function openGates({ db, goalId }: GoalScope, causes: Lookups["openGates"]
 
 async function standing({ db }: GoalScope, { project, fingerprint }: Lookups["standing"]["ask"]): Promise<Gate[]> {
   const gates = db.selectFrom("gates").select("data");
-  return parsed(await gates.where("standing", "=", digest(project, fingerprint)).execute());
+  return parsed(await gates.where("standing", "=", digest(projectName(db, project), fingerprint)).execute());
 }
 
 async function latestTurn({ db, goalId }: GoalScope, agent: string): Promise<Turn[]> {

@@ -17,4 +17,5 @@ export const MIGRATIONS: readonly Migration[] = [
     up: async (db) => (await import("./formats/third.ts")).third(db),
   },
   { name: "memory and capabilities", up: async (db) => (await import("./formats/fourth.ts")).fourth(db) },
+  { name: "many machines", up: async (db) => (await import("./formats/fifth.ts")).fifth(db) },
 ];

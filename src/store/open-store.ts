@@ -31,15 +31,20 @@ export function hasStore(home: string, databaseUrl: string | undefined): boolean
   return Boolean(databaseUrl) || existsSync(locationOf(home, undefined));
 }
 
-export async function openStore(home: string, databaseUrl: string | undefined): Promise<Store> {
+/** The engine alone. Nothing is migrated, though SQLite's file is made if it is missing. */
+export async function openEngine(home: string, databaseUrl: string | undefined): Promise<Engine> {
+  const location = locationOf(home, databaseUrl);
+  return databaseUrl ? (await import("./postgres.ts")).openPostgres(databaseUrl, location) : openSqlite(location);
+}
+
+/** `cwd` chooses among this machine's clones of a shared project. */
+export async function openStore(home: string, databaseUrl: string | undefined, cwd = home): Promise<Store> {
   const location = locationOf(home, databaseUrl);
   let engine: Engine | undefined;
   try {
-    engine = databaseUrl
-      ? await (await import("./postgres.ts")).openPostgres(databaseUrl, location)
-      : await openSqlite(location);
+    engine = await openEngine(home, databaseUrl);
     await migrate(engine);
-    return new Store(engine);
+    return new Store(engine, { home, cwd });
   } catch (error) {
     await engine?.close();
     throw explain(error, location);

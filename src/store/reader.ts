@@ -8,6 +8,7 @@ import type { GoalEvent, Note, RowKind, Rows } from "../kernel/slice.ts";
 import type { Queue, Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { firstTodos, rowsById, shared } from "./load.ts";
+import { parsedGoals, projectFolder, projectName } from "./projects.ts";
 import { parsed, passKey, TABLE_OF } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
@@ -39,13 +40,16 @@ export class Reader {
   }
 
   async goal(id: string): Promise<Goal | undefined> {
-    return parsed<Goal>(await this.db.selectFrom("goals").select("data").where("id", "=", id).execute())[0];
+    return parsedGoals(this.db, await this.db.selectFrom("goals").select("data").where("id", "=", id).execute())[0];
   }
 
   /** Oldest first, of one project or of all. */
   async goalNames(project: string | null): Promise<GoalName[]> {
     const goals = this.db.selectFrom("goals").select(["id", "project", "status"]).orderBy("created_at").orderBy("id");
-    return (await (project === null ? goals : goals.where("project", "=", project)).execute()) as GoalName[];
+    const chosen = project === null ? goals : goals.where("project", "=", projectName(this.db, project));
+    return (await chosen.execute()).map(
+      (row) => ({ ...row, project: projectFolder(this.db, row.project) }) as GoalName,
+    );
   }
 
   shared(): Promise<Shared> {
@@ -65,7 +69,8 @@ export class Reader {
   /** Goals of any status that have a monitor to poll, the first due first. */
   async pollTimes(): Promise<{ id: string; project: string; at: number }[]> {
     const goals = this.db.selectFrom("goals").select(["id", "project", "poll_at as at"]).where("poll_at", ">", 0);
-    return goals.orderBy("poll_at").$narrowType<{ at: number }>().execute();
+    const rows = await goals.orderBy("poll_at").$narrowType<{ at: number }>().execute();
+    return rows.map((row) => ({ ...row, project: projectFolder(this.db, row.project) }));
   }
 
   async hasLiveTurn(): Promise<boolean> {

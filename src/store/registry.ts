@@ -1,5 +1,6 @@
 import type { Shared } from "../kernel/shared.ts";
 import type { Caller, GoalEvent } from "../kernel/slice.ts";
+import { projectName, type SharedProject } from "./projects.ts";
 import { Reader } from "./reader.ts";
 import { saveShared } from "./save.ts";
 import type { Db } from "./schema.ts";
@@ -16,13 +17,24 @@ export class Registry extends Reader {
     this.caller = caller;
   }
 
-  async connect(root: string): Promise<void> {
+  async connect(folder: string): Promise<void> {
+    const root = projectName(this.db, folder);
     const insert = this.db.insertInto("projects").values({ root, connected_at: this.now, last_note: 0 });
     const added = await insert
       .onConflict((conflict) => conflict.doNothing())
       .returning("root")
       .execute();
     if (added.length > 0) await this.emit("project.connected", { root });
+  }
+
+  async shareProject({ name, ...remote }: SharedProject): Promise<void> {
+    await this.connect(name);
+    await this.db
+      .updateTable("projects")
+      .set({ remote: JSON.stringify(remote) })
+      .where("root", "=", name)
+      .execute();
+    await this.emit("project.shared", { root: name, url: remote.url });
   }
 
   /** Null goes back to the default. */

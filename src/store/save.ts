@@ -10,6 +10,7 @@ import type { Turn } from "../kernel/turn.ts";
 import { saveEntries } from "./entries.ts";
 import { ChargeFailed } from "./faults.ts";
 import { insert, type Untyped } from "./insert.ts";
+import { projectName, storedGoal } from "./projects.ts";
 import { digest, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
@@ -25,7 +26,8 @@ async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[
   await (db as unknown as Untyped).updateTable<string>(table).set(values).where(key, "=", id).execute();
 }
 
-export function saveGoal(db: Db, goal: Goal, isNew: boolean): Promise<void> {
+export function saveGoal(db: Db, here: Goal, isNew: boolean): Promise<void> {
+  const goal = storedGoal(db, here);
   const { id, project, status, leaseUntil, pollAt, createdAt, doneAt } = goal;
   const times = { lease_until: leaseUntil, poll_at: pollAt, created_at: createdAt, done_at: doneAt };
   return put(
@@ -56,11 +58,11 @@ async function saveTodos(db: Db, todos: Changes["todos"]): Promise<void> {
   await insert(db, "waits", waits);
 }
 
-function gateRow(gate: Gate, goal: Goal): Tables["gates"] {
+function gateRow(gate: Gate, project: string): Tables["gates"] {
   const { id, goalId, seq, status, cause, stakes } = gate;
   const held = gate.holds === "goal" ? WHOLE_GOAL : gate.todos.length;
   const times = { opened_at: gate.openedAt, snoozed_until: gate.snoozedUntil, decided_at: gate.decidedAt };
-  const standing = gate.standing ? digest(goal.project, fingerprintOf(gate)) : null;
+  const standing = gate.standing ? digest(project, fingerprintOf(gate)) : null;
   const row = { id, goal_id: goalId, seq, status, cause, standing, stakes, held, ...times };
   const fingerprint = bearsOnAsking(gate) ? digest(fingerprintOf(gate)) : "";
   return { ...row, fingerprint, data: JSON.stringify(gate) };
@@ -105,7 +107,7 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
   const goal_id = goal.id;
   if (JSON.stringify(goal) !== JSON.stringify(before)) await saveGoal(db, goal, false);
   await saveTodos(db, changes.todos);
-  const gates = changes.gates.map((gate) => gateRow(gate, goal));
+  const gates = changes.gates.map((gate) => gateRow(gate, projectName(db, goal.project)));
   const opened = gates.filter(({ seq }) => seq > before.seq.gate);
   for (const gate of gates) if (gate.seq <= before.seq.gate) await put(db, "gates", gate, false);
   await insert(db, "gates", opened);

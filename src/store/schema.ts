@@ -6,7 +6,8 @@ import type { Kysely } from "kysely";
  */
 export interface Tables {
   pawl_migrations: { version: number; name: string };
-  projects: { root: string; connected_at: number; last_note: number };
+  /** `root` is its name in every other table. `remote` is set once machines share it. */
+  projects: { root: string; connected_at: number; last_note: number; remote?: string | null };
   goals: {
     id: string;
     project: string;
@@ -81,6 +82,9 @@ export interface Tables {
   interruptions: { id: string; at: number; data: string };
   settings: { name: string; value: string };
   keyed_answers: { key: string; request: string; answer: string };
+  workers: { id: string; seen_at: number; data: string };
+  /** Marks of recent transactions on PostgreSQL, by which one whose connection was cut is known to have committed. */
+  commits: { id: string; at: number };
 }
 
 export type Db = Kysely<Tables>;

@@ -1,4 +1,5 @@
 import { decide, type Transition } from "../kernel/decide.ts";
+import { SECOND } from "../kernel/duration.ts";
 import { badInput } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { type Caller, type Changes, sliceOf } from "../kernel/slice.ts";
@@ -8,14 +9,18 @@ import { explain, failed, isLostRace } from "./faults.ts";
 import { firstAnswer, type Key, keepAnswer } from "./keys.ts";
 import { load } from "./load.ts";
 import { knownFormat } from "./migrate.ts";
+import { type PlacedProject, parsedGoals, placeProjects, readSharedProjects, type Whereabouts } from "./projects.ts";
 import { Reader } from "./reader.ts";
 import { Registry } from "./registry.ts";
-import { newId, parsed } from "./rows.ts";
+import { newId } from "./rows.ts";
 import { save, saveGoal } from "./save.ts";
 import type { Db } from "./schema.ts";
 
 /** Locks order all writes but those that use one key on two goals, and there the second try sees the winner. */
 const RACE_TRIES = 3;
+
+/** How soon a process that stays open notices that another has shared a project, or connected a clone. */
+const PROJECTS_TRUSTED_MS = SECOND;
 
 export interface Written<Answer> {
   answer: Answer;
@@ -35,13 +40,29 @@ export interface Goals {
 /** The only truth. Every write to a goal is: lock it, let the kernel decide, save rows and events, commit. */
 export class Store {
   readonly engine: Engine;
+  private readonly whereabouts: Whereabouts | undefined;
+  private projects: { shared: PlacedProject[]; at: number } | undefined;
+  /** How far the store's clock is ahead of this machine's. */
+  private lead = 0;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, whereabouts?: Whereabouts) {
     this.engine = engine;
+    this.whereabouts = whereabouts;
   }
 
-  read<T>(query: (reader: Reader) => Promise<T>): Promise<T> {
-    return this.transaction("read", async (db) => query(new Reader(db, await this.engine.now(db))));
+  /** `query` may be run again, unless it `isOnce`, as one that prints must be. */
+  read<T>(query: (reader: Reader) => Promise<T>, { isOnce = false } = {}): Promise<T> {
+    return this.transaction("read", async (db) => query(new Reader(db, await this.now(db))), isOnce);
+  }
+
+  /** A moment of this machine's clock, by the store's. Whatever is compared with a stored time goes through here. */
+  timeOf(moment: number = Date.now()): number {
+    return moment + this.lead;
+  }
+
+  /** The next transaction sees a project that was just shared, or a clone that was just connected. */
+  forgetProjects(): void {
+    this.projects = undefined;
   }
 
   /** Runs a transition for its answer and keeps none of its changes. */
@@ -82,7 +103,7 @@ export class Store {
   ): Promise<Written<Answer>> {
     return this.transaction("exclusive", (db) =>
       this.once(db, key, async () => {
-        const registry = new Registry(db, await this.engine.now(db), caller);
+        const registry = new Registry(db, await this.now(db), caller);
         return work({
           reader: registry,
           lock: (id) => this.goalOf(db, id, "write"),
@@ -97,11 +118,16 @@ export class Store {
   async register<Answer>(caller: Caller, change: (registry: Registry) => Promise<Answer>, key?: Key): Promise<Answer> {
     const written = await this.transaction("exclusive", (db) =>
       this.once(db, key, async () => {
-        const answer = await change(new Registry(db, await this.engine.now(db), caller));
+        const answer = await change(new Registry(db, await this.now(db), caller));
         return { answer, changes: null };
       }),
     );
     return written.answer;
+  }
+
+  /** A write to a row that is its caller's alone. It waits for nobody, and leaves no event. */
+  aside(change: (reader: Reader) => Promise<void>): Promise<void> {
+    return this.transaction("write", async (db) => change(new Reader(db, await this.now(db))), true);
   }
 
   firstAnswer<Answer>(key: Key): Promise<{ answer: Answer } | undefined> {
@@ -112,13 +138,31 @@ export class Store {
     return this.engine.close();
   }
 
-  private async transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
+  private async now(db: Db): Promise<number> {
+    const now = await this.engine.now(db);
+    const lead = now - Date.now();
+    // Less than this is the time that the answer took.
+    this.lead = Math.abs(lead) < SECOND ? 0 : lead;
+    return now;
+  }
+
+  private async place(db: Db): Promise<void> {
+    if (!this.whereabouts) return;
+    const at = performance.now();
+    if (!this.projects || at - this.projects.at > PROJECTS_TRUSTED_MS)
+      this.projects = { shared: await readSharedProjects(db, this.whereabouts), at };
+    placeProjects(db, this.projects.shared);
+  }
+
+  private async transaction<T>(mode: Mode, work: (db: Db) => Promise<T>, isOnce = false): Promise<T> {
+    const transaction = (!isOnce && this.engine.outlast) || this.engine.transaction;
     // What is written to a file that was moved aside would be lost without a word.
     if (mode !== "read" && this.engine.isReplaced()) throw failed(this.engine.location, "it was moved while in use.");
     for (let tries = 1; ; tries++) {
       try {
-        return await this.engine.transaction(mode, async (db) => {
+        return await transaction(mode, async (db) => {
           if (mode !== "read") await knownFormat(this.engine, db);
+          await this.place(db);
           return work(db);
         });
       } catch (error) {
@@ -141,7 +185,7 @@ export class Store {
 
   private async goalOf(db: Db, id: string, mode: Mode): Promise<Goal> {
     const row = db.selectFrom("goals").select("data").where("id", "=", id);
-    const [goal] = parsed<Goal>(await (mode === "write" && this.engine.locksRows ? row.forUpdate() : row).execute());
+    const [goal] = parsedGoals(db, await (mode === "write" && this.engine.locksRows ? row.forUpdate() : row).execute());
     if (goal) return goal;
     throw badInput("unknown_goal", `There is no goal ${quoted(id)}.`, "See the goals with: pawl goal list");
   }
@@ -153,7 +197,7 @@ export class Store {
     transition: Transition<Answer>,
   ): Promise<{ answer: Answer; changes: Changes }> {
     // The time is read after the lock, so that it never runs backwards from one write of a goal to the next.
-    const now = await this.engine.now(db);
+    const now = await this.now(db);
     const slice = sliceOf(goal);
     // Each try gets the same ids, or one that looks a new row up by its id would ask for another lookup for ever.
     const ids = new Map<string, string>();

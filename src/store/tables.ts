@@ -6,8 +6,11 @@ import type { Db, Tables } from "./schema.ts";
 export type Row = Record<string, string | number | null>;
 export type AnyDb = Kysely<Record<string, Row>>;
 
+/** These say how the store is kept and who is at work on it, and are in no backup. Writes take their locks in this order. */
+const OWN_TABLES = ["commits", "pawl_migrations", "workers"] as const;
+
 /** Each table of data with its key. The type makes a new table join backups and the scan for damage. */
-const KEYS: { [Name in Exclude<keyof Tables, "pawl_migrations">]: (keyof Tables[Name])[] } = {
+const KEYS: { [Name in Exclude<keyof Tables, (typeof OWN_TABLES)[number]>]: (keyof Tables[Name])[] } = {
   projects: ["root"],
   settings: ["name"],
   shared: ["name"],
@@ -34,7 +37,7 @@ const KEYS: { [Name in Exclude<keyof Tables, "pawl_migrations">]: (keyof Tables[
   interruptions: ["id"],
 };
 
-export const TABLE_NAMES = ["pawl_migrations", ...Object.keys(KEYS)];
+export const TABLE_NAMES = [...OWN_TABLES, ...Object.keys(KEYS)];
 
 /** Rows that are held in memory at once. */
 export const PAGE_ROWS = 100;

@@ -60,10 +60,11 @@ export async function withGoal(engine, goal = {}) {
   return { box, pawl };
 }
 
-/** Every row of every table. */
+/** Every row of every table of data. */
 export async function dump(engine, box) {
   const tables = {};
   for (const { name } of await engine.sql(box, engine.tables)) {
+    if (name === "commits" || name === "workers") continue;
     tables[name] = (await engine.sql(box, `select * from ${name}`)).map((row) => JSON.stringify(row)).sort();
   }
   return tables;

@@ -38,20 +38,23 @@ export const exportProject = defineOperation({
     const output = input.output === undefined ? null : resolve(context.cwd, input.output);
     if (output !== null) requireWritable(context, output, input.force);
     const reach = await findReach(context);
-    return context.store.read(async (reader) => {
-      if (reach.goal === null && !(await projectOf(context, reader)).isKnown) {
-        const hint = "Run it in a project, or name a goal with --goal ID. To save the whole store: pawl backup";
-        throw badInput("no_goal", "This folder is in no project.", hint);
-      }
-      const ids = reach.goal === null ? await goalIdsOf(reader, reach.project) : [reach.goal];
-      if (ids.length === 0) context.report({ type: "warning", text: "This project has no goal." });
-      const pages = exportText(recordsOf(reader, reach, ids));
-      const kept: string[] = [];
-      const print = context.print ?? ((page: string): unknown => kept.push(page));
-      if (output !== null) await saveFile(context, pages, output, { replaces: input.force });
-      else for await (const page of pages) print(page);
-      return { goals: ids.map((id) => ({ id })), text: kept.join("") || null, output };
-    });
+    return context.store.read(
+      async (reader) => {
+        if (reach.goal === null && !(await projectOf(context, reader)).isKnown) {
+          const hint = "Run it in a project, or name a goal with --goal ID. To save the whole store: pawl backup";
+          throw badInput("no_goal", "This folder is in no project.", hint);
+        }
+        const ids = reach.goal === null ? await goalIdsOf(reader, reach.project) : [reach.goal];
+        if (ids.length === 0) context.report({ type: "warning", text: "This project has no goal." });
+        const pages = exportText(recordsOf(reader, reach, ids));
+        const kept: string[] = [];
+        const print = context.print ?? ((page: string): unknown => kept.push(page));
+        if (output !== null) await saveFile(context, pages, output, { replaces: input.force });
+        else for await (const page of pages) print(page);
+        return { goals: ids.map((id) => ({ id })), text: kept.join("") || null, output };
+      },
+      { isOnce: output === null },
+    );
   },
   text: ({ goals, output }: ProjectExport): string =>
     output === null

@@ -1,6 +1,7 @@
 import { badInput } from "../../kernel/errors.ts";
 import { eventMark, ROW_TYPES } from "../../kernel/export-record.ts";
 import { quoted } from "../../kernel/text.ts";
+import { projectName } from "../../store/projects.ts";
 import type { Reader } from "../../store/reader.ts";
 import { derivedId, digest } from "../../store/rows.ts";
 import { historyOf } from "../../store/transfer/read-out.ts";
@@ -71,9 +72,11 @@ async function renameEntries({ db }: Reader, project: string, survey: Survey, pl
   for (const { id, summary } of survey.entries.filter(({ id }) => /-\d+$/.test(id))) {
     const rows = await db.selectFrom("entries").selectAll().where("id", "=", id).execute();
     const isSame = ({ goal_id, project: root, data }: (typeof rows)[number]): boolean =>
-      root === project && (JSON.parse(data).summary === summary || (rows.length === 1 && again.includes(goal_id)));
+      root === projectName(db, project) &&
+      (JSON.parse(data).summary === summary || (rows.length === 1 && again.includes(goal_id)));
     if (rows.length === 0 || rows.some(isSame) || placement.renamed.has(id)) continue;
-    const number = 1_000_000 + (Number.parseInt(digest(project, id, summary).slice(0, 8), 16) % 9_000_000);
+    const number =
+      1_000_000 + (Number.parseInt(digest(projectName(db, project), id, summary).slice(0, 8), 16) % 9_000_000);
     placement.renamed.set(id, id.replace(/\d+$/, String(number)));
   }
 }

@@ -5,7 +5,7 @@ import type { BareContext, Context } from "../context.ts";
 
 /** Opens the store for a `storeless` operation. */
 export async function withOwnStore<T>(bare: BareContext, work: (context: Context) => Promise<T>): Promise<T> {
-  const store = await openStore(bare.home, bare.env.PAWL_DATABASE_URL);
+  const store = await openStore(bare.home, bare.env.PAWL_DATABASE_URL, bare.cwd);
   return work({ ...bare, store }).finally(() => store.close());
 }
 

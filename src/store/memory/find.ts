@@ -3,6 +3,7 @@ import type { KeptNote, Reach } from "../../kernel/memory/note.ts";
 import { briefed, type Hits, matches, type Ranked, ranked } from "../../kernel/memory/rank.ts";
 import { EVERY, PINNED, placesAsked, type Query, taughtTerm, wordsAsked } from "../../kernel/memory/terms.ts";
 import type { NoteKind } from "../../kernel/slice.ts";
+import { projectName } from "../projects.ts";
 import type { Reader } from "../reader.ts";
 import { inBatches } from "../rows.ts";
 import type { Db } from "../schema.ts";
@@ -31,7 +32,8 @@ export interface Page {
   total: number;
 }
 
-async function viewOf(db: Db, { project, goal }: Reach, kinds: readonly NoteKind[], isReviewer = false): Promise<View> {
+async function viewOf(db: Db, reach: Reach, kinds: readonly NoteKind[], isReviewer = false): Promise<View> {
+  const [project, goal] = [projectName(db, reach.project), reach.goal];
   const ids = [...new Set([null, goal])].flatMap((goal) =>
     kinds.map((kind) => shelfOf({ project, goal }, kind, isReviewer)),
   );

@@ -2,10 +2,15 @@ import type { Goal } from "../../kernel/goal.ts";
 import { covers, fromTransition, gistOf, type KeptNote, type NewNote, repeated } from "../../kernel/memory/note.ts";
 import { EVERY, termsOf } from "../../kernel/memory/terms.ts";
 import type { Changes } from "../../kernel/slice.ts";
+import { projectName } from "../projects.ts";
 import type { Reader } from "../reader.ts";
 import { digest, inBatches, parsed } from "../rows.ts";
 import type { Db } from "../schema.ts";
 import { filedUnder, notesNumbered, shelfOf, shelvesOf } from "./shelves.ts";
+
+function named<Note extends { project: string }>(db: Db, note: Note): Note {
+  return { ...note, project: projectName(db, note.project) };
+}
 
 /** A repeat gets the id of the note that it repeats. */
 function idOf({ project, goal, kind, text }: NewNote): string {
@@ -60,7 +65,8 @@ async function replace(
   }
 }
 
-export async function keepNote(db: Db, said: NewNote): Promise<{ note: KeptNote; isNew: boolean }> {
+export async function keepNote(db: Db, given: NewNote): Promise<{ note: KeptNote; isNew: boolean }> {
+  const said = named(db, given);
   const seq = await lock(db, said.project, 1);
   const id = idOf(said);
   const wider = said.goal === null ? undefined : await noteById(db, idOf({ ...said, goal: null }));
@@ -72,7 +78,8 @@ export async function keepNote(db: Db, said: NewNote): Promise<{ note: KeptNote;
 }
 
 /** Keeps a note from another store as it was, unless the project has its words already. */
-export async function restoreNote(db: Db, said: NewNote): Promise<void> {
+export async function restoreNote(db: Db, given: NewNote): Promise<void> {
+  const said = named(db, given);
   const id = idOf(said);
   if (await noteById(db, id)) return;
   const note = { ...said, id, seq: await lock(db, said.project, 1) };
@@ -82,9 +89,10 @@ export async function restoreNote(db: Db, said: NewNote): Promise<void> {
 /** Gives a note of this project to `change`, which forgets it by returning nothing. Nothing comes back if there is none. */
 export async function changeNote(
   db: Db,
-  { project, id }: Pick<KeptNote, "project" | "id">,
+  note: Pick<KeptNote, "project" | "id">,
   change: (note: KeptNote) => KeptNote | undefined,
 ): Promise<KeptNote | undefined> {
+  const { project, id } = named(db, note);
   if ((await noteById(db, id))?.project !== project) return undefined;
   await lock(db, project);
   const before = await noteById(db, id);
@@ -105,7 +113,7 @@ export async function withdraw(reader: Reader, { goal: id, text }: KeptNote): Pr
 }
 
 export async function takeNote(db: Db, ...noted: Parameters<typeof fromTransition>): Promise<void> {
-  for (const said of fromTransition(...noted)) {
+  for (const said of fromTransition(...noted).map((note) => named(db, note))) {
     if (noted[0].isRetraction) await changeNote(db, { project: said.project, id: idOf(said) }, () => undefined);
     else await keepNote(db, said);
   }
@@ -113,7 +121,7 @@ export async function takeNote(db: Db, ...noted: Parameters<typeof fromTransitio
 
 /** Writes what one transition noted, and forgets the corrections that it withdrew. */
 export async function saveNotes(db: Db, { goal, notes, turns }: Changes, before: Goal): Promise<void> {
-  const { id, project } = goal;
+  const { id, project } = named(db, goal);
   if (goal.correctionsAfter !== before.correctionsAfter) {
     const seqs = await filedUnder(db, [shelfOf({ project, goal: id }, "correction")], EVERY, Number.MAX_SAFE_INTEGER);
     for (const note of await notesNumbered(db, project, seqs)) await changeNote(db, note, () => undefined);

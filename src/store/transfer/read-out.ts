@@ -4,6 +4,7 @@ import type { Gate } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import type { KeptNote, Reach } from "../../kernel/memory/note.ts";
 import type { GoalEvent, Note } from "../../kernel/slice.ts";
+import { projectName } from "../projects.ts";
 import type { Reader } from "../reader.ts";
 import { inBatches, parsed, TABLE_OF } from "../rows.ts";
 import type { Db } from "../schema.ts";
@@ -61,7 +62,7 @@ async function* goalRecords(db: Db, goal: Goal): AsyncGenerator<ExportRecord[]> 
 }
 
 async function* entryRecords(db: Db, project: string, goal: string | null): AsyncGenerator<ExportRecord[]> {
-  const entries = db.selectFrom("entries").selectAll().where("project", "=", project);
+  const entries = db.selectFrom("entries").selectAll().where("project", "=", projectName(db, project));
   const rows = await entries.where("goal_id", "=", goal ?? "").execute();
   for (const page of inBatches(rows.sort((a, b) => byText(a.id, b.id))))
     yield page.map(({ capability, at, data }) => ({
@@ -71,7 +72,11 @@ async function* entryRecords(db: Db, project: string, goal: string | null): Asyn
 }
 
 async function* noteRecords(db: Db, { project, goal }: Reach): AsyncGenerator<ExportRecord[]> {
-  const page = db.selectFrom("kept_notes").select(["seq", "data"]).where("project", "=", project).orderBy("seq");
+  const page = db
+    .selectFrom("kept_notes")
+    .select(["seq", "data"])
+    .where("project", "=", projectName(db, project))
+    .orderBy("seq");
   const isWanted = (note: KeptNote): boolean =>
     goal === null || (note.goal === null ? [note.taughtIn, note.source.goal].includes(goal) : note.goal === goal);
   for await (const rows of inOrder((seq) => page.where("seq", ">", seq).limit(PAGE_ROWS).execute())) {
@@ -92,6 +97,10 @@ export async function* recordsOf(reader: Reader, reach: Reach, ids: readonly str
 }
 
 export async function goalIdsOf({ db }: Reader, project: string): Promise<string[]> {
-  const goals = await db.selectFrom("goals").select(["id", "created_at"]).where("project", "=", project).execute();
+  const goals = await db
+    .selectFrom("goals")
+    .select(["id", "created_at"])
+    .where("project", "=", projectName(db, project))
+    .execute();
   return goals.sort((a, b) => a.created_at - b.created_at || byText(a.id, b.id)).map(({ id }) => id);
 }

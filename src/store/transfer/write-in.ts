@@ -2,6 +2,7 @@ import type { Carried, ExportRecord, RowType } from "../../kernel/export-record.
 import type { Goal } from "../../kernel/goal.ts";
 import type { Changes, RowKind, Rows } from "../../kernel/slice.ts";
 import { insert } from "../insert.ts";
+import { projectName } from "../projects.ts";
 import { inBatches } from "../rows.ts";
 import { save } from "../save.ts";
 import type { Db } from "../schema.ts";
@@ -18,7 +19,8 @@ export async function ownersOf(db: Db, type: RowType, ids: readonly string[]): P
 }
 
 /** Keeps a project's goals from being written by others until the transaction ends. */
-export async function lockGoals(db: Db, project: string): Promise<void> {
+export async function lockGoals(db: Db, folder: string): Promise<void> {
+  const project = projectName(db, folder);
   await db.updateTable("goals").set({ project }).where("project", "=", project).execute();
 }
 
@@ -58,7 +60,8 @@ export async function addRecords(db: Db, goal: Goal, page: readonly ExportRecord
 }
 
 /** Adds an entry unless its shelf has it, and sees that the number in its id is not given out again. */
-export async function addEntry(db: Db, project: string, carried: Carried["entry"]): Promise<void> {
+export async function addEntry(db: Db, folder: string, carried: Carried["entry"]): Promise<void> {
+  const project = projectName(db, folder);
   const { goal, capability, at, entry } = carried;
   const row = { id: entry.id, goal_id: goal ?? "", project, capability, at, data: JSON.stringify(entry) };
   await db
