@@ -153,6 +153,10 @@ export const OPERATIONS = {
     import("./operations/completion.ts").then((module) => module.completionOf(everyEntry())),
   ),
   connect: entry("connect", () => import("./operations/connect.ts").then((module) => module.connect)),
+  workers: entry("workers", () => import("./operations/workers.ts").then((module) => module.workers)),
+  storeMigrate: entry("store migrate", () =>
+    import("./operations/store-migrate.ts").then((module) => module.storeMigrate),
+  ),
   doctor: entry("doctor", () => import("./operations/doctor.ts").then((module) => module.doctor)),
 };
 

@@ -275,6 +275,11 @@ export function hasUnlandedWork(goal: Goal): boolean {
   return goal.head !== null && goal.head.commit !== goal.anchor?.commit && !isOnRemote(goal);
 }
 
+/** It has work to do, or to land. */
+export function isCurrent(goal: Goal): boolean {
+  return !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
+}
+
 /** A goal's id names a git branch and a folder, so it must be valid as both. */
 export function isGoalId(id: string): boolean {
   return /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id) && !/\.\.|\.$|\.lock$/.test(id);

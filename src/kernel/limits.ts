@@ -52,6 +52,9 @@ export const PATIENCE = {
   errandPauses: 3,
   planRepairs: 2,
   turnMs: 30 * MINUTE,
+  /** How long a runner may be silent before other machines take it for gone. */
+  silenceMs: MINUTE,
+  jobSilenceMs: 10 * MINUTE,
   checkMs: 10 * MINUTE,
   waitMs: 15 * MINUTE,
   longestWaitMs: 365 * DAY,

@@ -27,6 +27,8 @@ export interface Monitor {
   last: { at: number; outcome: string; output: string } | null;
   /** A capability's monitor makes this call, and its `command` only says so. `last` found nothing new. */
   watch?: { call: Call; mostCalls: number | null; calls: number; last: Reply | null };
+  /** In a shared project, the machine that its job runs on. */
+  machine?: string;
   createdAt: number;
 }
 

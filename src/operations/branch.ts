@@ -1,5 +1,5 @@
 import type { Snapshot } from "../kernel/evidence.ts";
-import { branchOf, isFinished, lacksWork } from "../kernel/goal.ts";
+import { branchOf, isCurrent, isFinished, lacksWork } from "../kernel/goal.ts";
 import { some } from "../kernel/text.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
 import { adoptHead } from "../kernel/transitions/survey.ts";
@@ -38,7 +38,9 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
   if (!goal.hasBranch || goal.head === null || goal.status === "cancelled" || lacksWork(goal)) return true;
   const branch = branchOf(goal.id);
   const tip = await repo.tipOf(branch);
-  if (tip === goal.head.commit || (!tip && isFinished(goal))) return true;
+  // The owner may delete a finished goal's branch. In a shared project, the clone may just never have had it.
+  const isWanted = goal.shared ? isCurrent(goal) : !isFinished(goal);
+  if (tip === goal.head.commit || (!tip && !isWanted)) return true;
 
   const from = goal.head.commit;
   const [isBehind, isCheckedOut] = await Promise.all([!tip || repo.isAncestor(tip, from), repo.isCheckedOut(branch)]);

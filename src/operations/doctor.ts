@@ -1,6 +1,5 @@
 import { statfsSync } from "node:fs";
 import { PawlError } from "../kernel/errors.ts";
-import type { Goal } from "../kernel/goal.ts";
 import { count } from "../kernel/text.ts";
 import { checkoutAround } from "../providers/checkout.ts";
 import { entryAt } from "../providers/files.ts";
@@ -17,6 +16,7 @@ import { defineOperation } from "./operation.ts";
 import { checkGoal } from "./upkeep/check-goal.ts";
 import { checkHosts, checkHostTrouble } from "./upkeep/check-hosts.ts";
 import { checkInstalls } from "./upkeep/check-installs.ts";
+import { checkRemotes } from "./upkeep/check-remotes.ts";
 import { checkOrphans, checkWorktrees } from "./upkeep/check-worktrees.ts";
 import { type Diagnosis, fault, ok, warning } from "./upkeep/diagnosis.ts";
 import { stopIfAsked, withStoreAndReserve } from "./upkeep/own-store.ts";
@@ -68,6 +68,7 @@ async function checkWithStore(context: Context, git: Diagnosis): Promise<Diagnos
   const found = [ok("store", `${store.engine.name} at ${store.engine.location}`), git];
   found.push(...(await checkHosts(context, await readSettings(context))), ...(await checkHostTrouble(context)));
   found.push(checkProject(context));
+  if (git.status === "ok") found.push(...(await checkRemotes(context)));
   if (git.status === "ok") for (const goal of goals) found.push(...(await checkGoal(context, goal)));
   return [...found, ...checkWorktrees(home, goals)];
 }

@@ -16,6 +16,15 @@ async function commitOf(site: Site, head: Snapshot, tip: Snapshot, { tree, isMer
   return keptCommit(site, tree, isMerge ? [head.commit, tip.commit] : [head.commit], message);
 }
 
+/**
+ * Whether a branch lacks a commit that the goal took from another machine's. Following it would undo that commit.
+ * A branch that once had the commit was rewritten here, and is followed.
+ */
+export async function lagsBehind({ repo, goal }: Site, branch: string, known: string | undefined): Promise<boolean> {
+  if (!goal.shared || known === undefined || (await repo.isAncestor(known, branch))) return false;
+  return !(await repo.git.ask(["rev-list", "--walk-reflogs", branch, "--"]))?.includes(known);
+}
+
 /** Takes in the new commits of the goal's base branch, or adds a todo for their conflict. False when nothing changed. */
 export async function followBase(context: Context, site: Site): Promise<boolean> {
   const { repo, goal } = site;
@@ -24,6 +33,7 @@ export async function followBase(context: Context, site: Site): Promise<boolean>
   if (goal.base && goal.mergeTodo === null && (await repo.tipOf(baseBranch)) === goal.base.tip) return false;
   const tip = await repo.resolve(`refs/heads/${baseBranch}`);
   const todo = goal.mergeTodo === null ? null : await look(context, id, mergeTodoOf);
+  if (await lagsBehind(site, `refs/heads/${baseBranch}`, todo?.merges ?? goal.base?.tip)) return false;
   if (tip && todo?.merges && !(await repo.isAncestor(todo.merges, tip.commit)))
     return write(context, id, dropMergeTodo);
   if (!tip || tip.commit === goal.base?.tip) return false;

@@ -111,7 +111,9 @@ async function sweepRefs(job: Job, id: string, pending: string[]): Promise<void>
   const site = await findSite(job.context, id);
   if (!site) return;
   // The writers are looked for before the store is read, so whatever a dead one named is seen.
-  const refs = (await keptRefs(site)).map((ref) => ({ ...ref, isWriterAlive: isRunning(ref.written?.pid ?? -1) }));
+  // One on another machine cannot be seen, and counts as alive.
+  const isAlive = (pid = -1): boolean => site.goal.shared !== undefined || isRunning(pid);
+  const refs = (await keptRefs(site)).map((ref) => ({ ...ref, isWriterAlive: isAlive(ref.written?.pid) }));
   const goal = await store.consider(id, caller, (state) => ({
     inUse: commitsInUse(state),
     openTurns: state.rows("turn", [...state.goal.liveTurns, ...pending]),

@@ -1,10 +1,13 @@
 import { SECOND } from "../kernel/duration.ts";
+import { PATIENCE } from "../kernel/limits.ts";
 import { renew } from "../kernel/transitions/leases.ts";
 import type { Turn } from "../kernel/turn.ts";
 import type { Context } from "./context.ts";
 
 const BEAT_MS = SECOND;
-const MARGIN_MS = 15 * SECOND;
+
+/** A lease always has this much left, which a restart of the store fits in. */
+const MARGIN_MS = 0.75 * PATIENCE.silenceMs;
 
 /**
  * Keeps a turn's lease alive while Pawl works on it. The signal that `work` gets fires when the caller's does, or
@@ -23,7 +26,7 @@ export async function keepingLease<T>(
     );
     if (row?.endedAt !== null) lost.abort();
     else if (row.expiresAt - now < MARGIN_MS)
-      await store.write(turn.goalId, caller, (state) => renew(state, state.turn(turn.id), 2 * MARGIN_MS));
+      await store.write(turn.goalId, caller, (state) => renew(state, state.turn(turn.id), PATIENCE.silenceMs));
   };
   await beat();
   let beating: Promise<void> | undefined;

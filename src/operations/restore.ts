@@ -3,22 +3,20 @@ import { join, resolve } from "node:path";
 import { badInput, codeOf, refusal } from "../kernel/errors.ts";
 import { isFinished } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { count, some } from "../kernel/text.ts";
-import { privateFolder } from "../providers/data-folder.ts";
+import { count } from "../kernel/text.ts";
 import { entryAt } from "../providers/files.ts";
-import { presentAt } from "../providers/presence.ts";
 import { checkBackup, type Header } from "../store/backup-file.ts";
 import { locationOf } from "../store/open-store.ts";
-import type { Reader } from "../store/reader.ts";
 import { replaceFile, replaceSchema, replaceStore } from "../store/replace.ts";
-import { allPages, scan } from "../store/tables.ts";
+import { scan } from "../store/tables.ts";
 import { lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import type { BareContext, Context } from "./context.ts";
 import { text, toggle } from "./fields.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
-import { stopIfAsked, withOwnStore } from "./upkeep/own-store.ts";
-import { backupsFolderOf, saveBackup, stamp } from "./upkeep/save-backup.ts";
+import { withOwnStore } from "./upkeep/own-store.ts";
+import { contentsOf, keepReplaced, requireQuiet } from "./upkeep/replacing.ts";
+import { backupsFolderOf, stamp } from "./upkeep/save-backup.ts";
 import { writeViews } from "./write-views.ts";
 
 const fields = {
@@ -34,6 +32,12 @@ export interface Restored {
   /** Where the store that was replaced is kept: a backup, a folder, or a schema. Null when it was empty. */
   kept: string | null;
 }
+
+const UNREADABLE: Record<string, string> = {
+  store_damaged: "is damaged",
+  store_too_new: "is from a newer Pawl",
+  store_moved: "has been moved",
+};
 
 interface Job {
   file: string;
@@ -52,42 +56,18 @@ function jobOf(bare: BareContext, location: string, file: string, header: Header
       const hint = `To replace it with ${backup}, add --yes. A copy of it is kept.`;
       throw refusal("not_confirmed", `The store at ${location} ${that}. Nothing was changed.`, hint);
     },
-    requireQuiet(): void {
-      stopIfAsked(bare, "Nothing was changed.");
-      const busy = presentAt(bare.home, location).map(({ verb, pid }) => `pawl ${verb} (process ${pid})`);
-      if (busy.length === 0) return;
-      const message = `The store is in use by ${some(busy)}. Nothing was changed.`;
-      throw refusal("store_in_use", message, "Stop that, and any service that would start it again. Then restore.");
-    },
+    requireQuiet: (): void => requireQuiet(bare, location),
   };
 }
 
-/** What the owner would miss most. A project can have notes, and what a review found, without a goal. */
-async function contentsOf({ db }: Reader): Promise<string | undefined> {
-  const rowsOf = async (table: "goals" | "kept_notes" | "entries"): Promise<number> =>
-    (
-      await db
-        .selectFrom(table)
-        .select(({ fn }) => fn.countAll<number>().as("rows"))
-        .executeTakeFirstOrThrow()
-    ).rows;
-  const [goals, notes, entries] = [await rowsOf("goals"), await rowsOf("kept_notes"), await rowsOf("entries")];
-  if (goals > 0) return count(goals, "goal");
-  if (notes > 0) return count(notes, "note");
-  return entries > 0 ? count(entries, "record") : undefined;
-}
-
-async function overSoundStore(context: Context, { file, ask, requireQuiet }: Job): Promise<string | null> {
-  const { store, home } = context;
+async function overSoundStore(context: Context, { file, ask }: Job): Promise<string | null> {
+  const { store } = context;
   await store.read(({ db }) => scan(store.engine, db));
   const contents = await store.read(contentsOf);
   if (contents) await ask(`has ${contents}`);
   let kept: string | null = null;
   await replaceStore(store.engine, file, async (db) => {
-    requireQuiet();
-    if ((await allPages(db).next()).done) return;
-    kept = join(privateFolder(backupsFolderOf(home)), `replaced-${stamp()}.jsonl.gz`);
-    await saveBackup(context, db, kept);
+    kept = await keepReplaced(context, db);
   });
   return kept;
 }
@@ -128,8 +108,9 @@ export const restore = defineOperation({
     const job = jobOf(bare, location, file, header, input);
     job.requireQuiet();
     const kept = await withOwnStore(bare, (context) => overSoundStore(context, job)).catch(async (error: unknown) => {
-      if (codeOf(error) !== "store_damaged" && codeOf(error) !== "store_too_new") throw error;
-      await job.ask(codeOf(error) === "store_damaged" ? "is damaged" : "is from a newer Pawl");
+      const standing = UNREADABLE[codeOf(error) ?? ""];
+      if (!standing) throw error;
+      await job.ask(standing);
       return overUnreadableStore(bare, location, job);
     });
     await withOwnStore(bare, refreshViews);

@@ -11,6 +11,7 @@ import { isFolder } from "../providers/files.ts";
 import { asDiskFull } from "../providers/full-disk.ts";
 import { whilePresent } from "../providers/presence.ts";
 import { openStore } from "../store/open-store.ts";
+import { sharedProjects } from "../store/projects.ts";
 import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
 import type { Card } from "../views/gate-json.ts";
@@ -97,10 +98,10 @@ export class Session {
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 
     const store = await this.connect();
-    const expired = await store.read(async (reader) => {
+    const [expired, shared] = await store.read(async (reader) => {
       this.t = translatorFor(this.env, (await reader.settings()).language);
       reached.settings = true;
-      return operation.leavesLeases ? [] : reader.goalsWithExpiredLeases();
+      return [operation.leavesLeases ? [] : await reader.goalsWithExpiredLeases(), sharedProjects(reader.db)] as const;
     });
     const request = (): string => digest(verb, input, goal ?? this.place(), caller.role, caller.agent);
     const context: Context = {
@@ -112,6 +113,7 @@ export class Session {
     const first = context.key && (await store.firstAnswer<object>(context.key));
     if (first) return { ok: true, ...first.answer };
 
+    if (shared.length > 0) await (await import("./share/recognise.ts")).recogniseClone(context, shared);
     for (const id of expired) await write(context, id, () => undefined);
     const run = (): Promise<object> => operation.run({ ...context, seen: options.seen }, input);
     const running = operation.stoppable ? whilePresent(bare.home, verb, store.engine.location, run) : run();

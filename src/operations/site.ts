@@ -1,6 +1,8 @@
+import { commitsInUse, commitsOfGoal } from "../kernel/commits-in-use.ts";
 import { refusal } from "../kernel/errors.ts";
-import type { Goal } from "../kernel/goal.ts";
+import { type Goal, isCurrent } from "../kernel/goal.ts";
 import { type Checkout, checkoutAround, checkoutAt, projectRootOf } from "../providers/checkout.ts";
+import { NO_REMOTE } from "../providers/clones.ts";
 import { Repository } from "../providers/repository.ts";
 import { missingCommits } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
@@ -31,14 +33,29 @@ async function withFetched(site: Site, lacks: string[]): Promise<Goal> {
   return answer;
 }
 
-/** A goal as it stands now, with its repository. Nothing when its project has no git. */
-export async function findSite(context: Context, goalId: string): Promise<Site | undefined> {
+/** Sees that a shared project's clone has what other machines did to the goal. */
+async function catchUp(site: Site, inUse: readonly string[]): Promise<void> {
+  const { goal, store } = site;
+  if (goal.shared?.remote === NO_REMOTE && store.engine.name !== "sqlite") {
+    const message = "Other machines can reach this store, and this clone has no remote for Pawl's refs.";
+    throw refusal("no_remote", message, "Name one: pawl connect --remote REMOTE");
+  }
+  const needed = isCurrent(goal) ? commitsOfGoal(goal).filter((commit) => !goal.lacks?.includes(commit)) : [];
+  await (await import("../verify/sharing.ts")).bringIn(site, needed, inUse);
+}
+
+/** A goal as it stands now, with its repository, which has the goal's commits and `also`. Nothing when its project has no git. */
+export async function findSite(context: Context, goalId: string, also: string[] = []): Promise<Site | undefined> {
   const { store, caller, home, env, signal, report } = context;
-  const goal: Goal = await store.consider(goalId, caller, (state) => state.goal);
+  const [goal, inUse] = await store.consider(goalId, caller, (state): [Goal, string[]] => [
+    state.goal,
+    state.goal.shared?.remote ? commitsInUse(state) : [],
+  ]);
   const checkout = checkoutOf(context, goal.project);
   if (!checkout) return undefined;
   const wrapper = (await readSettings(context)).check_wrapper ?? [];
   const site = { goal, repo: new Repository(checkout, env, home), store, caller, home, env, signal, report, wrapper };
+  if (goal.shared) await catchUp(site, [...inUse, ...also]);
   return goal.lacks ? { ...site, goal: await withFetched(site, goal.lacks) } : site;
 }
 

@@ -1,5 +1,5 @@
 import type { HandCheckout } from "../kernel/transitions/hand-turns.ts";
-import { keep } from "../verify/refs.ts";
+import { keepSnapshot } from "../verify/sharing.ts";
 import type { Context } from "./context.ts";
 import { findSite } from "./site.ts";
 
@@ -8,8 +8,8 @@ export async function snapshotCheckout(context: Context, goalId: string): Promis
   const site = await findSite(context, goalId);
   if (!site) return null;
   const taken = await site.repo.snapshot(site.goal.contract.copy);
-  await keep(site, taken.snapshot.commit);
   const [baseBranch, base] = await Promise.all([site.repo.currentBranch(), site.repo.resolve("HEAD")]);
+  await keepSnapshot(site, taken.snapshot, base);
   const head = site.goal.head?.commit;
   const contains = head && base && (await site.repo.isAncestor(head, base.commit)) ? head : undefined;
   return { ...taken, contains, root: site.repo.checkout.root, baseBranch, baseCommit: base?.commit ?? null };

@@ -10,6 +10,9 @@ export interface Clone {
   remote: string;
 }
 
+/** In place of a remote, for a store that one machine has to itself again. */
+export const NO_REMOTE = "none";
+
 /** The latest connected first. */
 export function readClones(home: string): Clone[] {
   return readJson<Clone[]>(join(home, "clones.json")) ?? [];

@@ -16,6 +16,8 @@ export interface GitOptions {
   env?: Env;
   /** Of stdin and stdout. `latin1` hands back file names byte for byte, even those that are not UTF-8. */
   encoding?: "latin1";
+  /** For a command that reaches the network, where silence may last for ever. */
+  timeoutMs?: number;
 }
 
 /** No hook runs, nothing starts in the background, and no setting makes a command reach further than it says. */
@@ -68,7 +70,7 @@ export class Git {
     return new Git(folder, env, SETTINGS);
   }
 
-  attempt(args: readonly string[], { stdin = "", env, encoding }: GitOptions = {}): Promise<GitOutput> {
+  attempt(args: readonly string[], { stdin = "", env, encoding, timeoutMs }: GitOptions = {}): Promise<GitOutput> {
     const argv = [...this.settings.flatMap((setting) => ["-c", setting]), ...args];
     return new Promise((resolve, reject) => {
       // In a session of its own, Ctrl-C does not cut it off halfway through a write.
@@ -76,6 +78,12 @@ export class Git {
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
       child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+      const giveUp = (): void => {
+        stderr.push(Buffer.from("It did not answer in time."));
+        if (child.pid) process.kill(-child.pid, "SIGTERM");
+      };
+      const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
+      child.on("exit", () => clearTimeout(timer)).on("error", () => clearTimeout(timer));
       child.stdin?.on("error", () => undefined).end(Buffer.from(stdin, encoding));
       child.on("error", (error) => {
         const hint = "Install git 2.38 or newer, and check that the folder exists.";

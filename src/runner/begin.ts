@@ -6,12 +6,12 @@ import { addFirstTodo } from "../kernel/transitions/plans.ts";
 import { wakeProbe } from "../kernel/transitions/probe.ts";
 import { type Start, setStart } from "../kernel/transitions/survey.ts";
 import type { ChosenHosts } from "../operations/choose-host.ts";
-import { followBase } from "../operations/follow-base.ts";
+import { followBase, lagsBehind } from "../operations/follow-base.ts";
 import { giveUpLacking } from "../operations/lacking.ts";
 import { findSite, siteOf } from "../operations/site.ts";
 import { look, write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
-import { keep } from "../verify/refs.ts";
+import { keepSnapshot } from "../verify/sharing.ts";
 import type { Site } from "../verify/site.ts";
 import { offerEnvFiles, requireCommit, warnOfUncommitted } from "./first-hour.ts";
 import { recover } from "./recover.ts";
@@ -23,8 +23,16 @@ async function takeStart(run: Run, site: Site): Promise<Start> {
   if (!head) throw refusal("no_git", `${goal.project} has no commit.`, "Commit its files, then run again.");
   const taken = run.withUncommitted ? await repo.snapshot(goal.contract.copy) : { snapshot: head, uncommitted: false };
   if (!run.withUncommitted) await warnOfUncommitted(run, site);
-  await keep(site, taken.snapshot.commit);
+  await keepSnapshot(site, taken.snapshot, head);
   return { ...taken, baseBranch: await repo.currentBranch(), baseCommit: head.commit };
+}
+
+/** Until its first turn a goal starts from the files as they are now, unless another machine's were ahead of these. */
+async function mayStartAnew({ withUncommitted }: Run, site: Site, wasFound: boolean): Promise<boolean> {
+  const { start, seq, anchor, shared, base } = site.goal;
+  if (start === null) return true;
+  if (seq.turn > 0 || (anchor?.uncommitted && (wasFound || (shared && !withUncommitted)))) return false;
+  return !(await lagsBehind(site, "HEAD", base?.tip));
 }
 
 /** Naming a goal that is done is how the owner has it catch up with a branch that it can no longer land on. */
@@ -49,7 +57,7 @@ export async function begin(run: Run, id: string, [host, fallback]: ChosenHosts,
   await requireCommit(run, project);
   await giveUpLacking(context, goal);
   const site = await siteOf(context, id);
-  const isNew = site.goal.start === null || (site.goal.seq.turn === 0 && !(found && site.goal.anchor?.uncommitted));
+  const isNew = await mayStartAnew(run, site, found !== undefined);
   // The offer comes first, so that a file which is to be copied is neither warned of nor taken into the start.
   if (isNew) await offerEnvFiles(run, site);
   const start = isNew ? await takeStart(run, await siteOf(context, id)) : undefined;

@@ -11,6 +11,7 @@ import { look, withViews } from "../operations/write.ts";
 import { diskFull, isFull } from "../providers/full-disk.ts";
 import { isGitFailure } from "../providers/git.ts";
 import { keptCommit } from "../verify/refs.ts";
+import { leaksBetween, pushingAfter } from "../verify/sharing.ts";
 import type { Site } from "../verify/site.ts";
 import { verifyChange } from "../verify/verify-change.ts";
 import type { Workplace } from "../verify/workplace.ts";
@@ -61,9 +62,8 @@ interface Observed extends Writeback {
   failure?: unknown;
 }
 
-async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Observed> {
-  const { turn, pending, report, hostEndedAt, signal } = ending;
-  const site = { ...(await siteOf(run.context, turn.goalId)), signal };
+async function inspect(run: Run, site: Site, workplace: Workplace, ending: Ending): Promise<Observed> {
+  const { turn, pending, report, hostEndedAt } = ending;
   const writeback: Writeback = {
     report,
     hostEndedAt,
@@ -94,6 +94,16 @@ async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<
     const failure = isCapabilitysFault(error) ? error : undefined;
     return { ...writeback, report: { ...report, end: endAfter(error, report) }, failure };
   }
+}
+
+/** In a shared project, the candidate is on the remote by the time this returns. If it cannot be, the turn stays pending. */
+async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Observed> {
+  const site = await siteOf(run.context, ending.turn.goalId);
+  return pushingAfter(
+    site,
+    (site) => inspect(run, { ...site, signal: ending.signal }, workplace, ending),
+    ({ seen, edits }) => seen?.leaks ?? (edits ? leaksBetween(site, edits.base, edits.commit) : []),
+  );
 }
 
 /** A store that fails is tried again. The host never is: what it did stays in the workplace for the next run. */

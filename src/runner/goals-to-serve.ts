@@ -1,6 +1,6 @@
 import type { Contract } from "../kernel/contract.ts";
 import { badInput } from "../kernel/errors.ts";
-import { type Goal, hasUnlandedWork, isFinished, isUnconfirmed } from "../kernel/goal.ts";
+import { type Goal, hasUnlandedWork, isCurrent, isFinished, isUnconfirmed } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Context } from "../operations/context.ts";
 import { findGoal, projectOf } from "../operations/find.ts";
@@ -42,10 +42,6 @@ export async function existingGoals(context: Context): Promise<Goal[]> {
     "This project has no goal to run.",
     'Give it one: pawl run "Make the failing tests pass" --check "npm test"',
   );
-}
-
-function isCurrent(goal: Goal): boolean {
-  return !isFinished(goal) || (goal.status === "done" && hasUnlandedWork(goal));
 }
 
 /**

@@ -19,7 +19,7 @@ import { clearPending, type Pending, readPending } from "./pending.ts";
 import type { Run } from "./run-state.ts";
 
 /** What is known of a turn whose runner died before its host's report was kept. */
-async function cutOff({ context: { home, env } }: Run, turn: Turn): Promise<NonNullable<Pending["ended"]>> {
+async function cutOff({ context: { home, env, store } }: Run, turn: Turn): Promise<NonNullable<Pending["ended"]>> {
   const folder = turnFolderOf(home, turn.id);
   // The time until someone noticed is not the turn's, so it is charged only up to its host's last sign of life.
   const lastSign = statSync(join(folder, HOST_LOG), { throwIfNoEntry: false })?.mtimeMs;
@@ -28,7 +28,7 @@ async function cutOff({ context: { home, env } }: Run, turn: Turn): Promise<NonN
     reason: "The runner ended in the middle of the turn; its edits are kept.",
   } as const;
   const usage = await salvageUsage(turn.host ?? "", folder, env);
-  return { report: { end, usage, denied: [] }, at: Math.round(lastSign ?? turn.startedAt) };
+  return { report: { end, usage, denied: [] }, at: lastSign ? store.timeOf(Math.round(lastSign)) : turn.startedAt };
 }
 
 /** Finishes the turn that a dead runner left in a workplace, which the caller now holds. False when there was none. */

@@ -45,6 +45,8 @@ export class Roster {
     const shared = JSON.stringify(await reader.shared());
     for (const id of this.takes ? [...active.keys(), ...due] : []) {
       const goal = this.members.has(id) || this.passedOver.has(id) ? undefined : await reader.goal(id);
+      // It is another machine's, until a clone is connected here.
+      if (goal?.shared?.remote === null) continue;
       if (goal && this.takes?.(goal)) this.add(goal, null);
       else if (goal) this.passedOver.add(id);
     }

@@ -8,6 +8,7 @@ import { SIZE } from "../kernel/limits.ts";
 import { inOrderOfTurn } from "../kernel/order.ts";
 import { takeDuePolls } from "../kernel/transitions/polls.ts";
 import { type ChosenHosts, chooseHosts } from "../operations/choose-host.ts";
+import { machineOf } from "../operations/machine.ts";
 import { poll } from "../operations/monitor/run-poll.ts";
 import type { HostInput } from "../operations/runner-fields.ts";
 import { write } from "../operations/write.ts";
@@ -20,9 +21,13 @@ import type { Member, Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
 import { standstill, type Why } from "./standstill.ts";
 import { nextStep, type Work } from "./step.ts";
+import { WorkerRow } from "./worker.ts";
 
 /** While it sleeps it still looks at the store, where an answer or a new todo may end the wait. */
 const TICK_MS = 400;
+
+/** A store that tells of its writes is looked at less often, for those that it may have missed. */
+const TOLD_TICK_MS = SECOND;
 
 /** How soon what leaves no event in the store is noticed: a commit, a folder that is back, a runner that died. */
 const [LOOK_AGAIN_MS, LOOK_FOR_DEAD_MS] = [MINUTE, 2 * SECOND];
@@ -37,6 +42,7 @@ export class Scheduler {
   private readonly input: HostInput;
   private readonly jobs = new Jobs();
   private readonly announcer: Announcer;
+  private readonly worker: WorkerRow;
   private slotsTaken = 0;
   private now = 0;
   private failure: { error: unknown } | undefined;
@@ -49,18 +55,22 @@ export class Scheduler {
     this.roster = roster;
     this.input = input;
     this.announcer = new Announcer(run.context);
+    this.worker = new WorkerRow(run.context);
   }
 
   async serve(): Promise<Stop> {
-    const { signal } = this.run.context;
+    const { signal, store } = this.run.context;
     let stop: Stop | undefined;
     signal?.addEventListener("abort", this.jobs.nudge);
+    const stopListening = store.engine.listen?.(this.jobs.nudge);
     while (!stop && !this.isStopping()) {
       stop = await this.tick().catch((error: unknown) => this.fail(null, error));
-      if (!stop) await this.jobs.sleep(TICK_MS);
+      if (!stop) await this.jobs.sleep(stopListening ? TOLD_TICK_MS : TICK_MS);
     }
     signal?.removeEventListener("abort", this.jobs.nudge);
+    await stopListening?.();
     await this.jobs.settled();
+    await this.worker.leave();
     await this.announcer.leave(stop === "turn_limit" ? "pausing" : "leaving");
     if (this.failure) throw this.failure.error;
     return stop ?? "interrupted";
@@ -84,6 +94,7 @@ export class Scheduler {
     });
     for (const member of this.isLeaving ? [] : due) await this.startPolls(member);
     const members = [...this.roster.members.values()];
+    this.worker.update(members, this.now);
     for (const member of members) if (member.stop && member.stop.until <= this.now) member.stop = null;
 
     for (const { member, place } of inOrderOfTurn(members.map((member) => ({ member, goal: member.goal })))) {
@@ -160,7 +171,7 @@ export class Scheduler {
   /** Polls take no slot. Only a probe keeps its goal waiting. */
   private async startPolls(member: Member): Promise<void> {
     const { context } = this.run;
-    for (const monitor of await write(context, member.id, takeDuePolls)) {
+    for (const monitor of await write(context, member.id, (state) => takeDuePolls(state, machineOf(context)))) {
       const wait = { isTurn: false, since: this.now };
       if (monitor.until === "never") member.waitsFor.add(wait);
       const polled = poll(context, member.goal, monitor).then((after) => {
@@ -191,7 +202,7 @@ export class Scheduler {
   private fail(member: Member | null, error: unknown): undefined {
     const { watch, context } = this.run;
     if (codeOf(error) === "interrupted") return;
-    const isFatal = ["store_too_new", "store_damaged"].includes(codeOf(error) ?? "");
+    const isFatal = ["store_too_new", "store_damaged", "store_moved"].includes(codeOf(error) ?? "");
     if (isFatal || !(watch || (member && this.roster.isOpen))) {
       this.failure ??= { error };
       return;

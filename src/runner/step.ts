@@ -105,7 +105,9 @@ export async function nextStep(run: Run, served: Served, hosts: ChosenHosts): Pr
   // The owner confirmed it while the run was serving other goals.
   if (goal.head === null || goal.lacks) return { isTurn: false, start: (run) => begin(run, id, hosts) };
 
-  const site = { ...(found ?? (await siteOf(context, id))), goal };
+  // Another machine may have moved the goal since its commits were fetched.
+  const isFetched = found && (!goal.shared || found.goal.seq.event === goal.seq.event);
+  const site = { ...(isFetched ? found : await siteOf(context, id)), goal };
   const plan = surveyDue(run, served, now);
   const role = run.ledger.turnsLeft > 0 ? allowed.role : null;
   const isStep = !plan && isCapabilitysMove(goal, now.at);

@@ -2,6 +2,7 @@ import type { Eligibility } from "../kernel/eligibility.ts";
 import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import type { GoalState } from "../kernel/goal-state.ts";
 import type { HostReport } from "../kernel/host-report.ts";
+import { PATIENCE } from "../kernel/limits.ts";
 import type { KeptEdits } from "../kernel/todo.ts";
 import { reportFault } from "../kernel/transitions/health.ts";
 import { startTurn } from "../kernel/transitions/leases.ts";
@@ -66,11 +67,9 @@ function claim(state: GoalState, run: Run, { allowed, host, place }: Start, id: 
   const now = mayRun(state, todo?.errand?.host ? null : name, todo, [name]);
   if (now.role !== allowed.role || now.todo?.id !== todo?.id || todo?.turn !== allowed.todo?.turn) return undefined;
   if (JSON.stringify(todo?.kept) !== JSON.stringify(allowed.todo?.kept)) return undefined;
-  return startTurn(
-    state,
-    { ...now, role: now.role },
-    { id, agent: name, host: name, leaseMs: run.turnTimeoutMs, place },
-  );
+  // No other machine can see that this one has died, so a shared lease is short, and is renewed as the turn goes.
+  const leaseMs = state.goal.shared ? PATIENCE.silenceMs : run.turnTimeoutMs;
+  return startTurn(state, { ...now, role: now.role }, { id, agent: name, host: name, leaseMs, place });
 }
 
 /** The run's own count is taken first, since another goal's claim may be under way. */
@@ -119,7 +118,7 @@ export async function takeTurn(
     usage: NO_USAGE,
     denied: [],
   };
-  const ended = known ? { report: known, at: Date.now() } : null;
+  const ended = known ? { report: known, at: context.store.timeOf() } : null;
   const pending: Pending = { turn: newId("turn"), base: goal.head, startTree: tree, conflicts, ended };
   savePending(workplace.folder, pending);
   const turn = await claimWithinLimit(run, goal.id, start, pending.turn);
@@ -141,7 +140,7 @@ export async function takeTurn(
   start.onClaimed();
   return keepingLease(context, turn, async (signal) => {
     const said = known ?? (await runHost(run, start.host, { turn, worktree: workplace.work.folder, pending, signal }));
-    const hostEndedAt = Date.now();
+    const hostEndedAt = context.store.timeOf();
     const hadNoRoom = said.end.kind !== "result" && isFull(context.home);
     const end = { kind: "interrupted", reason: "The disk filled up during the turn; its edits are kept." } as const;
     const report = hadNoRoom ? { ...said, end } : said;

@@ -20,9 +20,10 @@ export interface Engine {
   /**
    * The same for a store in today's format, on an engine that can be away. It waits for the store to come back, and
    * `work` may then run again. A write takes effect once, also when its connection is cut in the middle of the commit.
+   * One whose result `isNews` wakes those who listen.
    */
-  outlast?<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T>;
-  /** Calls `wake` soon after any write, on an engine that can tell. It may miss some. Returns the way to stop. */
+  outlast?<T>(mode: Mode, work: (db: Db) => Promise<T>, isNews?: (result: T) => boolean): Promise<T>;
+  /** Calls `wake` soon after there is news, on an engine that can tell. It may miss some. Returns the way to stop. */
   listen?(wake: () => void): () => Promise<void>;
   now(db: Db): Promise<number>;
   /** Differs from this connection's last one if another has committed since. It may also differ for nothing. */

@@ -18,6 +18,13 @@ export function tooNew(location: string, found: number, known: number): PawlErro
   return refusal("store_too_new", message, "Pawl has left it as it is. Upgrade Pawl to open it.");
 }
 
+export function moved(location: string, to: string): PawlError {
+  const hint = isAbsolute(to)
+    ? "On the machine that has it, unset PAWL_DATABASE_URL."
+    : "Set PAWL_DATABASE_URL to that database, also for your services and agents.";
+  return refusal("store_moved", `The store at ${location} has been moved to ${to}.`, hint);
+}
+
 export function failed(location: string, error: unknown): PawlError {
   const hint = "Check that it can be reached and written (PAWL_HOME, PAWL_DATABASE_URL), then try again.";
   return refusal("store_failed", `The store at ${location} failed: ${messageOf(error) || codeOf(error)}`, hint);

@@ -41,7 +41,7 @@ export async function openPostgres(url: string, location: string): Promise<Engin
     location,
     locksRows: true,
     transaction: (mode, work) => inTransaction(db, [BEGIN[mode]], work),
-    outlast: (mode, work) => outlast(db, location, mode, work),
+    outlast: (mode, work, isNews) => outlast(db, location, mode, work, isNews),
     listen: (wake) => listen(Client, wake),
     async now(db: Db): Promise<number> {
       const [now] = await values<number>(db, `select ${NOW} as value`);

@@ -12,8 +12,8 @@ import type { Db } from "./schema.ts";
 import { buildAside } from "./sqlite.ts";
 import { type AnyDb, TABLE_NAMES } from "./tables.ts";
 
-/** Runs once nobody else can write, and before anything changes. It may still refuse. */
-type Before = (db: Db) => Promise<void>;
+/** Runs while nobody else can write. It may refuse. */
+type Step = (db: Db) => Promise<void>;
 
 /** Makes the tables of the backup's format, fills them, and migrates them. */
 async function load(db: Db, backup: string): Promise<void> {
@@ -38,14 +38,23 @@ async function exclusively(engine: Engine, work: (db: Db) => Promise<void>): Pro
   });
 }
 
-/** One transaction, so a failure or a crash leaves the store as it was, and other processes see the old or the new. */
-export function replaceStore(engine: Engine, backup: string, before?: Before): Promise<void> {
+/** One transaction, during which no other process writes. */
+export function alone(engine: Engine, work: (db: Db) => Promise<void>): Promise<void> {
   return exclusively(engine, async (db) => {
-    const tables = sql.join(TABLE_NAMES.map((name) => sql.table(name)));
+    const present = await engine.tableNames(db);
+    const tables = sql.join(TABLE_NAMES.filter((name) => present.includes(name)).map((name) => sql.table(name)));
     if (engine.locksRows) await sql`lock table ${tables} in access exclusive mode`.execute(db);
+    await work(db);
+  });
+}
+
+/** A failure or a crash leaves the store as it was, and other processes see the old or the new. `after` may still refuse. */
+export function replaceStore(engine: Engine, backup: string, before?: Step, after?: Step): Promise<void> {
+  return alone(engine, async (db) => {
     await before?.(db);
-    for (const name of TABLE_NAMES) await db.schema.dropTable(name).execute();
+    for (const name of TABLE_NAMES) await db.schema.dropTable(name).ifExists().execute();
     await load(db, backup);
+    await after?.(db);
   });
 }
 

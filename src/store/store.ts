@@ -28,6 +28,12 @@ export interface Written<Answer> {
   changes: Changes | null;
 }
 
+interface Manner<T> {
+  /** It fails with its connection, and is not run again. */
+  isOnce?: boolean;
+  isNews?: (result: T) => boolean;
+}
+
 /** Any number of goals, inside one transaction. */
 export interface Goals {
   reader: Reader;
@@ -52,7 +58,7 @@ export class Store {
 
   /** `query` may be run again, unless it `isOnce`, as one that prints must be. */
   read<T>(query: (reader: Reader) => Promise<T>, { isOnce = false } = {}): Promise<T> {
-    return this.transaction("read", async (db) => query(new Reader(db, await this.now(db))), isOnce);
+    return this.transaction("read", async (db) => query(new Reader(db, await this.now(db))), { isOnce });
   }
 
   /** A moment of this machine's clock, by the store's. Whatever is compared with a stored time goes through here. */
@@ -74,10 +80,11 @@ export class Store {
   }
 
   write<Answer>(goalId: string, caller: Caller, transition: Transition<Answer>, key?: Key): Promise<Written<Answer>> {
-    return this.transaction("write", async (db) => {
+    const work = async (db: Db): Promise<Written<Answer>> => {
       const goal = await this.goalOf(db, goalId, "write");
       return this.once(db, key, () => this.apply(db, goal, caller, transition));
-    });
+    };
+    return this.transaction("write", work, { isNews: ({ changes }) => (changes?.events.length ?? 0) > 0 });
   }
 
   /** Adds a goal, connects its project, and applies its first transition. `make` may read the store to name it. */
@@ -127,7 +134,7 @@ export class Store {
 
   /** A write to a row that is its caller's alone. It waits for nobody, and leaves no event. */
   aside(change: (reader: Reader) => Promise<void>): Promise<void> {
-    return this.transaction("write", async (db) => change(new Reader(db, await this.now(db))), true);
+    return this.transaction("write", async (db) => change(new Reader(db, await this.now(db))), { isOnce: true });
   }
 
   firstAnswer<Answer>(key: Key): Promise<{ answer: Answer } | undefined> {
@@ -149,22 +156,32 @@ export class Store {
   private async place(db: Db): Promise<void> {
     if (!this.whereabouts) return;
     const at = performance.now();
-    if (!this.projects || at - this.projects.at > PROJECTS_TRUSTED_MS)
-      this.projects = { shared: await readSharedProjects(db, this.whereabouts), at };
-    placeProjects(db, this.projects.shared);
+    let { projects } = this;
+    if (!projects || at - projects.at > PROJECTS_TRUSTED_MS) {
+      // One that only reads would otherwise go on showing a store that has been moved.
+      if (projects) await knownFormat(this.engine, db, Number.POSITIVE_INFINITY);
+      projects = { shared: await readSharedProjects(db, this.whereabouts), at };
+      this.projects = projects;
+    }
+    placeProjects(db, projects.shared);
   }
 
-  private async transaction<T>(mode: Mode, work: (db: Db) => Promise<T>, isOnce = false): Promise<T> {
-    const transaction = (!isOnce && this.engine.outlast) || this.engine.transaction;
+  private async transaction<T>(
+    mode: Mode,
+    work: (db: Db) => Promise<T>,
+    { isOnce, isNews }: Manner<T> = {},
+  ): Promise<T> {
+    const transaction: NonNullable<Engine["outlast"]> = (!isOnce && this.engine.outlast) || this.engine.transaction;
     // What is written to a file that was moved aside would be lost without a word.
     if (mode !== "read" && this.engine.isReplaced()) throw failed(this.engine.location, "it was moved while in use.");
+    const whole = async (db: Db): Promise<T> => {
+      if (mode !== "read") await knownFormat(this.engine, db);
+      await this.place(db);
+      return work(db);
+    };
     for (let tries = 1; ; tries++) {
       try {
-        return await transaction(mode, async (db) => {
-          if (mode !== "read") await knownFormat(this.engine, db);
-          await this.place(db);
-          return work(db);
-        });
+        return await transaction(mode, whole, isNews);
       } catch (error) {
         if (tries >= RACE_TRIES || !isLostRace(error)) throw explain(error, this.engine.location);
       }

@@ -1,6 +1,7 @@
 import { type Kysely, sql } from "kysely";
 import type { Engine } from "./engine.ts";
 import { damaged } from "./faults.ts";
+import { digest } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 export type Row = Record<string, string | number | null>;
@@ -54,6 +55,16 @@ export async function* allPages(db: Db): AsyncGenerator<{ table: string; rows: R
       rows = await page.where(sql<boolean>`(${columns}) > (${last})`).execute();
     }
   }
+}
+
+/** The same for the same rows, in whatever order an engine sorts them. */
+export async function fingerprint(db: Db): Promise<{ rows: number; sum: bigint }> {
+  let [count, sum] = [0, 0n];
+  for await (const { table, rows } of allPages(db)) {
+    count += rows.length;
+    for (const row of rows) sum += BigInt(`0x${digest(table, Object.entries(row).sort())}`);
+  }
+  return { rows: count, sum };
 }
 
 /** Throws for what the engine's own scan finds. */

@@ -6,14 +6,14 @@ export function inTransaction<T>(
   db: Db,
   begin: readonly string[],
   work: (db: Db) => Promise<T>,
-  commit = "commit",
+  commit: (result: T) => string = (): string => "commit",
 ): Promise<T> {
   return db.connection().execute(async (connection) => {
     const run = (statement: string): Promise<unknown> => connection.executeQuery(CompiledQuery.raw(statement));
     try {
       for (const statement of begin) await run(statement);
       const result = await work(connection);
-      await run(commit);
+      await run(commit(result));
       return result;
     } catch (error) {
       // The engine may have rolled back already, and the first error is the one that explains.

@@ -23,7 +23,8 @@ export async function approvedTree(site: Site): Promise<string> {
   const known = last ?? (await repo.git.run(["rev-parse", `${approved.commit}^{tree}`]));
   if (approved.since.length === 0) return known;
   const tree = await withApprovals(repo, known, approved.since);
-  const { commit } = await keptCommit(site, tree, [], "chore: approved files\n");
+  // The store names it at once, and it holds nothing of a turn's.
+  const { commit } = await keptCommit({ ...site, unpushed: undefined }, tree, [], "chore: approved files\n");
   await store.write(goal.id, caller, (state) => foldApprovals(state, approved, commit));
   return tree;
 }

@@ -1,9 +1,11 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Goal } from "../kernel/goal.ts";
+import { NO_REMOTE } from "../providers/clones.ts";
+import { Remote } from "../providers/remote.ts";
 import { digest } from "../store/rows.ts";
 import type { Site } from "./site.ts";
 
-type Place = Pick<Site, "repo" | "goal">;
+type Place = Pick<Site, "repo" | "goal" | "unpushed">;
 
 export interface KeptRef {
   name: string;
@@ -14,17 +16,31 @@ export interface KeptRef {
 
 /** Keeps apart goals of one name in stores that share a data folder or a repository. */
 export function markOf(goal: Goal): string {
-  return digest(goal.project, goal.createdAt).slice(0, 6);
+  return digest(goal.shared?.name ?? goal.project, goal.createdAt).slice(0, 6);
+}
+
+export function refsOf(goal: Goal): string {
+  return `refs/pawl/${goal.id}/`;
+}
+
+/** Nothing unless machines share the goal's project. */
+export function remoteOf({ repo, goal }: Place): Remote | undefined {
+  const name = goal.shared?.remote;
+  return name && name !== NO_REMOTE ? new Remote(repo.git, name) : undefined;
 }
 
 /**
  * Holds a commit under `refs/pawl/`, where no branch shows it and `git gc` leaves it, before the store names it.
  * The name says whose it is, and when and by which process it was written. So `pawl gc` can tell one that the store
  * has yet to name, and a commit that is kept again gets a ref that no running `pawl gc` has listed.
+ * In a shared project it is pushed too, so that the store names nothing that another machine cannot get.
  */
-export function keep({ repo, goal }: Place, commit: string): Promise<void> {
-  const name = [commit.slice(0, 12), markOf(goal), Date.now(), process.pid].join("-");
-  return repo.setRef(`refs/pawl/${goal.id}/${name}`, commit);
+export async function keep(place: Place, commit: string): Promise<void> {
+  const { repo, goal, unpushed } = place;
+  const ref = refsOf(goal) + [commit.slice(0, 12), markOf(goal), Date.now(), process.pid].join("-");
+  await repo.setRef(ref, commit);
+  if (unpushed) unpushed.push(ref);
+  else await remoteOf(place)?.push([ref]);
 }
 
 export async function keptCommit(place: Place, tree: string, parents: string[], message: string): Promise<Snapshot> {
@@ -35,7 +51,7 @@ export async function keptCommit(place: Place, tree: string, parents: string[], 
 
 /** The refs under a goal's name, but for those that are marked as another store's or are not of Pawl's making. */
 export async function keptRefs({ repo, goal }: Place): Promise<KeptRef[]> {
-  const listed = await repo.git.run(["for-each-ref", "--format=%(objectname) %(refname)", `refs/pawl/${goal.id}/`]);
+  const listed = await repo.git.run(["for-each-ref", "--format=%(objectname) %(refname)", refsOf(goal)]);
   const form = new RegExp(`^(\\w+) (refs/pawl/[^/]+/[0-9a-f]{12}(?:-${markOf(goal)}-(\\d+)-(\\d+))?)$`, "gm");
   return Array.from(listed.matchAll(form), ([, commit = "", name = "", at, pid]) => ({
     name,
@@ -44,9 +60,10 @@ export async function keptRefs({ repo, goal }: Place): Promise<KeptRef[]> {
   }));
 }
 
-export async function dropRefs({ repo }: Place, refs: readonly KeptRef[]): Promise<void> {
+export async function dropRefs(place: Place, refs: readonly KeptRef[]): Promise<void> {
+  await remoteOf(place)?.push(refs.map(({ name }) => `:${name}`));
   const stdin = refs.map(({ name }) => `delete ${name}\n`).join("");
-  await repo.git.run(["update-ref", "--no-deref", "--stdin"], { stdin });
+  await place.repo.git.run(["update-ref", "--no-deref", "--stdin"], { stdin });
 }
 
 /** Those of `commits` that the repository does not have. */

@@ -16,6 +16,8 @@ export interface Site {
   env: Env;
   /** The owner's `check_wrapper`, as words to put before each check and setup. */
   wrapper: readonly string[];
+  /** While this is set, the refs of kept commits wait in it and are not pushed. */
+  unpushed?: string[] | undefined;
   signal: AbortSignal | undefined;
   report: (progress: Progress) => void;
 }

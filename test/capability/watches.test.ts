@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/kernel/duration.ts";
 import { pause } from "../../src/kernel/transitions/goals.ts";
+import { takeDuePolls } from "../../src/kernel/transitions/polls.ts";
 import { uncalled } from "../../src/kernel/transitions/watches.ts";
 import { agent } from "../kernel/facts.ts";
 import { OutsideBench } from "./outside-bench.ts";
@@ -117,4 +118,18 @@ test.each([
   bench.reply("ok", "not yet");
   bench.propose({ monitors: [{ subject: "ci", title: "CI", call: { via: "command", command: "ci" }, ...more }] });
   expect(bench.goal.pollAt - bench.now).toBe(wait);
+});
+
+test("in a shared project a job is its machine's, until that has stopped looking for ten minutes", () => {
+  const bench = watching({ call: { via: "job", runs: [] } });
+  const takenOn = (machine, remote = "origin") =>
+    bench.write((state) => {
+      state.goal.shared = { name: "/project", url: "url", remote };
+      return takeDuePolls(state, machine).length;
+    });
+  expect([takenOn("no clone", null), takenOn("a")]).toEqual([0, 1]);
+  bench.now = bench.goal.pollAt + 9 * MINUTE;
+  expect([takenOn("b"), takenOn("a")]).toEqual([0, 1]);
+  bench.now = bench.goal.pollAt + 10 * MINUTE;
+  expect([takenOn("b"), bench.monitor().machine]).toEqual([1, "b"]);
 });

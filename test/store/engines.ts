@@ -37,6 +37,7 @@ export const POSTGRES = {
     server ??= startPostgres();
     return new Sandbox(undefined, { env: { PAWL_DATABASE_URL: await (await server).newDatabase(options) } });
   },
+  crash: async (whileDown?) => (await server)?.crash(whileDown),
   sql: (box, statement) => query(box.env.PAWL_DATABASE_URL, statement),
   tables: "select tablename as name from pg_tables where schemaname = 'public' order by name",
   refuseInserts: (table) => `alter table ${table} add constraint refuse check (false) not valid`,

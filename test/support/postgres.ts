@@ -62,6 +62,12 @@ export async function startPostgres() {
       await query(urlOf("postgres"), `create database ${name} ${options}`);
       return urlOf(name);
     },
+    /** As after a crash: no session is told, and the server recovers from its log. */
+    async crash(whileDown) {
+      await run("pg_ctl", "stop", "--wait", "--mode=immediate");
+      await whileDown?.();
+      await run("pg_ctl", "start", "--wait", "--log=log", "-o", options);
+    },
     async stop() {
       await run("pg_ctl", "stop", "--wait", "--mode=immediate");
       fs.rmSync(folder, { recursive: true });

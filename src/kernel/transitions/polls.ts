@@ -14,15 +14,25 @@ const NEWS_PER_TODO = 5;
 /** The baseline of a command that began by failing. No digest looks like it. */
 const FAILING = "failing";
 
+/** A job is its machine's to look at. Only when that has long stopped looking does another start it again. */
+function isOthersJob({ machine: its, nextAt }: Monitor, machine: string, now: number): boolean {
+  return its !== undefined && its !== machine && now < nextAt + PATIENCE.jobSilenceMs;
+}
+
 /** Takes the monitors that are due. Each is put off for as long as its poll may last, so no two pollers run one. */
-export function takeDuePolls(state: GoalState): Monitor[] {
+export function takeDuePolls(state: GoalState, machine = ""): Monitor[] {
   const { goal, now } = state;
-  const isDue = (monitor: Monitor): boolean => (dueAt(goal, monitor) ?? Number.POSITIVE_INFINITY) <= now;
+  if (goal.shared?.remote === null) return [];
+  const isDue = (monitor: Monitor): boolean =>
+    (dueAt(goal, monitor) ?? Number.POSITIVE_INFINITY) <= now && !isOthersJob(monitor, machine, now);
   // A capability acts on what its monitors read, so they never run in an agent's environment.
   const isFit = (monitor: Monitor): boolean =>
     !monitor.watch || (state.caller.role === "owner" && takeCall(state, monitor));
   const due = state.rows("monitor", goal.liveMonitors).filter(isDue).filter(isFit);
-  for (const monitor of due) monitor.nextAt = now + monitor.timeoutMs + PATIENCE.backOffMs;
+  for (const monitor of due) {
+    monitor.nextAt = now + monitor.timeoutMs + PATIENCE.backOffMs;
+    if (goal.shared && monitor.watch?.call.via === "job") monitor.machine = machine;
+  }
   return due;
 }
 

@@ -143,5 +143,9 @@ export async function keptOf(context: Context, { capability }: Goal, reply: Repl
   } as Reply;
   await readSettings(context);
   const safe = await masked({ output: clipBytes(output, SIZE.replyBytes), value }, context.env);
-  return { status, ...safe, ...(Number.isFinite(retryAt) && { retryAt: Math.round(retryAt ?? 0) }) };
+  return {
+    status,
+    ...safe,
+    ...(Number.isFinite(retryAt) && { retryAt: context.store.timeOf(Math.round(retryAt ?? 0)) }),
+  };
 }

@@ -1,4 +1,3 @@
-import { hostname } from "node:os";
 import { isFound } from "../../kernel/call.ts";
 import { isEffectDue } from "../../kernel/capability.ts";
 import type { Goal } from "../../kernel/goal.ts";
@@ -7,16 +6,16 @@ import { type Effect, type Holder, outsideOf } from "../../kernel/outside.ts";
 import { recordEffectCall, releaseEffect, takeDueEffect } from "../../kernel/transitions/effects.ts";
 import { idOf, isAlive } from "../../providers/process-table.ts";
 import { endOrphans } from "../../providers/run-process.ts";
-import { digest } from "../../store/rows.ts";
 import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
+import { machineOf } from "../machine.ts";
 import { write } from "../write.ts";
 import { keptOf, makeCall } from "./calls.ts";
 import { loadCapability } from "./load.ts";
 import { writePages } from "./pages.ts";
 
-function self({ home }: Context): Holder {
-  return { machine: digest(hostname(), home), ...idOf(process.pid) };
+function self(context: Context): Holder {
+  return { machine: machineOf(context), ...idOf(process.pid) };
 }
 
 /** Frees the effects that a dead process on this machine was making a call for. False when there were none. */

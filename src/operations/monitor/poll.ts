@@ -6,6 +6,7 @@ import { monitorRows } from "../../views/monitor-text.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { goalsInView } from "../find.ts";
+import { machineOf } from "../machine.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { write } from "../write.ts";
 import { poll } from "./run-poll.ts";
@@ -25,7 +26,10 @@ export const monitorPoll = defineOperation({
     });
     const polled: Monitor[] = [];
     for (const { id } of goals) {
-      const { goal, due } = await write(context, id, (state) => ({ goal: state.goal, due: takeDuePolls(state) }));
+      const { goal, due } = await write(context, id, (state) => ({
+        goal: state.goal,
+        due: takeDuePolls(state, machineOf(context)),
+      }));
       polled.push(...(await Promise.all(due.map((monitor) => poll(context, goal, monitor)))));
     }
     return { monitors: polled.map(monitorJson) };

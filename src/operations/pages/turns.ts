@@ -49,7 +49,7 @@ export const turnsPage = definePage(pageField, (context, { page }) => readTurns(
 export async function readTurn(context: Context, input: { turn: string }): Promise<TurnPage> {
   const turn = await findRow(context, "turn", input.turn);
   const goal = await findGoal(context, turn.goalId);
-  const repo = turn.commit === null ? undefined : (await findSite(context, turn.goalId))?.repo;
+  const repo = turn.commit === null ? undefined : (await findSite(context, turn.goalId, [turn.commit]))?.repo;
   const tree = (await repo?.resolve(`${turn.commit}`))?.tree;
   return context.store.read(async (reader) => {
     const runs = await reader.evidence(turn.evidence);

@@ -5,6 +5,7 @@ import type { HandCompletion } from "../../kernel/transitions/hand-turns.ts";
 import { planSurvey } from "../../kernel/transitions/survey.ts";
 import type { Turn } from "../../kernel/turn.ts";
 import { keep } from "../../verify/refs.ts";
+import { pushingAfter } from "../../verify/sharing.ts";
 import type { Site } from "../../verify/site.ts";
 import { verifyChange, type Work } from "../../verify/verify-change.ts";
 import { withWorkplace } from "../../verify/workplace.ts";
@@ -37,11 +38,13 @@ export async function verifyByHand(context: Context, todo: Todo, turn: Turn): Pr
   return withWorkplace(first, async (workplace) => {
     const plan = planSurvey(first.goal, todo);
     if (plan) await survey(context, first, workplace, plan, true);
-    const site = await siteOf(context, todo.goalId);
-    const [change, isPlain] = await changeOf(site, turn, baseline, site.goal.head ?? baseline);
-    return {
-      seen: await verifyChange(site, workplace, turn, "done", change),
-      checkout: isPlain ? site.repo.checkout.root : null,
+    const verify = async (site: Site): Promise<Omit<HandCompletion, "account">> => {
+      const [change, isPlain] = await changeOf(site, turn, baseline, site.goal.head ?? baseline);
+      return {
+        seen: await verifyChange(site, workplace, turn, "done", change),
+        checkout: isPlain ? site.repo.checkout.root : null,
+      };
     };
+    return pushingAfter(await siteOf(context, todo.goalId), verify, ({ seen }) => seen?.leaks ?? []);
   });
 }

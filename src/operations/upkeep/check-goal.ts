@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { commitsInUse } from "../../kernel/commits-in-use.ts";
+import { PawlError } from "../../kernel/errors.ts";
 import { branchOf, type Goal, hasUnlandedWork, isFinished } from "../../kernel/goal.ts";
 import { FETCH_WORK } from "../../kernel/imported.ts";
 import { shellWord, some } from "../../kernel/text.ts";
@@ -55,10 +56,14 @@ export async function checkGoal(context: Context, goal: Goal): Promise<Diagnosis
   const { id, project, head } = goal;
   const [name, orCancel] = [`goal ${id}`, `Put it back, or run: pawl goal cancel ${id}`];
   if (isFinished(goal) && (goal.status === "cancelled" || !hasUnlandedWork(goal) || !isFolder(project))) return [];
+  if (goal.shared?.remote === null) return [];
   if (!isFolder(project)) return [warning(name, `${project} is missing`, orCancel)];
   const stopped = goal.fault ? [warning(name, goal.fault.message, goal.fault.hint)] : [];
   if (!head) return stopped;
-  const site = await findSite(context, id);
+  const site = await findSite(context, id).catch((error: unknown) =>
+    goal.shared && error instanceof PawlError ? error : Promise.reject(error),
+  );
+  if (site instanceof PawlError) return [fault(name, site.message, site.hint)];
   if (!site) return [warning(name, `the git repository of ${project} is missing`, orCancel)];
   const commits = await checkCommits(site, name, head.commit).catch((error: unknown) => {
     if (!isGitFailure(error)) throw error;

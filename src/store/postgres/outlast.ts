@@ -20,9 +20,6 @@ const SWEEP_SHARE = 0.01;
 const SWEEP = `delete from commits where id in
   (select id from commits where at < ${NOW.replace("clock_timestamp", "now")} - ${MARK_KEPT_MS} for update skip locked)`;
 
-/** Inside the transaction, a notification would make all commits of the server wait for each other's flush. */
-const COMMIT = `commit; ${NOTIFY}`;
-
 function unsure(location: string): PawlError {
   const message = `The store at ${location} went away in the middle of a commit.`;
   const hint = "The change may have been made. Look before you repeat it, or give --key to make repeating safe.";
@@ -36,7 +33,13 @@ async function putMark(db: Db, mark: string): Promise<boolean> {
 }
 
 /** A transaction that is tried again while its connection is lost. A write carries a mark, so it takes effect once. */
-export async function outlast<T>(db: Db, location: string, mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
+export async function outlast<T>(
+  db: Db,
+  location: string,
+  mode: Mode,
+  work: (db: Db) => Promise<T>,
+  isNews?: (result: T) => boolean,
+): Promise<T> {
   const mark = newId(newId("commit"));
   /** A commit that was sent and not answered. */
   let sent: { result: T; at: number } | undefined;
@@ -48,6 +51,8 @@ export async function outlast<T>(db: Db, location: string, mode: Mode, work: (db
     sent = { result: await work(db), at: Date.now() };
     return sent.result;
   };
+  // Inside the transaction, a notification would make all of the server's commits wait for each other's flush.
+  const commit = (result: T): string => (isNews?.(result) === false ? "commit" : `commit; ${NOTIFY}`);
   // The first try puts its mark as it begins, which spares it a round trip.
   const marked = `${BEGIN[mode]}; insert into commits values ('${mark}', ${NOW})`;
   let giveUpAt: number | undefined;
@@ -55,7 +60,7 @@ export async function outlast<T>(db: Db, location: string, mode: Mode, work: (db
     const inDoubt = sent;
     try {
       if (mode === "read") return await inTransaction(db, [BEGIN.read], work);
-      return await inTransaction(db, [sent ? BEGIN[mode] : marked], write, COMMIT);
+      return await inTransaction(db, [sent ? BEGIN[mode] : marked], write, commit);
     } catch (error) {
       giveUpAt ??= performance.now() + PATIENCE_MS;
       const isLost = isConnectionLost(error);
