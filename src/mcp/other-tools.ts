@@ -1,7 +1,7 @@
 import { badInput } from "../kernel/errors.ts";
-import { ask as askOwner } from "../operations/ask.ts";
 import { described, optional } from "../operations/fields.ts";
 import { goalAdd } from "../operations/goal/add.ts";
+import { ask as askOwner } from "../operations/inbox/ask.ts";
 import { inbox as readInbox } from "../operations/inbox/list.ts";
 import { inboxShow } from "../operations/inbox/show.ts";
 import { noteAdd } from "../operations/note/add.ts";

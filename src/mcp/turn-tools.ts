@@ -1,9 +1,9 @@
 import { badInput, PawlError } from "../kernel/errors.ts";
 import { described, optional, toggle } from "../operations/fields.ts";
+import { refreshState } from "../operations/goal/refresh-state.ts";
 import { goalShow } from "../operations/goal/show.ts";
 import { COMMON } from "../operations/input.ts";
 import { quotaSpendSlot } from "../operations/quota/spend-slot.ts";
-import { refreshState } from "../operations/refresh-state.ts";
 import { type NextStep, next } from "../operations/sessions/next.ts";
 import { status as goalStatus } from "../operations/status.ts";
 import { todoClaim } from "../operations/todo/claim.ts";

@@ -11,7 +11,7 @@ import { readResult } from "../../src/hosts/result.ts";
 import { newContract } from "../../src/kernel/contract.ts";
 import { specErrors } from "../../src/kernel/spec-errors.ts";
 import { readVerdict } from "../../src/kernel/transitions/reviews.ts";
-import { schema } from "../../src/operations/schema.ts";
+import { schema } from "../../src/operations/reference/schema.ts";
 import { REPO, Sandbox } from "../support/sandbox.ts";
 
 async function validator(of) {

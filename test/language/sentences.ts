@@ -9,7 +9,7 @@ const ENGLISH_FILES = [
   /^views\/(?!gate-json)/,
   /^(mcp|hooks)\//,
   /^(operations\/request\/requestable|server\/routes)\./,
-  /^operations\/(doctor|gc|service-managers|upkeep\/check-\w+|config\/settings)\./,
+  /^operations\/(upkeep\/(doctor|gc|service-managers|check-\w+)|config\/settings)\./,
   /^kernel\/(item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,

@@ -1,5 +1,5 @@
 import { renderToString } from "preact-render-to-string";
-import type { ReportData } from "../../src/operations/report.ts";
+import type { ReportData } from "../../src/operations/outward/report.ts";
 import { speak } from "../lib/language.ts";
 import { asVisible } from "../lib/visible.ts";
 import { IsReport } from "../parts/basics.tsx";

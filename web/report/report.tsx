@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
-import type { ReportData } from "../../src/operations/report.ts";
+import type { ReportData } from "../../src/operations/outward/report.ts";
 import { moment } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { visible } from "../lib/visible.ts";

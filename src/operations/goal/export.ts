@@ -16,7 +16,7 @@ import type { Context } from "../context.ts";
 import { optional, text, toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { requireOwnerToWrite } from "../sending.ts";
+import { requireOwnerToWrite } from "../outward/sending.ts";
 import { look } from "../write.ts";
 import { goalIdField } from "./contract-fields.ts";
 

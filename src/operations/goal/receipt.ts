@@ -13,7 +13,7 @@ import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { forStrangers, requireOwnerToWrite, writeOut } from "../sending.ts";
+import { forStrangers, requireOwnerToWrite, writeOut } from "../outward/sending.ts";
 import { findSite } from "../site.ts";
 import { goalIdField } from "./contract-fields.ts";
 

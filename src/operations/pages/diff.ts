@@ -11,8 +11,8 @@ import type { Context } from "../context.ts";
 import { findGoal, findRow } from "../find.ts";
 import { gateField } from "../inbox/fields.ts";
 import { groundsOf } from "../inbox/show.ts";
+import { turnIdField } from "../overview/turn-show.ts";
 import { findSite } from "../site.ts";
-import { turnIdField } from "../turn-show.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
 
 const FILES = 20;

@@ -10,9 +10,9 @@ import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { choice, number, optional } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
+import { turnIdField } from "../overview/turn-show.ts";
 import { findSite } from "../site.ts";
 import { BRIEF_FILE, turnFolderOf } from "../turn-folder.ts";
-import { turnIdField } from "../turn-show.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
 import { type GateRow, gateRow, type TurnRow, turnRow, turnRows } from "./rows.ts";
 

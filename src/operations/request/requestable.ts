@@ -16,7 +16,7 @@ const REQUESTABLE: Record<string, () => Promise<object>> = {
   "todo edit": () => import("../todo/edit.ts").then((module) => module.todoEdit),
   "todo retry": () => todoLifecycle().then((module) => module.todoRetry),
   "todo cancel": () => todoLifecycle().then((module) => module.todoCancel),
-  steer: () => import("../steer.ts").then((module) => module.steer),
+  steer: () => import("../goal/steer.ts").then((module) => module.steer),
 };
 
 export const REQUESTABLE_VERBS = Object.keys(REQUESTABLE);

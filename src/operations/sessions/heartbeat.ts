@@ -1,7 +1,7 @@
-import { heartbeatPrompt } from "../views/session-text.ts";
-import type { Context } from "./context.ts";
-import { findGoal } from "./find.ts";
-import { defineOperation } from "./operation.ts";
+import { heartbeatPrompt } from "../../views/session-text.ts";
+import type { Context } from "../context.ts";
+import { findGoal } from "../find.ts";
+import { defineOperation } from "../operation.ts";
 
 export interface Heartbeat {
   goal: string;

@@ -1,17 +1,17 @@
-import { formatDuration, iso } from "../kernel/duration.ts";
-import { some } from "../kernel/text.ts";
-import type { Turn } from "../kernel/turn.ts";
-import { isAlive } from "../providers/process-table.ts";
-import { goalsWithLiveTurns } from "../store/browse.ts";
-import type { Reader } from "../store/reader.ts";
-import { readWorkers, type SeenWorker } from "../store/workers.ts";
-import { columns, lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import { type TurnJson, turnJson } from "../views/turn-json.ts";
-import type { Context } from "./context.ts";
-import { findNamedGoalId } from "./find.ts";
-import { machineOf } from "./machine.ts";
-import { defineOperation } from "./operation.ts";
+import { formatDuration, iso } from "../../kernel/duration.ts";
+import { some } from "../../kernel/text.ts";
+import type { Turn } from "../../kernel/turn.ts";
+import { isAlive } from "../../providers/process-table.ts";
+import { goalsWithLiveTurns } from "../../store/browse.ts";
+import type { Reader } from "../../store/reader.ts";
+import { readWorkers, type SeenWorker } from "../../store/workers.ts";
+import { columns, lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import { type TurnJson, turnJson } from "../../views/turn-json.ts";
+import type { Context } from "../context.ts";
+import { findNamedGoalId } from "../find.ts";
+import { machineOf } from "../machine.ts";
+import { defineOperation } from "../operation.ts";
 
 export interface WorkerJson {
   id: string;

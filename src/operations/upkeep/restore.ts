@@ -1,23 +1,23 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { badInput, codeOf, refusal } from "../kernel/errors.ts";
-import { isFinished } from "../kernel/goal.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { count } from "../kernel/text.ts";
-import { entryAt } from "../providers/files.ts";
-import { checkBackup, type Header } from "../store/backup-file.ts";
-import { locationOf } from "../store/open-store.ts";
-import { replaceFile, replaceSchema, replaceStore } from "../store/replace.ts";
-import { scan } from "../store/tables.ts";
-import { lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import type { BareContext, Context } from "./context.ts";
-import { text, toggle } from "./fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { withOwnStore } from "./upkeep/own-store.ts";
-import { contentsOf, keepReplaced, requireQuiet } from "./upkeep/replacing.ts";
-import { backupsFolderOf, stamp } from "./upkeep/save-backup.ts";
-import { writeViews } from "./write-views.ts";
+import { badInput, codeOf, refusal } from "../../kernel/errors.ts";
+import { isFinished } from "../../kernel/goal.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { count } from "../../kernel/text.ts";
+import { entryAt } from "../../providers/files.ts";
+import { checkBackup, type Header } from "../../store/backup-file.ts";
+import { locationOf } from "../../store/open-store.ts";
+import { replaceFile, replaceSchema, replaceStore } from "../../store/replace.ts";
+import { scan } from "../../store/tables.ts";
+import { lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { BareContext, Context } from "../context.ts";
+import { text, toggle } from "../fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { writeViews } from "../write-views.ts";
+import { withOwnStore } from "./own-store.ts";
+import { contentsOf, keepReplaced, requireQuiet } from "./replacing.ts";
+import { backupsFolderOf, stamp } from "./save-backup.ts";
 
 const fields = {
   file: text("FILE", "A file that pawl backup wrote", SIZE.path),
@@ -79,7 +79,7 @@ async function overUnreadableStore({ home, env }: BareContext, location: string,
     return folder;
   }
   const schema = `pawl_replaced_${stamp()}`;
-  const engine = await (await import("../store/postgres.ts")).openPostgres(env.PAWL_DATABASE_URL, location);
+  const engine = await (await import("../../store/postgres.ts")).openPostgres(env.PAWL_DATABASE_URL, location);
   await replaceSchema(engine, job.file, schema, job.requireQuiet).finally(() => engine.close());
   return `schema ${schema}`;
 }

@@ -1,19 +1,19 @@
 import { closeSync, constants, existsSync, lstatSync, openSync, readlinkSync, readSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { badInput, codeOf, refusal } from "../kernel/errors.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { isWithin } from "../kernel/paths.ts";
-import { count, quoted } from "../kernel/text.ts";
-import { checkoutAround } from "../providers/checkout.ts";
-import { entryAt, isFolder } from "../providers/files.ts";
-import { quicklyMasked } from "../providers/masking.ts";
-import { filesUnder } from "../providers/project-files.ts";
-import { LeakScan } from "../verify/leak-scan.ts";
-import { lines } from "../views/layout.ts";
-import { type LeakReport, leakLines } from "../views/leak-text.ts";
-import type { Context } from "./context.ts";
-import { pageSize, paging, repeated, text } from "./fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
+import { badInput, codeOf, refusal } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { isWithin } from "../../kernel/paths.ts";
+import { count, quoted } from "../../kernel/text.ts";
+import { checkoutAround } from "../../providers/checkout.ts";
+import { entryAt, isFolder } from "../../providers/files.ts";
+import { quicklyMasked } from "../../providers/masking.ts";
+import { filesUnder } from "../../providers/project-files.ts";
+import { LeakScan } from "../../verify/leak-scan.ts";
+import { lines } from "../../views/layout.ts";
+import { type LeakReport, leakLines } from "../../views/leak-text.ts";
+import type { Context } from "../context.ts";
+import { pageSize, paging, repeated, text } from "../fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
 
 const fields = {
   paths: repeated(

@@ -1,22 +1,22 @@
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import { iso } from "../kernel/duration.ts";
-import type { Goal } from "../kernel/goal.ts";
-import type { Language, Translator } from "../kernel/language.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { builtFile } from "../providers/built.ts";
-import { isFolder, writeWhole } from "../providers/files.ts";
-import type { Context } from "./context.ts";
-import { optional, text, toggle } from "./fields.ts";
-import { findGoal } from "./find.ts";
-import { goalIdField } from "./goal/contract-fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { type CapabilityPage, readCapability } from "./pages/capability.ts";
-import { type ContractPage, readContract } from "./pages/contract.ts";
-import { type CostPage, readCost } from "./pages/cost.ts";
-import { type DiffPage, readGoalDiff } from "./pages/diff.ts";
-import { type GoalPage, readGoal } from "./pages/goals.ts";
-import { type InboxPage, inboxPage, readDecisions } from "./pages/inbox.ts";
+import { iso } from "../../kernel/duration.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import type { Language, Translator } from "../../kernel/language.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { builtFile } from "../../providers/built.ts";
+import { isFolder, writeWhole } from "../../providers/files.ts";
+import type { Context } from "../context.ts";
+import { optional, text, toggle } from "../fields.ts";
+import { findGoal } from "../find.ts";
+import { goalIdField } from "../goal/contract-fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { type CapabilityPage, readCapability } from "../pages/capability.ts";
+import { type ContractPage, readContract } from "../pages/contract.ts";
+import { type CostPage, readCost } from "../pages/cost.ts";
+import { type DiffPage, readGoalDiff } from "../pages/diff.ts";
+import { type GoalPage, readGoal } from "../pages/goals.ts";
+import { type InboxPage, inboxPage, readDecisions } from "../pages/inbox.ts";
 import {
   type FindingsPage,
   type MonitorRow,
@@ -24,14 +24,14 @@ import {
   readFindings,
   readMonitors,
   readNotes,
-} from "./pages/lists.ts";
-import { isOwnWord } from "./pages/own-words.ts";
-import type { Paged } from "./pages/page.ts";
-import type { GateRow, TodoRow, TurnRow } from "./pages/rows.ts";
-import { COLUMN_NAMES, type Column, type GraphPage, readColumn, readGraph } from "./pages/todos.ts";
-import { readTurn, readTurns, type TurnPage } from "./pages/turns.ts";
+} from "../pages/lists.ts";
+import { isOwnWord } from "../pages/own-words.ts";
+import type { Paged } from "../pages/page.ts";
+import type { GateRow, TodoRow, TurnRow } from "../pages/rows.ts";
+import { COLUMN_NAMES, type Column, type GraphPage, readColumn, readGraph } from "../pages/todos.ts";
+import { readTurn, readTurns, type TurnPage } from "../pages/turns.ts";
+import { prepareViews, stateFileOf } from "../write-views.ts";
 import { cannotWrite, forStrangers, requireOwnerToWrite, writeOut } from "./sending.ts";
-import { prepareViews, stateFileOf } from "./write-views.ts";
 
 const fields = {
   id: goalIdField,

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from "node:path";
-import { shellWord } from "../kernel/text.ts";
-import { homeOf } from "../providers/data-folder.ts";
-import type { Env } from "../providers/environment.ts";
-import { LAUNCHD_LABEL, launchdAgent, type ServiceSpec, systemdUnit } from "../views/service-file.ts";
+import { shellWord } from "../../kernel/text.ts";
+import { homeOf } from "../../providers/data-folder.ts";
+import type { Env } from "../../providers/environment.ts";
+import { LAUNCHD_LABEL, launchdAgent, type ServiceSpec, systemdUnit } from "../../views/service-file.ts";
 
 /** Where one service manager reads its file, and what the owner types to it. */
 export interface Manager {

@@ -1,10 +1,10 @@
-import { FINDINGS_SCHEMA, TRIAGE_SCHEMA } from "../capabilities/evolve/briefs.ts";
-import { goalFileSchema, type JsonSchema } from "../formats/goal-schema.ts";
-import { answerSchema } from "../hosts/result.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { VERDICT_SCHEMA } from "../views/review-prompt.ts";
-import { choice, optional } from "./fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
+import { FINDINGS_SCHEMA, TRIAGE_SCHEMA } from "../../capabilities/evolve/briefs.ts";
+import { goalFileSchema, type JsonSchema } from "../../formats/goal-schema.ts";
+import { answerSchema } from "../../hosts/result.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { VERDICT_SCHEMA } from "../../views/review-prompt.ts";
+import { choice, optional } from "../fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
 
 /** Models are held to exactly the keys that they are asked for. A script's other keys are ignored. */
 function opened<Schema>(schema: Schema): Schema {

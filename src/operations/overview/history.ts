@@ -1,14 +1,14 @@
-import { iso } from "../kernel/duration.ts";
-import type { Question } from "../kernel/gate.ts";
-import type { Caller, GoalEvent } from "../kernel/slice.ts";
-import { columns, lines, moreRows } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import { type TurnJson, turnJson } from "../views/turn-json.ts";
-import { turnRows } from "../views/turn-text.ts";
-import type { Context } from "./context.ts";
-import { pageSize, paging, toggle } from "./fields.ts";
-import { findGoal } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
+import { iso } from "../../kernel/duration.ts";
+import type { Question } from "../../kernel/gate.ts";
+import type { Caller, GoalEvent } from "../../kernel/slice.ts";
+import { columns, lines, moreRows } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import { type TurnJson, turnJson } from "../../views/turn-json.ts";
+import { turnRows } from "../../views/turn-text.ts";
+import type { Context } from "../context.ts";
+import { pageSize, paging, toggle } from "../fields.ts";
+import { findGoal } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
 
 const fields = { events: toggle("Also list the event log: every change, and who made it"), ...paging };
 

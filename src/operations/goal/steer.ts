@@ -1,15 +1,15 @@
-import { iso } from "../kernel/duration.ts";
-import { badInput } from "../kernel/errors.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { count } from "../kernel/text.ts";
-import { steer as addCorrection, clearCorrections } from "../kernel/transitions/goals.ts";
-import { lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import type { Context } from "./context.ts";
-import { optional, text, toggle } from "./fields.ts";
-import { findGoal } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { commit } from "./write.ts";
+import { iso } from "../../kernel/duration.ts";
+import { badInput } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { count } from "../../kernel/text.ts";
+import { steer as addCorrection, clearCorrections } from "../../kernel/transitions/goals.ts";
+import { lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { Context } from "../context.ts";
+import { optional, text, toggle } from "../fields.ts";
+import { findGoal } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { commit } from "../write.ts";
 
 const fields = {
   text: optional(text("TEXT", "What agents must do differently", SIZE.objective)),

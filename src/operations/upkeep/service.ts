@@ -1,19 +1,19 @@
 import { rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { SECOND } from "../kernel/duration.ts";
-import { badInput, messageOf, refusal } from "../kernel/errors.ts";
-import { quoted, spelledOut } from "../kernel/text.ts";
-import { type Env, modelKeyNames } from "../providers/environment.ts";
-import { entryAt, readText, writeWhole } from "../providers/files.ts";
-import { masked } from "../providers/masking.ts";
-import { facts, lines } from "../views/layout.ts";
-import { SERVICE_MARK, type ServiceSpec } from "../views/service-file.ts";
-import type { BareContext } from "./context.ts";
-import { choice, given, optional, toggle } from "./fields.ts";
-import { flagOf } from "./input.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { hostsNamed, runnerFields } from "./runner-fields.ts";
+import { SECOND } from "../../kernel/duration.ts";
+import { badInput, messageOf, refusal } from "../../kernel/errors.ts";
+import { quoted, spelledOut } from "../../kernel/text.ts";
+import { type Env, modelKeyNames } from "../../providers/environment.ts";
+import { entryAt, readText, writeWhole } from "../../providers/files.ts";
+import { masked } from "../../providers/masking.ts";
+import { facts, lines } from "../../views/layout.ts";
+import { SERVICE_MARK, type ServiceSpec } from "../../views/service-file.ts";
+import type { BareContext } from "../context.ts";
+import { choice, given, optional, toggle } from "../fields.ts";
+import { flagOf } from "../input.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { hostsNamed, runnerFields } from "../runner-fields.ts";
 import { MANAGERS, type Manager } from "./service-managers.ts";
 
 const fields = {

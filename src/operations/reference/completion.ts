@@ -1,13 +1,13 @@
-import { isGoalId } from "../kernel/goal.ts";
-import { hasStore } from "../store/open-store.ts";
-import { completionScript, type Offer, SHELLS } from "../views/completion.ts";
-import { buildCommand } from "./command-line.ts";
-import { nameField } from "./config/setting-value.ts";
-import { SETTING_HELP } from "./config/settings.ts";
-import type { BareContext } from "./context.ts";
-import { choice, infoOf, toggle } from "./fields.ts";
-import { defineOperation, type Operation, type Parsed } from "./operation.ts";
-import { withOwnStore } from "./upkeep/own-store.ts";
+import { isGoalId } from "../../kernel/goal.ts";
+import { hasStore } from "../../store/open-store.ts";
+import { completionScript, type Offer, SHELLS } from "../../views/completion.ts";
+import { buildCommand } from "../command-line.ts";
+import { nameField } from "../config/setting-value.ts";
+import { SETTING_HELP } from "../config/settings.ts";
+import type { BareContext } from "../context.ts";
+import { choice, infoOf, toggle } from "../fields.ts";
+import { defineOperation, type Operation, type Parsed } from "../operation.ts";
+import { withOwnStore } from "../upkeep/own-store.ts";
 
 interface Verb {
   verb: string;

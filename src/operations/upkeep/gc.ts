@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { commitsInUse } from "../kernel/commits-in-use.ts";
-import { formatDuration } from "../kernel/duration.ts";
-import { messageOf } from "../kernel/errors.ts";
+import { commitsInUse } from "../../kernel/commits-in-use.ts";
+import { formatDuration } from "../../kernel/duration.ts";
+import { messageOf } from "../../kernel/errors.ts";
 import {
   KEPT_FOR_MS,
   mayClearJobs,
@@ -10,26 +10,26 @@ import {
   mayRemove,
   mayRemoveLog,
   type Sweep,
-} from "../kernel/garbage.ts";
-import type { Goal } from "../kernel/goal.ts";
-import { count } from "../kernel/text.ts";
-import { bytesAt, entryAt, namesIn, removeFolder } from "../providers/files.ts";
-import { idOf } from "../providers/process-table.ts";
-import { inBatches } from "../store/rows.ts";
-import { clearJobs, jobsFolder, loneFolders, seeJobs } from "../verify/jobs.ts";
-import { dropRefs, keep, keptRefs, missingCommits } from "../verify/refs.ts";
-import { emptyWorkplace } from "../verify/workplace.ts";
-import { formatBytes } from "../views/bytes.ts";
-import { columns, lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import type { BareContext, Context } from "./context.ts";
-import { duration, optional, toggle } from "./fields.ts";
-import { goalsInView } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { findSite } from "./site.ts";
-import { turnFolderOf } from "./turn-folder.ts";
-import { withStoreAndReserve } from "./upkeep/own-store.ts";
-import { bytesOfWorkplace, seeWorkplaces } from "./upkeep/workplaces.ts";
+} from "../../kernel/garbage.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { count } from "../../kernel/text.ts";
+import { bytesAt, entryAt, namesIn, removeFolder } from "../../providers/files.ts";
+import { idOf } from "../../providers/process-table.ts";
+import { inBatches } from "../../store/rows.ts";
+import { clearJobs, jobsFolder, loneFolders, seeJobs } from "../../verify/jobs.ts";
+import { dropRefs, keep, keptRefs, missingCommits } from "../../verify/refs.ts";
+import { emptyWorkplace } from "../../verify/workplace.ts";
+import { formatBytes } from "../../views/bytes.ts";
+import { columns, lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { BareContext, Context } from "../context.ts";
+import { duration, optional, toggle } from "../fields.ts";
+import { goalsInView } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { findSite } from "../site.ts";
+import { turnFolderOf } from "../turn-folder.ts";
+import { withStoreAndReserve } from "./own-store.ts";
+import { bytesOfWorkplace, seeWorkplaces } from "./workplaces.ts";
 
 const fields = {
   older_than: optional(duration("Remove only what has been unused for this long (default 7d)")),

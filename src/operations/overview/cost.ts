@@ -1,12 +1,12 @@
-import { iso, isoOrNull } from "../kernel/duration.ts";
-import { costOf, costsBy, type Spent } from "../kernel/spent.ts";
-import { spentBy } from "../store/spending.ts";
-import { type CostReport, costText } from "../views/cost-text.ts";
-import { onLocalClock } from "../views/local-clock.ts";
-import type { Context } from "./context.ts";
-import { duration, optional, pageSize, paging, toggle } from "./fields.ts";
-import { goalsInView } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
+import { iso, isoOrNull } from "../../kernel/duration.ts";
+import { costOf, costsBy, type Spent } from "../../kernel/spent.ts";
+import { spentBy } from "../../store/spending.ts";
+import { type CostReport, costText } from "../../views/cost-text.ts";
+import { onLocalClock } from "../../views/local-clock.ts";
+import type { Context } from "../context.ts";
+import { duration, optional, pageSize, paging, toggle } from "../fields.ts";
+import { goalsInView } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
 
 const fields = {
   since: optional(duration("Count only this much of the past (default: all of it)")),

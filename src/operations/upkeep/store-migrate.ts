@@ -1,23 +1,23 @@
 import { join } from "node:path";
-import { badInput, codeOf, refusal } from "../kernel/errors.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { count } from "../kernel/text.ts";
-import { privateFolder } from "../providers/data-folder.ts";
-import { explain } from "../store/faults.ts";
-import { knownFormat, markMoved, migrate } from "../store/migrate.ts";
-import { hasStore, locationOf, openEngine } from "../store/open-store.ts";
-import { alone, replaceStore } from "../store/replace.ts";
-import type { Db } from "../store/schema.ts";
-import { Store } from "../store/store.ts";
-import { fingerprint } from "../store/tables.ts";
-import { lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import type { BareContext, Context } from "./context.ts";
-import { choice, toggle } from "./fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { stopIfAsked, withOwnStore } from "./upkeep/own-store.ts";
-import { contentsOf, keepReplaced, requireUnused } from "./upkeep/replacing.ts";
-import { backupsFolderOf, saveBackup, stamp } from "./upkeep/save-backup.ts";
+import { badInput, codeOf, refusal } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { count } from "../../kernel/text.ts";
+import { privateFolder } from "../../providers/data-folder.ts";
+import { explain } from "../../store/faults.ts";
+import { knownFormat, markMoved, migrate } from "../../store/migrate.ts";
+import { hasStore, locationOf, openEngine } from "../../store/open-store.ts";
+import { alone, replaceStore } from "../../store/replace.ts";
+import type { Db } from "../../store/schema.ts";
+import { Store } from "../../store/store.ts";
+import { fingerprint } from "../../store/tables.ts";
+import { lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { BareContext, Context } from "../context.ts";
+import { choice, toggle } from "../fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { stopIfAsked, withOwnStore } from "./own-store.ts";
+import { contentsOf, keepReplaced, requireUnused } from "./replacing.ts";
+import { backupsFolderOf, saveBackup, stamp } from "./save-backup.ts";
 
 const fields = {
   to: choice("The database that PAWL_DATABASE_URL names, or the file in the data folder", ["postgresql", "sqlite"]),

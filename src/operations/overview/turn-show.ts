@@ -1,11 +1,11 @@
-import { isFolder } from "../providers/files.ts";
-import { type EvidenceJson, evidenceJson, type TurnJson, turnJson } from "../views/turn-json.ts";
-import { turnText } from "../views/turn-text.ts";
-import type { Context } from "./context.ts";
-import { id } from "./fields.ts";
-import { findRow } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { turnFolderOf } from "./turn-folder.ts";
+import { isFolder } from "../../providers/files.ts";
+import { type EvidenceJson, evidenceJson, type TurnJson, turnJson } from "../../views/turn-json.ts";
+import { turnText } from "../../views/turn-text.ts";
+import type { Context } from "../context.ts";
+import { id } from "../fields.ts";
+import { findRow } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { turnFolderOf } from "../turn-folder.ts";
 
 export const turnIdField = id("TURN", "The turn's id, from pawl history");
 

@@ -1,22 +1,22 @@
-import { optionsFault, STAKES } from "../kernel/attention.ts";
-import { badInput } from "../kernel/errors.ts";
-import type { Question } from "../kernel/gate.ts";
-import { requireNotCancelled } from "../kernel/goal.ts";
-import type { GoalState } from "../kernel/goal-state.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { liveTurns } from "../kernel/queues.ts";
-import { isClosed } from "../kernel/todo.ts";
-import type { Holds } from "../kernel/transitions/gates.ts";
-import { askInTurn, ask as put } from "../kernel/transitions/questions.ts";
-import type { Turn } from "../kernel/turn.ts";
-import { type GateJson, gateJson } from "../views/gate-json.ts";
-import { line } from "../views/plain.ts";
-import type { Context } from "./context.ts";
-import { choice, id, optional, repeated, text, toggle } from "./fields.ts";
-import { findRow, requireTodos } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { findOwnGoal } from "./own-goal.ts";
-import { commit } from "./write.ts";
+import { optionsFault, STAKES } from "../../kernel/attention.ts";
+import { badInput } from "../../kernel/errors.ts";
+import type { Question } from "../../kernel/gate.ts";
+import { requireNotCancelled } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { liveTurns } from "../../kernel/queues.ts";
+import { isClosed } from "../../kernel/todo.ts";
+import type { Holds } from "../../kernel/transitions/gates.ts";
+import { askInTurn, ask as put } from "../../kernel/transitions/questions.ts";
+import type { Turn } from "../../kernel/turn.ts";
+import { type GateJson, gateJson } from "../../views/gate-json.ts";
+import { line } from "../../views/plain.ts";
+import type { Context } from "../context.ts";
+import { choice, id, optional, repeated, text, toggle } from "../fields.ts";
+import { findRow, requireTodos } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { findOwnGoal } from "../own-goal.ts";
+import { commit } from "../write.ts";
 
 const fields = {
   title: text("TITLE", "The question", SIZE.title),

@@ -1,17 +1,17 @@
-import { SIZE } from "../kernel/limits.ts";
-import { recordHandoff } from "../kernel/transitions/goals.ts";
-import type { GoalStateJson } from "../views/goal-json.ts";
-import { stateInWords } from "../views/goal-text.ts";
-import { line } from "../views/plain.ts";
-import { syncBranchIfAny } from "./branch.ts";
-import type { Context } from "./context.ts";
-import { optional, text } from "./fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { findOwnGoal } from "./own-goal.ts";
-import { presentGoal } from "./present.ts";
-import { proveIfDue, startIfUnworked } from "./prove.ts";
-import { commit } from "./write.ts";
-import { hasAllReports, stateFileOf, writeViews } from "./write-views.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { recordHandoff } from "../../kernel/transitions/goals.ts";
+import type { GoalStateJson } from "../../views/goal-json.ts";
+import { stateInWords } from "../../views/goal-text.ts";
+import { line } from "../../views/plain.ts";
+import { syncBranchIfAny } from "../branch.ts";
+import type { Context } from "../context.ts";
+import { optional, text } from "../fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { findOwnGoal } from "../own-goal.ts";
+import { presentGoal } from "../present.ts";
+import { proveIfDue, startIfUnworked } from "../prove.ts";
+import { commit } from "../write.ts";
+import { hasAllReports, stateFileOf, writeViews } from "../write-views.ts";
 
 const fields = { next_action: optional(text("TEXT", "What the next turn should know or do", SIZE.note)) };
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { messageOf, type PawlError, refusal } from "../kernel/errors.ts";
-import { withoutPrivatePaths } from "../kernel/private-paths.ts";
-import { type Keeps, masked } from "../providers/masking.ts";
-import { readSettings } from "./config/settings.ts";
-import type { Context } from "./context.ts";
+import { messageOf, type PawlError, refusal } from "../../kernel/errors.ts";
+import { withoutPrivatePaths } from "../../kernel/private-paths.ts";
+import { type Keeps, masked } from "../../providers/masking.ts";
+import { readSettings } from "../config/settings.ts";
+import type { Context } from "../context.ts";
 
 /** A copy of a JSON value with its secrets masked, and no path of this machine's. */
 export async function forStrangers<Value>(

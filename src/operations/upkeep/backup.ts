@@ -1,18 +1,18 @@
 import { join, resolve } from "node:path";
-import { badInput } from "../kernel/errors.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { count, shellWord } from "../kernel/text.ts";
-import { privateFolder } from "../providers/data-folder.ts";
-import { isFolder } from "../providers/files.ts";
-import { knownFormat } from "../store/migrate.ts";
-import { formatBytes } from "../views/bytes.ts";
-import { lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import type { BareContext } from "./context.ts";
-import { optional, text, toggle } from "./fields.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { withStoreAndReserve } from "./upkeep/own-store.ts";
-import { backupsFolderOf, requireWritable, type Saved, saveBackup, stamp } from "./upkeep/save-backup.ts";
+import { badInput } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { count, shellWord } from "../../kernel/text.ts";
+import { privateFolder } from "../../providers/data-folder.ts";
+import { isFolder } from "../../providers/files.ts";
+import { knownFormat } from "../../store/migrate.ts";
+import { formatBytes } from "../../views/bytes.ts";
+import { lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { BareContext } from "../context.ts";
+import { optional, text, toggle } from "../fields.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { withStoreAndReserve } from "./own-store.ts";
+import { backupsFolderOf, requireWritable, type Saved, saveBackup, stamp } from "./save-backup.ts";
 
 const fields = {
   file: optional(
