@@ -1,6 +1,5 @@
 import { codeOf, messageOf } from "../kernel/errors.ts";
-import { startOf } from "../providers/response-start.ts";
-import { retryAfterMs } from "../providers/retry-after.ts";
+import { retryAfterMs, startOf } from "../providers/response.ts";
 import { type Attempt, cutShort, failed, type Outcome } from "./attempt.ts";
 import { loginOf, scrubbed } from "./scrub.ts";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { HostJob } from "../hosts/host.ts";
 import type { HostReport } from "../kernel/host-report.ts";
 import { PATIENCE } from "../kernel/limits.ts";
-import { privateFolder } from "../providers/data-folder.ts";
+import { privateFolder, turnFolderOf } from "../providers/data-folder.ts";
 import { childEnv } from "../providers/environment.ts";
 import { removeFolder } from "../providers/files.ts";
 import { masked } from "../providers/masking.ts";
@@ -12,7 +12,6 @@ import { Worktree } from "../providers/worktree.ts";
 import { newId } from "../store/rows.ts";
 import type { ChosenHost } from "./choose-host.ts";
 import type { Context } from "./context.ts";
-import { turnFolderOf } from "./turn-folder.ts";
 
 export interface Inquiry extends Pick<HostJob, "role" | "schema"> {
   /** `fullFile` is where the whole of it is put. */

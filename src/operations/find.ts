@@ -3,6 +3,9 @@ import { type Goal, isFinished } from "../kernel/goal.ts";
 import type { Reach } from "../kernel/memory/note.ts";
 import type { Rows } from "../kernel/slice.ts";
 import { didYouMean, quoted, some } from "../kernel/text.ts";
+import type { Todo } from "../kernel/todo.ts";
+import type { Holder } from "../kernel/transitions/hand-leases.ts";
+import type { Turn } from "../kernel/turn.ts";
 import { checkoutAround, foldersUp, projectRootOf } from "../providers/checkout.ts";
 import type { GoalName, Reader } from "../store/reader.ts";
 import type { Context } from "./context.ts";
@@ -74,6 +77,27 @@ export function findGoal(context: Context, named?: string): Promise<Goal> {
   });
 }
 
+/** The agent's latest hand-driven turn in any goal of the project. */
+async function latestHandTurn(context: Context, agent: string): Promise<Turn | undefined> {
+  const { store, caller } = context;
+  const goals = await store.read(async (reader) => reader.goalNames((await projectOf(context, reader)).root));
+  const turns: Turn[] = [];
+  for (const { id } of goals)
+    turns.push(...(await store.consider(id, caller, (state) => state.stored("latestTurn", agent))));
+  return turns.filter(({ host }) => host === null).sort((a, b) => b.startedAt - a.startedAt)[0];
+}
+
+/**
+ * The goal for a later step of the tick. Left unnamed, it is that of the agent's latest turn while `isCurrent` holds:
+ * completing a todo may just have finished it, and the project's one unfinished goal is then the wrong one.
+ */
+export async function findOwnGoal(context: Context, isCurrent: (turn: Turn) => boolean): Promise<Goal> {
+  const { agent } = context.caller;
+  const isNamed = context.goal !== null || context.turn !== null;
+  const turn = isNamed || agent === null ? undefined : await latestHandTurn(context, agent);
+  return findGoal(context, turn && isCurrent(turn) ? turn.goalId : undefined);
+}
+
 /** For a listing that covers every goal unless one is named. */
 export async function findNamedGoalId(context: Context): Promise<string | null> {
   return context.goal === null ? null : (await findGoal(context)).id;
@@ -120,4 +144,11 @@ export function agentOf({ caller }: Context): string {
     "--agent is missing.",
     "Say who does the work, as in: --agent me. PAWL_AGENT does the same.",
   );
+}
+
+/** Who the caller says it is, for a todo that it claims to hold. */
+export async function holderOf(context: Context, todo: Todo, turn: string | undefined): Promise<Holder> {
+  const agent = agentOf(context);
+  if (turn !== undefined) await findRow(context, "turn", turn, todo.goalId);
+  return { agent, turn: turn ?? null };
 }

@@ -1,13 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { PawlError } from "../kernel/errors.ts";
 import { chosenLanguage, ENGLISH, languageNamed, type Translator } from "../kernel/language.ts";
 import { builtFile } from "../providers/built.ts";
 import { dataFolderOf } from "../providers/data-folder.ts";
 import type { Env } from "../providers/environment.ts";
 import { peekSetting } from "../store/open-store.ts";
-import { translatorOf } from "../views/translator.ts";
-import { catalogueIn } from "./catalogue.ts";
+import { type Catalogue, translatorOf } from "../views/translator.ts";
 
 let chinese: Translator | undefined;
+
+/** The Chinese is kept in parts, one for each pack, and read from files so that English pays nothing for it. */
+export function catalogueIn(folder: string): Catalogue {
+  const parts = readdirSync(folder).map((name): Catalogue => JSON.parse(readFileSync(join(folder, name), "utf8")));
+  return {
+    exact: Object.assign({}, ...parts.map(({ exact }) => exact)),
+    known: Object.assign({}, ...parts.map(({ known }) => known)),
+  };
+}
 
 export function translatorFor(env: Env, setting?: unknown): Translator {
   if (chosenLanguage(env, setting) === "en") return ENGLISH;

@@ -37,3 +37,11 @@ export function privateFolder(...parts: string[]): string {
   mkdirSync(path, { recursive: true, mode: 0o700 });
   return path;
 }
+
+/** A turn's brief in full, as Markdown. */
+export const BRIEF_FILE = "brief.md";
+
+/** Where a runner's turn keeps its brief, its host's log and its result. */
+export function turnFolderOf(home: string, turnId: string): string {
+  return join(home, "turns", turnId);
+}

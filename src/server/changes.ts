@@ -4,7 +4,7 @@ import { HOST_LOG } from "../hosts/host-log.ts";
 import { SECOND } from "../kernel/duration.ts";
 import type { Context } from "../operations/context.ts";
 import { Session } from "../operations/session.ts";
-import { turnFolderOf } from "../operations/turn-folder.ts";
+import { turnFolderOf } from "../providers/data-folder.ts";
 import { entryAt } from "../providers/files.ts";
 import { goalsWithLiveTurns } from "../store/browse.ts";
 import type { Store } from "../store/store.ts";

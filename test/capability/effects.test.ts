@@ -16,7 +16,7 @@ import { cancelGoal, pause, resume } from "../../src/kernel/transitions/goals.ts
 import { engage, takeProposals } from "../../src/kernel/transitions/proposals.ts";
 import { takeDefaults } from "../../src/kernel/transitions/questions.ts";
 import { undoGate } from "../../src/kernel/transitions/undo.ts";
-import { catalogueIn } from "../../src/operations/catalogue.ts";
+import { catalogueIn } from "../../src/operations/language.ts";
 import { patternsOf, recognise } from "../../src/views/recognise.ts";
 import { Bench } from "../kernel/bench.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { catalogueIn } from "../../src/operations/catalogue.ts";
+import { catalogueIn } from "../../src/operations/language.ts";
 import { HOLE, SHAPES } from "../../src/views/recognise.ts";
 import pageWords from "../../web/zh.json";
 import noEntry from "./no-entry.json";

@@ -3,8 +3,7 @@ import { expect, test } from "vitest";
 import { chosenLanguage } from "../../src/kernel/language.ts";
 import { quoted } from "../../src/kernel/text.ts";
 import { TODO_STATUSES } from "../../src/kernel/todo.ts";
-import { catalogueIn } from "../../src/operations/catalogue.ts";
-import { translatorFor } from "../../src/operations/language.ts";
+import { catalogueIn, translatorFor } from "../../src/operations/language.ts";
 import { filled, HOLE, patternsOf, recognise } from "../../src/views/recognise.ts";
 
 const catalogue = catalogueIn("src/zh");

@@ -1,8 +1,7 @@
 import type { Call, Reply } from "../../kernel/call.ts";
 import { codeOf, messageOf } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { startOf } from "../../providers/response-start.ts";
-import { retryAfterMs } from "../../providers/retry-after.ts";
+import { retryAfterMs, startOf } from "../../providers/response.ts";
 import type { Provider, Surroundings } from "../capability.ts";
 
 /** In the URL and the headers, but never in the body, `${NAME}` stands for one of the call's `credentials`. */

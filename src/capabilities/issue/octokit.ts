@@ -4,7 +4,7 @@ import type { Reply } from "../../kernel/call.ts";
 import { MINUTE, SECOND } from "../../kernel/duration.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip } from "../../kernel/text.ts";
-import { retryAfterMs } from "../../providers/retry-after.ts";
+import { retryAfterMs } from "../../providers/response.ts";
 import { replyToError, statusOfResponse } from "../calls/http.ts";
 
 export type Client = Octokit & { paginate: PaginateInterface };

@@ -15,8 +15,7 @@ import type { Context } from "../context.ts";
 import { choice, id, optional, pageSize, paging, text } from "../fields.ts";
 import { findReach } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { keepFindings } from "./keep-findings.ts";
-import { unlandedAmong } from "./unlanded.ts";
+import { keepFindings, unlandedAmong } from "./shelf.ts";
 
 const findingField = id("FINDING", "Its id, such as SR-20300131-001");
 

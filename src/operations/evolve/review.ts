@@ -23,10 +23,9 @@ import { projectOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { reviewerFields, reviewersNamed } from "../runner-fields.ts";
 import { repositoryOf } from "../site.ts";
-import { keepFindings } from "./keep-findings.ts";
 import { reviewAll } from "./review-round.ts";
+import { keepFindings, unlandedAmong } from "./shelf.ts";
 import { commitOf, forkOf, partsToReview } from "./target.ts";
-import { unlandedAmong } from "./unlanded.ts";
 
 const fields = {
   paths: repeated(text("PATH", "Files or folders to read whole (default: your uncommitted changes)", SIZE.path)),

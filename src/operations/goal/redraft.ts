@@ -1,4 +1,4 @@
-import { type Candidate, filledKeys, type Grounds, readCandidate } from "../../formats/candidate.ts";
+import { type Candidate, candidateSchema, filledKeys, type Grounds, readCandidate } from "../../formats/candidate.ts";
 import { goalFileOf } from "../../formats/goal-file.ts";
 import { contractErrors } from "../../kernel/contract.ts";
 import type { Draft, Source } from "../../kernel/draft.ts";
@@ -6,21 +6,22 @@ import { iso } from "../../kernel/duration.ts";
 import { type PawlError, refusal } from "../../kernel/errors.ts";
 import { type Goal, isUnconfirmed, nextRevision } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
-import type { HostEnd } from "../../kernel/host-report.ts";
+import type { HostEnd, HostReport } from "../../kernel/host-report.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
 import type { Spec } from "../../kernel/spec.ts";
 import { draftingOf, needsRepair, type Proposed, pendingDraft, recordDraft } from "../../kernel/transitions/drafts.ts";
 import { currentSpec } from "../../kernel/transitions/steps.ts";
 import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
+import { masked } from "../../providers/masking.ts";
 import { projectSummary } from "../../providers/project-summary.ts";
 import { Repository } from "../../providers/repository.ts";
-import type { DraftFacts } from "../../views/draft-prompt.ts";
+import { type DraftFacts, draftPrompt } from "../../views/draft-prompt.ts";
+import { askHost } from "../ask-host.ts";
 import type { ChosenHost } from "../choose-host.ts";
 import type { Context } from "../context.ts";
-import { requireApproval } from "../lacking.ts";
 import { checkoutOf } from "../site.ts";
+import { requireApproval } from "../work/lacking.ts";
 import { look, write } from "../write.ts";
-import { askDrafter } from "./ask-drafter.ts";
 
 /** What the next draft starts from: the latest one, the confirmed goal, or what a new goal's flags gave. */
 function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources" | "base"> {
@@ -34,6 +35,25 @@ function startingPoint(state: GoalState): Pick<Draft, "spec" | "sources" | "base
     base: isUnconfirmed(goal) ? null : spec,
     sources: Object.fromEntries(filledKeys(spec).map((key) => [key, sourceOf(key)])),
   };
+}
+
+/** Asks a host for one candidate. Its folder is empty, or for a script a copy of `HEAD`. */
+async function askDrafter(
+  context: Context,
+  chosen: ChosenHost,
+  { id, contract }: Goal,
+  repo: Repository | undefined,
+  facts: Omit<DraftFacts, "schema">,
+): Promise<HostReport> {
+  const [{ answersInFile }, schema] = [chosen.host, candidateSchema()];
+  const prompt = draftPrompt({ ...facts, schema: answersInFile ? schema : null });
+  const head = answersInFile ? await repo?.resolve("HEAD") : undefined;
+  const { report } = await askHost(context, chosen, {
+    ...{ role: "draft", schema, text: () => ({ prompt, full: prompt }) },
+    json: { attempt: facts.unread === null ? 1 : 2, goal: { id, objective: contract.objective }, todo: null },
+    files: repo && head && { repo, commit: head.commit },
+  });
+  return masked(report, context.env);
 }
 
 function failure({ id }: Goal, end: HostEnd, why: string): PawlError {

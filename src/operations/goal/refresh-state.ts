@@ -3,13 +3,13 @@ import { recordHandoff } from "../../kernel/transitions/goals.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { stateInWords } from "../../views/goal-text.ts";
 import { line } from "../../views/plain.ts";
-import { syncBranchIfAny } from "../branch.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
+import { findOwnGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { findOwnGoal } from "../own-goal.ts";
 import { presentGoal } from "../present.ts";
-import { proveIfDue, startIfUnworked } from "../prove.ts";
+import { syncBranchIfAny } from "../work/branch.ts";
+import { proveIfDue, startIfUnworked } from "../work/prove.ts";
 import { commit } from "../write.ts";
 import { hasAllReports, stateFileOf, writeViews } from "../write-views.ts";
 

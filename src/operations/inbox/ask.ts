@@ -13,9 +13,8 @@ import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
 import { choice, id, optional, repeated, text, toggle } from "../fields.ts";
-import { findRow, requireTodos } from "../find.ts";
+import { findOwnGoal, findRow, requireTodos } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { findOwnGoal } from "../own-goal.ts";
 import { commit } from "../write.ts";
 
 const fields = {

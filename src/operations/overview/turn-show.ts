@@ -1,3 +1,4 @@
+import { turnFolderOf } from "../../providers/data-folder.ts";
 import { isFolder } from "../../providers/files.ts";
 import { type EvidenceJson, evidenceJson, type TurnJson, turnJson } from "../../views/turn-json.ts";
 import { turnText } from "../../views/turn-text.ts";
@@ -5,7 +6,6 @@ import type { Context } from "../context.ts";
 import { id } from "../fields.ts";
 import { findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { turnFolderOf } from "../turn-folder.ts";
 
 export const turnIdField = id("TURN", "The turn's id, from pawl history");
 

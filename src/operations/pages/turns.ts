@@ -4,6 +4,7 @@ import { loadHost } from "../../hosts/load-host.ts";
 import { AGENT_CLIS } from "../../hosts/names.ts";
 import { type Evidence, passed } from "../../kernel/evidence.ts";
 import { SIZE } from "../../kernel/limits.ts";
+import { BRIEF_FILE, turnFolderOf } from "../../providers/data-folder.ts";
 import { type FileWindow, readWindow } from "../../providers/file-window.ts";
 import { turnsOf } from "../../store/browse.ts";
 import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
@@ -12,7 +13,6 @@ import { choice, number, optional } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
 import { turnIdField } from "../overview/turn-show.ts";
 import { findSite } from "../site.ts";
-import { BRIEF_FILE, turnFolderOf } from "../turn-folder.ts";
 import { definePage, type Paged, paged, pageField } from "./page.ts";
 import { type GateRow, gateRow, type TurnRow, turnRow, turnRows } from "./rows.ts";
 

@@ -4,9 +4,8 @@ import type { QuotaJson } from "../../views/quota-json.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { id, number, optional } from "../fields.ts";
-import { agentOf, findRow } from "../find.ts";
+import { agentOf, findOwnGoal, findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
-import { findOwnGoal } from "../own-goal.ts";
 import { presentQuota } from "../present.ts";
 import { commit } from "../write.ts";
 

@@ -6,11 +6,11 @@ import { treeAround } from "../../providers/repository.ts";
 import { nextText, type OwnersWords } from "../../views/session-text.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
+import { answersFor } from "../inbox/answers-for.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { mayRun } from "../present.ts";
 import { turnField } from "../todo/fields.ts";
 import { look } from "../write.ts";
-import { ownersWords } from "./owners-words.ts";
 
 const fields = { turn: turnField };
 
@@ -20,6 +20,22 @@ export interface NextStep extends Next, OwnersWords {
   /** Its todo waits for the owner, whether or not the lease is live. */
   isAtGate: boolean;
   gates: number;
+}
+
+/** A claim brings what the owner had said by then. A session that holds its lease must hear what they have said since. */
+export async function ownersWords({ store }: Context, turn: Turn | undefined): Promise<OwnersWords> {
+  if (turn?.endedAt !== null) return { answers: [], refusal: null, corrections: [] };
+  return store.read(async (reader) => {
+    const [goal, [todo]] = [await reader.goal(turn.goalId), await reader.rows("todo", [turn.todo ?? ""])];
+    const gates = await answersFor(reader, turn.goalId, todo ?? null);
+    const answers = gates.filter(({ decidedAt }) => (decidedAt ?? 0) >= turn.startedAt);
+    const isRefused = answers.some(({ cause, answer }) => cause === "test_change" && answer === "refuse");
+    return {
+      answers,
+      refusal: (isRefused && todo?.lastFailure?.reason) || null,
+      corrections: goal ? (await reader.corrections(goal)).map(({ text }) => text) : [],
+    };
+  });
 }
 
 /** The checkout's tree, where `nextTask` needs it. Every other call is spared git. */

@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { projectOf } from "../find.ts";
 import { presentGoal } from "../present.ts";
 import { look } from "../write.ts";
-import { ownersWords } from "./owners-words.ts";
+import { ownersWords } from "./next.ts";
 
 /** What a new or compacted session should know. Nothing in a project with no unfinished goal. */
 export async function onStart(context: Context, attachment: Attachment | undefined): Promise<string | undefined> {

@@ -4,8 +4,7 @@ import { keepGoingText, letGoText } from "../../views/session-text.ts";
 import type { Context } from "../context.ts";
 import { mayRun } from "../present.ts";
 import { look } from "../write.ts";
-import { treeIfGated } from "./next.ts";
-import { ownersWords } from "./owners-words.ts";
+import { ownersWords, treeIfGated } from "./next.ts";
 
 export interface Stopped {
   goesOn: boolean;

@@ -10,11 +10,11 @@ import type { Context } from "../context.ts";
 import { duration, id, optional } from "../fields.ts";
 import { agentOf, findGoal, findRow } from "../find.ts";
 import { answersFor } from "../inbox/answers-for.ts";
-import { giveUpLacking } from "../lacking.ts";
 import { briefedNotes, queryFor } from "../note/for-turn.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { snapshotCheckout } from "../snapshot-checkout.ts";
+import { giveUpLacking } from "../work/lacking.ts";
 import { commit, look } from "../write.ts";
 
 const fields = {

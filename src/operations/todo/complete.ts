@@ -13,19 +13,18 @@ import { runCommand } from "../../verify/run-command.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { TodoJson } from "../../views/todo-json.ts";
-import { syncBranchIfAny } from "../branch.ts";
 import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";
-import { findGoal, findRow } from "../find.ts";
-import { keepingLease } from "../keep-lease.ts";
-import { giveUpLacking } from "../lacking.ts";
+import { findGoal, findRow, holderOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
-import { proveIfDue } from "../prove.ts";
+import { syncBranchIfAny } from "../work/branch.ts";
+import { keepingLease } from "../work/keep-lease.ts";
+import { giveUpLacking } from "../work/lacking.ts";
+import { proveIfDue } from "../work/prove.ts";
 import { commit, look } from "../write.ts";
 import { todoIdField, turnField } from "./fields.ts";
-import { holderOf } from "./holder.ts";
 import { verifyByHand } from "./verify-by-hand.ts";
 
 const fields = {

@@ -8,7 +8,7 @@ import type { Context } from "../context.ts";
 import { findRow } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
-import { proveIfDue } from "../prove.ts";
+import { proveIfDue } from "../work/prove.ts";
 import { commit } from "../write.ts";
 import { todoIdField, turnField } from "./fields.ts";
 

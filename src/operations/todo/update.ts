@@ -3,11 +3,10 @@ import { leaseOf, updateByHand } from "../../kernel/transitions/hand-leases.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { text } from "../fields.ts";
-import { findRow } from "../find.ts";
+import { findRow, holderOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { commit } from "../write.ts";
 import { todoIdField, turnField } from "./fields.ts";
-import { holderOf } from "./holder.ts";
 
 const fields = { todo: todoIdField, note: text("TEXT", "What has been done so far", SIZE.note), turn: turnField };
 

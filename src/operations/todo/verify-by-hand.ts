@@ -11,8 +11,8 @@ import { verifyChange, type Work } from "../../verify/verify-change.ts";
 import { withWorkplace } from "../../verify/workplace.ts";
 import { commitMessage } from "../../views/commit-message.ts";
 import type { Context } from "../context.ts";
-import { survey } from "../prove.ts";
 import { findSite, siteOf } from "../site.ts";
+import { survey } from "../work/prove.ts";
 
 async function changeOf(site: Site, turn: Turn, baseline: Snapshot, head: Snapshot): Promise<[Work, isPlain: boolean]> {
   const { goal, repo } = site;

@@ -1,3 +1,6 @@
+import { statSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { type ExportFile, isExport } from "../../formats/export-file.ts";
 import { FORMAT_NAMES, FORMATS, readBacklogs, recognise } from "../../formats/imports/formats.ts";
 import { Source } from "../../formats/imports/source.ts";
 import { badInput } from "../../kernel/errors.ts";
@@ -5,6 +8,7 @@ import type { Backlog } from "../../kernel/import/backlog.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { some } from "../../kernel/text.ts";
 import type { Turn } from "../../kernel/turn.ts";
+import { encodingOf } from "../../providers/lines.ts";
 import { recordImport } from "../../store/imports.ts";
 import type { Reader } from "../../store/reader.ts";
 import type { Goals } from "../../store/store.ts";
@@ -14,7 +18,6 @@ import { choice, id, optional, text, toggle } from "../fields.ts";
 import { contractOf, goalBranches, projectFor, requireGoalId } from "../goal/add.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { writeViews } from "../write-views.ts";
-import { exportFileOf, holdsExport } from "./export-source.ts";
 import { planImport } from "./import-backlog.ts";
 import { targetsOf } from "./import-target.ts";
 
@@ -25,6 +28,24 @@ const fields = {
   runtime_root: optional(text("DIR", "LoopX's runtime folder (default: the one that its registry names)", SIZE.path)),
   dry_run: toggle("Show what it would add, and change nothing"),
 };
+
+const HEAD_BYTES = 4_096;
+
+/** A plain file is streamed, whatever its size. */
+function exportFileOf(source: Source): ExportFile {
+  const isPiped = source.isInput || !statSync(source.path).isFile();
+  return { path: source.path, bytes: isPiped ? source.file.bytes : undefined };
+}
+
+/** Whether a source is an export, by its first bytes. One that cannot be read is left to say so elsewhere. */
+async function holdsExport(source: Source): Promise<boolean> {
+  if (source.isFolder) return false;
+  const { path, bytes } = exportFileOf(source);
+  if (bytes) return isExport(bytes.toString("utf8", 0, HEAD_BYTES));
+  const file = await open(path).catch(() => undefined);
+  const head = await file?.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES).finally(() => file.close());
+  return head !== undefined && isExport(new TextDecoder(encodingOf(head.buffer)).decode(head.buffer));
+}
 
 /** A name that one of several backlogs has picks that one. */
 function chosen(backlogs: Backlog[], name: string | undefined, warnings: string[]): Backlog[] {

@@ -13,6 +13,7 @@ import {
 } from "../../kernel/garbage.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import { count } from "../../kernel/text.ts";
+import { turnFolderOf } from "../../providers/data-folder.ts";
 import { bytesAt, entryAt, namesIn, removeFolder } from "../../providers/files.ts";
 import { idOf } from "../../providers/process-table.ts";
 import { inBatches } from "../../store/rows.ts";
@@ -27,7 +28,6 @@ import { duration, optional, toggle } from "../fields.ts";
 import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { findSite } from "../site.ts";
-import { turnFolderOf } from "../turn-folder.ts";
 import { withStoreAndReserve } from "./own-store.ts";
 import { bytesOfWorkplace, seeWorkplaces } from "./workplaces.ts";
 

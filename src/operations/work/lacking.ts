@@ -1,17 +1,17 @@
-import { EVOLVE } from "../capabilities/evolve/finding.ts";
-import type { LoopProposals, LoopView } from "../capabilities/evolve/loop.ts";
-import { type Goal, hasUnlandedWork, lacksWork } from "../kernel/goal.ts";
-import { requireApproved } from "../kernel/imported.ts";
-import { askForApproval } from "../kernel/transitions/import-gate.ts";
-import { goOnWithout } from "../kernel/transitions/imported.ts";
-import type { Context } from "./context.ts";
-import { findSite } from "./site.ts";
-import { write } from "./write.ts";
+import { EVOLVE } from "../../capabilities/evolve/finding.ts";
+import type { LoopProposals, LoopView } from "../../capabilities/evolve/loop.ts";
+import { type Goal, hasUnlandedWork, lacksWork } from "../../kernel/goal.ts";
+import { requireApproved } from "../../kernel/imported.ts";
+import { askForApproval } from "../../kernel/transitions/import-gate.ts";
+import { goOnWithout } from "../../kernel/transitions/imported.ts";
+import type { Context } from "../context.ts";
+import { findSite } from "../site.ts";
+import { write } from "../write.ts";
 
 async function restartLoop(context: Context, before: Goal): Promise<void> {
   const [{ consult }, { restarted }] = [
-    await import("./capability/consult.ts"),
-    await import("../capabilities/evolve/decisions.ts"),
+    await import("../capability/consult.ts"),
+    await import("../../capabilities/evolve/decisions.ts"),
   ];
   const propose = (view: LoopView): LoopProposals => restarted(view, hasUnlandedWork(before));
   await consult(context, before.id, { propose, takes: "all" });

@@ -1,8 +1,8 @@
-import { SECOND } from "../kernel/duration.ts";
-import { PATIENCE } from "../kernel/limits.ts";
-import { renew } from "../kernel/transitions/leases.ts";
-import type { Turn } from "../kernel/turn.ts";
-import type { Context } from "./context.ts";
+import { SECOND } from "../../kernel/duration.ts";
+import { PATIENCE } from "../../kernel/limits.ts";
+import { renew } from "../../kernel/transitions/leases.ts";
+import type { Turn } from "../../kernel/turn.ts";
+import type { Context } from "../context.ts";
 
 const BEAT_MS = SECOND;
 

@@ -1,14 +1,14 @@
-import type { Snapshot } from "../kernel/evidence.ts";
-import { branchOf, isCurrent, isFinished, lacksWork } from "../kernel/goal.ts";
-import { some } from "../kernel/text.ts";
-import { reportFault } from "../kernel/transitions/health.ts";
-import { adoptHead } from "../kernel/transitions/survey.ts";
-import { isGitFailure } from "../providers/git.ts";
-import { keep } from "../verify/refs.ts";
-import type { Site } from "../verify/site.ts";
-import type { Context } from "./context.ts";
-import { findSite, siteOf } from "./site.ts";
-import { write } from "./write.ts";
+import type { Snapshot } from "../../kernel/evidence.ts";
+import { branchOf, isCurrent, isFinished, lacksWork } from "../../kernel/goal.ts";
+import { some } from "../../kernel/text.ts";
+import { reportFault } from "../../kernel/transitions/health.ts";
+import { adoptHead } from "../../kernel/transitions/survey.ts";
+import { isGitFailure } from "../../providers/git.ts";
+import { keep } from "../../verify/refs.ts";
+import type { Site } from "../../verify/site.ts";
+import type { Context } from "../context.ts";
+import { findSite, siteOf } from "../site.ts";
+import { write } from "../write.ts";
 
 /** The goal's head with the owner's own commits on its branch. Nothing, and a fault, when the two conflict. */
 async function withOwnersCommits(

@@ -1,12 +1,12 @@
-import type { Snapshot } from "../kernel/evidence.ts";
-import { branchOf } from "../kernel/goal.ts";
-import { some } from "../kernel/text.ts";
-import { addMergeTodo, dropMergeTodo, mergeTodoOf, takeBase } from "../kernel/transitions/base.ts";
-import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
-import { keptCommit } from "../verify/refs.ts";
-import type { Site } from "../verify/site.ts";
-import type { Context } from "./context.ts";
-import { look, write } from "./write.ts";
+import type { Snapshot } from "../../kernel/evidence.ts";
+import { branchOf } from "../../kernel/goal.ts";
+import { some } from "../../kernel/text.ts";
+import { addMergeTodo, dropMergeTodo, mergeTodoOf, takeBase } from "../../kernel/transitions/base.ts";
+import { baseMergeOf, type Incoming, incomingOn } from "../../verify/base-merge.ts";
+import { keptCommit } from "../../verify/refs.ts";
+import type { Site } from "../../verify/site.ts";
+import type { Context } from "../context.ts";
+import { look, write } from "../write.ts";
 
 async function commitOf(site: Site, head: Snapshot, tip: Snapshot, { tree, isMerge }: Incoming): Promise<Snapshot> {
   const { repo, goal } = site;

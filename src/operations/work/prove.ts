@@ -1,14 +1,14 @@
-import { type Goal, todosLeft } from "../kernel/goal.ts";
-import { isPreviewDue } from "../kernel/proof.ts";
-import { isCheckable, planSurvey, recordSurvey, type SurveyPlan, setStart } from "../kernel/transitions/survey.ts";
-import { runSurvey } from "../verify/run-survey.ts";
-import type { Site } from "../verify/site.ts";
-import { type Workplace, withWorkplace } from "../verify/workplace.ts";
-import type { Context } from "./context.ts";
-import { findGoal } from "./find.ts";
-import { findSite } from "./site.ts";
-import { snapshotCheckout } from "./snapshot-checkout.ts";
-import { write } from "./write.ts";
+import { type Goal, todosLeft } from "../../kernel/goal.ts";
+import { isPreviewDue } from "../../kernel/proof.ts";
+import { isCheckable, planSurvey, recordSurvey, type SurveyPlan, setStart } from "../../kernel/transitions/survey.ts";
+import { runSurvey } from "../../verify/run-survey.ts";
+import type { Site } from "../../verify/site.ts";
+import { type Workplace, withWorkplace } from "../../verify/workplace.ts";
+import type { Context } from "../context.ts";
+import { findGoal } from "../find.ts";
+import { findSite } from "../site.ts";
+import { snapshotCheckout } from "../snapshot-checkout.ts";
+import { write } from "../write.ts";
 
 /** Runs a survey and records what it found. No turn is charged. */
 export async function survey(
