@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inOrderOfTurn } from "../../src/kernel/order.ts";
+import { inOrderOfTurn, nextPlace } from "../../src/kernel/order.ts";
 import { cancelGoal, focus } from "../../src/kernel/transitions/goals.ts";
 import { Bench, benchWithTodo } from "./bench.ts";
 import { says } from "./facts.ts";
@@ -34,6 +34,16 @@ test("goals get turns in proportion to compute, to within one each, whatever the
 
 test("a goal that joins late is served at once and then takes only its share", () => {
   expect(serve([goalOf(1, 0, 1_000), goalOf(1, 1)], 4)).toEqual([1, 0, 1, 0]);
+});
+
+test("hand-driven turns on one goal starve none of the others", () => {
+  const goals = [goalOf(1, 0), goalOf(1, 1), goalOf(1, 2), goalOf(1, 3, 50)];
+  const { goal: byHand } = goals[3];
+  const served = Array.from({ length: 6 }, () => {
+    byHand.place = nextPlace(byHand, 0);
+    return serve(goals, 1)[0];
+  });
+  expect(served).toEqual([0, 1, 2, 0, 1, 2]);
 });
 
 test.each([
