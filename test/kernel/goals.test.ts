@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { amend } from "../../src/kernel/transitions/amend.ts";
+import { takeBase } from "../../src/kernel/transitions/base.ts";
 import { cancelGoal, closeGoal, pause, resume } from "../../src/kernel/transitions/goals.ts";
 import { Bench, benchWithTodo } from "./bench.ts";
-import { agent, question, refusalOf, says } from "./facts.ts";
+import { agent, question, refusalOf, says, snapshot } from "./facts.ts";
 
 test.each([
   ["approve", "active"],
@@ -65,4 +66,11 @@ test("cancelling ends every turn, gate and todo, for good", () => {
   bench.write(cancelGoal);
   expect(bench.goal).toMatchObject({ liveTurns: [], heldBy: [], tally: { openGates: 0, todos: { cancelled: 2 } } });
   expect(refusalOf(() => bench.add("More"))).toBe("goal_cancelled");
+});
+
+test("the log names the commit that a merge of the base branch moves the goal to", () => {
+  const bench = benchWithTodo();
+  const merge = { from: "commit-start", tip: "commit-theirs", origin: "commit-theirs", anchor: bench.goal.anchor };
+  bench.write((state) => takeBase(state, "commit-start", snapshot("merged"), merge));
+  expect(bench.store.events.at(-1).data).toEqual({ branch: "main", commit: "commit-theirs", head: "commit-merged" });
 });

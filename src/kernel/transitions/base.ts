@@ -16,7 +16,7 @@ export function mergeTodoOf(state: GoalState): Todo | null {
 export function recordBase(state: GoalState, { from, tip, origin, anchor }: BaseMerge): void {
   Object.assign(state.goal, { base: { tip, origin }, anchor, mergeTodo: null });
   addApproval(state, { from, to: tip, files: null });
-  state.emit("base.merged", { branch: state.goal.baseBranch, commit: tip });
+  state.emit("base.merged", { branch: state.goal.baseBranch, commit: tip, head: state.goal.head?.commit });
 }
 
 /** Takes a merge that had no conflict, unless the goal has moved from `onto` meanwhile. */
