@@ -3,7 +3,7 @@ import { type Attachment, afterEvent, isAttached } from "../kernel/attachment.ts
 import { SECOND } from "../kernel/duration.ts";
 import type { BareContext, Context } from "../operations/context.ts";
 import { choice } from "../operations/fields.ts";
-import { defineOperation, type Parsed } from "../operations/operation.ts";
+import { defineOperation, defineUnlisted, type Parsed } from "../operations/operation.ts";
 import { Session } from "../operations/session.ts";
 import { onClaim } from "../operations/sessions/on-claim.ts";
 import { onStart } from "../operations/sessions/on-start.ts";
@@ -64,16 +64,7 @@ async function withStore(
     context.store.engine.waitAtMost?.(LONGEST_MS);
     return { reply: await work(context) };
   };
-  const text = (): string => "";
-  const operation = defineOperation({
-    summary: "",
-    who: "anyone",
-    writes: false,
-    leavesLeases: true,
-    fields: {},
-    run,
-    text,
-  });
+  const operation = { ...defineUnlisted({}, run), leavesLeases: true as const };
   const timer = setTimeout(() => process.exit(0), LONGEST_MS);
   try {
     return (await session.call("hook", operation, { agent })).reply;

@@ -93,6 +93,11 @@ function installed(context: Context, set: Settings): HostName[] {
   return AGENT_CLIS.filter((cli) => pathOf(context, set, cli));
 }
 
+/** An owner who chose a script of their own is not billed by a host that merely happens to be installed. */
+function installedBeside(context: Context, set: Settings, own: string | undefined): HostName[] {
+  return takesCommand(own) ? [] : installed(context, set).filter((name) => name !== own);
+}
+
 /** Pawl picks no ACP agent by itself, but tells of one that is there. */
 function noHost(context: Context, set: Settings, role: "host" | "reviewer"): PawlError {
   const preset = ACP_PRESETS.find((cli) => pathOf(context, set, cli));
@@ -181,15 +186,11 @@ export async function reviewersFor(
   [first, fallback]: ChosenHosts,
 ): Promise<ChosenHost[]> {
   const set = await readSettings(context);
-  // An owner who chose a script of their own is not billed by a host that merely happens to be installed.
-  const others = takesCommand(first.choice.name)
-    ? []
-    : installed(context, set).filter((name) => name !== first.choice.name);
   const name =
     known(goal.reviewer) ??
     set.reviewer ??
     known(fallback?.choice) ??
-    others[0] ??
+    installedBeside(context, set, first.choice.name)[0] ??
     (set["hosts.api.model"] ? "api" : undefined);
   const command = commandFor(name, goal.reviewer, fallback?.choice, first.choice);
   const all = [name && (await load(context, set, name, command)), first, fallback].flatMap((each) => each || []);
@@ -213,9 +214,7 @@ export async function choosePanel(
 ): Promise<HostChoice[]> {
   const set = await readSettings(context);
   const own = worker?.name ?? set.host;
-  // As with one reviewer, an owner who chose a script is not billed by a host that merely happens to be installed.
-  const others = takesCommand(own) ? [] : installed(context, set).filter((name) => name !== own);
-  const names = [...new Set([set.reviewer ?? [], others, own ?? []].flat())];
+  const names = [...new Set([set.reviewer ?? [], installedBeside(context, set, own), own ?? []].flat())];
   const choices =
     named.length > 0 ? named : names.map((name) => (name === worker?.name ? worker : { name, command: null }));
   const all = await Promise.all(choices.map((choice) => hostFor(context, choice)));

@@ -7,7 +7,7 @@ import { lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import type { Context } from "./context.ts";
 import { optional, text } from "./fields.ts";
-import { projectOf } from "./find.ts";
+import { findProject } from "./find.ts";
 import { defineOperation, type Parsed } from "./operation.ts";
 import { shareProject } from "./share/share.ts";
 import { prepareViews, warnOfViews } from "./write-views.ts";
@@ -37,7 +37,7 @@ export const connect = defineOperation({
     const { store, caller } = context;
     if (input.remote !== undefined && caller.role !== "owner")
       throw refusal("owner_only", "Only the owner may name a remote.", "Put it to the owner instead: pawl ask TITLE");
-    const { root } = await store.read((reader) => projectOf(context, reader));
+    const root = await findProject(context);
     if (input.remote !== undefined) await shareProject(context, root, input.remote);
     try {
       prepareViews(root);

@@ -1,4 +1,4 @@
-import { badInput } from "../kernel/errors.ts";
+import { badInput, type PawlError } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import type { Reach } from "../kernel/memory/note.ts";
 import type { Rows } from "../kernel/slice.ts";
@@ -16,6 +16,20 @@ export async function projectOf({ cwd }: Context, reader: Reader): Promise<{ roo
   if (checkout) return { root: projectRootOf(checkout), isKnown: true };
   const [nearest] = (await reader.projectsAmong(foldersUp(cwd))).sort((a, b) => b.length - a.length);
   return { root: nearest ?? cwd, isKnown: nearest !== undefined };
+}
+
+export function findProject(context: Context): Promise<string> {
+  return context.store.read(async (reader) => (await projectOf(context, reader)).root);
+}
+
+/** Oldest first. */
+export async function goalsOfProject(context: Context, reader: Reader): Promise<GoalName[]> {
+  return reader.goalNames((await projectOf(context, reader)).root);
+}
+
+export function ambiguousGoal(ids: readonly string[]): PawlError {
+  const message = `This project has several goals: ${some(ids, 10)}.`;
+  return badInput("ambiguous_goal", message, `Name one, as in: --goal ${ids[0]}`);
 }
 
 async function namedGoal(reader: Reader, id: string): Promise<Goal> {
@@ -59,7 +73,7 @@ export function findGoal(context: Context, named?: string): Promise<Goal> {
   return context.store.read(async (reader) => {
     const id = named ?? (await impliedGoal(context, reader));
     if (id !== undefined) return namedGoal(reader, id);
-    const goals = await reader.goalNames((await projectOf(context, reader)).root);
+    const goals = await goalsOfProject(context, reader);
     const unfinished = goals.filter((goal) => !isFinished(goal));
     const [only, ...others] = unfinished.length > 0 ? unfinished : goals;
     if (!only)
@@ -69,18 +83,14 @@ export function findGoal(context: Context, named?: string): Promise<Goal> {
         "Add one with pawl goal add OBJECTIVE, or name another project's with --goal ID.",
       );
     if (others.length === 0) return namedGoal(reader, only.id);
-    const message = `This project has several goals: ${some(
-      [only, ...others].map((goal) => goal.id),
-      10,
-    )}.`;
-    throw badInput("ambiguous_goal", message, `Name one, as in: --goal ${only.id}`);
+    throw ambiguousGoal([only, ...others].map(({ id }) => id));
   });
 }
 
 /** The agent's latest hand-driven turn in any goal of the project. */
 async function latestHandTurn(context: Context, agent: string): Promise<Turn | undefined> {
   const { store, caller } = context;
-  const goals = await store.read(async (reader) => reader.goalNames((await projectOf(context, reader)).root));
+  const goals = await store.read((reader) => goalsOfProject(context, reader));
   const turns: Turn[] = [];
   for (const { id } of goals)
     turns.push(...(await store.consider(id, caller, (state) => state.stored("latestTurn", agent))));
@@ -88,14 +98,14 @@ async function latestHandTurn(context: Context, agent: string): Promise<Turn | u
 }
 
 /**
- * The goal for a later step of the tick. Left unnamed, it is that of the agent's latest turn while `isCurrent` holds:
+ * The goal for a later step of the tick. Left unnamed, it is that of the agent's latest turn while `applies` holds:
  * completing a todo may just have finished it, and the project's one unfinished goal is then the wrong one.
  */
-export async function findOwnGoal(context: Context, isCurrent: (turn: Turn) => boolean): Promise<Goal> {
+export async function findOwnGoal(context: Context, applies: (turn: Turn) => boolean): Promise<Goal> {
   const { agent } = context.caller;
   const isNamed = context.goal !== null || context.turn !== null;
   const turn = isNamed || agent === null ? undefined : await latestHandTurn(context, agent);
-  return findGoal(context, turn && isCurrent(turn) ? turn.goalId : undefined);
+  return findGoal(context, turn && applies(turn) ? turn.goalId : undefined);
 }
 
 /** For a listing that covers every goal unless one is named. */

@@ -37,3 +37,11 @@ export function defineOperation<Shape extends Fields, Output extends object>(
 ): Operation<Shape, Output> {
   return operation;
 }
+
+/** An operation that is no command, such as a page of the dashboard. It is checked and run as any is, and has no text. */
+export function defineUnlisted<Shape extends Fields, Output extends object>(
+  fields: Shape,
+  run: (context: Context, input: Parsed<Shape>) => Promise<Output>,
+): Operation<Shape, Output> {
+  return { summary: "", who: "anyone", writes: false, fields, run, text: () => "" };
+}

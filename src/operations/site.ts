@@ -15,9 +15,14 @@ export function checkoutOf({ cwd }: Context, project: string): Checkout | undefi
   return own && projectRootOf(own) === project ? own : checkoutAt(project);
 }
 
-export function repositoryOf(context: Context, project: string): Repository {
+export function findRepository(context: Context, project: string): Repository | undefined {
   const checkout = checkoutOf(context, project);
-  if (checkout) return new Repository(checkout, context.env, context.home);
+  return checkout && new Repository(checkout, context.env, context.home);
+}
+
+export function repositoryOf(context: Context, project: string): Repository {
+  const repo = findRepository(context, project);
+  if (repo) return repo;
   throw refusal("no_git", `${project} is not a git repository.`, "Run git init, and commit its files.");
 }
 
@@ -51,10 +56,10 @@ export async function findSite(context: Context, goalId: string, also: string[] 
     state.goal,
     state.goal.shared?.remote ? commitsInUse(state) : [],
   ]);
-  const checkout = checkoutOf(context, goal.project);
-  if (!checkout) return undefined;
+  const repo = findRepository(context, goal.project);
+  if (!repo) return undefined;
   const wrapper = (await readSettings(context)).check_wrapper ?? [];
-  const site = { goal, repo: new Repository(checkout, env, home), store, caller, home, env, signal, report, wrapper };
+  const site = { goal, repo, store, caller, home, env, signal, report, wrapper };
   if (goal.shared) await catchUp(site, [...inUse, ...also]);
   return goal.lacks ? { ...site, goal: await withFetched(site, goal.lacks) } : site;
 }

@@ -1,5 +1,5 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { entryAt } from "./files.ts";
 import type { Git } from "./git.ts";
 
 /** Git takes these names a line at a time. */
@@ -13,23 +13,15 @@ async function answers(git: Git, args: string[], asked: readonly string[]): Prom
   return stdout.split("\n").slice(0, -1);
 }
 
-function kindOf(path: string): "file" | "other" | "absent" {
-  try {
-    return lstatSync(path).isFile() ? "file" : "other";
-  } catch {
-    return "absent";
-  }
-}
-
 /** The blob id of each file in git's folder, empty if it is absent. What git cannot hash is left out. */
 export async function blobsOnDisk(git: Git, files: readonly string[]): Promise<Map<string, string>> {
-  const ofKind = (kind: string): string[] => askable(files).filter((file) => kindOf(join(git.folder, file)) === kind);
-  const present = ofKind("file");
+  const absent = askable(files).filter((file) => !entryAt(join(git.folder, file)));
+  const present = askable(files).filter((file) => entryAt(join(git.folder, file))?.isFile());
   // Git would unquote a name that starts with a quotation mark.
   const names = present.map((file) => `./${file}`);
   const ids = await answers(git, ["hash-object", "--stdin-paths"], names);
   const hashed = ids.map((id, at): [string, string] => [present[at] ?? "", id]);
-  return new Map([...ofKind("absent").map((file): [string, string] => [file, ""]), ...hashed]);
+  return new Map([...absent.map((file): [string, string] => [file, ""]), ...hashed]);
 }
 
 /** The same for names of the form `COMMIT:FILE`. */

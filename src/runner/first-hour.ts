@@ -3,11 +3,10 @@ import { dirname, join } from "node:path";
 import { badInput, refusal } from "../kernel/errors.ts";
 import { count, shellWord, some } from "../kernel/text.ts";
 import { amend } from "../kernel/transitions/amend.ts";
-import { checkoutOf } from "../operations/site.ts";
+import { checkoutOf, findRepository } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
 import { Git } from "../providers/git.ts";
 import { guessCheck } from "../providers/project-guess.ts";
-import { Repository } from "../providers/repository.ts";
 import type { Site } from "../verify/site.ts";
 import type { Run } from "./run-state.ts";
 
@@ -16,12 +15,8 @@ const SECRET_FILE = /(^|\/)\.env(?!.*(example|sample|template))[^/]*$/;
 
 /** Makes sure that the project has a commit to start from, offering to make the first. */
 export async function requireCommit({ context, offer }: Run, project: string): Promise<void> {
-  const { env, home } = context;
-  const open = (): Repository | undefined => {
-    const checkout = checkoutOf(context, project);
-    return checkout && new Repository(checkout, env, home);
-  };
-  const existing = open();
+  const { env } = context;
+  const existing = findRepository(context, project);
   if (await existing?.resolve("HEAD")) return;
 
   const fault = `${project} ${existing ? "has no commit yet" : "is not a git repository"}`;
@@ -37,7 +32,7 @@ export async function requireCommit({ context, offer }: Run, project: string): P
     throw refusal("no_git", `${fault}, and Pawl verifies work as commits.`, hint);
   }
   if (!existing) await Git.in(project, env).run(["init", "-q"]);
-  const repo = open();
+  const repo = findRepository(context, project);
   if (!repo) throw refusal("no_git", `${fault}.`, "Run git init yourself.");
   const files = await repo.git.list(["ls-files", "-z", "--others", "--exclude-standard", "--", "*.env*"]);
   const tree = await repo.withFilesStaged(

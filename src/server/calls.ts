@@ -2,13 +2,12 @@ import { LANGUAGES, type Language, languageNamed, type Translator } from "../ker
 import { readSettings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
 import { translatorFor } from "../operations/language.ts";
-import type { Operation } from "../operations/operation.ts";
+import { defineUnlisted, type Operation } from "../operations/operation.ts";
 import { isOwnWordOrId } from "../operations/pages/own-words.ts";
-import { definePage } from "../operations/pages/page.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 
-const settingsPage = definePage({}, readSettings);
+const settingsPage = defineUnlisted({}, readSettings);
 
 /** Reading the settings makes the owner's own patterns known to the mask. */
 function underSettings(operation: Operation): Operation {

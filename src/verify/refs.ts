@@ -71,3 +71,9 @@ export async function missingCommits({ repo }: Pick<Site, "repo">, commits: read
   const found = await repo.git.run(["cat-file", "--batch-check"], { stdin: commits.map((id) => `${id}\n`).join("") });
   return commits.filter((commit) => found.includes(`${commit} missing`));
 }
+
+/** Keeps those of `commits` that the repository has, and that none of `refs` names. */
+export async function keepUnheld(place: Place, commits: readonly string[], refs: readonly KeptRef[]): Promise<void> {
+  const settled = [...refs.map(({ commit }) => commit), ...(await missingCommits(place, commits))];
+  for (const commit of commits.filter((commit) => !settled.includes(commit))) await keep(place, commit);
+}

@@ -6,10 +6,9 @@ import { type Goal, isFinished } from "../../kernel/goal.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import type { Panel } from "../../kernel/panel.ts";
-import { some } from "../../kernel/text.ts";
 import { panelsText } from "../../views/panels-text.ts";
 import type { Context } from "../context.ts";
-import { findGoal, goalsInView } from "../find.ts";
+import { ambiguousGoal, findGoal, goalsInView } from "../find.ts";
 import { defineOperation } from "../operation.ts";
 import { blaming, loadCapability } from "./load.ts";
 import { vetPanels } from "./vet.ts";
@@ -45,14 +44,7 @@ export async function goalWith(context: Context, name?: string): Promise<Goal> {
     );
   }
   if (goals.length === 1) return goal;
-  throw badInput(
-    "ambiguous_goal",
-    `This project has several goals: ${some(
-      goals.map(({ id }) => id),
-      10,
-    )}.`,
-    `Name one, as in: --goal ${goal.id}`,
-  );
+  throw ambiguousGoal(goals.map(({ id }) => id));
 }
 
 export function panelsOf(capability: Capability, view: View, t: Translator): Promise<Panel[]> {

@@ -19,7 +19,7 @@ import { usageJson } from "../../views/turn-json.ts";
 import { choosePanel } from "../choose-host.ts";
 import type { Context } from "../context.ts";
 import { choice, duration, glob, number, optional, repeated, text } from "../fields.ts";
-import { projectOf } from "../find.ts";
+import { findProject } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { reviewerFields, reviewersNamed } from "../runner-fields.ts";
 import { repositoryOf } from "../site.ts";
@@ -78,7 +78,7 @@ export const review = defineOperation({
   example: "pawl review --range main..HEAD --format sarif > review.sarif",
   async run(context: Context, input: Input): Promise<ReviewJson> {
     const { store, env } = context;
-    const project = (await store.read((reader) => projectOf(context, reader))).root;
+    const project = await findProject(context);
     const repo = repositoryOf(context, project);
     const [files, target] = [filesOf({ repo, env }), await targetOf(context, repo, input)];
     const parts = await partsToReview(target, files);

@@ -9,7 +9,6 @@ import { quoted } from "../../kernel/text.ts";
 import { openFromFile } from "../../kernel/transitions/drafts.ts";
 import { openGoal, requireValid } from "../../kernel/transitions/goals.ts";
 import { guessSetup } from "../../providers/project-guess.ts";
-import { Repository } from "../../providers/repository.ts";
 import type { Reader } from "../../store/reader.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { goalAdded } from "../../views/goal-text.ts";
@@ -19,7 +18,7 @@ import { goalsInView, projectOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentGoal } from "../present.ts";
 import { limitFields, quotaChanges } from "../quota/fields.ts";
-import { checkoutOf } from "../site.ts";
+import { checkoutOf, findRepository } from "../site.ts";
 import { withViews } from "../write.ts";
 import { contractChanges, contractFields } from "./contract-fields.ts";
 import { fileField, proposedIn } from "./from-file.ts";
@@ -67,8 +66,7 @@ export function requireGoalId(id: string | undefined): void {
 }
 
 export async function goalBranches(context: Context, project: string): Promise<string[]> {
-  const checkout = checkoutOf(context, project);
-  return checkout ? new Repository(checkout, context.env, context.home).branchesUnder("pawl/") : [];
+  return findRepository(context, project)?.branchesUnder("pawl/") ?? [];
 }
 
 /** How to make the goal inside a transaction. It throws, there or here, for anything that rules the goal out. */

@@ -7,7 +7,7 @@ import { type Drafted, draftedText } from "../../views/draft-json.ts";
 import { chooseDrafter } from "../choose-host.ts";
 import type { Context } from "../context.ts";
 import { id, optional, text } from "../fields.ts";
-import { findGoal, projectOf } from "../find.ts";
+import { findGoal, goalsOfProject } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { limitFields } from "../quota/fields.ts";
 import { type DrafterInput, drafterFields } from "../runner-fields.ts";
@@ -35,7 +35,7 @@ export const needsClarifying = ({ errors }: Drafted): boolean => errors.length >
 /** The unconfirmed goal that these very words began, so that saying them again goes on with it. */
 function begunBy(context: Context, { id, objective }: NewGoal): Promise<Goal | undefined> {
   return context.store.read(async (reader) => {
-    const names = await reader.goalNames((await projectOf(context, reader)).root);
+    const names = await goalsOfProject(context, reader);
     for (const name of names.filter((name) => isUnconfirmed(name) && (id ?? context.goal ?? name.id) === name.id)) {
       const goal = await reader.goal(name.id);
       if (goal?.firstWords === objective) return goal;

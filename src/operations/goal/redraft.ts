@@ -11,15 +11,15 @@ import { PATIENCE } from "../../kernel/limits.ts";
 import type { Spec } from "../../kernel/spec.ts";
 import { draftingOf, needsRepair, type Proposed, pendingDraft, recordDraft } from "../../kernel/transitions/drafts.ts";
 import { currentSpec } from "../../kernel/transitions/steps.ts";
-import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
+import { addUsage, NO_USAGE, type Usage } from "../../kernel/turn.ts";
 import { masked } from "../../providers/masking.ts";
 import { projectSummary } from "../../providers/project-summary.ts";
-import { Repository } from "../../providers/repository.ts";
+import type { Repository } from "../../providers/repository.ts";
 import { type DraftFacts, draftPrompt } from "../../views/draft-prompt.ts";
 import { askHost } from "../ask-host.ts";
 import type { ChosenHost } from "../choose-host.ts";
 import type { Context } from "../context.ts";
-import { checkoutOf } from "../site.ts";
+import { findRepository } from "../site.ts";
 import { requireApproval } from "../work/lacking.ts";
 import { look, write } from "../write.ts";
 
@@ -70,10 +70,10 @@ async function candidateFrom(
   context: Context,
   drafter: ChosenHost,
   goal: Goal,
-  ask: (unread: string | null) => ReturnType<typeof askDrafter>,
+  ask: (unread: string | null) => Promise<HostReport>,
   grounds: Grounds,
 ): Promise<Candidate & Pick<Proposed, "model">> {
-  let [usage, unread]: [typeof NO_USAGE, string | null] = [NO_USAGE, null];
+  let [usage, unread]: [Usage, string | null] = [NO_USAGE, null];
   for (;;) {
     const { end, responseId = null, ...report } = await ask(unread);
     usage = addUsage(usage, report.usage);
@@ -95,7 +95,6 @@ async function candidateFrom(
 
 /** Makes the next revision from all that the owner has said. Faults of the plan alone go back to the model. */
 export async function redraft(context: Context, id: string, drafter: ChosenHost): Promise<void> {
-  const { env, home, report } = context;
   // The drafter may be one that the goal has stored.
   await requireApproval(context, await look(context, id, (state) => state.goal));
   let repairs: Draft["errors"] = [];
@@ -112,10 +111,9 @@ export async function redraft(context: Context, id: string, drafter: ChosenHost)
         now: state.now,
       };
     });
-    const checkout = checkoutOf(context, goal.project);
-    const repo = checkout && new Repository(checkout, env, home);
+    const repo = findRepository(context, goal.project);
     const tracked = repo ? await repo.git.list(["ls-files", "-z"]) : null;
-    const project = projectSummary(checkout?.root ?? goal.project, tracked, start.spec.contract.setup);
+    const project = projectSummary(repo?.checkout.root ?? goal.project, tracked, start.spec.contract.setup);
 
     const isFirst = goal.contract.revision === 0;
     // Mending a plan must not drop the criterion that it failed to cover, and a first draft keeps the owner's flags.
@@ -126,11 +124,11 @@ export async function redraft(context: Context, id: string, drafter: ChosenHost)
       ...{ words, project, repairs, today: iso(now).slice(0, 10), isConfirmed: !isUnconfirmed(goal) },
       previous: isFirst ? null : goalFileOf(id, start.spec),
     };
-    report({
+    context.report({
       type: "note",
       text: `${repairs.length > 0 ? "Mending the plan" : "Drafting"} with ${drafter.choice.name}…`,
     });
-    const ask = (unread: string | null): ReturnType<typeof askDrafter> =>
+    const ask = (unread: string | null): Promise<HostReport> =>
       askDrafter(context, drafter, goal, repo, { ...facts, unread });
     const grounds = { previous: start.spec, sources: start.sources, isFixed, words, heard, project };
     const mayRepair = round < PATIENCE.planRepairs;

@@ -1,16 +1,14 @@
 import { realpathSync } from "node:fs";
-import { createRequire } from "node:module";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter } from "node:path";
 import type { Launch, Scope } from "../../formats/install/layout.ts";
 import { shellWord } from "../../kernel/text.ts";
+import { builtFile } from "../../providers/built.ts";
 import { dataFolderOf } from "../../providers/data-folder.ts";
 import type { Env } from "../../providers/environment.ts";
 import { findProgram, readJson } from "../../providers/files.ts";
 
-const manifest = (): string => createRequire(import.meta.url).resolve("pawl/package.json");
-
 export function ownVersion(): string {
-  return readJson<{ version: string }>(manifest())?.version ?? "0.0.0";
+  return readJson<{ version: string }>(builtFile("../package.json"))?.version ?? "0.0.0";
 }
 
 /** A program's name on PATH, if that is this very file. Such a link outlives an upgrade. */
@@ -26,7 +24,7 @@ function linkTo(file: string, name: string, { PATH = "" }: Env): string | undefi
  * in a desktop app, which has neither the shell's PATH nor its variables.
  */
 export function launchOf(scope: Scope, env: Env): Launch {
-  const script = join(dirname(manifest()), "dist/pawl.cjs");
+  const script = builtFile("pawl.cjs");
   const link = linkTo(script, "pawl", env);
   // fnm makes its links anew for each shell.
   const outliving = (path: string | undefined): string | undefined =>

@@ -37,7 +37,7 @@ export interface Workers {
 }
 
 /** Only of this machine's can it be known for sure. */
-export function isGone(place: { home: string }, worker: SeenWorker): boolean {
+function isGone(place: { home: string }, worker: SeenWorker): boolean {
   return worker.machine === machineOf(place) ? !isAlive(worker) : worker.isSilent;
 }
 

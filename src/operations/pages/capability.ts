@@ -8,7 +8,7 @@ import { readView } from "../capability/view.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
 import { translatedError } from "../language.ts";
-import { definePage } from "./page.ts";
+import { defineUnlisted } from "../operation.ts";
 import { type BoundedPanel, boundedPanels } from "./panel-bounds.ts";
 
 export interface CapabilityPage {
@@ -44,4 +44,4 @@ export async function readCapability(context: Context, mostRows: number = SIZE.e
   }
 }
 
-export const capabilityPage = definePage({}, (context) => readCapability(context));
+export const capabilityPage = defineUnlisted({}, (context) => readCapability(context));

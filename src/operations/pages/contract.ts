@@ -10,9 +10,10 @@ import { confirmationLines } from "../../kernel/transitions/proposal-gate.ts";
 import { firstEvent } from "../../store/browse.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
+import { defineUnlisted } from "../operation.ts";
 import { versionOf } from "../seen.ts";
 import { look } from "../write.ts";
-import { definePage, type Paged, pageField, pageOf } from "./page.ts";
+import { type Paged, pageField, pageOf } from "./page.ts";
 import type { Versioned } from "./rows.ts";
 
 const REVISIONS = 10;
@@ -76,4 +77,4 @@ export async function readContract(context: Context, page?: number): Promise<Con
   return { ...shown, revisions: { ...revisions, rows: revisions.rows.map(rowOf) } };
 }
 
-export const contractPage = definePage(pageField, (context, { page }) => readContract(context, page));
+export const contractPage = defineUnlisted(pageField, (context, { page }) => readContract(context, page));

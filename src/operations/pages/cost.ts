@@ -5,7 +5,7 @@ import { chargedBetween, QUARTER_MS, spentBy } from "../../store/spending.ts";
 import { onLocalClock } from "../../views/local-clock.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
-import { definePage } from "./page.ts";
+import { defineUnlisted } from "../operation.ts";
 import { Remembered } from "./remembered.ts";
 
 const STEPS_MS = [
@@ -66,4 +66,4 @@ export async function readCost(context: Context): Promise<CostPage> {
   return costs.of(store, goal, () => store.read((reader) => costOver(reader, goal.id)));
 }
 
-export const costPage = definePage({}, readCost);
+export const costPage = defineUnlisted({}, readCost);

@@ -11,9 +11,10 @@ import type { Context } from "../context.ts";
 import { findGoal, findRow } from "../find.ts";
 import { gateField } from "../inbox/fields.ts";
 import { groundsOf } from "../inbox/show.ts";
+import { defineUnlisted } from "../operation.ts";
 import { turnIdField } from "../overview/turn-show.ts";
 import { findSite } from "../site.ts";
-import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { type Paged, paged, pageField } from "./page.ts";
 
 const FILES = 20;
 
@@ -112,15 +113,15 @@ export async function readGoalDiff(context: Context, wanted: { page?: number; si
   return readDiff(context, goal.id, () => [originOf(goal), goal.head?.commit], wanted);
 }
 
-export const goalDiffPage = definePage(pageField, readGoalDiff);
+export const goalDiffPage = defineUnlisted(pageField, readGoalDiff);
 
-export const gateDiffPage = definePage({ gate: gateField, ...pageField }, async (context, input) => {
+export const gateDiffPage = defineUnlisted({ gate: gateField, ...pageField }, async (context, input) => {
   const gate = await findRow(context, "gate", input.gate);
   const { range } = await context.store.read((reader) => groundsOf(reader, gate, context.t));
   return readDiff(context, gate.goalId, () => range, { page: input.page, asText: gate.change !== null });
 });
 
-export const turnDiffPage = definePage({ turn: turnIdField, ...pageField }, async (context, input) => {
+export const turnDiffPage = defineUnlisted({ turn: turnIdField, ...pageField }, async (context, input) => {
   const { id, goalId, commit } = await findRow(context, "turn", input.turn);
   const rangeIn = async ({ git }: Repository): Promise<Range> => {
     if (commit === null) return [];

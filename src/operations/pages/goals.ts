@@ -16,11 +16,12 @@ import type { QuotaJson } from "../../views/quota-json.ts";
 import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
+import { defineUnlisted } from "../operation.ts";
 import { presentGoal, presentQuota } from "../present.ts";
 import { versionOf } from "../seen.ts";
 import { look } from "../write.ts";
 import { hasPanels } from "./capability.ts";
-import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { type Paged, paged, pageField } from "./page.ts";
 import { Remembered } from "./remembered.ts";
 import { type TurnRow, turnRow } from "./rows.ts";
 
@@ -109,7 +110,7 @@ function listed(row: GoalRow): ListedGoal {
 }
 
 /** By who must act next, then the unfinished, then the latest. A finished goal is looked into only for its page. */
-export const goalsPage = definePage(pageField, async (context, { page }): Promise<GoalsPage> => {
+export const goalsPage = defineUnlisted(pageField, async (context, { page }): Promise<GoalsPage> => {
   const goals = await context.store.read(allGoals);
   const spent: Spent[] = [];
   for (const goal of goals) spent.push(...(await spentOn(context, goal)));
@@ -168,4 +169,4 @@ export async function readGoal(context: Context): Promise<GoalPage> {
   }));
 }
 
-export const goalPage = definePage({}, readGoal);
+export const goalPage = defineUnlisted({}, readGoal);

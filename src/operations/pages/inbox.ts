@@ -12,7 +12,8 @@ import { firstGates } from "../inbox/cards.ts";
 import { gateField } from "../inbox/fields.ts";
 import { ownersTodos } from "../inbox/list.ts";
 import { groundsOf } from "../inbox/show.ts";
-import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { defineUnlisted } from "../operation.ts";
+import { type Paged, paged, pageField } from "./page.ts";
 import { type GateRow, gateRow, type TodoRow, type TurnRow, todoRow } from "./rows.ts";
 import { readTurn, type TurnPage } from "./turns.ts";
 
@@ -33,7 +34,7 @@ export interface InboxPage {
 const LATELY_MS = 7 * DAY;
 const DECISIONS = 5;
 
-export const inboxPage = definePage(
+export const inboxPage = defineUnlisted(
   {
     limit: optional(number("N", "How many cards", { min: 1, max: SIZE.list, whole: true })),
     snoozed: optional(choice("Whether snoozed gates are among them", ["show", "hide"])),
@@ -74,7 +75,7 @@ export async function readDecisions(context: Context, wanted = 1, size = DECISIO
   });
 }
 
-export const decisionsPage = definePage(pageField, (context, { page }) => readDecisions(context, page));
+export const decisionsPage = defineUnlisted(pageField, (context, { page }) => readDecisions(context, page));
 
 export interface GatePage extends Pick<TurnPage, "evidence"> {
   /** The latest of the work that it is about. */
@@ -86,7 +87,7 @@ export interface GatePage extends Pick<TurnPage, "evidence"> {
   has_diff: boolean;
 }
 
-export const gatePage = definePage({ gate: gateField }, async (context, input): Promise<GatePage> => {
+export const gatePage = defineUnlisted({ gate: gateField }, async (context, input): Promise<GatePage> => {
   const { t } = context;
   const found = await findRow(context, "gate", input.gate);
   const { goal, range, card, turn, evidence } = await context.store.read((reader) => groundsOf(reader, found, t));

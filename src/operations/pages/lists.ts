@@ -10,8 +10,9 @@ import { loopOf } from "../evolve/loop.ts";
 import { findGoal } from "../find.ts";
 import { monitorList } from "../monitor/list.ts";
 import { presentNotes } from "../note/files.ts";
+import { defineUnlisted } from "../operation.ts";
 import { versionOf } from "../seen.ts";
-import { definePage, type Paged, paged, pageField, pageOf } from "./page.ts";
+import { type Paged, paged, pageField, pageOf } from "./page.ts";
 import type { Versioned } from "./rows.ts";
 
 export interface FindingsPage extends Paged<FindingJson> {
@@ -64,6 +65,6 @@ export async function readMonitors(context: Context, page?: number): Promise<Pag
   });
 }
 
-export const findingsPage = definePage(pageField, (context, { page }) => readFindings(context, page));
-export const notesPage = definePage(pageField, (context, { page }) => readNotes(context, page));
-export const monitorsPage = definePage(pageField, (context, { page }) => readMonitors(context, page));
+export const findingsPage = defineUnlisted(pageField, (context, { page }) => readFindings(context, page));
+export const notesPage = defineUnlisted(pageField, (context, { page }) => readNotes(context, page));
+export const monitorsPage = defineUnlisted(pageField, (context, { page }) => readMonitors(context, page));

@@ -1,8 +1,6 @@
 import { SIZE } from "../../kernel/limits.ts";
 import type { Stretch } from "../../store/browse.ts";
-import type { Context } from "../context.ts";
 import { number, optional } from "../fields.ts";
-import type { Fields, Operation, Parsed } from "../operation.ts";
 
 /** One page of a list. `page` counts from 1, and is the last one where a later one was asked for. */
 export interface Paged<Row> {
@@ -13,14 +11,6 @@ export interface Paged<Row> {
 }
 
 export const pageField = { page: optional(number("N", "Which page", { min: 1, max: 1_000_000, whole: true })) };
-
-/** A read for the dashboard and the report. It is checked and run as any operation is, and has no text. */
-export function definePage<Shape extends Fields, Output extends object>(
-  fields: Shape,
-  run: (context: Context, input: Parsed<Shape>) => Promise<Output>,
-): Operation<Shape, Output> {
-  return { summary: "", who: "anyone", writes: false, fields, run, text: () => "" };
-}
 
 export async function paged<Row>(
   { page: wanted = 1, total, size = SIZE.page }: { page?: number | undefined; total: number; size?: number },

@@ -13,7 +13,7 @@ import { contenders } from "../../store/waiting.ts";
 import { gateJson } from "../../views/gate-json.ts";
 import type { Context } from "../context.ts";
 import { text } from "../fields.ts";
-import { definePage } from "./page.ts";
+import { defineUnlisted } from "../operation.ts";
 
 /** Of each kind. */
 const HITS = 8;
@@ -72,7 +72,7 @@ async function search({ t, env }: Context, reader: Reader, query: string): Promi
   ];
 }
 
-export const searchPage = definePage(
+export const searchPage = defineUnlisted(
   { q: text("WORDS", "What to look for, in any language", SIZE.title) },
   async (context, { q }): Promise<{ hits: Hit[] }> => {
     const hits = await context.store.read((reader) => search(context, reader, q));

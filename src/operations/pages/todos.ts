@@ -7,9 +7,10 @@ import type { Context } from "../context.ts";
 import { choice } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
 import { nodesOf } from "../goal/graph.ts";
+import { defineUnlisted } from "../operation.ts";
 import { todoIdField } from "../todo/fields.ts";
 import { look } from "../write.ts";
-import { definePage, type Paged, paged, pageField, pageOf } from "./page.ts";
+import { type Paged, paged, pageField, pageOf } from "./page.ts";
 import { type TodoRow, type TurnRow, todoRow, turnRow } from "./rows.ts";
 
 /** The board's columns, each with the queues that it shows. */
@@ -71,8 +72,9 @@ export function readColumn(context: Context, column: Column, page = 1, size = CA
 
 export const COLUMN_NAMES = Object.keys(COLUMNS) as Column[];
 
-export const boardPage = definePage({ column: choice("Which column", COLUMN_NAMES), ...pageField }, (context, input) =>
-  readColumn(context, input.column, input.page),
+export const boardPage = defineUnlisted(
+  { column: choice("Which column", COLUMN_NAMES), ...pageField },
+  (context, input) => readColumn(context, input.column, input.page),
 );
 
 function nodeOf(todo: Todo): GraphNode {
@@ -99,9 +101,9 @@ export async function readGraph(context: Context, page?: number): Promise<GraphP
   return { ...shown, before: before.map(nodeOf) };
 }
 
-export const graphPage = definePage(pageField, (context, { page }) => readGraph(context, page));
+export const graphPage = defineUnlisted(pageField, (context, { page }) => readGraph(context, page));
 
-export const todoPage = definePage({ todo: todoIdField }, async (context, input): Promise<TodoPage> => {
+export const todoPage = defineUnlisted({ todo: todoIdField }, async (context, input): Promise<TodoPage> => {
   const todo = await findRow(context, "todo", input.todo);
   const goal = await findGoal(context, todo.goalId);
   return context.store.read(async (reader) => {

@@ -11,9 +11,10 @@ import { type EvidenceJson, evidenceJson } from "../../views/turn-json.ts";
 import type { Context } from "../context.ts";
 import { choice, number, optional } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
+import { defineUnlisted } from "../operation.ts";
 import { turnIdField } from "../overview/turn-show.ts";
 import { findSite } from "../site.ts";
-import { definePage, type Paged, paged, pageField } from "./page.ts";
+import { type Paged, paged, pageField } from "./page.ts";
 import { type GateRow, gateRow, type TurnRow, turnRow, turnRows } from "./rows.ts";
 
 const WINDOW_BYTES = 65_536;
@@ -44,7 +45,7 @@ export async function readTurns(context: Context, page?: number, size: number = 
   );
 }
 
-export const turnsPage = definePage(pageField, (context, { page }) => readTurns(context, page));
+export const turnsPage = defineUnlisted(pageField, (context, { page }) => readTurns(context, page));
 
 export async function readTurn(context: Context, input: { turn: string }): Promise<TurnPage> {
   const turn = await findRow(context, "turn", input.turn);
@@ -75,12 +76,12 @@ function ranOn(runs: readonly Evidence[], run: Evidence, tree: string | undefine
   return run.purpose === "check" ? "earlier" : null;
 }
 
-export const turnPage = definePage({ turn: turnIdField }, readTurn);
+export const turnPage = defineUnlisted({ turn: turnIdField }, readTurn);
 
 const offset = optional(number("N", "A place in the file, in bytes", { min: 0, max: 2 ** 40, whole: true }));
 
 /** With neither `from` nor `to`, the end of the file. */
-export const filePage = definePage(
+export const filePage = defineUnlisted(
   { turn: turnIdField, file: choice("Which file", ["brief", "output"]), from: offset, to: offset },
   async (context, { file, ...input }): Promise<FilePage> => {
     const turn = await findRow(context, "turn", input.turn);

@@ -3,16 +3,14 @@ import type { GoalState } from "../../kernel/goal-state.ts";
 import { gateInTheWay } from "../../kernel/judge.ts";
 import type { Turn } from "../../kernel/turn.ts";
 import { treeAround } from "../../providers/repository.ts";
-import { nextText, type OwnersWords } from "../../views/session-text.ts";
+import type { OwnersWords } from "../../views/session-text.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
 import { answersFor } from "../inbox/answers-for.ts";
-import { defineOperation, type Parsed } from "../operation.ts";
+import { defineUnlisted } from "../operation.ts";
 import { mayRun } from "../present.ts";
 import { turnField } from "../todo/fields.ts";
 import { look } from "../write.ts";
-
-const fields = { turn: turnField };
 
 export interface NextStep extends Next, OwnersWords {
   /** What has become of the turn. */
@@ -48,25 +46,18 @@ export async function treeIfGated(
   return isGated ? treeAround(context) : undefined;
 }
 
-/** What the stop hook would say, for MCP's answers. It is no command, so the table does not list it. */
-export const next = defineOperation({
-  summary: "Say what an agent that works by hand does next",
-  who: "anyone",
-  writes: false,
-  fields,
-  async run(context: Context, input: Parsed<typeof fields>): Promise<NextStep> {
-    const { id: goal } = await findGoal(context);
-    const turnIn = (state: GoalState): Turn | undefined =>
-      input.turn === undefined ? undefined : state.turn(input.turn);
-    const tree = await treeIfGated(context, goal, turnIn);
-    const { turn, ...step } = await look(context, goal, (state) => {
-      const turn = turnIn(state);
-      const lease = turn?.endedAt === null ? (gateInTheWay(state, turn) ? "gated" : "live") : "ended";
-      const step = nextTask(state, turn, mayRun(state, context.caller.agent), tree);
-      const isAtGate = lease === "gated" || gatedTodo(state, turn) !== undefined;
-      return { turn, lease, isAtGate, gates: state.tally().openGates, ...step } as const;
-    });
-    return { ...step, ...(await ownersWords(context, turn)) };
-  },
-  text: (step: NextStep): string => nextText(step),
+/** What the stop hook would say, for MCP's answers. */
+export const next = defineUnlisted({ turn: turnField }, async (context, input): Promise<NextStep> => {
+  const { id: goal } = await findGoal(context);
+  const turnIn = (state: GoalState): Turn | undefined =>
+    input.turn === undefined ? undefined : state.turn(input.turn);
+  const tree = await treeIfGated(context, goal, turnIn);
+  const { turn, ...step } = await look(context, goal, (state) => {
+    const turn = turnIn(state);
+    const lease = turn?.endedAt === null ? (gateInTheWay(state, turn) ? "gated" : "live") : "ended";
+    const step = nextTask(state, turn, mayRun(state, context.caller.agent), tree);
+    const isAtGate = lease === "gated" || gatedTodo(state, turn) !== undefined;
+    return { turn, lease, isAtGate, gates: state.tally().openGates, ...step } as const;
+  });
+  return { ...step, ...(await ownersWords(context, turn)) };
 });

@@ -3,7 +3,7 @@ import { EVOLVE } from "../../capabilities/evolve/finding.ts";
 import type { ExportFile } from "../../formats/export-file.ts";
 import { iso } from "../../kernel/duration.ts";
 import { badInput, messageOf, refusal } from "../../kernel/errors.ts";
-import { branchOf, type Goal, hasUnlandedWork, isFinished, lacksWork } from "../../kernel/goal.ts";
+import { branchOf, type Goal, isCurrent, isFinished, lacksWork } from "../../kernel/goal.ts";
 import { FETCH_WORK } from "../../kernel/imported.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { quoted, some } from "../../kernel/text.ts";
@@ -11,14 +11,14 @@ import { isClosed, type Todo } from "../../kernel/todo.ts";
 import { takeInNew } from "../../kernel/transitions/imported.ts";
 import type { Reader } from "../../store/reader.ts";
 import { lockGoals } from "../../store/transfer/write-in.ts";
-import { keep, keptRefs, missingCommits } from "../../verify/refs.ts";
+import { keepUnheld, keptRefs, missingCommits } from "../../verify/refs.ts";
 import type { Site } from "../../verify/site.ts";
 import type { ImportedGoal } from "../../views/import-text.ts";
 import { writePages } from "../capability/pages.ts";
 import type { Context } from "../context.ts";
-import { projectOf } from "../find.ts";
+import { findProject } from "../find.ts";
 import { requireGoalId } from "../goal/add.ts";
-import { checkoutOf, findSite, repositoryOf } from "../site.ts";
+import { findRepository, findSite } from "../site.ts";
 import { afterExpiry } from "../write.ts";
 import { writeViews } from "../write-views.ts";
 import { type Placed, type Placement, placeGoals, withOwnIds } from "./place-goals.ts";
@@ -42,8 +42,8 @@ function chosenOf(all: Surveyed[], named: string | null, id: string | undefined)
 
 async function missingIn(context: Context, project: string, goals: Surveyed[]): Promise<Set<string>> {
   const commits = goals.flatMap(({ commits }) => [...commits]);
-  if (commits.length === 0 || !checkoutOf(context, project)) return new Set(commits);
-  return new Set(await missingCommits({ repo: repositoryOf(context, project) }, commits));
+  const repo = findRepository(context, project);
+  return new Set(repo && commits.length > 0 ? await missingCommits({ repo }, commits) : commits);
 }
 
 async function warningsOf(reader: Reader, job: Import, placement: Placement): Promise<string[]> {
@@ -83,10 +83,8 @@ async function warningsOf(reader: Reader, job: Import, placement: Placement): Pr
 /** Commits that were fetched by name are held by nothing, and a goal's branch does not come with `refs/pawl/`. */
 async function holdWork(site: Site, inUse: string[]): Promise<void> {
   const { repo, goal } = site;
-  if (goal.status === "cancelled" || lacksWork(goal) || (isFinished(goal) && !hasUnlandedWork(goal))) return;
-  if (inUse.length === 0) return;
-  const held = [...(await keptRefs(site)).map(({ commit }) => commit), ...(await missingCommits(site, inUse))];
-  for (const commit of inUse.filter((commit) => !held.includes(commit))) await keep(site, commit);
+  if (!isCurrent(goal) || lacksWork(goal) || inUse.length === 0) return;
+  await keepUnheld(site, inUse, await keptRefs(site));
   const branch = branchOf(goal.id);
   if (goal.hasBranch && goal.head && !(await repo.tipOf(branch)))
     await repo.setRef(`refs/heads/${branch}`, goal.head.commit, "");
@@ -132,7 +130,7 @@ export async function importExport(
   if (caller.role !== "owner")
     throw refusal("owner_only", "Only the owner may import an export.", "Put it to the owner instead: pawl ask TITLE");
   const file = { path: bytes ? path : resolve(context.cwd, path), bytes };
-  const { root: project } = await store.read((reader) => projectOf(context, reader));
+  const project = await findProject(context);
   const whole = await surveyExport(file, project);
   const survey = { ...whole, goals: chosenOf(whole.goals, context.goal, id) };
   const missing = await missingIn(context, project, survey.goals);

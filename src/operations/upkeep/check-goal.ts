@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { commitsInUse } from "../../kernel/commits-in-use.ts";
 import { PawlError } from "../../kernel/errors.ts";
-import { branchOf, type Goal, hasUnlandedWork, isFinished } from "../../kernel/goal.ts";
+import { branchOf, type Goal, isCurrent, isFinished } from "../../kernel/goal.ts";
 import { FETCH_WORK } from "../../kernel/imported.ts";
 import { shellWord, some } from "../../kernel/text.ts";
 import { entryAt, isFolder } from "../../providers/files.ts";
@@ -55,7 +55,7 @@ async function checkCommits(site: Site, name: string, head: string): Promise<Dia
 export async function checkGoal(context: Context, goal: Goal): Promise<Diagnosis[]> {
   const { id, project, head } = goal;
   const [name, orCancel] = [`goal ${id}`, `Put it back, or run: pawl goal cancel ${id}`];
-  if (isFinished(goal) && (goal.status === "cancelled" || !hasUnlandedWork(goal) || !isFolder(project))) return [];
+  if (!isCurrent(goal) || (isFinished(goal) && !isFolder(project))) return [];
   if (goal.shared?.remote === null) return [];
   if (!isFolder(project)) return [warning(name, `${project} is missing`, orCancel)];
   const stopped = goal.fault ? [warning(name, goal.fault.message, goal.fault.hint)] : [];

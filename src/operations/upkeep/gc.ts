@@ -18,7 +18,7 @@ import { bytesAt, entryAt, namesIn, removeFolder } from "../../providers/files.t
 import { idOf } from "../../providers/process-table.ts";
 import { inBatches } from "../../store/rows.ts";
 import { clearJobs, jobsFolder, loneFolders, seeJobs } from "../../verify/jobs.ts";
-import { dropRefs, keep, keptRefs, missingCommits } from "../../verify/refs.ts";
+import { dropRefs, keepUnheld, keptRefs } from "../../verify/refs.ts";
 import { emptyWorkplace } from "../../verify/workplace.ts";
 import { formatBytes } from "../../views/bytes.ts";
 import { columns, lines } from "../../views/layout.ts";
@@ -130,8 +130,7 @@ async function sweepRefs(job: Job, id: string, pending: string[]): Promise<void>
     old.map(({ name }) => ({ kind: "ref", goal: id, name, bytes: 0 })),
     async () => {
       // A commit in use may be held only as the ancestor of one that is let go.
-      const held = [...refs.map(({ commit }) => commit), ...(await missingCommits(site, goal.inUse))];
-      for (const commit of goal.inUse.filter((commit) => !held.includes(commit))) await keep(site, commit);
+      await keepUnheld(site, goal.inUse, refs);
       await dropRefs(site, old);
     },
   );

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { SECOND } from "../../kernel/duration.ts";
 import { badInput, messageOf, refusal } from "../../kernel/errors.ts";
 import { quoted, spelledOut } from "../../kernel/text.ts";
+import { builtFile } from "../../providers/built.ts";
 import { type Env, modelKeyNames } from "../../providers/environment.ts";
 import { entryAt, readText, writeWhole } from "../../providers/files.ts";
 import { masked } from "../../providers/masking.ts";
@@ -49,7 +49,7 @@ function runFlags(input: Parsed<typeof runnerFields>): string[] {
 }
 
 async function specOf({ env, home }: BareContext, flags: string[]): Promise<ServiceSpec> {
-  const pawl = join(dirname(createRequire(import.meta.url).resolve("pawl/package.json")), "dist/pawl.cjs");
+  const pawl = builtFile("pawl.cjs");
   const folders = [...(env.PATH || "/usr/bin:/bin").split(delimiter), dirname(process.execPath)];
   const PATH = [...new Set(folders.filter((folder) => isAbsolute(folder)))].join(delimiter);
   const odd = home.includes("\n") ? home : [pawl, PATH, home, ...flags].find((word) => spelledOut(word) !== word);
