@@ -1,16 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
+import { type Exemption, forPrograms, type Trail } from "../kernel/exemptions.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { knownSecrets, type Span, secretSpans, secretValues, valueSpans, withMasks } from "../kernel/secrets.ts";
 import type { Env } from "./environment.ts";
 import type { Patterns } from "./patterns.ts";
 
 export type Finder = (text: string) => Span[];
-
-/** Their values are Pawl's own words, on which rules depend. */
-const NEVER_MASKED = new Set(["kind", "outcome", "role", "status", "state", "stakes", "result_kind", "code", "rule"]);
-
-/** Scripts and rules act on these, so a guess must not alter them. */
-const NAMES = new Set(["id", "branch", "paths", "scope", "after", "covers"]);
 
 const sureSecrets: Finder = (text) => knownSecrets(text).filter(({ sure }) => sure);
 
@@ -59,33 +54,28 @@ export function maskedText(text: string, find: Finder): string {
   return spans.length === 0 ? text : withMasks(bare, spans);
 }
 
-/** Says which strings are Pawl's own, by the key that they are under. All others are then masked in full, names too. */
-export type Keeps = (key: string, text: string) => boolean;
-
-function maskedDeep<T>(value: T, find: Finder, keeps?: Keeps, under = ""): T {
-  if (typeof value === "string") return keeps?.(under, value) ? value : (maskedText(value, find) as T);
-  if (Array.isArray(value)) return value.map((item) => maskedDeep(item, find, keeps, under)) as T;
+function maskedDeep<T>(value: T, find: Finder, exempt: Exemption, trail: Trail = []): T {
+  if (typeof value === "string") {
+    const spared = exempt(value, trail);
+    return spared === "all" ? value : (maskedText(value, spared === "guesses" ? sureSecrets : find) as T);
+  }
+  if (Array.isArray(value)) return value.map((item, at) => maskedDeep(item, find, exempt, [...trail, at])) as T;
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const isOwnWord = (key: string, item: unknown): boolean =>
-    NEVER_MASKED.has(key) && typeof item === "string" && /^[a-z_-]{1,30}$/.test(item);
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [
-      key,
-      isOwnWord(key, item) ? item : maskedDeep(item, !keeps && NAMES.has(key) ? sureSecrets : find, keeps, key),
-    ]),
+    Object.entries(value).map(([key, item]) => [key, maskedDeep(item, find, exempt, [...trail, key])]),
   ) as T;
 }
 
 /** A copy of a text, or of any JSON value, with the secrets in its strings masked. */
-export async function masked<T>(value: T, env: Env, keeps?: Keeps): Promise<T> {
-  return maskedDeep(value, await fullFinder(env), keeps);
+export async function masked<T>(value: T, env: Env, exempt: Exemption = forPrograms): Promise<T> {
+  return maskedDeep(value, await fullFinder(env), exempt);
 }
 
 /** The same for what every command prints, which cannot wait for secretlint and so uses it only if it is loaded. */
-export function quicklyMasked<T>(value: T, env: Env, keeps?: Keeps): T {
+export function quicklyMasked<T>(value: T, env: Env, exempt: Exemption = forPrograms): T {
   const find = finder(env);
   // A patch may be applied, so a guess must not alter it.
-  return maskedDeep(value, (text) => (text.startsWith("diff --git ") ? sureSecrets(text) : find(text)), keeps);
+  return maskedDeep(value, (text) => (text.startsWith("diff --git ") ? sureSecrets(text) : find(text)), exempt);
 }
 
 /** Masks lines as one text, so that a key which takes several is found, and leaves each in its place. */

@@ -1,9 +1,9 @@
+import { forDashboard } from "../kernel/exemptions.ts";
 import { LANGUAGES, type Language, languageNamed, type Translator } from "../kernel/language.ts";
 import { readSettings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
 import { translatorFor } from "../operations/language.ts";
 import { defineUnlisted, type Operation } from "../operations/operation.ts";
-import { isOwnWordOrId } from "../operations/pages/own-words.ts";
 import { type CallOptions, Session } from "../operations/session.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 
@@ -55,7 +55,7 @@ export class Calls {
 
   /** As all that the command line prints is. */
   masked<Value>(value: Value): Value {
-    return quicklyMasked(value, this.context.env, isOwnWordOrId);
+    return quicklyMasked(value, this.context.env, forDashboard);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { iso } from "../../kernel/duration.ts";
+import { forReport } from "../../kernel/exemptions.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import type { Language, Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
@@ -25,7 +26,6 @@ import {
   readMonitors,
   readNotes,
 } from "../pages/lists.ts";
-import { isOwnWord } from "../pages/own-words.ts";
 import type { Paged } from "../pages/page.ts";
 import type { GateRow, TodoRow, TurnRow } from "../pages/rows.ts";
 import { COLUMN_NAMES, type Column, type GraphPage, readColumn, readGraph } from "../pages/todos.ts";
@@ -130,7 +130,7 @@ export const report = defineOperation({
     requireOwnerToWrite(context, out, "Leave out --out, and it goes among the goal's views in .pawl/.");
     const goal = await findGoal(context, id);
     const whole = await gather({ ...context, goal: goal.id }, goal, !no_diff);
-    const data = await forStrangers(context, goal.project, whole, isOwnWord);
+    const data = await forStrangers(context, goal.project, whole, forReport);
     // The dashboard's own components, built for Node.
     const { render } = createRequire(import.meta.url)(builtFile("report.cjs")) as { render(data: ReportData): string };
     const html = render(data);

@@ -2,8 +2,9 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, type PawlError, refusal } from "../../kernel/errors.ts";
+import type { Exemption } from "../../kernel/exemptions.ts";
 import { withoutPrivatePaths } from "../../kernel/private-paths.ts";
-import { type Keeps, masked } from "../../providers/masking.ts";
+import { masked } from "../../providers/masking.ts";
 import { readSettings } from "../config/settings.ts";
 import type { Context } from "../context.ts";
 
@@ -12,7 +13,7 @@ export async function forStrangers<Value>(
   context: Context,
   project: string,
   value: Value,
-  keeps?: Keeps,
+  exempt?: Exemption,
 ): Promise<Value> {
   const { env, home } = context;
   // Reading the settings makes the owner's own patterns known to the mask.
@@ -24,7 +25,7 @@ export async function forStrangers<Value>(
     const shown = withoutPrivatePaths(bare, folders, env.HOME);
     return shown === bare ? withoutPrivatePaths(text, folders, env.HOME) : shown;
   };
-  return JSON.parse(JSON.stringify(await masked(value, env, keeps)), (_key, item: unknown) =>
+  return JSON.parse(JSON.stringify(await masked(value, env, exempt)), (_key, item: unknown) =>
     typeof item === "string" ? withoutPaths(item) : item,
   );
 }
