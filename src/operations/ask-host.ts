@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { HostJob } from "../hosts/host.ts";
 import type { HostReport } from "../kernel/host-report.ts";
 import { PATIENCE } from "../kernel/limits.ts";
-import { privateFolder, turnFolderOf } from "../providers/data-folder.ts";
+import { BRIEF_FILE, privateFolder, turnFolderOf } from "../providers/data-folder.ts";
 import { childEnv } from "../providers/environment.ts";
 import { removeFolder } from "../providers/files.ts";
 import { masked } from "../providers/masking.ts";
@@ -33,7 +33,7 @@ export async function askHost(
   const folder = privateFolder(turnFolderOf(home, turn));
   const [briefFile, fullFile, scratch] = [
     join(folder, "brief.json"),
-    join(folder, "brief.md"),
+    join(folder, BRIEF_FILE),
     join(folder, "scratch"),
   ];
   const { prompt, full } = await masked(text(fullFile), env);

@@ -38,6 +38,17 @@ export function privateFolder(...parts: string[]): string {
   return path;
 }
 
+export function scratchFolderOf(home: string): string {
+  return join(home, "scratch");
+}
+
+let scratchFiles = 0;
+
+/** A name that nothing else has. It holds this process's id, by which `pawl gc` knows what a dead one left. */
+export function scratchFile(home: string, kind: string): string {
+  return join(privateFolder(scratchFolderOf(home)), `${kind}.${process.pid}.${++scratchFiles}`);
+}
+
 /** A turn's brief in full, as Markdown. */
 export const BRIEF_FILE = "brief.md";
 

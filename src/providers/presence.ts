@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { privateFolder } from "./data-folder.ts";
+import { scratchFile, scratchFolderOf } from "./data-folder.ts";
 import { namesIn, readJson } from "./files.ts";
 import { idOf, isAlive, type ProcessId } from "./process-table.ts";
 
@@ -11,10 +11,8 @@ export interface Presence extends ProcessId {
   store: string;
 }
 
-let calls = 0;
-
 export async function whilePresent<T>(home: string, verb: string, store: string, work: () => Promise<T>): Promise<T> {
-  const file = join(privateFolder(home, "scratch"), `present.${process.pid}.${++calls}`);
+  const file = scratchFile(home, "present");
   try {
     writeFileSync(file, JSON.stringify({ ...idOf(process.pid), verb, store }));
     return await work();
@@ -24,8 +22,8 @@ export async function whilePresent<T>(home: string, verb: string, store: string,
 }
 
 export function presentAt(home: string, store: string): Presence[] {
-  return namesIn(join(home, "scratch"))
+  return namesIn(scratchFolderOf(home))
     .filter((name) => name.startsWith("present."))
-    .flatMap((name) => readJson<Presence>(join(home, "scratch", name)) ?? [])
+    .flatMap((name) => readJson<Presence>(join(scratchFolderOf(home), name)) ?? [])
     .filter((presence) => presence.store === store && isAlive(presence));
 }

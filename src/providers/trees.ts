@@ -1,10 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Entry } from "../kernel/protection/tree.ts";
-import { privateFolder } from "./data-folder.ts";
+import { scratchFile } from "./data-folder.ts";
 import type { Repository } from "./repository.ts";
-
-let indexes = 0;
 
 /** Every file of a tree, by its path. */
 export async function entriesOf({ git }: Repository, tree: string): Promise<Map<string, Entry>> {
@@ -24,7 +21,7 @@ export async function withEntries(
   tree: string,
   entries: ReadonlyMap<string, Entry | null>,
 ): Promise<string> {
-  const index = join(privateFolder(repo.home, "scratch"), `tree.${process.pid}.${++indexes}`);
+  const index = scratchFile(repo.home, "tree");
   const git = repo.git.over(repo.checkout.gitDir, repo.checkout.root, index);
   const gone = { mode: "0", id: "0".repeat(tree.length) };
   // Removals go first, since a file may take the place of a folder.
@@ -68,7 +65,7 @@ export async function withOurLines(
 ): Promise<string> {
   if (paths.length === 0) return tree;
   const sides = await Promise.all([tree, from, to].map((side) => entriesOf(repo, side)));
-  const stem = join(privateFolder(repo.home, "scratch"), `tree.${process.pid}.${++indexes}`);
+  const stem = scratchFile(repo.home, "tree");
   const files = sides.map((_, side) => `${stem}.${side}`);
   const entries = new Map<string, Entry>();
   try {

@@ -7,6 +7,7 @@ import { iso } from "../kernel/duration.ts";
 import { badInput, codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
 import { linesIn } from "../providers/lines.ts";
 import { MIGRATIONS } from "./migrations.ts";
+import { countOf } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import { allPages, PAGE_ROWS, type Row } from "./tables.ts";
 
@@ -25,8 +26,7 @@ export interface Header {
 }
 
 export async function headerOf(db: Db, now: number): Promise<Header> {
-  const counted = db.selectFrom("goals").select(({ fn }) => fn.countAll<number>().as("goals"));
-  const { goals } = await counted.executeTakeFirstOrThrow();
+  const goals = await countOf(db.selectFrom("goals"));
   return { pawl_backup: LAYOUT, format: MIGRATIONS.length, created_at: iso(now), goals };
 }
 

@@ -1,5 +1,3 @@
-import type { SelectQueryBuilder } from "kysely";
-import type { Gate } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import type { GoalEvent } from "../kernel/slice.ts";
 import type { Queue, Todo } from "../kernel/todo.ts";
@@ -7,7 +5,6 @@ import type { Turn } from "../kernel/turn.ts";
 import { parsedGoals } from "./projects.ts";
 import type { Reader } from "./reader.ts";
 import { parsed } from "./rows.ts";
-import type { Tables } from "./schema.ts";
 
 /** A stretch of a list. */
 export interface Stretch {
@@ -50,29 +47,4 @@ export async function firstEvent({ db }: Reader, goalId: string): Promise<GoalEv
 /** Oldest first, of every project. */
 export async function allGoals({ db }: Reader): Promise<Goal[]> {
   return parsedGoals(db, await db.selectFrom("goals").select("data").orderBy("created_at").orderBy("id").execute());
-}
-
-/** Which answered gates: one goal's or all, and perhaps only those that the owner did not answer in person. */
-export interface Decided {
-  goal: string | null;
-  since: number;
-  isUnasked: boolean;
-}
-
-function decided({ db }: Reader, { goal, since, isUnasked }: Decided): SelectQueryBuilder<Tables, "gates", object> {
-  const gates = db.selectFrom("gates").where("status", "in", ["answered", "defaulted"]).where("decided_at", ">", since);
-  const own = goal === null ? gates : gates.where("goal_id", "=", goal);
-  // Quotes inside a JSON string are escaped, so nobody's words can match this.
-  return isUnasked ? own.where("data", "not like", '%"via":"owner"%') : own;
-}
-
-export async function countDecided(reader: Reader, which: Decided): Promise<number> {
-  const counted = decided(reader, which).select(({ fn }) => fn.countAll<number>().as("gates"));
-  return (await counted.executeTakeFirstOrThrow()).gates;
-}
-
-/** The latest first. */
-export async function decidedGates(reader: Reader, which: Decided, { offset, limit }: Stretch): Promise<Gate[]> {
-  const gates = decided(reader, which).select("data").orderBy("decided_at", "desc").orderBy("seq", "desc");
-  return parsed(await gates.limit(limit).offset(offset).execute());
 }

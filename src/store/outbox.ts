@@ -1,11 +1,11 @@
 import { type InsertQueryBuilder, type InsertResult, type RawBuilder, sql } from "kysely";
 import type { News } from "../kernel/budget.ts";
 import type { Channel, Interruption, Undelivered } from "../kernel/channel.ts";
+import { openGates } from "./gates.ts";
 import type { Reader } from "./reader.ts";
 import type { Registry } from "./registry.ts";
 import { inBatches, parsed } from "./rows.ts";
 import type { Tables } from "./schema.ts";
-import { openGates } from "./waiting.ts";
 
 /** Oldest first. */
 export async function channels({ db }: Reader): Promise<Channel[]> {

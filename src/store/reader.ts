@@ -1,5 +1,4 @@
 import type { Evidence } from "../kernel/evidence.ts";
-import type { Gate, GateStatus } from "../kernel/gate.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Monitor } from "../kernel/monitor.ts";
@@ -144,18 +143,6 @@ export class Reader {
   /** The corrections that a brief carries, newest first. */
   corrections({ id, correctionsAfter }: Goal): Promise<Note[]> {
     return this.notes(id, "correction", SIZE.list, correctionsAfter);
-  }
-
-  /** The latest decided first. */
-  async decidedGates(goalId: string, statuses: GateStatus[], limit: number, since = 0): Promise<Gate[]> {
-    const gates = this.db.selectFrom("gates").select("data").where("goal_id", "=", goalId);
-    const decided = gates.where("decided_at", ">", since).where("status", "in", statuses);
-    return parsed(await decided.orderBy("decided_at", "desc").orderBy("seq", "desc").limit(limit).execute());
-  }
-
-  /** Those whose answers stand, in every project. */
-  async standingGates(): Promise<Gate[]> {
-    return parsed(await this.db.selectFrom("gates").select("data").where("standing", ">", "").execute());
   }
 
   /** The latest first, without errands, which are no results in themselves. */

@@ -1,5 +1,7 @@
 import { createHash, hash } from "node:crypto";
+import type { SelectQueryBuilder } from "kysely";
 import type { Evidence } from "../kernel/evidence.ts";
+import type { Tables } from "./schema.ts";
 
 export const TABLE_OF = { todo: "todos", gate: "gates", turn: "turns", monitor: "monitors", draft: "drafts" } as const;
 
@@ -12,6 +14,13 @@ export function inBatches<T>(items: readonly T[]): T[][] {
 
 export function parsed<T>(rows: readonly { data: string }[]): T[] {
   return rows.map(({ data }) => JSON.parse(data) as T);
+}
+
+export async function countOf<Table extends keyof Tables>(
+  rows: SelectQueryBuilder<Tables, Table, object>,
+): Promise<number> {
+  const counted = rows.select(({ fn }) => fn.countAll<number>().as("rows"));
+  return ((await counted.executeTakeFirstOrThrow()) as { rows: number }).rows;
 }
 
 /** Stands for text of any length in an index. */

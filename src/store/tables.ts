@@ -1,7 +1,7 @@
 import { type Kysely, sql } from "kysely";
 import type { Engine } from "./engine.ts";
 import { damaged } from "./faults.ts";
-import { digest } from "./rows.ts";
+import { countOf, digest } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 export type Row = Record<string, string | number | null>;
@@ -55,6 +55,14 @@ export async function* allPages(db: Db): AsyncGenerator<{ table: string; rows: R
       rows = await page.where(sql<boolean>`(${columns}) > (${last})`).execute();
     }
   }
+}
+
+export async function countsOf(db: Db): Promise<Record<"goals" | "notes" | "entries", number>> {
+  return {
+    goals: await countOf(db.selectFrom("goals")),
+    notes: await countOf(db.selectFrom("kept_notes")),
+    entries: await countOf(db.selectFrom("entries")),
+  };
 }
 
 /** The same for the same rows, in whatever order an engine sorts them. */

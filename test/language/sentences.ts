@@ -18,7 +18,7 @@ const ENGLISH_FILES = [
   /^capabilities\/\w+\/(briefs|report)\./,
   /^packs\/\w+\/table\./,
   /^runner\/gather-brief\./,
-  /^store\/(browse|formats\/|migrations|outbox|reader|search|spending|waiting)/,
+  /^store\/(browse|formats\/|gates|migrations|outbox|reader|search|spending)/,
 ];
 
 /** Properties that hold help, or what a command prints when it succeeds. */

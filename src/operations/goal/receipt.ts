@@ -4,6 +4,7 @@ import { type Receipt, receiptOf, type ShownCommand } from "../../kernel/receipt
 import { costOf } from "../../kernel/spent.ts";
 import { isGitFailure } from "../../providers/git.ts";
 import { quicklyMasked } from "../../providers/masking.ts";
+import { decidedGates } from "../../store/gates.ts";
 import { spentBy } from "../../store/spending.ts";
 import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
 import type { Site } from "../../verify/site.ts";
@@ -61,7 +62,7 @@ export async function receiptFor(context: Context, found: Goal): Promise<Omit<Go
       goal,
       evidence: await reader.evidence(Object.values(goal.standings).flatMap(({ last }) => last?.evidence ?? [])),
       doneTodos: await reader.todos(goal, ["done"], goal.seq.todo),
-      gates: await reader.decidedGates(goal.id, ["answered", "defaulted"], goal.seq.gate),
+      gates: await decidedGates(reader, { goal: goal.id }),
       cost: costOf(await spentBy(reader, [goal.id])),
     };
   });

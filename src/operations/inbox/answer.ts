@@ -4,6 +4,7 @@ import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { answerGate, setStanding } from "../../kernel/transitions/answers.ts";
 import { heedStandingAnswer } from "../../kernel/transitions/questions.ts";
+import { standingGates } from "../../store/gates.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import type { GoalStateJson } from "../../views/goal-json.ts";
 import { goalChanged } from "../../views/goal-text.ts";
@@ -36,7 +37,7 @@ export interface Answered {
 /** A new standing answer replaces the old one, and settles the same question where it waits in the project's goals. */
 async function spread(context: Context, { id, subject }: Gate, project: string): Promise<void> {
   const [goals, standing] = await context.store.read(
-    async (reader) => [await reader.goalNames(project), await reader.standingGates()] as const,
+    async (reader) => [await reader.goalNames(project), await standingGates(reader)] as const,
   );
   for (const goal of goals) {
     const replaced = standing.filter((gate) => gate.goalId === goal.id && gate.subject === subject && gate.id !== id);

@@ -1,5 +1,6 @@
 import { type Gate, isAsked } from "../../kernel/gate.ts";
 import type { Todo } from "../../kernel/todo.ts";
+import { decidedGates } from "../../store/gates.ts";
 import type { Reader } from "../../store/reader.ts";
 
 const RECENT = 20;
@@ -10,7 +11,8 @@ const RECENT = 20;
  */
 export async function answersFor(reader: Reader, goalId: string, todo: Pick<Todo, "answers"> | null): Promise<Gate[]> {
   const own = (await reader.rows("gate", todo?.answers ?? [])).reverse();
-  const answered = await reader.decidedGates(goalId, ["answered"], RECENT);
-  const recent = [...answered, ...(await reader.decidedGates(goalId, ["defaulted"], RECENT))].filter(isAsked);
+  const answered = await decidedGates(reader, { goal: goalId, statuses: ["answered"] }, RECENT);
+  const defaulted = await decidedGates(reader, { goal: goalId, statuses: ["defaulted"] }, RECENT);
+  const recent = [...answered, ...defaulted].filter(isAsked);
   return [...own, ...recent.filter((gate) => !own.some(({ id }) => id === gate.id))];
 }

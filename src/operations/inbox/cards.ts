@@ -5,8 +5,8 @@ import { workHeld } from "../../kernel/held-work.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { isClosed } from "../../kernel/todo.ts";
+import { type Among, contenders, countOpen, dependentsBelow } from "../../store/gates.ts";
 import type { Reader } from "../../store/reader.ts";
-import { type Among, contenders, countOpen, dependentsBelow } from "../../store/waiting.ts";
 import { type Card, type CardFacts, cardOf } from "../../views/gate-json.ts";
 
 /** Each gate with its goal and the work that waits behind it now. */

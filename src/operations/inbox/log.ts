@@ -1,5 +1,6 @@
-import type { Gate } from "../../kernel/gate.ts";
+import type { Gate, GateStatus } from "../../kernel/gate.ts";
 import type { Translator } from "../../kernel/language.ts";
+import { decidedGates } from "../../store/gates.ts";
 import type { Reader } from "../../store/reader.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import { decisionLines } from "../../views/inbox-text.ts";
@@ -9,17 +10,22 @@ import { pageSize, paging } from "../fields.ts";
 import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 
+const DECIDED: GateStatus[] = ["answered", "defaulted", "withdrawn"];
+
 export interface Log {
   gates: GateJson[];
   total: number;
 }
 
+export function latestFirst(a: Gate, b: Gate): number {
+  return (b.decidedAt ?? 0) - (a.decidedAt ?? 0);
+}
+
 /** The answers that were given for the owner after `since`, the latest first. */
 export async function decidedUnasked(reader: Reader, goals: readonly string[], since: number): Promise<Gate[]> {
   let gates: Gate[] = [];
-  for (const id of goals)
-    gates = gates.concat(await reader.decidedGates(id, ["answered", "defaulted"], Number.MAX_SAFE_INTEGER, since));
-  return gates.filter(({ via }) => via !== "owner").sort((a, b) => (b.decidedAt ?? 0) - (a.decidedAt ?? 0));
+  for (const goal of goals) gates = gates.concat(await decidedGates(reader, { goal, since, isUnasked: true }));
+  return gates.sort(latestFirst);
 }
 
 export const inboxLog = defineOperation({
@@ -33,9 +39,9 @@ export const inboxLog = defineOperation({
       for (const { id } of await goalsInView(context, reader, true)) {
         const goal = await reader.goal(id);
         total += goal ? goal.seq.gate - goal.tally.openGates : 0;
-        gates = gates.concat(await reader.decidedGates(id, ["answered", "defaulted", "withdrawn"], pageSize(input)));
+        gates = gates.concat(await decidedGates(reader, { goal: id, statuses: DECIDED }, pageSize(input)));
       }
-      gates.sort((a, b) => (b.decidedAt ?? 0) - (a.decidedAt ?? 0));
+      gates.sort(latestFirst);
       return { gates: gates.slice(0, pageSize(input)).map((gate) => gateJson(gate, context.t)), total };
     });
   },

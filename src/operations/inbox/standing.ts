@@ -1,5 +1,6 @@
 import type { Translator } from "../../kernel/language.ts";
 import { setStanding } from "../../kernel/transitions/answers.ts";
+import { standingGates } from "../../store/gates.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import { decisionLines } from "../../views/inbox-text.ts";
 import { lines, moreRows } from "../../views/layout.ts";
@@ -9,7 +10,7 @@ import { id, pageSize, paging } from "../fields.ts";
 import { findRow, goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { commit } from "../write.ts";
-import type { Log } from "./log.ts";
+import { type Log, latestFirst } from "./log.ts";
 
 export const inboxStanding = defineOperation({
   summary: "List your standing answers",
@@ -22,8 +23,8 @@ export const inboxStanding = defineOperation({
       const goals = new Set(
         (await reader.goalNames(null)).flatMap(({ id, project }) => (projects.has(project) ? id : [])),
       );
-      const gates = (await reader.standingGates()).filter(({ goalId }) => goals.has(goalId));
-      gates.sort((a, b) => (b.decidedAt ?? 0) - (a.decidedAt ?? 0));
+      const gates = (await standingGates(reader)).filter(({ goalId }) => goals.has(goalId)).sort(latestFirst);
+
       return { gates: gates.slice(0, pageSize(input)).map((gate) => gateJson(gate, context.t)), total: gates.length };
     }),
   text: ({ gates, total }: Log, t: Translator): string =>

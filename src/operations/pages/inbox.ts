@@ -2,8 +2,7 @@ import { BATCH_SIZE } from "../../kernel/attention.ts";
 import { DAY } from "../../kernel/duration.ts";
 import { isAsked } from "../../kernel/gate.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { countDecided, decidedGates } from "../../store/browse.ts";
-import { countOpen } from "../../store/waiting.ts";
+import { countDecided, countOpen, decidedGates } from "../../store/gates.ts";
 import { type Card, cardOf } from "../../views/gate-json.ts";
 import type { Context } from "../context.ts";
 import { choice, number, optional } from "../fields.ts";
@@ -64,9 +63,9 @@ export async function readDecisions(context: Context, wanted = 1, size = DECISIO
   const goal = await findNamedGoalId(context);
   return context.store.read(async (reader) => {
     const among = { goal, since: goal === null ? reader.now - LATELY_MS : 0, isUnasked: goal === null };
-    return paged({ page: wanted, size, total: await countDecided(reader, among) }, async (stretch) => {
+    return paged({ page: wanted, size, total: await countDecided(reader, among) }, async ({ limit, offset }) => {
       const rows: GateRow[] = [];
-      for (const gate of await decidedGates(reader, among, stretch)) {
+      for (const gate of await decidedGates(reader, among, limit, offset)) {
         const itsGoal = await reader.goal(gate.goalId);
         if (itsGoal) rows.push(gateRow(gate, itsGoal, context.t));
       }

@@ -13,7 +13,7 @@ import {
 } from "../../kernel/garbage.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import { count } from "../../kernel/text.ts";
-import { turnFolderOf } from "../../providers/data-folder.ts";
+import { scratchFolderOf, turnFolderOf } from "../../providers/data-folder.ts";
 import { bytesAt, entryAt, namesIn, removeFolder } from "../../providers/files.ts";
 import { idOf } from "../../providers/process-table.ts";
 import { inBatches } from "../../store/rows.ts";
@@ -95,7 +95,7 @@ async function sweepLogs(job: Job, goals: ReadonlyMap<string, string[]>): Promis
 }
 
 async function sweepScratch(job: Job): Promise<void> {
-  const folder = join(job.context.home, "scratch");
+  const folder = scratchFolderOf(job.context.home);
   for (const file of namesIn(folder)) {
     const [name, pid] = [join(folder, file), /^\w+\.(\d+)\./.exec(file)?.[1]];
     const isWriterAlive = pid === undefined || isRunning(Number(pid));

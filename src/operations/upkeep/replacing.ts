@@ -4,7 +4,7 @@ import { count, some } from "../../kernel/text.ts";
 import { privateFolder } from "../../providers/data-folder.ts";
 import { presentAt } from "../../providers/presence.ts";
 import type { Db } from "../../store/schema.ts";
-import { allPages } from "../../store/tables.ts";
+import { allPages, countsOf } from "../../store/tables.ts";
 import { readWorkers } from "../../store/workers.ts";
 import type { BareContext, Context } from "../context.ts";
 import { machineOf } from "../machine.ts";
@@ -34,14 +34,7 @@ export async function requireUnused(context: Context, db: Db): Promise<void> {
 
 /** What the owner would miss most. A project can have notes, and what a review found, without a goal. */
 export async function contentsOf({ db }: { db: Db }): Promise<string | undefined> {
-  const rowsOf = async (table: "goals" | "kept_notes" | "entries"): Promise<number> =>
-    (
-      await db
-        .selectFrom(table)
-        .select(({ fn }) => fn.countAll<number>().as("rows"))
-        .executeTakeFirstOrThrow()
-    ).rows;
-  const [goals, notes, entries] = [await rowsOf("goals"), await rowsOf("kept_notes"), await rowsOf("entries")];
+  const { goals, notes, entries } = await countsOf(db);
   if (goals > 0) return count(goals, "goal");
   if (notes > 0) return count(notes, "note");
   return entries > 0 ? count(entries, "record") : undefined;

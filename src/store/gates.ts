@@ -1,9 +1,9 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import { LIFTED_AFTER_MS, STAKES } from "../kernel/attention.ts";
-import type { Gate } from "../kernel/gate.ts";
+import type { Gate, GateStatus } from "../kernel/gate.ts";
 import { UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Reader } from "./reader.ts";
-import { inBatches, parsed } from "./rows.ts";
+import { countOf, inBatches, parsed } from "./rows.ts";
 import type { Tables } from "./schema.ts";
 
 /** Which of the open gates. */
@@ -26,9 +26,8 @@ export function openGates({ db, now }: Reader, among: Among): SelectQueryBuilder
     .$if(newTo !== undefined, (gates) => gates.where(announced));
 }
 
-export async function countOpen(reader: Reader, among: Among): Promise<number> {
-  const counted = openGates(reader, among).select(({ fn }) => fn.countAll<number>().as("gates"));
-  return (await counted.executeTakeFirstOrThrow()).gates;
+export function countOpen(reader: Reader, among: Among): Promise<number> {
+  return countOf(openGates(reader, among));
 }
 
 /**
@@ -46,6 +45,45 @@ export async function contenders(reader: Reader, among: Among, limit: number): P
     for (const row of [...rows, ...lifted]) found.set(row.id, row);
   }
   return parsed([...found.values()]);
+}
+
+/** Which of the decided gates. */
+interface Decided {
+  /** Null is every goal. */
+  goal: string | null;
+  /** By default, those that have an answer. */
+  statuses?: GateStatus[];
+  since?: number;
+  /** Only those that the owner did not answer in person. */
+  isUnasked?: boolean;
+}
+
+function decided({ db }: Reader, which: Decided): SelectQueryBuilder<Tables, "gates", object> {
+  const { goal, statuses = ["answered", "defaulted"], since = 0, isUnasked } = which;
+  const gates = db.selectFrom("gates").where("status", "in", statuses).where("decided_at", ">", since);
+  const own = goal === null ? gates : gates.where("goal_id", "=", goal);
+  // Quotes inside a JSON string are escaped, so nobody's words can match this.
+  return isUnasked ? own.where("data", "not like", '%"via":"owner"%') : own;
+}
+
+export function countDecided(reader: Reader, which: Decided): Promise<number> {
+  return countOf(decided(reader, which));
+}
+
+/** The latest first. */
+export async function decidedGates(
+  reader: Reader,
+  which: Decided,
+  limit = Number.MAX_SAFE_INTEGER,
+  offset = 0,
+): Promise<Gate[]> {
+  const gates = decided(reader, which).select("data").orderBy("decided_at", "desc").orderBy("seq", "desc");
+  return parsed(await gates.limit(limit).offset(offset).execute());
+}
+
+/** Those whose answers stand, in every project. */
+export async function standingGates({ db }: Reader): Promise<Gate[]> {
+  return parsed(await db.selectFrom("gates").select("data").where("standing", ">", "").execute());
 }
 
 /** For these todos and all that come after them, the unfinished ones that wait on each. */
