@@ -59,6 +59,7 @@ async function simulate(fault?: Planted): Promise<boolean> {
   const hear = (outcome: Outcome): void => {
     outcomes.push(outcome);
     if (outcome.failure) console.log(failureText(outcome, fault));
+    if (outcomes.length % 20 === 0) console.error(`${outcomes.length} of ${count} seeds have run.`);
   };
   await runLives(
     seeds(() => false),
@@ -102,6 +103,9 @@ async function isCaught(fault: Planted): Promise<boolean> {
   if (failed) console.log(`  ${failureText(failed, fault)}`);
   return isRight;
 }
+
+// By itself Ctrl-C would skip the removal of the stores.
+process.once("SIGINT", () => process.exit(130));
 
 const results: boolean[] = [];
 const { planted } = flags;

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/kernel/duration.ts";
@@ -70,8 +70,7 @@ async function play(life: Life, hours: number): Promise<void> {
 /** One seed's life, in a store of its own. It takes over this process's `Math.random`, which makes the store's ids. */
 export async function live({ seed, hours, isTraced, databaseUrl }: Order): Promise<Outcome> {
   const started = process.cpuUsage();
-  // Every commit is still synced, which costs nothing in memory.
-  const home = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "pawl-simulation-"));
+  const home = mkdtempSync(join(tmpdir(), "life-"));
   const life = new Life(seed, { HOME: home, PAWL_HOME: home, PAWL_DATABASE_URL: databaseUrl }, isTraced);
   let failure: Outcome["failure"];
   try {

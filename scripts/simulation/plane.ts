@@ -6,7 +6,7 @@ import type { Fields, Operation } from "../../src/operations/operation.ts";
 import { Session } from "../../src/operations/session.ts";
 import { afterExpiry } from "../../src/operations/write.ts";
 import type { Env } from "../../src/providers/environment.ts";
-import type { Mode } from "../../src/store/engine.ts";
+import type { Engine, Mode } from "../../src/store/engine.ts";
 import type { Key } from "../../src/store/keys.ts";
 import type { Db } from "../../src/store/schema.ts";
 import type { Store, Written } from "../../src/store/store.ts";
@@ -18,6 +18,8 @@ import { audit } from "./oracle/log.ts";
 import { Broken, newOracle } from "./oracle/oracle.ts";
 import type { Outlook, Told } from "./oracle/step.ts";
 import { outlookOf } from "./outlook.ts";
+
+type Transaction = NonNullable<Engine["outlast"]>;
 
 /** Stands for a process that died, or a connection that was cut, in the middle of a write. */
 const crash = (): PawlError => refusal("crashed", "The writer crashed.", "Send it again.");
@@ -53,14 +55,11 @@ export class Plane {
     this.session = new Session("library", "/", this.env);
     this.store = await this.session.open();
     const { store } = this;
-    const [write, transaction] = [store.write.bind(store), store.engine.transaction.bind(store.engine)];
-    store.engine.now = async (): Promise<number> => this.life.clock.now;
-    store.engine.transaction = <T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> =>
-      transaction(mode, async (db) => {
-        const result = await work(db);
-        if (mode === "write") this.crashIf("before");
-        return result;
-      });
+    const { engine } = store;
+    const write = store.write.bind(store);
+    engine.now = async (): Promise<number> => this.life.clock.now;
+    engine.transaction = this.crashing(engine.transaction);
+    engine.outlast &&= this.crashing(engine.outlast);
     store.write = <T>(id: string, caller: Caller, transition: Transition<T>, key?: Key): Promise<Written<T>> =>
       this.observed(id, caller, write(id, caller, transition, key));
   }
@@ -126,6 +125,17 @@ export class Plane {
       if (error.code !== "crashed") return void life.count("refusals", error.code);
       if (life.dice.chance(0.1)) await this.restart();
     }
+  }
+
+  private crashing(transaction: Transaction): Transaction {
+    return <T>(mode: Mode, work: (db: Db) => Promise<T>, isNews?: (result: T) => boolean): Promise<T> => {
+      const cutShort = async (db: Db): Promise<T> => {
+        const result = await work(db);
+        if (mode === "write") this.crashIf("before");
+        return result;
+      };
+      return transaction(mode, cutShort, isNews);
+    };
   }
 
   private crashIf(when: "before" | "after"): void {

@@ -1,6 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build, type Plugin, type PluginBuild } from "esbuild";
 import type { Order, Outcome } from "./live.ts";
@@ -31,9 +32,15 @@ export async function runLives(
   // The bundle must lie where it finds the packages.
   mkdirSync("node_modules/.cache", { recursive: true });
   const folder = mkdtempSync("node_modules/.cache/simulation-");
+  // Every commit is still synced, which costs nothing in memory.
+  const stores = mkdtempSync(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "pawl-simulation-"));
+  const tidy = (): void => {
+    for (const made of [folder, stores]) rmSync(made, { recursive: true, force: true });
+  };
+  process.once("exit", tidy);
   const outfile = join(folder, "worker.mjs");
   const work = async (): Promise<void> => {
-    const child = fork(outfile, { execArgv: NODE_FLAGS, env: {} });
+    const child = fork(outfile, { execArgv: NODE_FLAGS, env: { TMPDIR: stores } });
     const died = once(child, "exit").then(() => []);
     try {
       for (let order = next(); order; order = next()) {
@@ -52,6 +59,7 @@ export async function runLives(
     await build({ ...options, entryPoints: ["scripts/simulation/worker.ts"], outfile, plugins, logLevel: "error" });
     await Promise.all(Array.from({ length: processes }, work));
   } finally {
-    rmSync(folder, { recursive: true });
+    process.off("exit", tidy);
+    tidy();
   }
 }

@@ -27,8 +27,9 @@ test("a few short lives break no invariant, and meet every sort of trouble", asy
 testNeeding("PostgreSQL", hasPostgres)("a life on PostgreSQL breaks none either", async () => {
   const server = await startPostgres();
   onTestFinished(() => server.stop());
-  const { stdout } = await simulate(`--hours 60 --database-url ${await server.newDatabase()}`);
-  expect(stdout).toContain("1 of 1 seeds of 60 hours are clean");
+  const { stdout } = await simulate(`--hours 150 --database-url ${await server.newDatabase()}`);
+  expect(stdout).toContain("1 of 1 seeds of 150 hours are clean");
+  expect(stdout).toContain("crash before a commit");
 });
 
 test("a fault in each group of rules is caught by its invariant, and fails the same way when replayed", async () => {
