@@ -12,7 +12,8 @@ import { commandEnded, type Stage } from "../views/progress.ts";
 import { ownersFilesStamp } from "./owners-files.ts";
 import type { Site } from "./site.ts";
 
-export type CommandSite = Omit<Site, "repo">;
+/** A receipt is checked again with no store. */
+export type CommandSite = Omit<Site, "repo" | "store"> & Partial<Pick<Site, "store">>;
 
 export interface Command extends Pick<Evidence, "purpose" | "command" | "tree"> {
   folder: string;
@@ -27,7 +28,7 @@ export function conditionsOf({ goal, wrapper }: CommandSite): string {
 export async function runCommand(site: CommandSite, { folder, stage, ...what }: Command): Promise<Evidence> {
   requireApproved(site.goal);
   const output = new OutputBuffer(SIZE.checkOutputBytes);
-  const at = site.store.timeOf();
+  const at = site.store?.timeOf() ?? Date.now();
   site.report({
     type: "command_started",
     purpose: what.purpose === "setup" ? "setup" : "check",
