@@ -49,6 +49,11 @@ function listed(items: readonly string[]): string {
   return items.map((item) => line(item)).join(", ");
 }
 
+/** A finished goal with nothing to land has none: its `next` only shows it. */
+export function hasNextStep({ state, unlanded }: GoalStateJson): boolean {
+  return state !== "done" || unlanded;
+}
+
 export function goalText(goal: GoalStateJson): string {
   const about = facts({
     Status: goal.state === "done" ? goal.status : `${goal.status}, ${goal.state}: ${line(goal.reason, 400)}`,
@@ -86,8 +91,7 @@ export function goalText(goal: GoalStateJson): string {
     "",
     criteria,
     faultText(goal),
-    "",
-    `Next: ${goal.next}`,
+    hasNextStep(goal) && ["", `Next: ${goal.next}`],
   );
 }
 
@@ -112,7 +116,7 @@ export function statusText(goals: readonly GoalStateJson[], t = ENGLISH): string
     goals.map((goal) => [goal.id, t.known(stateInWords(goal)), proofCount(goal, t), t`todos: ${todoCounts(goal, t)}`]),
   );
   const detail = (goal: GoalStateJson): string | false =>
-    (goal.state !== "done" || goal.unlanded) && lines(`  ${line(goal.reason, 300)}`, `  ${t`Next: ${goal.next}`}`);
+    hasNextStep(goal) && lines(`  ${line(goal.reason, 300)}`, `  ${t`Next: ${goal.next}`}`);
   return lines(
     goals.length === 0 && t.known(NO_GOALS),
     goals.map((goal, i) => lines(rows[i], detail(goal))),

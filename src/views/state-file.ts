@@ -1,6 +1,6 @@
 import type { Card } from "./gate-json.ts";
 import type { GoalStateJson } from "./goal-json.ts";
-import { proofInWords, stateInWords, todoCounts } from "./goal-text.ts";
+import { hasNextStep, proofInWords, stateInWords, todoCounts } from "./goal-text.ts";
 import { lines } from "./layout.ts";
 import { bullets, fenced, inline, section } from "./markdown.ts";
 import type { QuotaJson } from "./quota-json.ts";
@@ -36,7 +36,7 @@ export function stateFile({ goal, quota, todos, cards, turns }: StateFile): stri
     bullets({
       Goal: `${goal.id}, ${goal.status}`,
       State: `${stateInWords(goal)}. ${goal.reason}`,
-      Next: goal.next,
+      Next: hasNextStep(goal) && goal.next,
       Work: work,
     }),
     section(

@@ -96,7 +96,26 @@ test("a flag's own name is text after -- or =", async () => {
 test("help names every command, and a command's help needs no arguments and makes no store", async () => {
   const box = new Sandbox();
   const general = (await box.text()).stdout;
-  for (const [, { verb }] of ENTRIES) expect(general).toMatch(new RegExp(`^  ${verb.replace(" ", " .*")}\\b`, "m"));
+  const [first, ...more] = general
+    .replace(/\n {4,}/g, " ")
+    .split("\n\n")
+    .slice(2, 5)
+    .map((part) =>
+      part
+        .split("\n")
+        .slice(1)
+        .map((row) => row.trim().split(/ {2,}/)),
+    );
+  expect(first.map(([verb]) => verb)).toEqual(["run", "status", "inbox", "goal diff", "goal land"]);
+  const named = [
+    ...first.map(([verb]) => verb),
+    ...more[0].flatMap(([, verbs]) => verbs.split(", ")),
+    ...more[1].flatMap(([group, words]) => words.split(", ").map((word) => `${group} ${word}`)),
+  ];
+  expect(new Set(named)).toEqual(new Set(ENTRIES.map(([, { verb }]) => verb)));
+  const { stdout: wide } = await box.text("benchmark", "require", "--help");
+  expect(wide).toMatch(/^ {2}--runs <N> {1,20}Runs of each side/m);
+  expect(wide).toMatch(/^ {2}--host <claude\S+\n {30}Who does the turns/m);
   const help = await box.text("todo", "add", "--help");
   expect(help.stdout).toContain("Usage: pawl todo add TITLE [flags]");
   expect(await box.text("help", "todo", "add")).toEqual(help);
@@ -114,6 +133,13 @@ test("a list that is cut short says how to see the rest", async () => {
   expect((await box.text("todo", "list", "--limit", "2")).stdout).toMatch(
     /^.*Step 0\n.*Step 1\n… 50 more of 52. Use --limit N or --all.\n$/,
   );
+});
+
+test("a finished goal with nothing to land has no next step", async () => {
+  const { box, pawl } = await withGoal();
+  expect((await box.text("goal", "show")).stdout).toContain("\n\nNext: ");
+  await pawl.goalCancel();
+  expect((await box.text("goal", "show")).stdout).not.toContain("Next: ");
 });
 
 test("a cancelled goal is never shown to a person as done", async () => {
