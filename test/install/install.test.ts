@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN } from "../../src/capabilities/built-in.ts";
 import { serving } from "../dashboard/rig.ts";
+import { read } from "../docs/pages.ts";
 import { borrowModules, copyCheckout, tool } from "../support/checkout-copy.ts";
 import { CHECK, kindsOf, MEND, REPO, Sandbox } from "../support/sandbox.ts";
 
@@ -69,12 +70,14 @@ test(
   async () => {
     const box = new Sandbox();
     const source = borrowModules(copyCheckout(join(box.root, "source")));
-    await succeeds(source, "npm", ["pack", "--pack-destination", box.root]);
-    fs.rmSync(source, { recursive: true });
-    const tarball = join(box.root, fs.readdirSync(box.root).find((name) => name.endsWith(".tgz")) ?? "");
-
     const prefix = join(box.root, "global");
-    await succeeds(box.root, "npm", [...INSTALL, "--global", "--prefix", prefix, tarball]);
+    const quietly = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
+    const [fromReadme] = /^npm install -g .*/m.exec(read("README.md"));
+    expect(read("README.zh-CN.md")).toContain(fromReadme.split("#")[0]);
+    await succeeds(source, "sh", ["-c", fromReadme], { ...quietly, npm_config_prefix: prefix });
+    const tarball = join(box.root, "pawl.tgz");
+    fs.renameSync(join(source, fs.readdirSync(source).find((name) => name.endsWith(".tgz")) ?? ""), tarball);
+    fs.rmSync(source, { recursive: true });
     await doesTheMainJob(box, join(prefix, "bin/pawl"));
 
     const app = await installInto(box, tarball);
