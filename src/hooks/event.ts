@@ -1,5 +1,5 @@
-import { SESSION_ID_LENGTH } from "../operations/sessions/fields.ts";
-import type { SeenClaim } from "../operations/sessions/on-claim.ts";
+import { SESSION_ID_LENGTH } from "../operations/chat/fields.ts";
+import type { SeenClaim } from "../operations/chat/on-claim.ts";
 
 /** What Pawl uses of the JSON that Claude Code and Codex hand a hook. */
 export interface HookEvent {

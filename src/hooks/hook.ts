@@ -1,14 +1,14 @@
 import { writeSync } from "node:fs";
 import { type Attachment, afterEvent, isAttached } from "../kernel/attachment.ts";
 import { SECOND } from "../kernel/duration.ts";
+import { onClaim } from "../operations/chat/on-claim.ts";
+import { onStart } from "../operations/chat/on-start.ts";
+import { onStop } from "../operations/chat/on-stop.ts";
+import { onTool } from "../operations/chat/on-tool.ts";
 import type { BareContext, Context } from "../operations/context.ts";
 import { choice } from "../operations/fields.ts";
 import { defineOperation, defineUnlisted, type Parsed } from "../operations/operation.ts";
 import { Session } from "../operations/session.ts";
-import { onClaim } from "../operations/sessions/on-claim.ts";
-import { onStart } from "../operations/sessions/on-start.ts";
-import { onStop } from "../operations/sessions/on-stop.ts";
-import { onTool } from "../operations/sessions/on-tool.ts";
 import { attachmentOf, saveAttachment } from "../providers/attachments.ts";
 import { isFolder } from "../providers/files.ts";
 import { quicklyMasked } from "../providers/masking.ts";

@@ -1,10 +1,10 @@
 import { badInput, PawlError } from "../kernel/errors.ts";
+import { type NextStep, next } from "../operations/chat/next.ts";
 import { described, optional, toggle } from "../operations/fields.ts";
 import { refreshState } from "../operations/goal/refresh-state.ts";
 import { goalShow } from "../operations/goal/show.ts";
 import { COMMON } from "../operations/input.ts";
 import { quotaSpendSlot } from "../operations/quota/spend-slot.ts";
-import { type NextStep, next } from "../operations/sessions/next.ts";
 import { status as goalStatus } from "../operations/status.ts";
 import { todoClaim } from "../operations/todo/claim.ts";
 import { todoComplete } from "../operations/todo/complete.ts";
