@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from "../kernel/errors.ts";
+import { parseJson } from "../kernel/json.ts";
 import { retryAfterMs, startOf } from "../providers/response.ts";
 import { type Attempt, cutShort, failed, type Outcome } from "./attempt.ts";
 import { loginOf, scrubbed } from "./scrub.ts";
@@ -17,11 +18,7 @@ const REPLY_BYTES = 65_536;
 
 /** A reply's fields, or none if it is not JSON. */
 export function fieldsOf(reply: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(reply));
-  } catch {
-    return {};
-  }
+  return Object(parseJson(reply));
 }
 
 function refusal({ target }: Attempt, service: string, { status, ok }: Response, reply: string): string {

@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
 import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
 import type { ExportRecord, RecordType } from "../kernel/export-record.ts";
+import { parseJson } from "../kernel/json.ts";
 import { spelledOut } from "../kernel/text.ts";
 import { linesIn } from "../providers/lines.ts";
 import { SHAPES } from "./export-shapes.ts";
@@ -64,11 +65,9 @@ function requireLayout(path: string, line: number, layout: unknown): void {
 }
 
 function objectIn(path: string, line: number, text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    throw damagedExport(path, line, "the line is cut short, or is not JSON");
-  }
+  const value = parseJson(text);
+  if (value === undefined) throw damagedExport(path, line, "the line is cut short, or is not JSON");
+  return Object(value);
 }
 
 /** A line as Pawl wrote it has its data between these. One that a tool has laid out anew must be written again. */

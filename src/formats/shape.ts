@@ -1,5 +1,6 @@
 import type { ContractError } from "../kernel/contract.ts";
 import { DAY, parseDuration, SECOND } from "../kernel/duration.ts";
+import { isMapping } from "../kernel/json.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip, didYouMean, quoted } from "../kernel/text.ts";
 import { folded, keyNamed } from "./goal-keys.ts";
@@ -19,10 +20,6 @@ const MOST_FAULTS = 1_000;
 /** Full-width list marks, but for the one in a numbered name such as `docs/一、概述.md`. */
 const WIDE_COMMA = /[，；]|(?<!(?:^|\/)[一二三四五六七八九十\d]{1,3})、/;
 const WIDE_LIST = /^(?:［(.*)[］\]]|【([^【】]*)】)$/s;
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** One value of a goal file. Reading it as what it is not records a fault, and gives nothing. */
 export class Value {

@@ -1,6 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { formatDuration, SECOND } from "../kernel/duration.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
+import { parseJson } from "../kernel/json.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { shellWord } from "../kernel/text.ts";
 import { NO_USAGE, type Usage } from "../kernel/turn.ts";
@@ -170,11 +171,7 @@ export async function launch(job: HostJob, { argv, env, events, dialogue }: Laun
 
 /** One line of a host's event stream. Anything else that it prints is passed over. */
 export function eventOf<Event>(line: string): Event | undefined {
-  try {
-    return line.startsWith("{") ? (JSON.parse(line) as Event) : undefined;
-  } catch {
-    return undefined;
-  }
+  return line.startsWith("{") ? (parseJson(line) as Event | undefined) : undefined;
 }
 
 export const COST_CAPPED: HostEnd = {

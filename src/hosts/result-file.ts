@@ -1,3 +1,4 @@
+import { isMapping } from "../kernel/json.ts";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
@@ -17,8 +18,8 @@ type Answer = Omit<HostReport, "denied">;
 /** `usage` and `response_id` are said of the answer, and are no part of it. */
 function answerIn(text: string, role: Asked["role"]): Answer {
   const end = parseAnswer(text, role);
-  if (end.kind !== "answer" || end.value?.constructor !== Object) return { end, usage: NO_USAGE };
-  const { usage, response_id: id, ...value } = end.value as Record<string, unknown>;
+  if (end.kind !== "answer" || !isMapping(end.value)) return { end, usage: NO_USAGE };
+  const { usage, response_id: id, ...value } = end.value;
   const responseId = typeof id === "string" ? clip(id.replaceAll("\0", ""), SIZE.title) : null;
   return { end: { kind: "answer", value }, usage: usageOf(usage), responseId };
 }

@@ -1,6 +1,7 @@
 import { PLACEHOLDER } from "../capabilities/calls/http.ts";
 import { bodyOf, FIELD, httpCall, type OwnersCall, TEXT, variablesIn } from "../capabilities/calls/owners-call.ts";
 import { badInput } from "../kernel/errors.ts";
+import { parseJson } from "../kernel/json.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Context } from "../operations/context.ts";
 import { type Field, optional, repeated, secret } from "../operations/fields.ts";
@@ -57,11 +58,7 @@ function isCallable(address: string, env: Env): boolean {
 
 function isTemplate(body: string): boolean {
   if (body.split(TEXT).length !== 2 || variablesIn([body]).length > 0) return false;
-  try {
-    return body === TEXT || JSON.parse(bodyOf(body, "a\n")) !== undefined;
-  } catch {
-    return false;
-  }
+  return body === TEXT || parseJson(bodyOf(body, "a\n")) !== undefined;
 }
 
 /** `calls` are the flags that hold a command or an address. No message shows a value. */

@@ -1,17 +1,13 @@
 import type { Contract } from "../kernel/contract.ts";
+import { strict } from "./answer-schema.ts";
 import { researchLines } from "./brief.ts";
 import { quote } from "./brief-layout.ts";
 import { lines } from "./layout.ts";
 
-export const VERDICT_SCHEMA = {
-  type: "object",
-  properties: {
-    reason: { type: "string", description: "What you saw that decides it. If it fails, what must change" },
-    pass: { type: "boolean" },
-  },
-  required: ["reason", "pass"],
-  additionalProperties: false,
-};
+export const VERDICT_SCHEMA = strict({
+  reason: { type: "string", description: "What you saw that decides it. If it fails, what must change" },
+  pass: { type: "boolean" },
+});
 
 export interface ReviewFacts {
   contract: Contract;

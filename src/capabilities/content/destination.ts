@@ -1,4 +1,5 @@
 import type { Call, Reply } from "../../kernel/call.ts";
+import { parseJson } from "../../kernel/json.ts";
 import type { ProposedEffect } from "../../kernel/outside.ts";
 import { carrying, FIELD, type OwnersCall, variablesIn } from "../calls/owners-call.ts";
 
@@ -24,12 +25,7 @@ export function callsFor({ send, read }: Destination, text: string): Pick<Propos
 }
 
 function fieldOf({ output, value }: Reply, name: string): string | undefined {
-  let found: unknown;
-  try {
-    found = name.split(".").reduce((outer, key) => Object(outer)[key], JSON.parse(output));
-  } catch {
-    // A reply that is not JSON has only the two names below.
-  }
+  let found = name.split(".").reduce((outer, key) => Object(outer)[key], parseJson(output));
   if (name === "location") found ??= Object(value).location;
   if (name === "reply") found ??= output.trim().split(/\s+/).at(-1);
   return (typeof found === "string" && found !== "") || typeof found === "number" ? String(found) : undefined;

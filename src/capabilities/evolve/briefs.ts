@@ -1,3 +1,4 @@
+import { listOf, strict } from "../../views/answer-schema.ts";
 import { item, quote, type Section } from "../../views/brief-layout.ts";
 import type { ErrandBrief } from "../../views/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
@@ -11,32 +12,19 @@ import { ANGLES, type Reviewer } from "./reviewers.ts";
 
 const MOST_JUDGED = 100;
 
-/** Every key is required, as OpenAI's strict mode wants. */
-function listOf(properties: Record<string, object>): object {
-  return {
-    type: "array",
-    items: { type: "object", properties, required: Object.keys(properties), additionalProperties: false },
-  };
-}
-
-export const FINDINGS_SCHEMA = {
-  type: "object",
-  properties: {
-    findings: listOf({
-      severity: { type: "string", enum: ["high", "medium", "low"] },
-      file: { type: ["string", "null"], description: "From the project's root" },
-      line: { type: ["integer", "null"] },
-      files: { type: "array", items: { type: "string" }, description: "Other files that its fix must change" },
-      summary: { type: "string", description: "The fault in one line, naming the function or variable" },
-      detail: { type: "string", description: "When it goes wrong, and what follows" },
-      suggestion: { type: "string" },
-      needs_owner: { type: "boolean", description: "Its fix changes the architecture or a public interface" },
-      same_as: { type: ["string", "null"], description: "The id of the known finding that this is" },
-    }),
-  },
-  required: ["findings"],
-  additionalProperties: false,
-};
+export const FINDINGS_SCHEMA = strict({
+  findings: listOf({
+    severity: { type: "string", enum: ["high", "medium", "low"] },
+    file: { type: ["string", "null"], description: "From the project's root" },
+    line: { type: ["integer", "null"] },
+    files: { type: "array", items: { type: "string" }, description: "Other files that its fix must change" },
+    summary: { type: "string", description: "The fault in one line, naming the function or variable" },
+    detail: { type: "string", description: "When it goes wrong, and what follows" },
+    suggestion: { type: "string" },
+    needs_owner: { type: "boolean", description: "Its fix changes the architecture or a public interface" },
+    same_as: { type: ["string", "null"], description: "The id of the known finding that this is" },
+  }),
+});
 
 export const TRIAGE_SCHEMA = listOf({
   finding: { type: "string" },

@@ -1,3 +1,4 @@
+import { isMapping, parseJson } from "../../kernel/json.ts";
 import { matcher } from "../../kernel/paths.ts";
 import { byteLength, some } from "../../kernel/text.ts";
 import { digest } from "../../store/rows.ts";
@@ -7,14 +8,9 @@ import { commitOf, type Params, type Terms, type Trial } from "./trial.ts";
 const PARAMS_BYTES = 8_000;
 
 /** Nothing when the text is not a JSON object of a size that an environment can carry. */
-export function parseParams(text: string | undefined): Params | undefined {
-  try {
-    const value: unknown =
-      byteLength(text ?? "") > PARAMS_BYTES ? null : JSON.parse(text?.replace(/^\ufeff/, "") ?? "");
-    return value?.constructor === Object ? (value as Params) : undefined;
-  } catch {
-    return undefined;
-  }
+export function parseParams(text = ""): Params | undefined {
+  const value = byteLength(text) > PARAMS_BYTES ? null : parseJson(text.replace(/^\ufeff/, ""));
+  return isMapping(value) ? value : undefined;
 }
 
 export function paramsFault(file: string | null): string {

@@ -1,4 +1,5 @@
 import { ENGLISH } from "../../kernel/language.ts";
+import { listOf, strict } from "../../views/answer-schema.ts";
 import { quote, type Section } from "../../views/brief-layout.ts";
 import type { ErrandBrief } from "../../views/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
@@ -6,34 +7,23 @@ import { BRANCH_KINDS, type Branch, type ExploreView, Graph, LIMITS, STANCES, ty
 import { checkInWords, deadEndInWords, placeOf, standingInWords } from "./labels.ts";
 import { standingOf } from "./standing.ts";
 
-/** Every key is required, as OpenAI's strict mode wants. */
-function strict(properties: Record<string, object>): object {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
-}
-
 const TEXT = { type: "string" };
 const textOrNull = (description: string): object => ({ type: ["string", "null"], description });
 
 const ANSWER_SCHEMA = strict({
-  branches: {
-    type: "array",
-    items: strict({
-      kind: { type: "string", enum: BRANCH_KINDS },
-      text: TEXT,
-      promise: { type: "number", description: "From 0 to 1: how likely it is to answer the goal's question" },
-    }),
-  },
-  findings: {
-    type: "array",
-    items: strict({
-      text: TEXT,
-      about: textOrNull("A branch's id, or the exact text of one in this answer. Null is your own branch"),
-      stance: { type: "string", enum: STANCES },
-      file: textOrNull("From the project's root"),
-      url: textOrNull("For a source on the web"),
-      quote: textOrNull("Copied exactly from the source, in one piece, without line numbers"),
-    }),
-  },
+  branches: listOf({
+    kind: { type: "string", enum: BRANCH_KINDS },
+    text: TEXT,
+    promise: { type: "number", description: "From 0 to 1: how likely it is to answer the goal's question" },
+  }),
+  findings: listOf({
+    text: TEXT,
+    about: textOrNull("A branch's id, or the exact text of one in this answer. Null is your own branch"),
+    stance: { type: "string", enum: STANCES },
+    file: textOrNull("From the project's root"),
+    url: textOrNull("For a source on the web"),
+    quote: textOrNull("Copied exactly from the source, in one piece, without line numbers"),
+  }),
   dead_end: textOrNull("Why nothing more can be learnt down your branch"),
 });
 

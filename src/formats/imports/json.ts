@@ -1,5 +1,6 @@
 import { folded } from "../../kernel/attention.ts";
 import { badSource, type Place } from "../../kernel/import/backlog.ts";
+import { isMapping, parseJson } from "../../kernel/json.ts";
 import { quoted } from "../../kernel/text.ts";
 import { linesOf, type TextFile } from "./decode.ts";
 
@@ -8,9 +9,7 @@ const MOST_DEPTH = 200;
 
 export type Json = Record<string, unknown> & { [LINE]?: number };
 
-export function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export const isObject: (value: unknown) => value is Json = isMapping;
 
 /** Where an object of a file began. */
 export function placeOf(value: unknown, { file, line }: Place): Place {
@@ -95,15 +94,12 @@ export function* jsonLines(source: TextFile): Generator<[Json, Place]> {
   const { file } = source;
   for (const [row, line] of linesOf(source)) {
     if (row.trim() === "") continue;
-    let value: unknown;
-    try {
-      value = JSON.parse(row.trim());
-    } catch {
+    const value = parseJson(row.trim());
+    if (value === undefined)
       throw badSource(
         { file, line },
         `Each line must be one JSON object, and this is not: ${quoted(row.slice(0, 200))}`,
       );
-    }
     yield [objectAt(value, { file, line }), { file, line }];
   }
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import * as z from "zod/mini";
+import { parseJson } from "../../kernel/json.ts";
 import { isPawls } from "./settings.ts";
 
 /** A record may come with a cloned project, so it can name only the kinds of file and setting that install writes. */
@@ -38,11 +39,7 @@ export type Written = InstallRecord["files"][number];
 
 /** Nothing for a record that is missing or damaged. */
 export function parseRecord(text: string | undefined): InstallRecord | undefined {
-  try {
-    return z.parse(schema, JSON.parse(text ?? ""), { jitless: true });
-  } catch {
-    return undefined;
-  }
+  return z.safeParse(schema, parseJson(text ?? ""), { jitless: true }).data;
 }
 
 export function recordText(record: InstallRecord): string {

@@ -1,5 +1,6 @@
 import { visit } from "jsonc-parser";
 import { badInput, type PawlError } from "../../kernel/errors.ts";
+import { isMapping, parseJson } from "../../kernel/json.ts";
 import { quoted } from "../../kernel/text.ts";
 import { type Decimal, MOST, Series, tooLarge, UNNAMED } from "./series.ts";
 
@@ -8,18 +9,6 @@ type Fields = Record<string, unknown>;
 
 const [DEEPEST, STRETCH] = [32, 2 ** 14];
 const SECONDS: Record<string, number> = { second: 1, millisecond: 1e-3, microsecond: 1e-6, nanosecond: 1e-9 };
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The line of the value at `path`, or with no path of the first fault, and the text there. */
 function locate(text: string, path?: Path): { line: number; token: string } {
@@ -113,7 +102,7 @@ class Gathering {
   ): void {
     if (this.path.length > DEEPEST) throw tooLarge();
     if (Array.isArray(value)) list(name, value);
-    else if (!isFields(value)) take(name, value);
+    else if (!isMapping(value)) take(name, value);
     else
       for (const key in value) {
         this.path.push(key);
@@ -127,9 +116,9 @@ class Gathering {
 function hyperfineSeries(results: Fields[], text: string): Series[] {
   return results.map(({ command, times, exit_codes, measurements }, i) => {
     const series = new Series(String(command));
-    const runs = Array.isArray(measurements) ? measurements.map((run) => (isFields(run) ? run : {})) : [];
+    const runs = Array.isArray(measurements) ? measurements.map((run) => (isMapping(run) ? run : {})) : [];
     const seconds = ({ time_wall_clock: time }: Fields): unknown =>
-      isFields(time) && typeof time.value === "number"
+      isMapping(time) && typeof time.value === "number"
         ? time.value * (SECONDS[String(time.unit ?? "second")] ?? Number.NaN)
         : "";
     const [key, values] = Array.isArray(times) ? ["times", times] : ["measurements", runs.map(seconds)];
@@ -154,15 +143,15 @@ function hyperfineSeries(results: Fields[], text: string): Series[] {
 }
 
 function isHyperfine(result: unknown): result is Fields {
-  return isFields(result) && "command" in result && Array.isArray(result.times ?? result.measurements);
+  return isMapping(result) && "command" in result && Array.isArray(result.times ?? result.measurements);
 }
 
 /** The records of a long list, a stretch at a time. A stretch parses only if it was cut between two of them. */
 function* recordsOfList(text: string): Generator<unknown> {
   for (let start = text.indexOf("[") + 1; ; ) {
     const end = text.indexOf("},", start + STRETCH) + 1;
-    const stretch = end > 0 ? parsed(`[${text.slice(start, end)}]`) : undefined;
-    const records = stretch ?? parsed(`[${text.slice(start)}`);
+    const stretch = end > 0 ? parseJson(`[${text.slice(start, end)}]`) : undefined;
+    const records = stretch ?? parseJson(`[${text.slice(start)}`);
     if (!Array.isArray(records) || records.length === 0) throw notJson(text, 1);
     yield* records;
     if (stretch === undefined) return;
@@ -179,8 +168,8 @@ export function jsonSeries(text: string, decimal: Decimal | undefined): Series[]
   };
   if (text.length > 16 * STRETCH && /^\s*\[\s*\{[^[]{1000}/.test(text))
     return gathered(recordsOfList(text), true, false);
-  const whole = parsed(text);
-  const results = isFields(whole) ? whole.results : undefined;
+  const whole = parseJson(text);
+  const results = isMapping(whole) ? whole.results : undefined;
   if (Array.isArray(results) && results.length > 0 && results.every(isHyperfine)) return hyperfineSeries(results, text);
   if (Array.isArray(whole)) return gathered(whole, true, whole.length === 1);
   if (whole !== undefined) return gathered([whole], false, true);
@@ -192,7 +181,7 @@ export function jsonSeries(text: string, decimal: Decimal | undefined): Series[]
       const row = text.slice(start, end);
       [start, line] = [end, line + 1];
       if (row.trim() === "") continue;
-      const record = parsed(row);
+      const record = parseJson(row);
       if (record === undefined) throw isFirst ? notJson(text, 1) : notJson(row.trimEnd(), line);
       isFirst = false;
       yield record;
