@@ -144,6 +144,10 @@ export function number(value: string, help: string, { min, max, whole }: Range):
   });
 }
 
+export function whole(help: string, min: number, max: number): Field<number> {
+  return number("N", help, { min, max, whole: true });
+}
+
 /** A cap that the word `none` lifts. */
 export function orNone(cap: Field<number>): Field<number | null, number | "none"> {
   const info = infoOf(cap);

@@ -1,3 +1,4 @@
+import { earlierGoals } from "./earlier-goals.ts";
 import type { Capability, Start } from "../capabilities/capability.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
@@ -17,7 +18,6 @@ import { endOrphans } from "../providers/run-process.ts";
 import { begin } from "../runner/begin.ts";
 import { carryOut, runFields } from "../runner/carry-out.ts";
 import { requireCommit } from "../runner/first-hour.ts";
-import { projectGoals } from "../runner/goals-to-serve.ts";
 import { Roster } from "../runner/roster.ts";
 import type { Run } from "../runner/run-state.ts";
 import { digest } from "../store/rows.ts";
@@ -45,25 +45,13 @@ export interface PackStart<Data> extends Start<Data> {
   isPushed?: boolean;
 }
 
-/** A repeat must find its goal however long ago that ended, or it would do the same again. */
-export function everyGoal(context: Context): ReturnType<typeof projectGoals> {
-  return projectGoals(context, Number.POSITIVE_INFINITY);
-}
-
-/** The goal that the same command began. A finished one counts too, so that a repeat never does anything twice. */
-function earlierGoal(goals: readonly Goal[], named: string | null, started: string): Goal | undefined {
-  const isSame = ({ id, status, capability }: Goal): boolean =>
-    capability?.started === started && status !== "cancelled" && id === (named ?? id);
-  return goals.find((goal) => isSame(goal) && !isFinished(goal)) ?? goals.findLast(isSame);
-}
-
 async function goalFor(run: Run, input: PackInput, name: string, start: PackStart<unknown>): Promise<Goal> {
   const { context } = run;
   const { criterion, data, credentials, isHostless, isPushed, same = data } = start;
   const objective = clip(start.objective, SIZE.objective);
-  const { project, goals } = await everyGoal(context);
   const started = digest(name, objective, same);
-  const earlier = earlierGoal(goals, input.id ?? context.goal, started);
+  const isSame = (goal: Goal): boolean => goal.capability?.started === started;
+  const { project, earlier } = await earlierGoals(context, name, input.id, isSame);
   if (earlier) {
     const text = isFinished(earlier)
       ? `${earlier.id} has done this already. To do it anew, add: --id NEW`

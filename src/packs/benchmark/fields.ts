@@ -2,7 +2,7 @@ import { type Method, RUNS } from "../../capabilities/benchmark/measuring.ts";
 import { KINDS, type Requirement, TOLERANCE } from "../../capabilities/benchmark/requirement.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { PATIENCE, SIZE } from "../../kernel/limits.ts";
-import { choice, command, duration, number, optional, text } from "../../operations/fields.ts";
+import { choice, command, duration, number, optional, text, whole } from "../../operations/fields.ts";
 import type { Parsed } from "../../operations/operation.ts";
 
 export const better = choice("Which way is better", ["lower", "higher"]);
@@ -24,14 +24,8 @@ export const methodFields = {
   ),
   better: optional(better),
   decimal,
-  runs: optional(number("N", `Runs of each side (default ${RUNS.usual})`, { min: 1, max: RUNS.most, whole: true })),
-  warmup: optional(
-    number("N", `Runs of each side first, which do not count (default ${RUNS.warmup})`, {
-      min: 0,
-      max: 100,
-      whole: true,
-    }),
-  ),
+  runs: optional(whole(`Runs of each side (default ${RUNS.usual})`, 1, RUNS.most)),
+  warmup: optional(whole(`Runs of each side first, which do not count (default ${RUNS.warmup})`, 0, 100)),
   timeout: optional(duration("How long one run may take (default 10m)")),
 };
 

@@ -13,7 +13,7 @@ import { engage, takeProposals } from "../../kernel/transitions/proposals.ts";
 import { writePages } from "../../operations/capability/pages.ts";
 import { type Shown, shownOf } from "../../operations/capability/show.ts";
 import type { Context } from "../../operations/context.ts";
-import { choice, given, number, optional, text } from "../../operations/fields.ts";
+import { choice, given, optional, text, whole } from "../../operations/fields.ts";
 import { findGoal } from "../../operations/find.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { repositoryOf } from "../../operations/site.ts";
@@ -31,17 +31,9 @@ const fields = {
     text("OBJECTIVE", "Begin a new goal for this, and run it (default: add to your goal)", SIZE.objective),
   ),
   ...methodFields,
-  runs: optional(
-    number("N", `Runs of each side, at least ${FEWEST_RUNS} (default ${RUNS.usual})`, {
-      min: FEWEST_RUNS,
-      max: RUNS.most,
-      whole: true,
-    }),
-  ),
+  runs: optional(whole(`Runs of each side, at least ${FEWEST_RUNS} (default ${RUNS.usual})`, FEWEST_RUNS, RUNS.most)),
   tolerance,
-  attempts: optional(
-    number("N", `Turns to spend on a miss before asking you (default ${ATTEMPTS})`, { min: 1, max: 100, whole: true }),
-  ),
+  attempts: optional(whole(`Turns to spend on a miss before asking you (default ${ATTEMPTS})`, 1, 100)),
   ...packFields,
 };
 type Input = Parsed<typeof fields>;

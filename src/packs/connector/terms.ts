@@ -18,6 +18,7 @@ import {
   optional,
   text,
   toggle,
+  whole,
 } from "../../operations/fields.ts";
 import { flagOf } from "../../operations/input.ts";
 import type { Parsed } from "../../operations/operation.ts";
@@ -45,9 +46,7 @@ export const termFields = {
   price: money("What one call costs, or 0"),
   minimize: toggle("Lower values are better"),
   every: optional(duration("The time between reads (default 1h)")),
-  max_calls: optional(
-    number("N", `The most calls in all (default ${CALLS})`, { min: 1, max: MOST_CALLS, whole: true }),
-  ),
+  max_calls: optional(whole(`The most calls in all (default ${CALLS})`, 1, MOST_CALLS)),
   expires: optional(duration("How long the trial may last (default 7d)")),
   timeout: optional(duration("How long one call may take (default 30s)")),
   measure: optional(command("Is given each reply on stdin, and prints the value")),

@@ -1,3 +1,4 @@
+import { earlierGoals } from "../earlier-goals.ts";
 import { content } from "../../capabilities/content/content.ts";
 import { LIMITS, newPiece, type Piece, type PieceView, type Terms } from "../../capabilities/content/piece.ts";
 import { fateOf, retermed } from "../../capabilities/content/revise.ts";
@@ -8,13 +9,13 @@ import { consult } from "../../operations/capability/consult.ts";
 import { shownOf } from "../../operations/capability/show.ts";
 import { chooseHosts, choosePanel } from "../../operations/choose-host.ts";
 import type { Context } from "../../operations/context.ts";
-import { number, optional, repeated, text } from "../../operations/fields.ts";
+import { optional, repeated, text, whole } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { reviewersNamed } from "../../operations/runner-fields.ts";
 import { write } from "../../operations/write.ts";
 import { digest } from "../../store/rows.ts";
 import { credentialsOf, isAddress, requireCallable } from "../call-flags.ts";
-import { everyGoal, PACK_RUN, type PackRun, type PackStart, packFields, runPack } from "../run-pack.ts";
+import { PACK_RUN, type PackRun, type PackStart, packFields, runPack } from "../run-pack.ts";
 import { destinationFields, destinationOf } from "./destination-flags.ts";
 import { encodingField } from "./read-text.ts";
 import { type ContentJson, contentJson } from "./show.ts";
@@ -25,14 +26,8 @@ const fields = {
   source: repeated(text("FILE|URL", "What it may draw on, or - for standard input", SIZE.path), LIMITS.sources),
   encoding: encodingField,
   ...destinationFields,
-  max_length: optional(number("N", "The most characters that it may have", { min: 1, max: LIMITS.text, whole: true })),
-  max_drafts: optional(
-    number("N", `Ask you after this many drafts that fail (default ${LIMITS.drafts})`, {
-      min: 1,
-      max: 20,
-      whole: true,
-    }),
-  ),
+  max_length: optional(whole("The most characters that it may have", 1, LIMITS.text)),
+  max_drafts: optional(whole(`Ask you after this many drafts that fail (default ${LIMITS.drafts})`, 1, 20)),
   ...packFields,
 };
 type Input = Parsed<typeof fields>;
@@ -40,10 +35,8 @@ type Input = Parsed<typeof fields>;
 const pieceOf = (goal: Goal | undefined): Piece | undefined => goal?.capability?.data as Piece | undefined;
 
 /** The unfinished goal that the same words and sources began. One that was cancelled too late bars a second try. */
-async function goalToGoOn(context: Context, named: string | null, request: string): Promise<Goal | undefined> {
-  const isSame = (goal: Goal): boolean =>
-    goal.capability?.name === content.name && pieceOf(goal)?.request === request && goal.id === (named ?? goal.id);
-  const same = (await everyGoal(context)).goals.filter(isSame);
+async function goalToGoOn(context: Context, named: string | undefined, request: string): Promise<Goal | undefined> {
+  const { same } = await earlierGoals(context, content.name, named, (goal) => pieceOf(goal)?.request === request);
   for (const { id } of same.every(({ status }) => status === "cancelled") ? same : []) {
     if (fateOf((await shownOf({ ...context, goal: id }, content)).view) === "unsent") continue;
     const message = `The goal ${id} was cancelled when its text may already have been sent.`;
@@ -78,7 +71,7 @@ async function prepare(context: Context, input: Input): Promise<PackStart<Piece>
   const [to, credentials] = [destinationOf(input), credentialsOf(calls, input)];
   const sources = await readSources(context, places.values(), credentials, input.encoding);
 
-  const earlier = await goalToGoOn(context, input.id ?? context.goal, request);
+  const earlier = await goalToGoOn(context, input.id, request);
   const { maxDrafts = LIMITS.drafts, maxLength = LIMITS.text } = pieceOf(earlier) ?? {};
   const terms = {
     ...{ sources, to, reviewers: await reviewersOf(context, input, earlier) },

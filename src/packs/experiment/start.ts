@@ -20,6 +20,7 @@ import {
   optional,
   repeated,
   text,
+  whole,
 } from "../../operations/fields.ts";
 import { projectFor } from "../../operations/goal/add.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
@@ -31,8 +32,6 @@ import { decimal } from "../benchmark/fields.ts";
 import { PACK_RUN, type PackInput, type PackRun, packFields, runPack } from "../run-pack.ts";
 
 const DEFAULTS = { seed: 1, maxSeeds: 20, minGain: 0, maxTrials: 20, plateau: 5, timeoutMs: HOUR };
-const whole = (help: string, min: number, max: number): ReturnType<typeof number> =>
-  number("N", help, { min, max, whole: true });
 
 const fields = {
   objective: optional(text("OBJECTIVE", "What is to be improved, in words", SIZE.objective)),

@@ -1,7 +1,7 @@
+import { earlierGoals } from "../earlier-goals.ts";
 import { explore } from "../../capabilities/explore/explore.ts";
 import { type Exploration, type ExploreView, Graph, LIMITS } from "../../capabilities/explore/graph.ts";
 import { added, limited } from "../../capabilities/explore/steer.ts";
-import { isFinished } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { oneLine } from "../../kernel/text.ts";
 import { consult } from "../../operations/capability/consult.ts";
@@ -9,7 +9,7 @@ import type { Context } from "../../operations/context.ts";
 import { repeated, text, words } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { masked } from "../../providers/masking.ts";
-import { everyGoal, PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
+import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
 import { limitFields } from "./steer.ts";
 
 const DEFAULTS = { budget: 12, width: 3 };
@@ -25,14 +25,7 @@ type Given = Pick<Parsed<typeof fields>, "id" | "budget" | "width"> & Pick<Explo
 
 /** The same question goes on with its exploration, so what the command says beside it must reach that. */
 async function amendEarlier(context: Context, { id, question, budget, width, seeds }: Given): Promise<void> {
-  const same = (await everyGoal(context)).goals.filter(
-    (goal) =>
-      goal.capability?.name === explore.name &&
-      goal.contract.objective === question &&
-      goal.status !== "cancelled" &&
-      goal.id === (id ?? context.goal ?? goal.id),
-  );
-  const earlier = same.find((goal) => !isFinished(goal)) ?? same.at(-1);
+  const { earlier } = await earlierGoals(context, explore.name, id, ({ contract }) => contract.objective === question);
   if (!earlier) return;
   await consult(context, earlier.id, { propose: (view: ExploreView) => limited(view, budget, width) });
   for (const text of seeds) {

@@ -10,21 +10,15 @@ import { oneLine } from "../../kernel/text.ts";
 import { consult } from "../../operations/capability/consult.ts";
 import { goalWith, shownOf } from "../../operations/capability/show.ts";
 import type { Context } from "../../operations/context.ts";
-import { choice, id, number, optional, text, words } from "../../operations/fields.ts";
+import { choice, id, optional, text, words, whole } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { masked } from "../../providers/masking.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 
-const FROM_ONE = { min: 1, whole: true };
-
 export const limitFields = {
-  budget: optional(
-    number("N", "The most turns that it sends, in all (at first 12)", { ...FROM_ONE, max: LIMITS.budget }),
-  ),
-  width: optional(
-    number("N", "How many branches it explores side by side (at first 3)", { ...FROM_ONE, max: SIZE.liveErrands }),
-  ),
+  budget: optional(whole("The most turns that it sends, in all (at first 12)", 1, LIMITS.budget)),
+  width: optional(whole("How many branches it explores side by side (at first 3)", 1, SIZE.liveErrands)),
 };
 
 export interface Steered {

@@ -1,3 +1,4 @@
+import { earlierGoals } from "../earlier-goals.ts";
 import { apiFor, type IssueAddress, issueAt } from "../../capabilities/issue/address.ts";
 import { type Case, type CaseView, newCase } from "../../capabilities/issue/case.ts";
 import { issue } from "../../capabilities/issue/issue.ts";
@@ -14,7 +15,7 @@ import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { repositoryOf } from "../../operations/site.ts";
 import { proposeCheck, requireCommit } from "../../runner/first-hour.ts";
 import type { Run } from "../../runner/run-state.ts";
-import { everyGoal, PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
+import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
 import { commitsFixing, routeFor, tokenFor, USUAL_TOKENS } from "./settings.ts";
 import { type IssueJson, issueJson } from "./show.ts";
 
@@ -89,13 +90,8 @@ export const issueFix = defineOperation({
   async run(context: Context, input: Input): Promise<PackRun & IssueJson> {
     const asked = issueAt(input.url);
     const ran = await runPack(context, input, issue, async (run) => {
-      const { project, goals } = await everyGoal(context);
-      const isSame = (goal: Goal): boolean =>
-        goal.capability?.name === issue.name &&
-        goal.status !== "cancelled" &&
-        goal.id === (input.id ?? context.goal ?? goal.id) &&
-        caseOf(goal).issue.url.toLowerCase() === asked.url.toLowerCase();
-      const earlier = goals.find((goal) => isSame(goal) && !isFinished(goal)) ?? goals.findLast(isSame);
+      const isSame = (goal: Goal): boolean => caseOf(goal).issue.url.toLowerCase() === asked.url.toLowerCase();
+      const { project, earlier } = await earlierGoals(context, issue.name, input.id, isSame);
       if (earlier && !isFinished(earlier)) await amend(run.context, earlier, asked, input);
       const data = earlier ? caseOf(earlier) : await begin(run, project, asked, input);
       const { url, repo, number } = data.issue;
