@@ -4,7 +4,7 @@ import { UNTOUCHED } from "../../src/capabilities/evolve/finding.ts";
 import { groupsOf } from "../../src/capabilities/evolve/groups.ts";
 import { merge } from "../../src/capabilities/evolve/merge.ts";
 import { partsOf } from "../../src/capabilities/evolve/parts.ts";
-import { Places } from "../../src/capabilities/evolve/places.ts";
+import { Places } from "../../src/capabilities/places.ts";
 import { removedNames } from "../../src/capabilities/evolve/public-names.ts";
 import { readReview, readTriage } from "../../src/capabilities/evolve/read-answers.ts";
 import { stopOf } from "../../src/capabilities/evolve/stop-rule.ts";

@@ -1,5 +1,5 @@
 import type { Proposals, ProposedGate } from "../../kernel/capability.ts";
-import type { ProposedEffect, ProposedMonitor } from "../../kernel/outside.ts";
+import { type ProposedEffect, type ProposedMonitor, isUnsent } from "../../kernel/outside.ts";
 import { quoted } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
 import { callsForWrite, callsIn, roomOf } from "./budget.ts";
@@ -62,7 +62,7 @@ function goOn(books: Books, view: TrialView): Next {
   const { name, measure, timeoutMs } = trial.terms;
   // More is set aside than there is, as after a dear reply. What has not been sent gives way.
   if (callsIn(roomOf(trial, view), trial) < 0) {
-    const last = view.effects.findLast(({ stage }) => stage === "asking" || stage === "approved");
+    const last = view.effects.findLast(isUnsent);
     if (last && unmeasured === null) return { withdrawn: [last.subject] };
   }
   const effects = unsent.flatMap((write): ProposedEffect[] => {

@@ -1,10 +1,10 @@
+import { type Place } from "../places.ts";
 import {
   type Dismissal,
   type Finding,
   type FindingStatus,
   type FixProof,
   isOpen,
-  type Place,
   type Severity,
   type Waits,
 } from "./finding.ts";

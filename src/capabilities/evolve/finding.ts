@@ -1,3 +1,4 @@
+import { type Place } from "../places.ts";
 import { STAKES, type Stakes } from "../../kernel/attention.ts";
 import type { Described } from "./likeness.ts";
 
@@ -23,9 +24,6 @@ export type Severity = Stakes;
 
 export const FINDING_STATUSES = ["open", "fixed", "wont_fix"] as const;
 export type FindingStatus = (typeof FINDING_STATUSES)[number];
-
-/** What its file turned out to be. */
-export type Place = "found" | "no_file" | "missing_file" | "outside_project";
 
 export const CLASSES = ["false_positive", "intended", "out_of_scope", "needs_owner"] as const;
 

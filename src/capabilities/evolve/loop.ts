@@ -1,3 +1,4 @@
+import { changedEntries } from "../changed-entries.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import type { GoalView } from "../../kernel/goal-view.ts";
 import type { View } from "../capability.ts";
@@ -86,8 +87,7 @@ export function workOn({ goal, data, entries }: LoopView): Work {
 }
 
 export function proposalsOf(view: LoopView, { goal: _goal, loop, findings, ...proposed }: Work): LoopProposals {
-  const stored = new Set(view.entries.map((finding) => JSON.stringify(finding)));
-  const entries = findings.filter((finding) => !stored.has(JSON.stringify(finding)));
+  const entries = changedEntries(view.entries, findings);
   return {
     ...proposed,
     data: loop,

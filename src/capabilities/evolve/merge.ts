@@ -2,7 +2,7 @@ import { isHigher } from "../../kernel/attention.ts";
 import type { Files, Providers } from "../capability.ts";
 import { bySeverity, type Finding, isOpen, LIMITS, type Report, UNTOUCHED } from "./finding.ts";
 import { type Described, likeness } from "./likeness.ts";
-import { placed } from "./places.ts";
+import { placed } from "./placed.ts";
 import { type Omitted, omittedOf, type Review } from "./read-answers.ts";
 
 export interface Merging {

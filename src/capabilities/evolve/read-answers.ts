@@ -1,3 +1,4 @@
+import { withoutRoots } from "../places.ts";
 import { folded } from "../../kernel/attention.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip, oneLine, tidied } from "../../kernel/text.ts";
@@ -47,14 +48,13 @@ function reportOf(given: unknown, roots: readonly string[]): Unplaced | undefine
   const raw: Record<string, unknown> = typeof given === "string" ? { summary: given } : Object(given);
   const said = [raw.summary, raw.title, raw.message, raw.detail].map((text) => prose(text)).find(Boolean);
   if (!said) return undefined;
-  const relative = (path: string): string =>
-    roots.reduce((rest, root) => rest.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, ""), path);
+
   const line = typeof raw.line === "object" ? 0 : Number.parseInt(String(raw.line), 10);
   return {
     severity: severityOf(raw.severity),
     files: [raw.file, raw.files]
       .flat()
-      .flatMap((path) => relative(prose(path)) || [])
+      .flatMap((path) => withoutRoots(prose(path), roots) || [])
       .slice(0, LIMITS.files),
     line: line > 0 && line < 2 ** 31 ? line : null,
     summary: clip(oneLine(said), LIMITS.summary),

@@ -1,3 +1,4 @@
+import { changedEntries } from "../changed-entries.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import { digest } from "../../store/rows.ts";
 import { lessonOf } from "./briefs.ts";
@@ -46,7 +47,6 @@ export class Work {
   }
 
   proposals(): LabProposals {
-    const entries = this.trials.filter((trial, i) => JSON.stringify(trial) !== JSON.stringify(this.view.entries[i]));
-    return { ...this.out, data: this.lab, entries };
+    return { ...this.out, data: this.lab, entries: changedEntries(this.view.entries, this.trials) };
   }
 }

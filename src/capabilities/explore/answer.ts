@@ -1,3 +1,4 @@
+import { withoutRoots } from "../places.ts";
 import { folded } from "../../kernel/attention.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { oneLine, tidied } from "../../kernel/text.ts";
@@ -35,8 +36,8 @@ function addressIn(text: string | null): string | null {
 
 function citationOf(raw: Record<string, unknown>, roots: readonly string[]): Citation {
   const named = orNull(raw.file, SIZE.path);
-  const relative = (path: string, root: string): string => path.replace(`file://${root}/`, "").replace(`${root}/`, "");
-  const file = named === null || addressIn(named) ? null : roots.reduce(relative, named);
+
+  const file = named === null || addressIn(named) ? null : withoutRoots(named, roots);
   const url = file === null ? (addressIn(orNull(raw.url, SIZE.path)) ?? addressIn(named)) : null;
   // A quote that is cut must still be found, so it gets no mark.
   const quote =

@@ -1,3 +1,4 @@
+import { changedEntries } from "../changed-entries.ts";
 import { folded } from "../../kernel/attention.ts";
 import { wordsIn } from "../../kernel/words.ts";
 import type { View } from "../capability.ts";
@@ -120,7 +121,7 @@ function keyOf({ file, url, quote }: Source, text: string): string {
 export class Graph {
   readonly branches: Branch[];
   readonly findings: Finding[];
-  private readonly stored: Map<string, string>;
+  private readonly stored: readonly GraphNode[];
   private readonly borne = new Map<string, Evidence[]>();
   private readonly gists = new Map<Branch, string>();
   /** Made at the first record, by when every source has been checked again. */
@@ -128,7 +129,7 @@ export class Graph {
 
   constructor({ data, entries }: Pick<ExploreView, "data" | "entries">) {
     const nodes = structuredClone(entries);
-    this.stored = new Map(entries.map((node) => [node.id, JSON.stringify(node)]));
+    this.stored = entries;
     this.branches = nodes.filter((node) => node.kind !== "finding");
     this.findings = nodes.filter((node) => node.kind === "finding");
     for (const finding of this.findings) for (const bearing of finding.bearings) this.index(finding, bearing);
@@ -205,7 +206,7 @@ export class Graph {
   }
 
   changed(): GraphNode[] {
-    return [...this.branches, ...this.findings].filter((node) => this.stored.get(node.id) !== JSON.stringify(node));
+    return changedEntries(this.stored, [...this.branches, ...this.findings]);
   }
 
   private index(finding: Finding, bearing: Bearing): void {

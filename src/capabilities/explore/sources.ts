@@ -1,6 +1,6 @@
 import { oneLine } from "../../kernel/text.ts";
 import type { Files } from "../capability.ts";
-import { Places } from "../evolve/places.ts";
+import { Places } from "../places.ts";
 import type { Citation } from "./answer.ts";
 import type { Source } from "./graph.ts";
 

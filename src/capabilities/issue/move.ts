@@ -1,3 +1,5 @@
+import { isUnsent } from "../../kernel/outside.ts";
+import { changedEntries } from "../changed-entries.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip } from "../../kernel/text.ts";
@@ -43,8 +45,7 @@ export class Move {
   /** False while an effect may have been sent, which cannot be taken back. */
   dropOffer(): boolean {
     const { offer } = this.data;
-    const stage = this.view.effects.find(({ subject }) => subject === offer?.subject)?.stage;
-    if (stage !== undefined && stage !== "asking" && stage !== "approved") return false;
+    if (this.view.effects.some((effect) => effect.subject === offer?.subject && !isUnsent(effect))) return false;
     if (offer) this.out.withdrawn.push(offer.subject);
     this.data.offer = null;
     return true;
@@ -64,8 +65,6 @@ export class Move {
   }
 
   proposals(): Proposed {
-    const before = this.view.entries;
-    const entries = this.feedback.filter((entry, i) => JSON.stringify(entry) !== JSON.stringify(before[i]));
-    return { data: this.data, entries, ...this.out };
+    return { data: this.data, entries: changedEntries(this.view.entries, this.feedback), ...this.out };
   }
 }

@@ -1,12 +1,10 @@
-import { matcher } from "../../kernel/paths.ts";
-import type { Files } from "../capability.ts";
-import type { Place, Report } from "./finding.ts";
-import type { Unplaced } from "./read-answers.ts";
+import { matcher } from "../kernel/paths.ts";
 
 const LINE_SUFFIX = /(?::L?(\d+)(?:[-:,]\d+){0,3}:?|#L(\d+)(?:-L?\d+)?| ?\((?:line )?(\d+)(?:, ?\d+)?\))$/;
 const NO_FILE = /^(n\/?a|none|null|unknown|general|-|\.?|无)$/i;
 
-const LARGEST_QUOTED = 2_000_000;
+/** What a file that a model named turned out to be. */
+export type Place = "found" | "no_file" | "missing_file" | "outside_project";
 
 interface Located {
   path: string;
@@ -73,34 +71,7 @@ export class Places {
   }
 }
 
-/** Gives reports the project's own spelling of their paths, and the line of code that each points at. */
-export async function placed(reviews: readonly Unplaced[][], tree: string, project: Files): Promise<Report[][]> {
-  const sizes = await project.sizes(tree);
-  const places = new Places(sizes.keys());
-  const all = reviews.map((reports) =>
-    reports.map((report): Report => {
-      const located = report.files.flatMap((file) => places.locate(file));
-      const inside = located.filter(({ place }) => place !== "outside_project");
-      const [main] = inside.length > 0 ? inside : located;
-      return {
-        ...report,
-        files: [...new Set(inside.map(({ path }) => path))],
-        line: main === located[0] ? (report.line ?? main?.line ?? null) : (main?.line ?? null),
-        place: main?.place ?? "no_file",
-        outside: main?.place === "outside_project" ? main.path : null,
-        code: null,
-      };
-    }),
-  );
-  const isQuotable = (file: string): boolean => (sizes.get(file) ?? Number.POSITIVE_INFINITY) <= LARGEST_QUOTED;
-  const pointed = all.flat().flatMap(({ files, line }) => (line === null ? [] : files.slice(0, 1).filter(isQuotable)));
-  const texts = await project.texts(tree, [...new Set(pointed)]);
-  const rows = new Map(Array.from(texts, ([file, text]) => [file, text.split("\n")]));
-  for (const report of all.flat())
-    report.code =
-      rows
-        .get(report.files[0] ?? "")
-        ?.[(report.line ?? 0) - 1]?.trim()
-        .slice(0, 200) || null;
-  return all;
+/** A path from the project's root, where a model gave it from one of the `roots` that it worked in. */
+export function withoutRoots(path: string, roots: readonly string[]): string {
+  return roots.reduce((rest, root) => rest.replaceAll(`file://${root}/`, "").replaceAll(`${root}/`, ""), path);
 }
