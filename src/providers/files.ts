@@ -14,10 +14,25 @@ import {
 } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 
+/** The UTF-16 that a byte order mark names, if there is one. */
+export function markedEncoding(bytes: Buffer): string | undefined {
+  return { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+}
+
 /** UTF-8, unless a byte order mark says UTF-16, which is how Windows PowerShell saves a command's output. */
 export function decodeText(bytes: Buffer): string {
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
-  return new TextDecoder(encoding).decode(bytes);
+  return new TextDecoder(markedEncoding(bytes)).decode(bytes);
+}
+
+/** Nothing when the bytes are not in that encoding, or there is no such encoding. */
+export function decodeStrictly(bytes: Buffer, encoding: string): string | undefined {
+  try {
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Unless it streams, some releases of Node read windows-1252 as Latin-1.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch {
+    return undefined;
+  }
 }
 
 /** Nothing when the file is missing or cannot be read. */

@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { badSource } from "../../kernel/import/backlog.ts";
+import { decodeStrictly, markedEncoding } from "../../providers/files.ts";
 
 /** A file as UTF-8, whatever it was saved as. Its text takes up to twice the memory, so it is made only on demand. */
 export interface TextFile {
@@ -11,21 +12,12 @@ export interface TextFile {
 
 const [LF, CR] = [0x0a, 0x0d];
 
-function strictly(encoding: string, bytes: Buffer): string | undefined {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /** UTF-16 without a mark still has a zero beside each ASCII character. A few others, as 一, have one on the other side. */
 function encodingOf(bytes: Buffer): string {
-  const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   const zeros = (side: number): number => bytes.subarray(0, 4_096).filter((byte, i) => !byte && i % 2 === side).length;
   const [even, odd] = [zeros(0), zeros(1)];
   const isWide = bytes.length % 2 === 0 && Math.max(even, odd) > 2 * Math.min(even, odd) + 2;
-  return marked ?? (isWide ? (even > odd ? "utf-16be" : "utf-16le") : "utf-8");
+  return markedEncoding(bytes) ?? (isWide ? (even > odd ? "utf-16be" : "utf-16le") : "utf-8");
 }
 
 /** Latin, Greek, Cyrillic, Armenian, Hebrew or Arabic. */
@@ -40,7 +32,7 @@ function isJumble(bytes: Buffer): boolean {
 
 /** Common Chinese characters are pairs of high bytes. A Western accent stands alone, and would be misread as half of one. */
 function asGbk(bytes: Buffer): string | undefined {
-  const text = strictly("gb18030", bytes);
+  const text = decodeStrictly(bytes, "gb18030");
   const wide = text?.replace(/[\0-\x7f]+/g, "") ?? "";
   const high = text === undefined ? 0 : bytes.reduce((sum, byte) => sum + Number(byte > 0xa0), 0);
   return high >= wide.length * 1.9 && !/[\ue000-\uf8ff]/.test(wide) ? text : undefined;
@@ -48,7 +40,7 @@ function asGbk(bytes: Buffer): string | undefined {
 
 function converted(bytes: Buffer, file: string, warnings: string[]): Buffer {
   const encoding = encodingOf(bytes);
-  const exact = encoding === "utf-8" && isJumble(bytes) ? undefined : strictly(encoding, bytes);
+  const exact = encoding === "utf-8" && isJumble(bytes) ? undefined : decodeStrictly(bytes, encoding);
   const text = exact ?? (encoding === "utf-8" ? asGbk(bytes) : undefined);
   const seen = text ?? new TextDecoder(encoding).decode(bytes);
   const lineOf = (mark: string): number => seen.slice(0, seen.indexOf(mark)).split("\n").length;

@@ -4,37 +4,27 @@ import { badInput } from "../../kernel/errors.ts";
 import { quoted } from "../../kernel/text.ts";
 import type { Context } from "../../operations/context.ts";
 import { optional, text } from "../../operations/fields.ts";
+import { decodeStrictly, markedEncoding } from "../../providers/files.ts";
 import { readBytes } from "../../providers/read-input.ts";
 
 /** A saved page is mostly markup, so a file may be far larger than its text. */
 const MOST_MIB = 4;
-
-function decoded(bytes: Buffer, encoding: string): string | undefined {
-  try {
-    const decoder = new TextDecoder(encoding, { fatal: true });
-    // Unless it streams, some releases of Node read windows-1252 as Latin-1.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
-  } catch {
-    return undefined;
-  }
-}
 
 export const encodingField = optional(
   text(
     "NAME",
     "The encoding of files that are not Unicode, such as gb18030",
     40,
-    (name) => decoded(Buffer.alloc(0), name) !== undefined,
+    (name) => decodeStrictly(Buffer.alloc(0), name) !== undefined,
     "an encoding such as windows-1252, gb18030, big5 or shift_jis",
   ),
 );
 
 /** By its byte order mark, or else by the side on which Latin letters have their NUL. */
 function unicodeOf(bytes: Buffer): string {
-  const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   const hasNuls = (side: number): boolean =>
     bytes.filter((byte, i) => byte === 0 && i % 2 === side).length > bytes.length / 4;
-  return marked ?? (hasNuls(1) ? "utf-16le" : hasNuls(0) ? "utf-16be" : "utf-8");
+  return markedEncoding(bytes) ?? (hasNuls(1) ? "utf-16le" : hasNuls(0) ? "utf-16be" : "utf-8");
 }
 
 /** Western text has an accent here and there. Other scripts have runs of high bytes, which many encodings would take. */
@@ -49,11 +39,11 @@ export async function readSaved(context: Context, file: string, encoding: string
   const name = quoted(file, 200);
   const bytes = await readBytes(file === "-" ? file : resolve(context.cwd, file), MOST_MIB, context.signal);
   if (!bytes) throw badInput("bad_value", `${name} is over ${MOST_MIB} MiB.`, "Give only the part that matters.");
-  let found = decoded(bytes, unicodeOf(bytes)) ?? (encoding && decoded(bytes, encoding));
+  let found = decodeStrictly(bytes, unicodeOf(bytes)) ?? (encoding && decodeStrictly(bytes, encoding));
   if (isBinary(found ?? bytes.toString("latin1")))
     throw badInput("bad_value", `${name} is not a text file.`, "Save it as plain text first.");
   if (found === undefined && !encoding && isWestern(bytes)) {
-    found = decoded(bytes, "windows-1252");
+    found = decodeStrictly(bytes, "windows-1252");
     context.report({ type: "warning", text: `${name} is not UTF-8, and was read as windows-1252.` });
   }
   if (found === undefined) {
