@@ -3,7 +3,8 @@
 // Each line is a pair ({ same, language, a, b }), or each is one reviewer's finding ({ fault, reviewer, language, ... }).
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { type Described, likeness } from "../src/capabilities/evolve/likeness.ts";
+import type { Described } from "../src/capabilities/evolve/features.ts";
+import { likeness } from "../src/capabilities/evolve/likeness.ts";
 
 interface Pair {
   same: boolean;

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Described, likeness } from "../../src/capabilities/evolve/likeness.ts";
+import type { Described } from "../../src/capabilities/evolve/features.ts";
+import { likeness } from "../../src/capabilities/evolve/likeness.ts";
 
 function finding(summary: string, rest: Partial<Described> = {}): Described {
   return { files: ["src/a.ts"], line: 10, summary, detail: "", suggestion: "", code: null, ...rest };

@@ -4,10 +4,10 @@ import { UNTOUCHED } from "../../src/capabilities/evolve/finding.ts";
 import { groupsOf } from "../../src/capabilities/evolve/groups.ts";
 import { merge } from "../../src/capabilities/evolve/merge.ts";
 import { partsOf } from "../../src/capabilities/evolve/parts.ts";
-import { Places } from "../../src/capabilities/places.ts";
 import { removedNames } from "../../src/capabilities/evolve/public-names.ts";
 import { readReview, readTriage } from "../../src/capabilities/evolve/read-answers.ts";
 import { stopOf } from "../../src/capabilities/evolve/stop-rule.ts";
+import { Places } from "../../src/capabilities/places.ts";
 import { NULL, QUERY, TIMER } from "./rig.ts";
 
 const finding = (id, files, more = {}) => ({ ...UNTOUCHED, id, files, severity: "medium", place: "found", ...more });

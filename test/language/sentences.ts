@@ -14,7 +14,7 @@ const ENGLISH_FILES = [
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,
   /^(formats|operations)\/install\/(layout|obstacles|record|texts)\./,
-  /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|likeness|review-text|reviewers|sarif|summary)\./,
+  /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|features|review-text|reviewers|sarif|summary)\./,
   /^capabilities\/\w+\/(briefs|report)\./,
   /^packs\/\w+\/table\./,
   /^runner\/gather-brief\./,

@@ -1,6 +1,6 @@
-import { type Place } from "../places.ts";
 import { STAKES, type Stakes } from "../../kernel/attention.ts";
-import type { Described } from "./likeness.ts";
+import type { Place } from "../places.ts";
+import type { Described } from "./features.ts";
 
 export const EVOLVE = "evolve";
 

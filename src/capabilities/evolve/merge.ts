@@ -1,11 +1,12 @@
 import { isHigher } from "../../kernel/attention.ts";
 import type { Files, Providers } from "../capability.ts";
+import type { Described } from "./features.ts";
 import { bySeverity, type Finding, isOpen, LIMITS, type Report, UNTOUCHED } from "./finding.ts";
-import { type Described, likeness } from "./likeness.ts";
+import { likeness } from "./likeness.ts";
 import { placed } from "./placed.ts";
 import { type Omitted, omittedOf, type Review } from "./read-answers.ts";
 
-export interface Merging {
+interface Merging {
   /** Changed in place. */
   own: Finding[];
   /** Known from elsewhere in the project. One that is met again keeps its id, and its dismissal. */
@@ -15,7 +16,7 @@ export interface Merging {
   now: number;
 }
 
-export interface Merged {
+interface Merged {
   /** All that was reported and is kept, and those of them that are new to `own` or open again. */
   seen: Finding[];
   added: Finding[];
