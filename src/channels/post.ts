@@ -4,7 +4,7 @@ import { retryAfterMs, startOf } from "../providers/response.ts";
 import { type Attempt, cutShort, failed, type Outcome } from "./attempt.ts";
 import { loginOf, scrubbed } from "./scrub.ts";
 
-export interface Post {
+interface Post {
   /** Starts a sentence. */
   service: string;
   body: string;

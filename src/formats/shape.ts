@@ -9,7 +9,7 @@ export type Path = readonly (string | number)[];
 /** Where a value was written, and whether it stood unquoted between [ and ]. */
 export type Source = (path: Path) => { line: number; isBareItem: boolean };
 
-export interface Reading {
+interface Reading {
   /** A model's answer, in which unknown keys are ignored and null is absent. */
   isCandidate: boolean;
   faults: ContractError[];

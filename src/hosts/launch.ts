@@ -37,7 +37,7 @@ export interface EventReader {
   readonly usage: Usage;
 }
 
-export interface Launch {
+interface Launch {
   argv: readonly string[];
   env?: Env;
   /** Without one, each line is what the agent is doing. */

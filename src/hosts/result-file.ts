@@ -1,7 +1,7 @@
-import { isMapping } from "../kernel/json.ts";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { HostReport } from "../kernel/host-report.ts";
+import { isMapping } from "../kernel/json.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { clip } from "../kernel/text.ts";
 import { NO_USAGE } from "../kernel/turn.ts";

@@ -26,7 +26,7 @@ export const callFields = {
   read_header: repeated(secret("NAME:VALUE", "A header for reads alone, as at another host", SIZE.command)),
   credential: repeated(secret("NAME", "A variable that holds a secret for your commands", SIZE.id)),
 };
-export type CallFlags = Parsed<typeof callFields>;
+type CallFlags = Parsed<typeof callFields>;
 
 /** An address may be a secret as a whole, as a webhook's is. */
 export function isAddress(given: string): boolean {

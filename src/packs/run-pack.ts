@@ -1,4 +1,3 @@
-import { earlierGoals } from "./earlier-goals.ts";
 import type { Capability, Start } from "../capabilities/capability.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
@@ -23,6 +22,7 @@ import type { Run } from "../runner/run-state.ts";
 import { digest } from "../store/rows.ts";
 import { panelsText } from "../views/panels-text.ts";
 import { type RunJson, runText } from "../views/run-text.ts";
+import { earlierGoals } from "./earlier-goals.ts";
 
 const { objective: _objective, ...goalFields } = newGoalFields;
 

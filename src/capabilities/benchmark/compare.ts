@@ -5,7 +5,7 @@ import { converted, meanShift, pairedShift, relativeShift, type Shift, unpairedS
 export type Better = "lower" | "higher";
 export type Verdict = "better" | "worse" | "inconclusive";
 
-export interface CompareOptions {
+interface CompareOptions {
   better: Better;
   /** Between 0.5 and 1. */
   confidence?: number | undefined;
@@ -33,7 +33,7 @@ export interface Side {
 }
 
 /** At 95%, one comparison of equals in twenty would be a false claim, with no margin at all. */
-export const CONFIDENCE = 0.98;
+const CONFIDENCE = 0.98;
 const FEWEST_SAMPLES = 5;
 /** From here on a mean is near enough to normal. */
 const MANY = 30;

@@ -1,7 +1,7 @@
 import type { Money } from "./money.ts";
 import { READ, type Trial, type TrialView, type Write } from "./trial.ts";
 
-export interface Room {
+interface Room {
   calls: number;
   money: Money;
 }

@@ -10,7 +10,7 @@ import { endOf, nextReadAt, READ, type Row, type Stop, type Trial, type TrialVie
 const [ROWS, POINTS, OUTPUT_LINES, OUTPUT_LENGTH] = [10, 200, 20, 2_000];
 
 /** A trial as it stands, with what no step has taken in. */
-export interface Standing {
+interface Standing {
   trial: Trial;
   ledger: Row[];
   stop: Stop | null;

@@ -43,7 +43,7 @@ export interface Write {
   key: string | null;
 }
 
-export type ReadOutcome = "measured" | "measuring" | "no_value" | "away" | "refused" | "failed" | "stopped";
+type ReadOutcome = "measured" | "measuring" | "no_value" | "away" | "refused" | "failed" | "stopped";
 
 /** One line of the ledger: a read, which is one call, or a write with all of its calls. */
 export interface Row {

@@ -9,7 +9,7 @@ import { moneyText } from "./money.ts";
 import { standingOf } from "./stops.ts";
 import type { Trial, TrialView, Write } from "./trial.ts";
 
-export type Wanted = Pick<Write, "text" | "by" | "key">;
+type Wanted = Pick<Write, "text" | "by" | "key">;
 
 function effectOf({ terms, spent }: Trial, { subject, text, by, calls }: Write): ProposedEffect[] {
   if (!terms.write) return [];

@@ -40,7 +40,7 @@ function judgedRow(finding: Finding): string {
   return item(`${id} at ${line(whereIs(finding))}: ${line(summary)} (${verdict})`);
 }
 
-export interface ReviewFacts {
+interface ReviewFacts {
   reviewer: Pick<Reviewer, "name" | "angles">;
   part: Part;
   isDiff: boolean;

@@ -5,7 +5,7 @@ import { type Dismissal, type Finding, type FindingStatus, isOpen, isWorkable, L
 import { type LoopProposals, type LoopView, proposalsOf, type Settings, type Work, workOn } from "./loop.ts";
 import { inTheWay, isSuccess } from "./stop-rule.ts";
 
-export interface Mark {
+interface Mark {
   status: FindingStatus;
   reason: string | null;
 }

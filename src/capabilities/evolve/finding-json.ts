@@ -1,4 +1,4 @@
-import { type Place } from "../places.ts";
+import type { Place } from "../places.ts";
 import {
   type Dismissal,
   type Finding,

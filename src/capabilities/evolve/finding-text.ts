@@ -1,9 +1,9 @@
-import { type Place } from "../places.ts";
 import { count } from "../../kernel/text.ts";
 import { columns, facts, type Lines, lines, quotation } from "../../views/layout.ts";
 import { words } from "../../views/literal.ts";
 import { fenced, section } from "../../views/markdown.ts";
 import { line } from "../../views/plain.ts";
+import type { Place } from "../places.ts";
 import { type Finding, type FindingStatus, inOrder, type Waits } from "./finding.ts";
 import type { FindingJson } from "./finding-json.ts";
 

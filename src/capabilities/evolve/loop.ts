@@ -1,7 +1,7 @@
-import { changedEntries } from "../changed-entries.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import type { GoalView } from "../../kernel/goal-view.ts";
 import type { View } from "../capability.ts";
+import { changedEntries } from "../changed-entries.ts";
 import { dismissalNotes } from "./dismissal-notes.ts";
 import { type Finding, isWorkable } from "./finding.ts";
 import type { Target } from "./parts.ts";

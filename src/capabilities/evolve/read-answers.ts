@@ -1,7 +1,7 @@
-import { withoutRoots } from "../places.ts";
 import { folded } from "../../kernel/attention.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip, oneLine, tidied } from "../../kernel/text.ts";
+import { withoutRoots } from "../places.ts";
 import { bySeverity, CLASSES, isSerious, LIMITS, type Report, type Severity, type Triage } from "./finding.ts";
 
 /** A report whose paths are still as the reviewer spelled them. */

@@ -7,7 +7,7 @@ export const ANGLES = {
   design: "needless complexity, repeated rules, misleading names, dead code",
   tests: "behaviour that no test covers, and tests that cannot fail",
 };
-export type Angle = keyof typeof ANGLES;
+type Angle = keyof typeof ANGLES;
 
 export interface Reviewer {
   name: string;

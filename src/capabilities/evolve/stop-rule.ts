@@ -25,7 +25,7 @@ export interface Round {
   quiet: boolean;
 }
 
-export interface Standing {
+interface Standing {
   until: Until;
   /** Those that have ended since the loop began, or last began again. */
   rounds: readonly Round[];

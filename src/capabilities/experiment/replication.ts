@@ -8,14 +8,14 @@ export interface Pair {
   trial: number;
 }
 
-export const SEEDS_PER_ROUND = 5;
+const SEEDS_PER_ROUND = 5;
 /** An experiment tries many ideas and looks at each several times, so one look may rarely be wrong. It takes 10 pairs. */
-export const CONFIDENCE = 0.998;
+const CONFIDENCE = 0.998;
 /** Below this a gain is not worth another round. */
 const PROMISING = 0.6;
 
 /** `more` is the number of fresh seeds to run next. */
-export type Ruling = { gain: Gain } & ({ status: "no_gain" | "not_replicated" | "replicated" } | { more: number });
+type Ruling = { gain: Gain } & ({ status: "no_gain" | "not_replicated" | "replicated" } | { more: number });
 
 /**
  * Whether a trial beats its parent. The first pair only says whether that is worth finding out: having been chosen for

@@ -93,7 +93,7 @@ export interface Trial extends Entry {
 export type Why = "plateau" | "budget" | "trouble";
 
 /** The owner's answer about going on. `tried` is the count of trials at that time. */
-export interface Decision {
+interface Decision {
   subject: string;
   why: Why;
   tried: number;

@@ -1,6 +1,6 @@
-import { changedEntries } from "../changed-entries.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import { digest } from "../../store/rows.ts";
+import { changedEntries } from "../changed-entries.ts";
 import { lessonOf } from "./briefs.ts";
 import { isFailedIdea, type Lab, type LabView, type Status, type Task, type Trial } from "./trial.ts";
 

@@ -1,7 +1,7 @@
-import { withoutRoots } from "../places.ts";
 import { folded } from "../../kernel/attention.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { oneLine, tidied } from "../../kernel/text.ts";
+import { withoutRoots } from "../places.ts";
 import { type Branch, LIMITS, type Source, STANCES, type Stance } from "./graph.ts";
 
 export type Citation = Pick<Source, "file" | "url" | "quote">;

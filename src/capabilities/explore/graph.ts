@@ -1,7 +1,7 @@
-import { changedEntries } from "../changed-entries.ts";
 import { folded } from "../../kernel/attention.ts";
 import { wordsIn } from "../../kernel/words.ts";
 import type { View } from "../capability.ts";
+import { changedEntries } from "../changed-entries.ts";
 
 export const LIMITS = {
   budget: 200,
@@ -59,7 +59,7 @@ export interface Source {
 }
 
 /** What one turn took a source to say about one branch. */
-export interface Bearing {
+interface Bearing {
   on: string;
   stance: Stance;
   text: string;
@@ -75,7 +75,7 @@ export interface Finding {
   bearings: Bearing[];
 }
 
-export type Evidence = Bearing & { finding: Finding };
+type Evidence = Bearing & { finding: Finding };
 
 export type GraphNode = Branch | Finding;
 

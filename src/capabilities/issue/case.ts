@@ -15,7 +15,7 @@ export interface Route {
   base: string;
 }
 
-export interface Settings {
+interface Settings {
   issue: IssueAddress;
   /** `token` names a variable. */
   api: { url: string; token: string };

@@ -14,7 +14,7 @@ const COMMENT = 4_000;
 const ENDS = 25;
 const FAILED = ["failure", "timed_out", "startup_failure", "error"];
 
-export type Place = { owner: string; repo: string };
+type Place = { owner: string; repo: string };
 type Commit = Place & { ref: string };
 
 export function placeOf(name: string): Place {

@@ -1,8 +1,8 @@
-import { isUnsent } from "../../kernel/outside.ts";
-import { changedEntries } from "../changed-entries.ts";
 import type { Proposals } from "../../kernel/capability.ts";
 import { SIZE } from "../../kernel/limits.ts";
+import { isUnsent } from "../../kernel/outside.ts";
 import { clip } from "../../kernel/text.ts";
+import { changedEntries } from "../changed-entries.ts";
 import { cardFor } from "./cards.ts";
 import { addressOf, type Case, type CaseView, type Feedback, type Remark, type Task, type Topic } from "./case.ts";
 import { feedbackOf } from "./feedback.ts";

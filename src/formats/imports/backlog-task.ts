@@ -46,7 +46,7 @@ function statusOf(status: string, { statuses }: Project): Item["status"] | "park
 }
 
 /** A task, and where it stands on the board. */
-export type Task = [Item, ordinal: number];
+type Task = [Item, ordinal: number];
 
 function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boolean, project: Project): Task {
   const { file, line } = parts;

@@ -27,7 +27,7 @@ export const FORMATS = {
   markdown: { tool: "Markdown", find: findChecklist, read: readChecklist },
 } satisfies Record<string, Format>;
 
-export type FormatName = keyof typeof FORMATS;
+type FormatName = keyof typeof FORMATS;
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
 

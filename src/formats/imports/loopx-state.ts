@@ -13,7 +13,7 @@ export interface LoopxTodo extends Place {
   keys: Record<string, string>;
 }
 
-export interface LoopxState {
+interface LoopxState {
   status: string | undefined;
   objective: string;
   nonGoals: string[];

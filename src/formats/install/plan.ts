@@ -16,7 +16,7 @@ export interface Files {
   has(path: string): boolean;
 }
 
-export interface Change {
+interface Change {
   path: string;
   /** Null removes the file. */
   text: string | null;

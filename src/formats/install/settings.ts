@@ -12,7 +12,7 @@ export interface Setting {
 }
 
 /** A setting that install did add, and so that uninstall may remove. */
-export type Added = Setting & Before;
+type Added = Setting & Before;
 
 /** How Pawl is started. Install always mends these, and leaves the user's changes to every other key. */
 const WIRING = ["command", "args"];

@@ -32,7 +32,7 @@ function readAs(decimal: Decimal, text: string): number {
 }
 
 /** Its value with a decimal point, and with a decimal comma. NaN where it cannot be read so. */
-export function readingsOf(cell: string): [point: number, comma: number] {
+function readingsOf(cell: string): [point: number, comma: number] {
   if (THREE_PLACES.test(cell)) {
     const [fraction, whole] = [Number(cell.replace(",", ".")), Number(cell.slice(0, -4) + cell.slice(-3))];
     return cell.includes(".") ? [fraction, whole] : [whole, fraction];

@@ -20,7 +20,7 @@ const NO_COST = "The agent told no cost, so the cost cap cannot hold. Lift it wi
 
 const METHOD_NOT_FOUND = -32601;
 
-export interface Ending {
+interface Ending {
   job: HostJob;
   agent: AcpAgent;
   events: AcpEvents;

@@ -59,7 +59,7 @@ export const termFields = {
   read_back: optional(callField("What shows a write's text once it is sent (default: the read)")),
   ...callFields,
 };
-export type TermInput = Parsed<typeof termFields>;
+type TermInput = Parsed<typeof termFields>;
 
 function requireSense(input: TermInput): void {
   const { kill = [], price, cap, cost_metric, write } = input;

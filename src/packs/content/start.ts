@@ -1,4 +1,3 @@
-import { earlierGoals } from "../earlier-goals.ts";
 import { content } from "../../capabilities/content/content.ts";
 import { LIMITS, newPiece, type Piece, type PieceView, type Terms } from "../../capabilities/content/piece.ts";
 import { fateOf, retermed } from "../../capabilities/content/revise.ts";
@@ -15,6 +14,7 @@ import { reviewersNamed } from "../../operations/runner-fields.ts";
 import { write } from "../../operations/write.ts";
 import { digest } from "../../store/rows.ts";
 import { credentialsOf, isAddress, requireCallable } from "../call-flags.ts";
+import { earlierGoals } from "../earlier-goals.ts";
 import { PACK_RUN, type PackRun, type PackStart, packFields, runPack } from "../run-pack.ts";
 import { destinationFields, destinationOf } from "./destination-flags.ts";
 import { encodingField } from "./read-text.ts";

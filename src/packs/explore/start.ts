@@ -1,4 +1,3 @@
-import { earlierGoals } from "../earlier-goals.ts";
 import { explore } from "../../capabilities/explore/explore.ts";
 import { type Exploration, type ExploreView, Graph, LIMITS } from "../../capabilities/explore/graph.ts";
 import { added, limited } from "../../capabilities/explore/steer.ts";
@@ -9,6 +8,7 @@ import type { Context } from "../../operations/context.ts";
 import { repeated, text, words } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { masked } from "../../providers/masking.ts";
+import { earlierGoals } from "../earlier-goals.ts";
 import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
 import { limitFields } from "./steer.ts";
 

@@ -10,7 +10,7 @@ import { oneLine } from "../../kernel/text.ts";
 import { consult } from "../../operations/capability/consult.ts";
 import { goalWith, shownOf } from "../../operations/capability/show.ts";
 import type { Context } from "../../operations/context.ts";
-import { choice, id, optional, text, words, whole } from "../../operations/fields.ts";
+import { choice, id, optional, text, whole, words } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { masked } from "../../providers/masking.ts";
 import { lines } from "../../views/layout.ts";

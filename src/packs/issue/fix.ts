@@ -1,4 +1,3 @@
-import { earlierGoals } from "../earlier-goals.ts";
 import { apiFor, type IssueAddress, issueAt } from "../../capabilities/issue/address.ts";
 import { type Case, type CaseView, newCase } from "../../capabilities/issue/case.ts";
 import { issue } from "../../capabilities/issue/issue.ts";
@@ -15,6 +14,7 @@ import { defineOperation, type Parsed } from "../../operations/operation.ts";
 import { repositoryOf } from "../../operations/site.ts";
 import { proposeCheck, requireCommit } from "../../runner/first-hour.ts";
 import type { Run } from "../../runner/run-state.ts";
+import { earlierGoals } from "../earlier-goals.ts";
 import { PACK_RUN, type PackRun, packFields, runPack } from "../run-pack.ts";
 import { commitsFixing, routeFor, tokenFor, USUAL_TOKENS } from "./settings.ts";
 import { type IssueJson, issueJson } from "./show.ts";
