@@ -40,6 +40,8 @@ test.each([
   ["in JSON", JSON.stringify({ posts: [{ body: POST }] }), true],
   ["escaped in a page", `<pre>${escaped(POST)}</pre>`, true],
   ["as a page", HTML, true],
+  ["with a > in an attribute", HTML.replace("<b>", `<b class="[&>p]:wide" title='a > b'>`), true],
+  ["with a stray quote in a tag", HTML.replace("<b>", "<b title=it's>"), true],
   ["as a page in JSON", JSON.stringify({ html: HTML }), true],
   ["as a page in a feed", `<item><description>${escaped(HTML)}</description></item>`, true],
   ["with another figure", HTML.replace("1.5", "15"), false],

@@ -13,6 +13,9 @@ const ACCENTS = new Map(
 );
 const BLOCK = /^(p|div|br|hr|li|h[1-6]|tr|t[dh]|d[dt]|pre|blockquote|title|section|article|header|footer|nav)$/i;
 
+/** A quoted attribute may hold a `>`. Where the quotes do not pair, the first one ends the tag. */
+const TAG = /<[/!?]?([a-z][\w:-]*)(?:[\s/](?:(?:[^<>"']|"[^"<]*"|'[^'<]*')*|[^<>]*))?>/gi;
+
 function withoutEntities(text: string): string {
   return text.replace(/&(#\d{1,7}|#x[\da-f]{1,6}|[a-z]{2,8});/gi, (_, name: string) => {
     if (name.startsWith("#")) return String.fromCodePoint(Math.min(Number(`0${name.slice(1)}`), 0x10ffff));
@@ -30,7 +33,7 @@ export function pageText(html: string): string {
   const bare = html
     .replace(/<!--.*?(?:-->|$)|<(script|style)\b.*?(?:<\/\1\s*>|$)/gis, "")
     .replace(/<!\[CDATA\[|\]\]>/g, "")
-    .replace(/<[/!?]?([a-z][\w:-]*)(?:[\s/][^<>]*)?>/gi, (_, tag: string) => (BLOCK.test(tag) ? "\n" : ""));
+    .replace(TAG, (_, tag: string) => (BLOCK.test(tag) ? "\n" : ""));
   return withoutEntities(bare).split("\n").map(oneLine).filter(Boolean).join("\n");
 }
 
