@@ -14,7 +14,8 @@ const WITHDRAWN_AFTER: Partial<Record<Gate["cause"], RegExp>> = {
   monitor: /^monitor/,
   expiry: /^monitor/,
   stalled: /^todo\.(added|done|cancelled)|^health\.restored|^proof|^contract|^turn\.ended/,
-  sign_off: /^todo\.(added|reopened)|^goal\.(moved|started)|^base|^contract|^health\.failed|^proof/,
+  // One that the owner takes back may have been overtaken by new work long before.
+  sign_off: /^todo\.(added|reopened)|^goal\.(moved|started)|^base|^contract|^health\.failed|^proof|^gate\.reopened/,
 };
 
 /** Every question gets a gate, which stays open until it is answered or its reason has gone, and holds what it names. */
