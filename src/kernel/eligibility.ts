@@ -131,7 +131,7 @@ function stoppedGoal(state: GoalState, circumstances: Circumstances): Eligibilit
     return answer("blocked_health", "blocked", reason, "pawl connect --help");
   }
   if (!circumstances.projectExists) {
-    const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal.`;
+    const reason = `The project's folder is missing: ${goal.project}. Put it back, or cancel the goal. If it is on another machine, run there: pawl connect --remote origin`;
     return answer("blocked_health", "blocked", reason, `pawl goal cancel ${goal.id}`);
   }
   return goal.fault ? unhealthy(state, goal.fault, circumstances) : undefined;

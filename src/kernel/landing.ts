@@ -3,11 +3,14 @@ import { refusal } from "./errors.ts";
 import { type Anchor, branchOf, type Goal, isOnRemote, isOpenEnded, originOf } from "./goal.ts";
 import { standingOf } from "./proof.ts";
 
-/** The newest of the goal's commits that a checkout has. Uncommitted work is only in the checkout where it was done. */
-export function anchorIn(goal: Goal, checkout: string): Anchor | null {
+/**
+ * The newest of the goal's commits that a checkout has. Uncommitted work is only in the checkout where it was done.
+ * So is a landing in another clone, while this one's branch `lags` behind it.
+ */
+export function anchorIn(goal: Goal, checkout: string, lags = false): Anchor | null {
   const [{ anchor }, origin] = [goal, originOf(goal)];
-  const isElsewhere = anchor?.uncommitted && anchor.checkout !== null && anchor.checkout !== checkout;
-  return isElsewhere && origin ? { commit: origin, uncommitted: true, checkout: null } : anchor;
+  const isElsewhere = (anchor?.uncommitted || lags) && anchor?.checkout && anchor.checkout !== checkout;
+  return isElsewhere && origin ? { commit: origin, uncommitted: anchor.uncommitted, checkout: null } : anchor;
 }
 
 /** Whether a checkout is known to have had all of the goal's accepted work. */

@@ -55,6 +55,8 @@ export const PATIENCE = {
   /** How long a runner may be silent before other machines take it for gone. */
   silenceMs: MINUTE,
   jobSilenceMs: 10 * MINUTE,
+  /** How long a runner that is left alone keeps a finished turn's lease while the remote is away. */
+  remoteMs: 5 * MINUTE,
   checkMs: 10 * MINUTE,
   waitMs: 15 * MINUTE,
   longestWaitMs: 365 * DAY,

@@ -22,6 +22,8 @@ export interface Operation<Shape extends Fields = Fields, Output extends object 
   ownsOutput?: true;
   /** Its output is a file's content, so the command line neither masks nor wraps it. */
   verbatim?: true;
+  /** It is left running, so a server that is away when it starts is waited for. */
+  waitsForStore?(input: Parsed<Shape>): boolean;
   fields: Shape;
   /** The fields that the command line takes by position. */
   positional?: readonly (keyof Shape & string)[];

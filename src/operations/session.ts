@@ -97,7 +97,9 @@ export class Session {
     };
     if (operation.storeless) return { ok: true, ...(await operation.run(bare as Context, input)) };
 
-    const store = await this.connect();
+    const store = operation.waitsForStore?.(input)
+      ? await (await import("./await-store.ts")).awaitStore(bare, () => this.connect())
+      : await this.connect();
     const [expired, shared] = await store.read(async (reader) => {
       this.t = translatorFor(this.env, (await reader.settings()).language);
       reached.settings = true;

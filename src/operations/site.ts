@@ -49,6 +49,16 @@ async function catchUp(site: Site, inUse: readonly string[]): Promise<void> {
   await (await import("../verify/sharing.ts")).bringIn(site, needed, inUse);
 }
 
+/** A project that is not shared is known by its folder, which another machine may have too. Its goals must take no harm there. */
+async function requireOwnCommits(site: Site): Promise<void> {
+  const { goal, store } = site;
+  if (store.engine.name === "sqlite" || !goal.head || goal.lacks || !isCurrent(goal)) return;
+  if ((await missingCommits(site, [goal.head.commit])).length === 0) return;
+  const message = `${goal.project} lacks the work of ${goal.id}, and the project is not shared.`;
+  const hint = `On the machine that has it, run: pawl connect --remote origin. Or give up: pawl goal cancel ${goal.id}`;
+  throw refusal("missing_commits", message, hint);
+}
+
 /** A goal as it stands now, with its repository, which has the goal's commits and `also`. Nothing when its project has no git. */
 export async function findSite(context: Context, goalId: string, also: string[] = []): Promise<Site | undefined> {
   const { store, caller, home, env, signal, report } = context;
@@ -60,7 +70,7 @@ export async function findSite(context: Context, goalId: string, also: string[] 
   if (!repo) return undefined;
   const wrapper = (await readSettings(context)).check_wrapper ?? [];
   const site = { goal, repo, store, caller, home, env, signal, report, wrapper };
-  if (goal.shared) await catchUp(site, [...inUse, ...also]);
+  await (goal.shared ? catchUp(site, [...inUse, ...also]) : requireOwnCommits(site));
   return goal.lacks ? { ...site, goal: await withFetched(site, goal.lacks) } : site;
 }
 

@@ -20,6 +20,7 @@ export interface GoalList {
 /** Unfinished goals first, then finished ones from the newest. */
 export async function listGoals(context: Context, input: Parsed<typeof goalListFields>): Promise<GoalList> {
   const names = await context.store.read((reader) => goalsInView(context, reader, input.all_projects));
+  if (names.length === 0) await (await import("./share/elsewhere.ts")).warnOfGoalsElsewhere(context);
   const ordered = [...names.filter((name) => !isFinished(name)), ...names.filter(isFinished).reverse()];
   const goals: GoalStateJson[] = [];
   for (const { id } of ordered.slice(0, pageSize(input))) goals.push((await look(context, id, presentGoal)).goal);

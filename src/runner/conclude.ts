@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, PawlError, refusal } from "../kernel/errors.ts";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { HostEnd, HostReport } from "../kernel/host-report.ts";
+import { PATIENCE } from "../kernel/limits.ts";
 import { mergeTodoOf } from "../kernel/transitions/base.ts";
 import { claimOf, isAsking, type Writeback, writeBack } from "../kernel/transitions/writeback.ts";
 import { mayEdit, type ResultKind, type Turn } from "../kernel/turn.ts";
@@ -100,9 +101,11 @@ async function inspect(run: Run, site: Site, workplace: Workplace, ending: Endin
 async function observe(run: Run, workplace: Workplace, ending: Ending): Promise<Observed> {
   const site = await siteOf(run.context, ending.turn.goalId);
   return pushingAfter(
-    site,
-    (site) => inspect(run, { ...site, signal: ending.signal }, workplace, ending),
+    { ...site, signal: ending.signal },
+    (site) => inspect(run, site, workplace, ending),
     ({ seen, edits }) => seen?.leaks ?? (edits ? leaksBetween(site, edits.base, edits.commit) : []),
+    // Once the lease is gone, another machine would pay for the same todo, and could not push it either.
+    run.watch ? PATIENCE.remoteMs : 0,
   );
 }
 

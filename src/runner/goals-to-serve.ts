@@ -9,6 +9,7 @@ import { applyFlags } from "../operations/goal/edit.ts";
 import type { DrafterInput } from "../operations/runner-fields.ts";
 import { checkoutOf } from "../operations/site.ts";
 import { guessCheck } from "../providers/project-guess.ts";
+import type { Reader } from "../store/reader.ts";
 import { line } from "../views/plain.ts";
 import { proposeCheck, requireCommit } from "./first-hour.ts";
 import type { Run } from "./run-state.ts";
@@ -74,6 +75,31 @@ function isSameGoal(context: Context, goal: Goal, input: NewGoal): boolean {
   return terms(wanted) === terms(goal.contract);
 }
 
+function goOnWith(context: Context, { id }: Goal, input: NewGoal): Promise<Goal> {
+  context.report({ type: "note", text: `Going on with ${id}, which has the same objective.` });
+  return applyFlags(context, id, input);
+}
+
+/** The same command, given at the same moment in another terminal or on another machine, may have been quicker. */
+async function addUnlessRaced(context: Context, project: string, input: NewGoal): Promise<Goal> {
+  let twin: Goal | undefined;
+  const vet = async (reader: Reader): Promise<void> => {
+    const newest = (await reader.goalNames(project)).at(-1);
+    const goal = newest && (await reader.goal(newest.id));
+    twin = goal && isSameGoal(context, goal, input) ? goal : undefined;
+    if (twin) throw new Error("raced");
+  };
+  try {
+    const { goal } = await addGoal({ ...context, key: undefined }, input, undefined, vet);
+    const where = project === context.cwd ? "" : `, in ${project}`;
+    context.report({ type: "note", text: `Goal ${goal.id}: ${line(goal.objective)}${where}` });
+    return await findGoal({ ...context, goal: goal.id });
+  } catch (error) {
+    if (!twin) throw error;
+    return goOnWith(context, twin, input);
+  }
+}
+
 /** The goal that an objective stands for. Words for which Pawl can propose no check are drafted. `vet` may refuse the run before anything is made. */
 export async function goalForObjective(
   run: Run,
@@ -102,12 +128,5 @@ export async function goalForObjective(
   await vet(same);
   if (!same) await vetGoal(context, input);
   await requireCommit(run, project);
-  if (same) {
-    context.report({ type: "note", text: `Going on with ${same.id}, which has the same objective.` });
-    return applyFlags(context, same.id, input);
-  }
-  const { goal } = await addGoal({ ...context, key: undefined }, input);
-  const where = project === context.cwd ? "" : `, in ${project}`;
-  context.report({ type: "note", text: `Goal ${goal.id}: ${line(goal.objective)}${where}` });
-  return findGoal({ ...context, goal: goal.id });
+  return same ? goOnWith(context, same, input) : addUnlessRaced(context, project, input);
 }

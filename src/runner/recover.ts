@@ -7,8 +7,7 @@ import { hasUnlandedWork } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Turn } from "../kernel/turn.ts";
 import type { Context } from "../operations/context.ts";
-import { findSite } from "../operations/site.ts";
-import { syncBranch } from "../operations/work/branch.ts";
+import { syncBranchIfAny } from "../operations/work/branch.ts";
 import { keepingLease } from "../operations/work/keep-lease.ts";
 import { turnFolderOf } from "../providers/data-folder.ts";
 import { endOrphans } from "../providers/run-process.ts";
@@ -69,10 +68,11 @@ export async function recover(run: Run, site: Site, first = takeAbandoned(site))
 export async function healBranches(context: Context, project: string | null): Promise<void> {
   const names = await context.store.read((reader) => reader.goalNames(project));
   for (const { id } of names.filter(({ status }) => status === "done").slice(-SIZE.page)) {
-    const site = await findSite(context, id);
-    if (!site || !hasUnlandedWork(site.goal)) continue;
-    await syncBranch(context, site).catch((error: unknown) =>
-      context.report({ type: "warning", text: `${id}: ${messageOf(error)}` }),
-    );
+    try {
+      const goal = await context.store.read((reader) => reader.goal(id));
+      if (goal && hasUnlandedWork(goal)) await syncBranchIfAny(context, id);
+    } catch (error) {
+      context.report({ type: "warning", text: `${id}: ${messageOf(error)}` });
+    }
   }
 }

@@ -38,7 +38,7 @@ export class Roster {
   }
 
   /** Reads again the goals that have changed. Returns those that have a monitor due. */
-  async refresh(reader: Reader): Promise<Member[]> {
+  async refresh(reader: Reader, isElsewhere: (goal: Goal) => boolean): Promise<Member[]> {
     const active = new Map((await reader.activeGoals()).map(({ id, last_event }) => [id, last_event]));
     const polls = new Map((await reader.pollTimes()).map(({ id, at }) => [id, at]));
     const due = [...polls].flatMap(([id, at]) => (at <= reader.now ? [id] : []));
@@ -46,7 +46,7 @@ export class Roster {
     for (const id of this.takes ? [...active.keys(), ...due] : []) {
       const goal = this.members.has(id) || this.passedOver.has(id) ? undefined : await reader.goal(id);
       // It is another machine's, until a clone is connected here.
-      if (goal?.shared?.remote === null) continue;
+      if (goal && (goal.shared?.remote === null || isElsewhere(goal))) continue;
       if (goal && this.takes?.(goal)) this.add(goal, null);
       else if (goal) this.passedOver.add(id);
     }

@@ -12,6 +12,7 @@ import { newGoalFields } from "../operations/goal/add.ts";
 import { flagOf } from "../operations/input.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
 import { reviewersNamed } from "../operations/runner-fields.ts";
+import { warnOfGoalsElsewhere } from "../operations/share/elsewhere.ts";
 import { endOrphans } from "../providers/run-process.ts";
 import { type RunJson, runText } from "../views/run-text.ts";
 import { begin } from "./begin.ts";
@@ -66,6 +67,7 @@ async function rosterOf(run: Run, input: Input): Promise<Roster> {
   const isOpen = input.all_projects === true || (watch && input.objective === undefined && context.goal === null);
   if (input.review && isOpen)
     throw badInput("bad_usage", "--review is for the goals that a run begins with.", "Name one with --goal ID.");
+  if (input.objective === undefined && !input.all_projects) await warnOfGoalsElsewhere(context);
   const goals = await goalsOf(run, input, isOpen && !withUncommitted);
   const { root } = await context.store.read((reader) => projectOf(context, reader));
   const roster = new Roster(isOpen ? ({ project }: Goal): boolean => input.all_projects || project === root : null);
@@ -92,6 +94,7 @@ export const run = defineOperation({
   // A dead runner's turn is finished, not merely ended.
   leavesLeases: true,
   stoppable: true,
+  waitsForStore: ({ watch }: Input): boolean => watch === true,
   fields,
   positional: ["objective"],
   example: 'pawl run "Make the failing tests pass" --check "npm test"',

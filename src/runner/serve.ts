@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasErrandsOut } from "../kernel/capability.ts";
-import { MINUTE, SECOND } from "../kernel/duration.ts";
+import { iso, MINUTE, SECOND } from "../kernel/duration.ts";
 import { shouldRun } from "../kernel/eligibility.ts";
 import { codeOf, messageOf, PawlError } from "../kernel/errors.ts";
 import { type Goal, isFinished } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { inOrderOfTurn } from "../kernel/order.ts";
-import { takeDuePolls } from "../kernel/transitions/polls.ts";
+import { quoted } from "../kernel/text.ts";
+import { jobsLeftElsewhere, takeDuePolls } from "../kernel/transitions/polls.ts";
 import { type ChosenHosts, chooseHosts } from "../operations/choose-host.ts";
-import { machineOf } from "../operations/machine.ts";
+import { isElsewhere, machineOf } from "../operations/machine.ts";
 import { poll } from "../operations/monitor/run-poll.ts";
 import type { HostInput } from "../operations/runner-fields.ts";
 import { write } from "../operations/write.ts";
@@ -90,7 +91,7 @@ export class Scheduler {
   private async tick(): Promise<Stop | undefined> {
     const due = await this.run.context.store.read((reader) => {
       this.now = reader.now;
-      return this.roster.refresh(reader);
+      return this.roster.refresh(reader, (goal) => isElsewhere(this.run.context, goal));
     });
     for (const member of this.isLeaving ? [] : due) await this.startPolls(member);
     const members = [...this.roster.members.values()];
@@ -171,7 +172,17 @@ export class Scheduler {
   /** Polls take no slot. Only a probe keeps its goal waiting. */
   private async startPolls(member: Member): Promise<void> {
     const { context } = this.run;
-    for (const monitor of await write(context, member.id, (state) => takeDuePolls(state, machineOf(context)))) {
+    const machine = machineOf(context);
+    const [due, left] = await write(
+      context,
+      member.id,
+      (state) => [takeDuePolls(state, machine), jobsLeftElsewhere(state, machine)] as const,
+    );
+    for (const { title, until } of left) {
+      const text = `The job ${quoted(title)} is on another machine, where no runner looks at it. Start one there, or the job starts again here at ${iso(until)}.`;
+      context.report({ type: "warning", text });
+    }
+    for (const monitor of due) {
       const wait = { isTurn: false, since: this.now };
       if (monitor.until === "never") member.waitsFor.add(wait);
       const polled = poll(context, member.goal, monitor).then((after) => {

@@ -25,9 +25,17 @@ export function moved(location: string, to: string): PawlError {
   return refusal("store_moved", `The store at ${location} has been moved to ${to}.`, hint);
 }
 
+/** The server is stopping, starting or full, or the network does not reach it. */
+const AWAY =
+  /^(57P0[123]|53300|E(CONNREFUSED|CONNRESET|TIMEDOUT|NETUNREACH|HOSTUNREACH|AI_AGAIN))$|^Connection terminated|^timeout expired/;
+
+/** A failure that waiting may mend, as it cannot a wrong password or certificate. */
+export class StoreAway extends PawlError {}
+
 export function failed(location: string, error: unknown): PawlError {
   const hint = "Check that it can be reached and written (PAWL_HOME, PAWL_DATABASE_URL), then try again.";
-  return refusal("store_failed", `The store at ${location} failed: ${messageOf(error) || codeOf(error)}`, hint);
+  const Failure = AWAY.test(codeOf(error) ?? messageOf(error)) ? StoreAway : PawlError;
+  return new Failure(1, "store_failed", `The store at ${location} failed: ${messageOf(error) || codeOf(error)}`, hint);
 }
 
 /** Marks a failure to write a turn's charge, which has a result kind of its own. */

@@ -85,3 +85,11 @@ export function storedGoal(db: Db, goal: Goal): Goal {
   const { shared, ...stored } = goal;
   return { ...stored, project: shared?.name ?? projectName(db, goal.project) };
 }
+
+/** Whether anything is filed under a project's name. */
+export async function hasContents(db: Db, name: string): Promise<boolean> {
+  for (const table of ["goals", "kept_notes", "entries"] as const)
+    if (await db.selectFrom(table).select("project").where("project", "=", name).limit(1).executeTakeFirst())
+      return true;
+  return false;
+}

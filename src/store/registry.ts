@@ -27,7 +27,9 @@ export class Registry extends Reader {
     if (added.length > 0) await this.emit("project.connected", { root });
   }
 
-  async shareProject({ name, ...remote }: SharedProject): Promise<void> {
+  /** `formerName` is one that the project had while it was empty. */
+  async shareProject({ name, ...remote }: SharedProject, formerName = name): Promise<void> {
+    await this.db.updateTable("projects").set({ remote: null }).where("root", "=", formerName).execute();
     await this.connect(name);
     await this.db
       .updateTable("projects")

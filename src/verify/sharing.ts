@@ -1,16 +1,34 @@
-import { refusal } from "../kernel/errors.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../kernel/duration.ts";
+import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Leak } from "../kernel/leak.ts";
 import { some } from "../kernel/text.ts";
+import type { Remote } from "../providers/remote.ts";
 import { leaksIn } from "./leaks.ts";
 import { keep, missingCommits, refsOf, remoteOf } from "./refs.ts";
 import type { Site } from "./site.ts";
+
+const LONGEST_WAIT_MS = 15 * SECOND;
 
 /** Commits that the remote did not have either, such as edits that leak. They are not asked for at every step. */
 const notThere = new Set<string>();
 
 export async function leaksBetween(site: Site, from: string, to: string): Promise<Leak[]> {
   return leaksIn(site, from, to, await site.repo.changedFiles(from, to));
+}
+
+async function pushWithin({ report, signal }: Site, remote: Remote, refs: string[], patienceMs: number): Promise<void> {
+  const until = performance.now() + patienceMs;
+  for (let wait = SECOND; ; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
+    try {
+      return await remote.push(refs);
+    } catch (error) {
+      if (codeOf(error) !== "remote_failed" || performance.now() >= until) throw error;
+      report({ type: "warning", text: `Trying again. ${messageOf(error)}` });
+      await sleep(wait, null, { signal }).catch(() => Promise.reject(error));
+    }
+  }
 }
 
 /**
@@ -21,10 +39,12 @@ export async function pushingAfter<T>(
   site: Site,
   work: (site: Site) => Promise<T>,
   leaksOf: (result: T) => Promise<Leak[]> | Leak[],
+  patienceMs = 0,
 ): Promise<T> {
   const [remote, unpushed] = [remoteOf(site), []];
   const result = await work(remote ? { ...site, unpushed } : site);
-  if (remote && unpushed.length > 0 && (await leaksOf(result)).length === 0) await remote.push(unpushed);
+  if (remote && unpushed.length > 0 && (await leaksOf(result)).length === 0)
+    await pushWithin(site, remote, unpushed, patienceMs);
   return result;
 }
 

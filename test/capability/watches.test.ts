@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/kernel/duration.ts";
 import { pause } from "../../src/kernel/transitions/goals.ts";
-import { takeDuePolls } from "../../src/kernel/transitions/polls.ts";
+import { jobsLeftElsewhere, takeDuePolls } from "../../src/kernel/transitions/polls.ts";
 import { uncalled } from "../../src/kernel/transitions/watches.ts";
 import { agent } from "../kernel/facts.ts";
 import { OutsideBench } from "./outside-bench.ts";
@@ -129,6 +129,8 @@ test("in a shared project a job is its machine's, until that has stopped looking
     });
   expect([takenOn("no clone", null), takenOn("a")]).toEqual([0, 1]);
   bench.now = bench.goal.pollAt + 9 * MINUTE;
+  const leftFor = (machine) => bench.write((state) => jobsLeftElsewhere(state, machine));
+  expect([leftFor("a"), leftFor("b")]).toEqual([[], [{ title: "CI", until: bench.now + MINUTE }]]);
   expect([takenOn("b"), takenOn("a")]).toEqual([0, 1]);
   bench.now = bench.goal.pollAt + 10 * MINUTE;
   expect([takenOn("b"), bench.monitor().machine]).toEqual([1, "b"]);

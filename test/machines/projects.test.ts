@@ -35,10 +35,51 @@ test("what a project had before it was shared is the same project's in another f
   ).toEqual([{ name: a.project, shared: null }]);
   await onB.goalLand({ id: "g" });
   expect([b.read("answer.txt"), a.read("answer.txt")]).toEqual(["42\n", "41\n"]);
+  expect([(await onA.goalLand({ id: "g" })).landed, a.read("answer.txt")]).toEqual(["commits", "42\n"]);
+  expect((await onB.goalLand({ id: "g" })).landed).toBe("already");
 
   fs.renameSync(b.project, `${b.project}-moved`);
   b.project += "-moved";
   expect(await idsOn(b)).toEqual(["g", "later", "open"]);
+});
+
+test("a machine that meets a project nobody has shared says so, harms nothing, and may connect first", async () => {
+  const a = await POSTGRES.sandbox();
+  const remote = addOrigin(a);
+  const [onA, b] = [await library(a), cloneOn(a, remote)];
+  await onA.goalAdd({ objective: "Keep going", id: "g" });
+  await onA.todoAdd({ title: "One" });
+  await onA.run({ host_command: "touch one.txt" });
+  await onA.monitorAdd({ title: "Mine", command: "true", every: "1h" });
+  fs.renameSync(a.project, `${a.project}-away`);
+  const onB = await library(b);
+  expect((await b.text("--json", "run")).stderr).toContain(`g in ${a.project}, which is not on this machine`);
+  expect((await onB.monitorPoll({ all_projects: true })).monitors).toEqual([]);
+
+  b.git("clone", "-q", "--no-local", remote, a.project);
+  await expect(onB.run({ goal: "g" })).rejects.toMatchObject({ code: "missing_commits" });
+  fs.rmSync(a.project, { recursive: true });
+  fs.renameSync(`${a.project}-away`, a.project);
+
+  await onB.connect({ remote: "origin" });
+  await onA.connect({ remote: "origin" });
+  expect((await onA.monitorPoll({})).monitors).toHaveLength(1);
+  expect((await b.ok("goal", "diff")).files).toEqual(["one.txt"]);
+});
+
+test("work by hand in the same folder of another machine undoes nothing", async () => {
+  const { a, b, remote } = await fleet();
+  await (await library(a)).goalAdd({ objective: "Keep going", id: "g" });
+  for (const [name, { env }] of Object.entries({ a, b })) {
+    fs.rmSync(a.project, { recursive: true });
+    b.git("clone", "-q", remote, a.project);
+    const pawl = await library({ project: a.project, env });
+    const { todo } = await pawl.todoAdd({ title: name });
+    await pawl.todoClaim({ agent: name });
+    a.write(`${name}.txt`, "typed\n");
+    await pawl.todoComplete({ todo: todo.id, agent: name, evidence: "Typed" });
+  }
+  expect((await a.ok("goal", "diff")).files).toEqual(["a.txt", "b.txt"]);
 });
 
 test("a fork, or another project on the same remote, is not taken for it", async () => {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import fs from "node:fs";
 import { expect } from "vitest";
 import { library, POSTGRES } from "../store/engines.ts";
@@ -85,6 +86,36 @@ test("work that cannot be pushed is not accepted, and is not paid for again", as
       .replace(/^refs\/pawl\/.*\n?/gm, "")
       .trim(),
   ).toBe("refs/heads/main");
+});
+
+test("a watch keeps the lease of its finished turn while the remote is away", async () => {
+  const { a, remote } = await fleet();
+  const agent = a.agent(`${MEND}; mv '${remote}' '${remote}.away'`);
+  const warnings = [];
+  const onProgress = ({ type, text }) => {
+    if (type === "warning" && warnings.push(text) === 1) fs.renameSync(`${remote}.away`, remote);
+  };
+  const input = { objective: "Mend", check: [CHECK], watch: true, host_command: agent.flags[1] };
+  expect((await (await library(a)).run(input, { onProgress })).stop).toBe("done");
+  expect(warnings).toEqual([expect.stringMatching(/^Trying again. The remote origin failed/)]);
+});
+
+test("a watch that starts while the server is down waits for it", async () => {
+  const box = await POSTGRES.sandbox();
+  await (await library(box)).goalAdd({ objective: "Mend", id: "g", check: [CHECK] });
+  let run: ReturnType<typeof box.start>;
+  await POSTGRES.crash(async () => {
+    run = box.start(["--json", "run", "--watch", "--goal", "g", "--host-command", MEND]);
+    await once(run.child.stderr, "data");
+  });
+  expect(await run.ended).toMatchObject({ code: 0, stderr: expect.stringContaining("Trying again") });
+});
+
+test("the same objective, given on two machines at once, is one goal and one turn", async () => {
+  const { a, b } = await fleet();
+  const pawls = [await library(a), await library(b)];
+  await Promise.all(pawls.map((pawl) => pawl.run({ objective: "Mend", check: [CHECK], host_command: MEND })));
+  expect(await POSTGRES.sql(a, "select count(*)::int from charges")).toEqual([{ count: 1 }]);
 });
 
 test("a secret never reaches the remote, from a turn or from uncommitted files", async () => {

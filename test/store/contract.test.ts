@@ -27,6 +27,18 @@ describe.each(ENGINES)("on $name", (engine) => {
     expect(box.read("answer.txt")).toBe("42\n");
   });
 
+  test("a turn that breaks what is proven is refused, and one that bends the check waits at a gate", async () => {
+    const box = await engine.sandbox();
+    const pawl = await library(box);
+    const agent = box.agent(`case $N in 1) rm answer.txt;; *) echo 41 > answer.txt; echo true > check.sh;; esac`);
+    const check = [CHECK, "test -f answer.txt"];
+    const run = await pawl.run({ objective: "Mend", check, host_command: agent.flags[1] });
+    expect(run.turns[0].reason).toContain("test -f answer.txt");
+    expect([run.stop, ...new Set(kindsOf(run))]).toEqual(["operator_gate", "validation_failed"]);
+    await pawl.inboxAnswer({ gate: run.cards[0].id, value: "accept" });
+    expect([(await pawl.run({})).stop, agent.calls().length]).toEqual(["done", run.turns.length]);
+  });
+
   test("todos are handed out by priority and age, each after those that it waits on", async () => {
     const { pawl } = await withGoal(engine);
     const add = async (title, more = {}) => (await pawl.todoAdd({ title, ...more })).todo.id;

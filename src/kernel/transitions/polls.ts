@@ -1,4 +1,4 @@
-import { formatDuration } from "../duration.ts";
+import { formatDuration, SECOND } from "../duration.ts";
 import { howItEnded, passed } from "../evidence.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
@@ -14,9 +14,21 @@ const NEWS_PER_TODO = 5;
 /** The baseline of a command that began by failing. No digest looks like it. */
 const FAILING = "failing";
 
+/** A runner takes its due polls within a tick or two. */
+const LATE_MS = 5 * SECOND;
+
 /** A job is its machine's to look at. Only when that has long stopped looking does another start it again. */
 function isOthersJob({ machine: its, nextAt }: Monitor, machine: string, now: number): boolean {
   return its !== undefined && its !== machine && now < nextAt + PATIENCE.jobSilenceMs;
+}
+
+/** Jobs that another machine's runner has stopped looking at, each with when this one would start it again. */
+export function jobsLeftElsewhere(state: GoalState, machine: string): { title: string; until: number }[] {
+  const { goal, now } = state;
+  return state
+    .rows("monitor", goal.liveMonitors)
+    .filter((monitor) => isOthersJob(monitor, machine, now) && now > monitor.nextAt + LATE_MS)
+    .map(({ title, nextAt }) => ({ title, until: nextAt + PATIENCE.jobSilenceMs }));
 }
 
 /** Takes the monitors that are due. Each is put off for as long as its poll may last, so no two pollers run one. */

@@ -85,13 +85,18 @@ export async function vetGoal(context: Context, input: NewGoal): Promise<void> {
   await context.store.read(await maker(context, input));
 }
 
-/** `prepare` may add to the goal before it opens. */
+/** `prepare` may add to the goal before it opens. `vet` may refuse it, while no other goal can be added. */
 export async function addGoal(
   context: Context,
   input: NewGoal,
   prepare?: (state: GoalState) => void,
+  vet?: (reader: Reader) => Promise<void>,
 ): Promise<{ goal: GoalStateJson }> {
-  const make = await maker(context, input);
+  const build = await maker(context, input);
+  const make = async (reader: Reader): Promise<Goal> => {
+    await vet?.(reader);
+    return build(reader);
+  };
   const open = (state: GoalState): { goal: GoalStateJson } => {
     prepare?.(state);
     openGoal(state);

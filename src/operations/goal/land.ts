@@ -14,9 +14,11 @@ import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
+import { checkoutName } from "../machine.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { siteOf } from "../site.ts";
 import { syncBranch } from "../work/branch.ts";
+import { lagsBehind } from "../work/follow-base.ts";
 import { giveUpLacking, requireApproval } from "../work/lacking.ts";
 import { proveIfDue } from "../work/prove.ts";
 import { commit, write } from "../write.ts";
@@ -86,7 +88,7 @@ export const goalLand = defineOperation({
     if (!isSound && goal.fault) throw refusal("land_conflict", goal.fault.message, goal.fault.hint);
     const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
     const { head } = goal;
-    const anchor = anchorIn(goal, repo.checkout.root);
+    const anchor = anchorIn(goal, checkoutName(site), await lagsBehind(site, "HEAD", goal.anchor?.commit));
     if (!head || !anchor || (head.commit === originOf(goal) && goal.anchor?.checkout === null)) {
       throw refusal(
         "nothing_to_land",
@@ -111,7 +113,7 @@ export const goalLand = defineOperation({
     if (goal.status === "done") removeWorktrees(site);
     return commit(context, id, (state): Landed => {
       state.evidence.push(...passes);
-      recordLanding(state, { commit: head.commit, uncommitted: isEdits, checkout: repo.checkout.root });
+      recordLanding(state, { commit: head.commit, uncommitted: isEdits, checkout: checkoutName(site) });
       return { landed: isMerged ? "already" : isEdits ? "edits" : "commits", branch, checks: passes.length };
     });
   },

@@ -7,6 +7,7 @@ import { entryAt } from "../../providers/files.ts";
 import type { Git } from "../../providers/git.ts";
 import type { Merge } from "../../providers/repository.ts";
 import type { Site } from "../../verify/site.ts";
+import { lagsBehind } from "../work/follow-base.ts";
 
 /** What the owner's checkout would hold, and how to make it so. Working it out changes nothing of theirs. */
 export interface Landing {
@@ -31,7 +32,8 @@ function inTheWay(detail: string): PawlError {
 }
 
 /** The commit to fast-forward to: the goal's own, or a new one where the owner's branch has moved on. */
-async function resultOn({ repo, goal }: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Snapshot> {
+async function resultOn(site: Site, head: Snapshot, anchor: string, tip: Snapshot): Promise<Snapshot> {
+  const { repo, goal } = site;
   const branch = branchOf(goal.id);
   if (await repo.isAncestor(anchor, tip.commit)) {
     if (await repo.isAncestor(tip.commit, head.commit)) return head;
@@ -42,7 +44,9 @@ async function resultOn({ repo, goal }: Site, head: Snapshot, anchor: string, ti
     return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);
   }
   // The branch lacks the commit that the goal began on. A merge would bring back what the owner dropped or left out.
-  const hint = `Apply it yourself: git cherry-pick ${anchor.slice(0, 12)}..${branch}`;
+  const hint = (await lagsBehind(site, "HEAD", anchor))
+    ? "The goal stands on commits that this clone's branch lacks. Pull them first, or land on the machine that has them."
+    : `Apply it yourself: git cherry-pick ${anchor.slice(0, 12)}..${branch}`;
   const tree = treeOf(await repo.merge(anchor, tip.tree, head.commit), hint);
   return tree === tip.tree ? tip : repo.commit(tree, [tip.commit], `chore: apply ${branch}\n`);
 }

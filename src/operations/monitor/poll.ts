@@ -6,7 +6,7 @@ import { monitorRows } from "../../views/monitor-text.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { goalsInView } from "../find.ts";
-import { machineOf } from "../machine.ts";
+import { isElsewhere, machineOf } from "../machine.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { write } from "../write.ts";
 import { poll } from "./run-poll.ts";
@@ -25,7 +25,7 @@ export const monitorPoll = defineOperation({
       return (await reader.pollTimes()).filter(({ id, at }) => at <= reader.now && inView.has(id));
     });
     const polled: Monitor[] = [];
-    for (const { id } of goals) {
+    for (const { id } of goals.filter((goal) => !isElsewhere(context, goal))) {
       const { goal, due } = await write(context, id, (state) => ({
         goal: state.goal,
         due: takeDuePolls(state, machineOf(context)),

@@ -83,7 +83,7 @@ function workersText({ now, workers, other_turns }: Workers): string {
   };
   return lines(
     workers.length > 0 ? workers.map(block) : "No runner is at work. Start one with: pawl run --watch",
-    other_turns.length > 0 && ["Turns outside a runner:", turnRows(other_turns)],
+    other_turns.length > 0 && ["Turns by hand, or that a runner has left open:", turnRows(other_turns)],
   );
 }
 

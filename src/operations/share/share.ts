@@ -8,7 +8,7 @@ import { isFolder } from "../../providers/files.ts";
 import { Remote, withoutCredentials } from "../../providers/remote.ts";
 import type { Repository } from "../../providers/repository.ts";
 import { allGoals } from "../../store/browse.ts";
-import { type PlacedProject, type SharedProject, sharedProjects } from "../../store/projects.ts";
+import { hasContents, type PlacedProject, type SharedProject, sharedProjects } from "../../store/projects.ts";
 import { newId } from "../../store/rows.ts";
 import { keep, missingCommits } from "../../verify/refs.ts";
 import { leaksBetween } from "../../verify/sharing.ts";
@@ -142,14 +142,31 @@ export async function shareProject(context: Context, root: string, given: string
     await firstCommitOf(repo),
   ];
   const served = await servedBy(remote, repo, own ? [own] : shared);
-  if (!own) requireFree(goals, served !== undefined);
+  const isJoining = !own && served !== undefined && served.name !== root;
+  const [hasOwn, hasTheirs] = await store.read(async ({ db }) => [
+    isJoining && (await hasContents(db, root)),
+    isJoining && (await hasContents(db, served.name)),
+  ]);
+  // Whichever machine connected first, the one that has the goals brings them along.
+  const takesOver = hasOwn && !hasTheirs;
+  if (!own) requireFree(goals, isJoining && !takesOver);
   const known = own ?? served ?? { name: root, id: newId("project"), firstCommit };
-  const project: SharedProject = { name: known.name, id: known.id, firstCommit: known.firstCommit, url };
+  const project: SharedProject = {
+    name: takesOver ? root : known.name,
+    id: known.id,
+    firstCommit: known.firstCommit,
+    url,
+  };
   // For a remote that has it already, this only shows that the machine may push.
   await remote.push([`${project.firstCommit}:${IDENTITIES}${project.id}`]);
   for (const goal of goals) await pushWork(context, goal, remote);
   addClone(home, { id: project.id, root, remote: name });
-  if (!served) await store.register(caller, (registry) => registry.shareProject(project));
+  if (!served || takesOver) await store.register(caller, (registry) => registry.shareProject(project, known.name));
+  if (hasOwn && hasTheirs)
+    context.report({
+      type: "warning",
+      text: "What this folder had as a project of its own stays apart. See: pawl goal list --all-projects",
+    });
   if (own && !served)
     context.report({
       type: "warning",

@@ -11,6 +11,7 @@ import { verifyChange, type Work } from "../../verify/verify-change.ts";
 import { withWorkplace } from "../../verify/workplace.ts";
 import { commitMessage } from "../../views/commit-message.ts";
 import type { Context } from "../context.ts";
+import { checkoutName } from "../machine.ts";
 import { findSite, siteOf } from "../site.ts";
 import { survey } from "../work/prove.ts";
 
@@ -18,7 +19,7 @@ async function changeOf(site: Site, turn: Turn, baseline: Snapshot, head: Snapsh
   const { goal, repo } = site;
   const { snapshot } = await repo.snapshot(goal.contract.copy);
   // A checkout that has all of the goal's accepted work can simply take the lead.
-  const isPlain = hasGoalsWork(goal, repo.checkout.root) || (await repo.isAncestor(head.commit, snapshot.commit));
+  const isPlain = hasGoalsWork(goal, checkoutName(site)) || (await repo.isAncestor(head.commit, snapshot.commit));
   const { tree, conflicts } = isPlain
     ? { tree: snapshot.tree, conflicts: [] }
     : await repo.merge(baseline.tree, head.tree, snapshot.tree);
@@ -42,7 +43,7 @@ export async function verifyByHand(context: Context, todo: Todo, turn: Turn): Pr
       const [change, isPlain] = await changeOf(site, turn, baseline, site.goal.head ?? baseline);
       return {
         seen: await verifyChange(site, workplace, turn, "done", change),
-        checkout: isPlain ? site.repo.checkout.root : null,
+        checkout: isPlain ? checkoutName(site) : null,
       };
     };
     return pushingAfter(await siteOf(context, todo.goalId), verify, ({ seen }) => seen?.leaks ?? []);

@@ -22,6 +22,8 @@ async function checkBranch({ repo, goal }: Site, name: string, head: string): Pr
     return fault(name, `${branch} cannot move, since git left a lock on it`, `Remove it: rm ${shellWord(lock)}`);
   const tip = (await repo.resolve(`refs/heads/${branch}`))?.commit;
   if (tip === head) return ok(name, `${branch} has its accepted work`);
+  // A clone gets the branch when it first runs or lands the goal.
+  if (goal.shared && (!tip || (await repo.isAncestor(tip, head)))) return ok(name, "its commits are there");
   if (!tip)
     return warning(
       name,
@@ -61,7 +63,7 @@ export async function checkGoal(context: Context, goal: Goal): Promise<Diagnosis
   const stopped = goal.fault ? [warning(name, goal.fault.message, goal.fault.hint)] : [];
   if (!head) return stopped;
   const site = await findSite(context, id).catch((error: unknown) =>
-    goal.shared && error instanceof PawlError ? error : Promise.reject(error),
+    error instanceof PawlError ? error : Promise.reject(error),
   );
   if (site instanceof PawlError) return [fault(name, site.message, site.hint)];
   if (!site) return [warning(name, `the git repository of ${project} is missing`, orCancel)];
