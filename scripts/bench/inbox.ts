@@ -1,6 +1,5 @@
 import { STAKES } from "../../src/kernel/attention.ts";
-import { type Figure, PAWL, type Rig } from "./rig.ts";
-import { againstNode } from "./start-up.ts";
+import { BARE_NODE, type Figure, interleaved, limited, pawlCommand, type Rig } from "./rig.ts";
 
 const [GOALS, GATES_PER_GOAL, TODOS_PER_GOAL] = [10, 1_000, 50];
 const MOST_TIMES_NODE = 3;
@@ -27,5 +26,7 @@ export async function inbox(rig: Rig): Promise<Figure[]> {
     const { cards, overflow } = await pawl.inbox();
     if (cards.length + overflow !== GOALS * GATES_PER_GOAL) throw new Error("Not every gate is open.");
   });
-  return againstNode(rig, { "pawl inbox, 10,000 gates": [PAWL, "inbox"] }, MOST_TIMES_NODE);
+  const runs = [BARE_NODE, pawlCommand("inbox")].map((command) => (): number => rig.time(command).ms);
+  const [bare = Number.NaN, ms = Number.NaN] = interleaved(runs, 3, 40);
+  return [limited(`pawl inbox, 10,000 gates, ${ms.toFixed(0)} ms`, ms / bare, MOST_TIMES_NODE, "×", 2)];
 }

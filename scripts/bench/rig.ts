@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, constants, mkdirSync, mkdtempSync, openSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
@@ -7,20 +7,52 @@ import { dirname, join, resolve } from "node:path";
 import { openPawl, type Pawl } from "../../src/index.ts";
 
 export const PAWL = resolve("dist/pawl.cjs");
+export const BARE_NODE = [process.execPath, "-e", "0"];
 
-/** One line of the results. It has a limit, or is there to compare with. */
+export function pawlCommand(...args: string[]): string[] {
+  return [process.execPath, PAWL, ...args];
+}
+
+interface Bound {
+  text: string;
+  isMet: boolean;
+}
+
+/** One line of the results. Missing its limit fails the run, and missing its aim does not. */
 export interface Figure {
   name: string;
   value: string;
-  limit?: { text: string; isMet: boolean };
+  limit?: Bound;
+  aim?: Bound;
 }
 
 export function limited(name: string, value: number, most: number, unit: string, digits = 0): Figure {
   return { name, value: value.toFixed(digits) + unit, limit: { text: most + unit, isMet: value < most } };
 }
 
+export interface Target {
+  must: number;
+  aim: number;
+}
+
+/** A ratio, after the figures that it comes from. Which way is better follows from the aim. */
+export function ratio(name: string, from: string, times: number, { must, aim }: Target): Figure {
+  const bound = (at: number): Bound => ({ text: `${at}×`, isMet: aim < must ? times <= at : times >= at });
+  return { name, value: `${times.toFixed(2)}× (${from})`, limit: bound(must), aim: bound(aim) };
+}
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** The median of what each run returns. A round has each once, from a different start, so that drift falls on all alike. */
+export function interleaved(runs: (() => number)[], warmUp: number, rounds: number): number[] {
+  const all = runs.map((run) => ({ run, values: [] as number[] }));
+  for (let round = 0; round < warmUp + rounds; round++) {
+    const first = round % all.length;
+    for (const { run, values } of [...all.slice(first), ...all.slice(0, first)]) values.push(run());
+  }
+  return all.map(({ values }) => median(values.slice(warmUp)));
 }
 
 /** A scratch project with a store of its own, and at most one runner. */
@@ -45,6 +77,15 @@ export class Rig {
 
   shell(script: string, cwd = this.project): string {
     return execFileSync("/bin/sh", ["-ec", script], { cwd, env: this.env, encoding: "utf8" }).trim();
+  }
+
+  /** One whole command in the project. It must succeed, since one that failed would be quick too. */
+  time([program = "", ...args]: string[], input = ""): { ms: number; said: string } {
+    const began = performance.now();
+    const { status, stdout, stderr } = spawnSync(program, args, { cwd: this.project, env: this.env, input });
+    const ms = performance.now() - began;
+    if (status !== 0 || stderr.length > 0) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
+    return { ms, said: String(stdout) };
   }
 
   async withPawl<T>(use: (pawl: Pawl) => Promise<T>): Promise<T> {
@@ -97,4 +138,9 @@ export class Rig {
     await this.pipe?.close();
     rmSync(this.root, { recursive: true, force: true });
   }
+}
+
+export function withRig<T>(use: (rig: Rig) => Promise<T>): Promise<T> {
+  const rig = new Rig();
+  return use(rig).finally(() => rig.remove());
 }

@@ -1,94 +1,98 @@
-import { spawnSync } from "node:child_process";
-import { type Figure, limited, median, PAWL, type Rig } from "./rig.ts";
+import { addLongGoal } from "./long-goal.ts";
+import { peakProbe } from "./peak.ts";
+import { BARE_NODE, type Figure, interleaved, limited, pawlCommand, type Rig, ratio, withRig } from "./rig.ts";
 
-const TODOS = 1_000;
-const WARM_UP_ROUNDS = 3;
-const ROUNDS = 40;
-const MOST_TIMES_NODE = 2.5;
+const [FEW, MANY] = [1_000, 100_000];
+const [WARM_UP_ROUNDS, ROUNDS, MEMORY_ROUNDS] = [2, 41, 3];
+const AGAINST_NODE = { must: 2.5, aim: 1.5 };
+const AGAINST_FEW = { must: 1.25, aim: 1.05 };
+const MEMORY = { must: 2, aim: 1.5 };
 const MOST_ANSWER_BYTES = 1_024;
 
-const SHOULD_RUN = [PAWL, "quota", "should-run", "--json"];
-const COMMANDS: Record<string, string[]> = {
-  "pawl quota should-run": SHOULD_RUN,
-  "pawl status": [PAWL, "status"],
-  "pawl todo add": [PAWL, "todo", "add", "One more slice of work"],
-};
+interface Command {
+  name: string;
+  argv: string[];
+  input?: object;
+  answer: RegExp;
+  /** Not timed. */
+  before?: string[];
+}
 
-/** A backlog in which every third todo waits for the one before it. */
-async function fillStore(rig: Rig): Promise<void> {
+const SHOULD_RUN = pawlCommand("quota", "should-run", "--json");
+const EDIT = { tool_name: "Edit", tool_input: { file_path: "README.md" } };
+const NODE: Command = { name: "node -e 0", argv: BARE_NODE, answer: /^$/ };
+
+function hook(event: string, input: object, answer: RegExp): Command {
+  return { name: `hook ${event}`, argv: pawlCommand("hook", event), input, answer };
+}
+
+const COMMANDS: Command[] = [
+  { name: "should-run", argv: SHOULD_RUN, answer: /"should_run":true/ },
+  { name: "status", argv: pawlCommand("status"), answer: /eligible/ },
+  { name: "todo add", argv: pawlCommand("todo", "add", "One more slice of work"), answer: /Added/ },
+  hook("session-start", { session_id: "new" }, /A long backlog/),
+  hook("pre-tool-use", { session_id: "held", ...EDIT }, /^$/),
+  // Joining again puts the session's count of stops back, so that it is sent on every time.
+  {
+    ...hook("stop", { session_id: "stops" }, /You still hold/),
+    before: pawlCommand("join", "--session", "stops", "--agent", "bob"),
+  },
+];
+
+/** As many turns as todos, and two sessions with a lease each. */
+async function fill(rig: Rig, todos: number): Promise<void> {
   rig.commit({ "README.md": "# A long backlog\n" });
-  await rig.withPawl(async (pawl) => {
-    await pawl.goalAdd({ objective: "A long backlog", check: ["npm test"] });
-    let last = "";
-    for (let n = 0; n < TODOS; n++) {
-      const todo = { title: `Move module ${n} to the new API`, path: [`src/module-${n}/**`], priority: n % 5 };
-      last = (await pawl.todoAdd({ ...todo, after: n % 3 === 2 ? [last] : [] })).todo.id;
-    }
-  });
-}
-
-/** The arguments of Node, and perhaps its input. */
-type Command = string[] | { args: string[]; input: string; before?: () => void };
-
-/** A hook's call, whose answer must be as it is said here: one that failed would be quick too. */
-function hook(rig: Rig, name: string, event: object, answer: RegExp): { args: string[]; input: string } {
-  const [args, input] = [[PAWL, "hook", name], JSON.stringify(event)];
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: rig.project, env: rig.env, input });
-  if (stderr.length > 0 || !answer.test(String(stdout))) throw new Error(`hook ${name} said: ${stdout}${stderr}`);
-  return { args, input };
-}
-
-/** Both sessions have a lease. That of `stops` has its count put back before each call, so it is sent on every time. */
-async function hooks(rig: Rig): Promise<Record<string, Command>> {
+  await addLongGoal(rig, todos, todos / 2, ["npm test"]);
   await rig.withPawl(async (pawl) => {
     await pawl.join({ session: "held", agent: "ann" });
     await pawl.todoClaim({ agent: "ann" });
     await pawl.todoClaim({ agent: "bob" });
   });
-  const join = ["join", "--session", "stops", "--agent", "bob"];
-  const rejoin = (): void => void time(rig, [PAWL, ...join]);
-  rejoin();
-  const edit = { tool_name: "Edit", tool_input: { file_path: "README.md" } };
-  return {
-    "pawl hook session-start": hook(rig, "session-start", { session_id: "new" }, /A long backlog/),
-    "pawl hook pre-tool-use": hook(rig, "pre-tool-use", { session_id: "held", ...edit }, /^$/),
-    "pawl hook stop": { ...hook(rig, "stop", { session_id: "stops" }, /You still hold/), before: rejoin },
-    "a hook of a session that never joined": hook(rig, "pre-tool-use", { session_id: "new", ...edit }, /^$/),
-  };
 }
 
-function time({ project, env }: Rig, command: Command): { ms: number; bytes: number } {
-  const { args, input, before } = "args" in command ? command : { args: command, input: "", before: undefined };
-  before?.();
-  const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: project, env, input });
-  if (status !== 0) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
-  return { ms: performance.now() - began, bytes: stdout.length };
+function time(rig: Rig, { name, argv, input, answer, before }: Command, flags: string[] = []): number {
+  if (before) rig.time(before);
+  const { ms, said } = rig.time(argv.toSpliced(1, 0, ...flags), JSON.stringify(input));
+  if (!answer.test(said)) throw new Error(`${name} said: ${said}`);
+  return ms;
 }
 
-/** Each round runs every command once, from a different start, so that drift in the machine falls on all alike. */
-export function againstNode(rig: Rig, commands: Record<string, Command>, most: number): Figure[] {
-  const runs = Object.entries({ "node -e 0": ["-e", "0"], ...commands }).map(([name, args]) => ({
+function times(few: Rig, many: Rig): Figure[] {
+  const runs = [few, many].flatMap((rig) => COMMANDS.map((command) => (): number => time(rig, command)));
+  const [bare = Number.NaN, ...ms] = interleaved([(): number => time(few, NODE), ...runs], WARM_UP_ROUNDS, ROUNDS);
+  const rows = COMMANDS.map(({ name }, at) => ({
     name,
-    args,
-    times: [] as number[],
+    small: ms[at] ?? Number.NaN,
+    large: ms[COMMANDS.length + at] ?? Number.NaN,
   }));
-  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
-    const first = round % runs.length;
-    for (const { args, times } of [...runs.slice(first), ...runs.slice(0, first)]) times.push(time(rig, args).ms);
-  }
-  const medians = runs.map(({ name, times }) => ({ name, ms: median(times.slice(WARM_UP_ROUNDS)) }));
-  const bare = medians[0]?.ms ?? Number.NaN;
-  return medians.map(({ name, ms }, at) => {
-    const value = `${ms.toFixed(1)} ms`;
-    return at === 0 ? { name, value } : limited(`${name}, ${value}`, ms / bare, most, "×", 2);
-  });
+  return [
+    { name: NODE.name, value: `${bare.toFixed(1)} ms` },
+    ...rows.map(({ name, small }) =>
+      ratio(`${name} at 1,000, against Node`, `${small.toFixed(1)} ms`, small / bare, AGAINST_NODE),
+    ),
+    ...rows.map(({ name, small, large }) =>
+      ratio(`${name} at 100,000, against 1,000`, `${large.toFixed(1)} ms`, large / small, AGAINST_FEW),
+    ),
+  ];
 }
 
-export async function startUp(rig: Rig): Promise<Figure[]> {
-  await fillStore(rig);
-  return [
-    ...againstNode(rig, { ...COMMANDS, ...(await hooks(rig)) }, MOST_TIMES_NODE),
-    limited("should-run --json", time(rig, SHOULD_RUN).bytes, MOST_ANSWER_BYTES, " bytes"),
-  ];
+function memory(rig: Rig): Figure {
+  const { flags, megabytes } = peakProbe(rig);
+  const peakOf = (command: Command) => (): number => {
+    time(rig, command, flags);
+    return megabytes();
+  };
+  const [bare = Number.NaN, ...peaks] = interleaved([NODE, ...COMMANDS].map(peakOf), 1, MEMORY_ROUNDS);
+  const most = Math.max(...peaks);
+  const from = `${COMMANDS[peaks.indexOf(most)]?.name}, ${most.toFixed(0)} MB against ${bare.toFixed(0)}`;
+  return ratio("The highest peak of memory, against Node", from, most / bare, MEMORY);
+}
+
+export function startUp(few: Rig): Promise<Figure[]> {
+  return withRig(async (many) => {
+    await fill(few, FEW);
+    await fill(many, MANY);
+    const bytes = Buffer.byteLength(many.time(SHOULD_RUN).said);
+    return [...times(few, many), memory(many), limited("should-run --json", bytes, MOST_ANSWER_BYTES, " bytes")];
+  });
 }

@@ -25,7 +25,7 @@ export async function freePort() {
   return port;
 }
 
-export async function query(url, sql) {
+export async function query(url: string, sql: string) {
   const client = new pg.Client(url);
   await client.connect();
   try {
@@ -37,24 +37,25 @@ export async function query(url, sql) {
 
 /** PostgreSQL refuses to run as root. */
 function serverUser() {
-  const id = (flag) => Number(execFileSync("id", [flag, "postgres"]));
+  const id = (flag: string) => Number(execFileSync("id", [flag, "postgres"]));
   return process.getuid?.() === 0 ? { uid: id("-u"), gid: id("-g") } : undefined;
 }
 
-/** A real server of the caller's own, on loopback and behind a password. */
-export async function startPostgres() {
+/** A real server of the caller's own, on loopback and behind a password. Only a benchmark needs its commits on the disk. */
+export async function startPostgres({ isDurable = false } = {}) {
   const [folder, user, password] = [fs.mkdtempSync(join(tmpdir(), "pawl-postgres-")), serverUser(), randomUUID()];
   const env = { PATH: process.env.PATH, LC_ALL: "C", PGDATA: join(folder, "data") };
-  const run = (program, ...args) => promisify(execFile)(join(programs, program), args, { cwd: folder, env, ...user });
+  const run = (program: string, ...args: string[]) =>
+    promisify(execFile)(join(programs ?? "", program), args, { cwd: folder, env, ...user });
   if (user) fs.chownSync(folder, user.uid, user.gid);
   fs.writeFileSync(join(folder, "password"), password);
   if (user) fs.chownSync(join(folder, "password"), user.uid, user.gid);
   await run("initdb", "--username=pawl", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--no-sync");
   const port = await freePort();
-  const options = `-h 127.0.0.1 -p ${port} -k '' -c fsync=off`;
+  const options = `-h 127.0.0.1 -p ${port} -k '' -c fsync=${isDurable ? "on" : "off"}`;
   await run("pg_ctl", "start", "--wait", "--log=log", "-o", options);
 
-  const urlOf = (name) => `postgresql://pawl:${password}@127.0.0.1:${port}/${name}`;
+  const urlOf = (name: string) => `postgresql://pawl:${password}@127.0.0.1:${port}/${name}`;
   let databases = 0;
   return {
     async newDatabase(options = "") {
