@@ -8,9 +8,11 @@ import { buildWeb } from "./build-web.ts";
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
 
+const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
+
 /** The bundle could `require` these as they are published, ES modules, but Node 22.12 would print a warning each time. */
 const CHUNKS = {
-  "@secretlint/secretlint-rule-preset-recommend": "./secretlint.cjs",
+  [SECRETLINT]: "./secretlint.cjs",
   "@agentclientprotocol/sdk": "./acp.cjs",
   "@octokit/core": "./octokit.cjs",
   "@octokit/plugin-paginate-rest": "./octokit-paginate.cjs",
@@ -23,36 +25,66 @@ const LOADED_ON_USE = [
   ...["papaparse", "simple-statistics"],
 ];
 
-/** The commands that agents call on every tick, each with its module in the table. */
-const QUICK = {
-  status: "./operations/status.ts",
-  "quota should-run": "./operations/quota/should-run.ts",
-  "todo add": "./operations/todo/add.ts",
-  hook: "./hooks/hook.ts",
+/** The commands that agents call on every tick, in two small bundles, each command with its module in the table. */
+const SMALL_BUNDLES = {
+  quick: {
+    status: "./operations/status.ts",
+    "quota should-run": "./operations/quota/should-run.ts",
+    "todo add": "./operations/todo/add.ts",
+    hook: "./hooks/hook.ts",
+  },
+  turn: {
+    "todo claim": "./operations/todo/claim.ts",
+    "todo update": "./operations/todo/update.ts",
+    "todo complete": "./operations/todo/complete.ts",
+    "quota spend-slot": "./operations/quota/spend-slot.ts",
+  },
 };
 
-/** Leaves out every other command, and what only help or a terminal needs. */
-const onlyQuick: Plugin = {
-  name: "only-quick",
+/** Leaves out every other command, and what only help or the inbox needs. */
+function only(modules: string[]): Plugin {
+  const kept = [...modules, "./attend.ts"];
+  return {
+    name: "only",
+    setup(bundler: PluginBuild): void {
+      bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, importer, path }) => ({
+        external:
+          kind === "dynamic-import" && /(table|cli.main|requestable)\.ts$/.test(importer) && !kept.includes(path),
+      }));
+    },
+  };
+}
+
+/** These compile large Unicode classes as they load, and most commands never measure a text. */
+const widthsOnUse: Plugin = {
+  name: "widths-on-use",
   setup(bundler: PluginBuild): void {
-    const kept = Object.values(QUICK);
-    bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, importer, path }) => ({
-      external: kind === "dynamic-import" && /(table|cli.main|requestable)\.ts$/.test(importer) && !kept.includes(path),
+    bundler.onResolve({ filter: /^fast-string-(truncated-)?width$/ }, ({ path, namespace }) =>
+      namespace === "file" ? { path, namespace: "on-use" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "on-use" }, ({ path }) => ({
+      contents: `export default (...given) => require("${path}").default(...given);`,
+      resolveDir: ".",
     }));
   },
 };
 
 /** The command line is one CommonJS file, which starts several times faster than its modules do. */
-async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
+async function buildBundle(name: string, modules?: string[]): Promise<string> {
+  // Every `todo complete` searches for leaks, and only what is in the bundle is in its code cache.
+  const { [SECRETLINT]: _, ...others } = CHUNKS;
+  const chunks = name === "turn" ? others : CHUNKS;
   const { outputFiles } = await build({
     ...shared,
     entryPoints: ["src/cli/main.ts"],
     write: false,
-    plugins,
+    plugins: modules ? [widthsOnUse, only(modules)] : [widthsOnUse],
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
-    external: [...LOADED_ON_USE, ...Object.values(CHUNKS)],
-    alias: CHUNKS,
+    external: [...LOADED_ON_USE, ...Object.values(chunks)],
+    alias: chunks,
+    // `--debug` runs the whole bundle, whose stack traces keep their names.
+    minifyIdentifiers: modules !== undefined,
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,
@@ -68,14 +100,19 @@ async function buildBundle(name: string, plugins: Plugin[]): Promise<string> {
 }
 
 async function buildCli(): Promise<void> {
-  const bundles = await Promise.all([buildBundle("cli", []), buildBundle("quick", [onlyQuick])]);
+  const small = Object.entries(SMALL_BUNDLES);
+  const bundles = await Promise.all([
+    buildBundle("cli"),
+    ...small.map(([name, verbs]) => buildBundle(name, Object.values(verbs))),
+  ]);
+  const verbs = small.flatMap(([name, verbs]) => Object.keys(verbs).map((verb) => [verb, name]));
   const hash = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
   await build({
     ...shared,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/pawl.cjs",
     banner: { js: "#!/usr/bin/env node" },
-    define: { PAWL_BUNDLE_HASH: JSON.stringify(hash), PAWL_QUICK_VERBS: JSON.stringify(Object.keys(QUICK)) },
+    define: { PAWL_BUNDLE_HASH: JSON.stringify(hash), PAWL_SMALL_BUNDLES: JSON.stringify(verbs) },
   });
   chmodSync("dist/pawl.cjs", 0o755);
 }

@@ -6,6 +6,7 @@ import { cardBody } from "../views/inbox-text.ts";
 import { lines } from "../views/layout.ts";
 import { line } from "../views/plain.ts";
 import { readLine } from "./keyboard.ts";
+import { hasKeyboard } from "./output.ts";
 import { printText } from "./print.ts";
 import { ProgressDisplay } from "./progress-display.ts";
 
@@ -54,13 +55,14 @@ export async function attend<T>(
         : t`A number or your own words; Enter leaves it: `;
     return readLine(prompt, process.stderr);
   };
+  const canAsk = hasKeyboard();
   for (const signal of SIGNALS) process.on(signal, onSignal);
   try {
     return await call({
       signal: stop.signal,
       report: (progress) => display.show(progress),
-      confirm: process.stdin.isTTY ? ask : undefined,
-      choose: process.stdin.isTTY ? choose : undefined,
+      confirm: canAsk ? ask : undefined,
+      choose: canAsk ? choose : undefined,
     });
   } finally {
     display.clear();

@@ -4,17 +4,17 @@ import { runInNewContext, Script } from "node:vm";
 
 /** Set by the build. */
 declare const PAWL_BUNDLE_HASH: string;
-declare const PAWL_QUICK_VERBS: string[];
+declare const PAWL_SMALL_BUNDLES: [verb: string, bundle: string][];
 
 type Bundle = { main: (argv: readonly string[]) => Promise<number> };
 
 const STALE_MS = 30 * 24 * 60 * 60 * 1_000;
 
-/** The quick bundle has only a few commands, and no help. Where the verb is in any doubt, the whole one runs. */
-function bundleFor(argv: readonly string[]): "quick" | "cli" {
+/** A small bundle has only a few commands, and no help. Where the verb is in any doubt, the whole one runs. */
+function bundleFor(argv: readonly string[]): string {
+  if (["--help", "-h", "--debug"].some((flag) => argv.includes(flag))) return "cli";
   const words = argv.slice(argv[0] === "--json" ? 1 : 0);
-  const isQuick = PAWL_QUICK_VERBS.some((verb) => verb.split(" ").every((word, i) => words[i] === word));
-  return isQuick && !argv.includes("--help") && !argv.includes("-h") ? "quick" : "cli";
+  return PAWL_SMALL_BUNDLES.find(([verb]) => verb.split(" ").every((word, i) => words[i] === word))?.[1] ?? "cli";
 }
 
 /**
@@ -45,7 +45,7 @@ function writeCache(file: string, script: Script): void {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { flush: true });
     renameSync(`${file}.${process.pid}`, file);
-    for (const other of readdirSync(folder).map((name) => join(folder, name))) {
+    for (const other of readdirSync(folder).map((entry) => join(folder, entry))) {
       if (Date.now() - statSync(other).mtimeMs > STALE_MS) rmSync(other);
     }
   } catch {
@@ -54,7 +54,14 @@ function writeCache(file: string, script: Script): void {
 }
 
 /** Node's slowest modules to load. Most commands import them and never call them. */
-const LOADED_ON_USE = ["node:child_process", "node:crypto", "node:timers/promises"];
+const LOADED_ON_USE = [
+  "node:child_process",
+  "node:crypto",
+  "node:module",
+  "node:os",
+  "node:readline",
+  "node:timers/promises",
+];
 
 function requireLazily(id: string): unknown {
   if (!LOADED_ON_USE.includes(id)) return require(id);
@@ -81,8 +88,9 @@ else if (argv.includes("compare")) {
   require("node:v8").setFlagsFromString("--expose-gc");
   globalThis.gc = runInNewContext("gc");
 }
-const filename = join(__dirname, `${bundleFor(argv)}.js`);
-const cacheFile = cacheFileFor(argv, bundleFor(argv));
+const name = bundleFor(argv);
+const filename = join(__dirname, `${name}.js`);
+const cacheFile = cacheFileFor(argv, name);
 const cachedData = readCache(cacheFile);
 const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
 const bundle = { exports: {} as Bundle };
@@ -92,4 +100,6 @@ bundle.exports.main(argv).then((exitCode) => {
   process.exitCode = exitCode;
   const ranWhole = exitCode === 0 || exitCode === 3;
   if (cacheFile && ranWhole && (!cachedData || script.cachedDataRejected)) writeCache(cacheFile, script);
+  // These commands have written all that they will, and Node would take a millisecond or two to free its heap.
+  if (name !== "cli") process.exit();
 });

@@ -12,9 +12,13 @@ export function terminalOf(output: Output): NodeJS.WriteStream | undefined {
   return stream?.isTTY ? stream : undefined;
 }
 
+export function hasKeyboard(): boolean {
+  return fstatSync(0).isCharacterDevice() && process.stdin.isTTY === true;
+}
+
 /** A person can read a question and press a key. */
 export function isAtTerminal(): boolean {
-  return terminalOf("stdout") !== undefined && process.stdin.isTTY;
+  return terminalOf("stdout") !== undefined && hasKeyboard();
 }
 
 /** Writes all of the text. A reader that has gone away, as `head` does, must not end a turn halfway. */

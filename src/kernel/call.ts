@@ -1,4 +1,4 @@
-import { oneLine, spelledOut, UNSEEN } from "./text.ts";
+import { oneLine, spelledOut, unseen } from "./text.ts";
 
 /** One request to the outside, as data. `via` names the provider that makes it, and the other keys are that provider's. */
 export interface Call {
@@ -32,8 +32,8 @@ export interface ReadBack {
 
 /** A call's words with nothing in them that the eye would miss. A break or a wide space shows as what it is. */
 export function revealed(shown: string): string {
-  return spelledOut(shown).replace(UNSEEN, (unseen) =>
-    /[\t\n\p{Zs}]/u.test(unseen) ? unseen : `\\u{${unseen.codePointAt(0)?.toString(16)}}`,
+  return spelledOut(shown).replace(unseen(), (hidden) =>
+    /[\t\n\p{Zs}]/u.test(hidden) ? hidden : `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
   );
 }
 

@@ -3,8 +3,8 @@ import { closest, distance } from "fastest-levenshtein";
 /** Control codes but for tab and newline, and the marks that reverse text so that it reads as other than it is. */
 export const CONTROL = /[^\t\n -~\u00a0-\u2027\u202f-\u2065\u206a-\uffff]/g;
 
-/** What prints as nothing or as a space, or moves other text. */
-export const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Z} ]/gu;
+/** What prints as nothing or as a space, or moves other text. It takes a millisecond to make, so it is made on use. */
+export const unseen = (): RegExp => /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Z} ]/gu;
 
 /** Writes each control code as its escape, so that no part of a text is hidden and none is lost. */
 export function spelledOut(text: string): string {

@@ -1,7 +1,13 @@
 import { stemmer } from "stemmer";
 
 const IDEOGRAPHS = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}";
-const RUN = new RegExp(`([${IDEOGRAPHS}]+)|(?:(?![${IDEOGRAPHS}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
+
+let runs: RegExp | undefined;
+
+function runsIn(text: string): RegExpExecArray[] {
+  runs ??= new RegExp(`([${IDEOGRAPHS}]+)|(?:(?![${IDEOGRAPHS}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
+  return [...text.matchAll(runs)];
+}
 
 /** Chinese has no spaces, and most of its words have two characters, so every two neighbours count as a word. */
 function pairsIn(run: string): string[] {
@@ -11,11 +17,11 @@ function pairsIn(run: string): string[] {
 
 /** A text's Chinese, Japanese and Korean characters, each of which may be a word by itself. */
 export function ideographsIn(text: string): string[] {
-  return [...text.normalize("NFKC").matchAll(RUN)].flatMap(([, run]) => [...(run ?? "")]);
+  return runsIn(text.normalize("NFKC")).flatMap(([, run]) => [...(run ?? "")]);
 }
 
 /** A text's words in order, as they are compared: in lower case, without endings, and with `camelCase` split. */
 export function wordsIn(text: string): string[] {
   const spaced = text.normalize("NFKC").replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ");
-  return [...spaced.toLowerCase().matchAll(RUN)].flatMap(([word, run]) => (run ? pairsIn(run) : [stemmer(word)]));
+  return runsIn(spaced.toLowerCase()).flatMap(([word, run]) => (run ? pairsIn(run) : [stemmer(word)]));
 }

@@ -47,7 +47,9 @@ function prebuilt(require: NodeJS.Require): Driver | undefined {
     ?.map((folder) => join(folder, binary))
     .find(existsSync);
   try {
-    return path ? (require(path) as Driver) : undefined;
+    const addon = { exports: {} };
+    if (path) process.dlopen(addon, path);
+    return path ? (addon.exports as Driver) : undefined;
   } catch {
     return undefined;
   }
@@ -63,6 +65,9 @@ function packaged(): Driver {
   }
 }
 
+let driver: Driver | undefined;
+
 export function openSqliteFile(path: string): SqliteFile {
-  return new (builtIn() ?? packaged()).DatabaseSync(path);
+  driver ??= builtIn() ?? packaged();
+  return new driver.DatabaseSync(path);
 }

@@ -1,4 +1,4 @@
-import { UNSEEN } from "../kernel/text.ts";
+import { unseen } from "../kernel/text.ts";
 import { line } from "./plain.ts";
 
 function escaped(text: string): string {
@@ -7,8 +7,8 @@ function escaped(text: string): string {
 
 /** A command whole, on one line. Where any of it would be hidden, it is a JSON string with that spelled out. */
 export function spelled(command: string, isForced = false): string {
-  const isPlain = !isForced && !/^[" ]| $/.test(command) && command.search(UNSEEN) < 0;
-  return isPlain ? command : JSON.stringify(command).replace(UNSEEN, escaped);
+  const isPlain = !isForced && !/^[" ]| $/.test(command) && command.search(unseen()) < 0;
+  return isPlain ? command : JSON.stringify(command).replace(unseen(), escaped);
 }
 
 /** Markdown code that `fromCode` reads back exactly. It cannot end its own span, line or table cell. */

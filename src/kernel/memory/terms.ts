@@ -9,12 +9,18 @@ export const [EVERY, PINNED] = [" ", " pinned"];
 const [LONGEST_TERM, MOST_WORDS, MOST_PLACES] = [200, 48, 24];
 const BACKGROUND_WEIGHT = 0.3;
 
-const FILLERS = new Set(
-  wordsIn(`a about after all also an and any are as at be been before but by can do does for from has have how i if in
+const FILLERS = `a about after all also an and any are as at be been before but by can do does for from has have how i if in
     into is it its may more must no not of on one only or our out s should so t than that the their them then there
     these they this to up was we were what when which while who why will with would you your
-    一个 不要 之前 之后 以及 但是 使用 可以 因为 如果 应该 必须 所以 所有 我们 或者 时候 没有 进行 这个 那个 需要`),
-);
+    一个 不要 之前 之后 以及 但是 使用 可以 因为 如果 应该 必须 所以 所有 我们 或者 时候 没有 进行 这个 那个 需要`;
+
+let fillers: Set<string> | undefined;
+
+/** Reading words first compiles several Unicode classes, which a claim in a project with no notes is spared. */
+function isFiller(word: string): boolean {
+  fillers ??= new Set(wordsIn(FILLERS));
+  return fillers.has(word);
+}
 
 export interface Query {
   words: string;
@@ -57,7 +63,7 @@ export function placesAsked({ paths }: Query): string[] {
 /** A query's words, each with its weight. Fillers count only in a search that has nothing else. */
 export function wordsAsked({ words, paths, background = "" }: Query, isSearch: boolean): Map<string, number> {
   const telling = (text: string): string[] =>
-    spellingsIn(text).filter((word) => !FILLERS.has(word) && (isSearch || word.length > 1));
+    spellingsIn(text).filter((word) => !isFiller(word) && (isSearch || word.length > 1));
   const names = paths.map((path) => baseOf(path).replace(/^.*\/|\.\w+$/g, ""));
   const own = isSearch && telling(words).length === 0 ? spellingsIn(words) : telling(words);
   const asked = [...new Set([...own, ...telling([...names, background].join(" "))])].slice(0, MOST_WORDS);
