@@ -47,10 +47,16 @@ export type Pawl = {
 export async function openPawl({ cwd = process.cwd(), env = process.env }: PawlOptions = {}): Promise<Pawl> {
   const session = new Session("library", cwd, env);
   await session.open();
-  const methods = (Object.entries(OPERATIONS) as [string, Entry][]).map(([name, { verb, load }]) => [
-    name,
-    async (input: Record<string, unknown> = {}, { signal, onProgress }: CallOptions = {}): Promise<object> =>
-      session.call(verb, await load(), input, { signal, report: onProgress }),
-  ]);
+  const methods = (Object.entries(OPERATIONS) as [string, Entry][]).map(([name, { verb, load }]) => {
+    let loaded: ReturnType<Entry["load"]> | undefined;
+    const method = async (
+      input: Record<string, unknown> = {},
+      { signal, onProgress }: CallOptions = {},
+    ): Promise<object> => {
+      loaded ??= load();
+      return session.call(verb, await loaded, input, { signal, report: onProgress });
+    };
+    return [name, method];
+  });
   return { ...Object.fromEntries(methods), close: () => session.close() };
 }

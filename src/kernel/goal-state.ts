@@ -37,6 +37,15 @@ export class Unread {
   }
 }
 
+/** Rows are JSON. Each try of a transition copies all that it touches, and `structuredClone` takes five times as long. */
+function copyOf<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === "object") copy[key] = copyOf(copy[key]);
+  return copy;
+}
+
 /** Working copies of one goal's rows. Transitions change them in place; the slice itself is never touched. */
 export class GoalState {
   readonly goal: Goal;
@@ -54,7 +63,7 @@ export class GoalState {
 
   constructor(slice: Slice, occasion: Occasion) {
     this.slice = slice;
-    this.goal = structuredClone(slice.goal);
+    this.goal = copyOf(slice.goal);
     this.now = occasion.now;
     this.caller = occasion.caller;
     this.newId = occasion.newId;
@@ -68,7 +77,7 @@ export class GoalState {
     const unread = ids.filter((id) => !copies.has(id) && !stored.has(id));
     if (unread.length > 0) throw new Unread({ rows: kind, ids: unread });
     return ids.flatMap((id) => {
-      const row = copies.get(id) ?? structuredClone(stored.get(id));
+      const row = copies.get(id) ?? copyOf(stored.get(id));
       if (row) copies.set(id, row);
       return row ? [row] : [];
     });
@@ -101,7 +110,7 @@ export class GoalState {
   /** Stored rows and those touched since, as they are now, that meet a condition. */
   where<Kind extends RowKind>(kind: Kind, stored: Rows[Kind][], meets: (row: Rows[Kind]) => boolean): Rows[Kind][] {
     const copies = this.copies[kind];
-    for (const row of stored) if (!copies.has(row.id)) copies.set(row.id, structuredClone(row));
+    for (const row of stored) if (!copies.has(row.id)) copies.set(row.id, copyOf(row));
     return [...copies.values()].filter(meets);
   }
 

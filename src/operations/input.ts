@@ -56,9 +56,13 @@ export function agentFromEnv({ PAWL_AGENT }: Env): string | null {
   throw badInput("bad_value", message, "Change it, or unset it to act as the owner.");
 }
 
+const schemas = new WeakMap<Fields, z.ZodMiniObject<Fields>>();
+
 /** Checks a call's input before anything is opened or changed. */
 export function parseInput(verb: string, operation: Shaped, raw: Record<string, unknown>): Parsed<typeof COMMON> {
-  const fields: Fields = { ...COMMON, ...operation.fields };
+  const schema = schemas.get(operation.fields) ?? z.object({ ...COMMON, ...operation.fields });
+  schemas.set(operation.fields, schema);
+  const fields = schema.shape;
   const help = `See: pawl ${verb} --help`;
   if (typeof raw !== "object" || raw === null || Array.isArray(raw)) {
     throw badInput("bad_usage", `${verb} takes an object of inputs, not ${quoted(raw)}.`, help);
@@ -72,7 +76,7 @@ export function parseInput(verb: string, operation: Shaped, raw: Record<string, 
     );
   }
   // One call does not repay compiling a parser.
-  const { data, error } = z.safeParse(z.object(fields), raw, { jitless: true });
+  const { data, error } = z.safeParse(schema, raw, { jitless: true });
   if (error?.issues[0]) throw explain(operation, fields, raw, error.issues[0], help);
   return data as Parsed<typeof COMMON>;
 }

@@ -18,6 +18,7 @@ export function foldersUp(folder: string): string[] {
 /** The checkout whose root is exactly this folder. It reads git's files, since starting git would cost every command. */
 export function checkoutAt(root: string): Checkout | undefined {
   const dotGit = join(root, ".git");
+  if (!existsSync(dotGit)) return undefined;
   const pointer = isFolder(dotGit) ? dotGit : /^gitdir: (.+)/.exec(readText(dotGit) ?? "")?.[1];
   if (pointer === undefined || !existsSync(resolve(root, pointer, "HEAD"))) return undefined;
   const gitDir = realpathSync(resolve(root, pointer));

@@ -23,7 +23,7 @@ export function prepareDataFolder(home: string): string {
     // An empty one is what a full disk left of it.
     const ignore = join(home, ".gitignore");
     if (isNew || entryAt(ignore)?.size === 0) writeFileSync(ignore, "*\n", { mode: 0o600 });
-    return realpathSync(home);
+    return realpathSync.native(home);
   } catch (error) {
     if (isNoSpace(error)) throw diskFull(home);
     const message = `The data folder ${home} cannot be made: ${messageOf(error)}`;

@@ -2,6 +2,7 @@ import {
   accessSync,
   chmodSync,
   constants,
+  existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
@@ -18,6 +19,9 @@ import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 export function markedEncoding(bytes: Buffer): string | undefined {
   return { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
 }
+
+/** Making an error takes longer than the call that fails. */
+const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
 /** UTF-8, unless a byte order mark says UTF-16, which is how Windows PowerShell saves a command's output. */
 export function decodeText(bytes: Buffer): string {
@@ -68,7 +72,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
 
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder);
+    return existsSync(folder) ? readdirSync(folder) : [];
   } catch {
     return [];
   }
@@ -76,7 +80,7 @@ export function namesIn(folder: string): string[] {
 
 export function isFolder(path: string): boolean {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path, MAY_BE_MISSING)?.isDirectory() === true;
   } catch {
     return false;
   }
@@ -85,7 +89,7 @@ export function isFolder(path: string): boolean {
 /** What is at a path, without following a link there. */
 export function entryAt(path: string): Stats | undefined {
   try {
-    return lstatSync(path);
+    return lstatSync(path, MAY_BE_MISSING);
   } catch {
     return undefined;
   }

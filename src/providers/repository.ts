@@ -162,29 +162,39 @@ export class Repository {
   }
 
   /** Runs git on the checkout's files with a fresh index that holds them as they are now, uncommitted ones too. */
-  async withFilesStaged<T>(work: (git: Git, tree: string) => Promise<T>, excluded: readonly string[] = []): Promise<T> {
+  async withFilesStaged<T>(
+    work: (git: Git, tree: string, head: Snapshot | undefined) => Promise<T>,
+    excluded: readonly string[] = [],
+  ): Promise<T> {
     const index = join(privateFolder(this.home, "scratch"), `index.${process.pid}.${++scratchIndexes}`);
     const git = this.git.over(this.checkout.gitDir, this.checkout.root, index);
+    // Files that a sparse checkout leaves out are absent, not deleted.
+    const mayBeAbsent = async (): Promise<string[]> =>
+      (await this.git.list(["ls-files", "-z", "-t"])).flatMap((entry) =>
+        entry.startsWith("S ") ? entry.slice(2) : [],
+      );
     try {
-      if (await this.resolve("HEAD")) await git.run(["read-tree", "HEAD"]);
-      // Files that a sparse checkout leaves out are absent, not deleted.
-      const absent = (await this.git.list(["ls-files", "-z", "-t"])).filter((entry) => entry.startsWith("S "));
-      const mayBeAbsent = new Set(absent.map((entry) => entry.slice(2)));
-      return await work(git, await stageAll(git, excluded, { mayBeAbsent }));
+      const head = await this.resolve("HEAD");
+      if (head) await git.run(["read-tree", head.tree]);
+      return await work(git, await stageAll(git, excluded, { mayBeAbsent }), head);
     } finally {
       rmSync(index, { force: true });
     }
   }
 
+  /** The tree of the checkout as it is now, and its HEAD. */
+  treeNow(excluded: readonly string[] = []): Promise<{ tree: string; head: Snapshot | undefined }> {
+    return this.withFilesStaged(async (_git, tree, head) => ({ tree, head }), excluded);
+  }
+
   /** The checkout as it is now: HEAD if it is clean, and otherwise a commit on top of HEAD that no branch has. */
-  async snapshot(excluded: readonly string[] = []): Promise<{ snapshot: Snapshot; uncommitted: boolean }> {
-    const head = await this.resolve("HEAD");
-    const tree = await this.withFilesStaged(async (_git, tree) => tree, excluded);
-    if (head?.tree === tree) return { snapshot: head, uncommitted: false };
-    return {
-      snapshot: await this.commit(tree, head ? [head.commit] : [], "chore: uncommitted work\n"),
-      uncommitted: true,
-    };
+  async snapshot(
+    excluded: readonly string[] = [],
+  ): Promise<{ snapshot: Snapshot; uncommitted: boolean; head: Snapshot | undefined }> {
+    const { tree, head } = await this.treeNow(excluded);
+    if (head?.tree === tree) return { snapshot: head, uncommitted: false, head };
+    const snapshot = await this.commit(tree, head ? [head.commit] : [], "chore: uncommitted work\n");
+    return { snapshot, uncommitted: true, head };
   }
 
   async uncommittedFiles(): Promise<string[]> {

@@ -18,8 +18,8 @@ function notWork(excluded: readonly string[]): string[] {
 }
 
 interface Staging {
-  /** Files that are not deleted by being missing. */
-  mayBeAbsent?: Set<string>;
+  /** Lists the files that are not deleted by being missing. It is asked only if some are missing. */
+  mayBeAbsent?: () => Promise<string[]>;
   /** Removes the `.git` of each new folder that has one, since git passes over such a folder's files. */
   flattens?: boolean;
 }
@@ -27,10 +27,7 @@ interface Staging {
 /** Brings an index up to date with its files and returns the tree. New files that are ignored or excluded stay out. */
 export async function stageAll(git: Git, excluded: readonly string[], staging: Staging): Promise<string> {
   const textOf = (bytes: string): string => Buffer.from(bytes, BYTES.encoding).toString();
-  const isLeftOut = (path: string): boolean =>
-    staging.mayBeAbsent?.has(path) === true && !entryAt(join(git.folder, path));
-  const update = async (flags: readonly string[], listed: readonly string[]): Promise<void> => {
-    const paths = listed.filter((path) => !isLeftOut(textOf(path)));
+  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
     if (paths.length > 0)
       await git.run(["update-index", ...flags, "-z", "--stdin"], { ...BYTES, stdin: paths.join("\0") });
   };
@@ -49,7 +46,10 @@ export async function stageAll(git: Git, excluded: readonly string[], staging: S
   const isGone = (path: string, at: number): boolean =>
     changes[at - 1] === "D" ||
     (changes[at - 1] === "T" && entryAt(join(git.folder, textOf(path)))?.isDirectory() === true);
-  const deleted = changes.filter((path, at) => at % 2 === 1 && isGone(path, at));
+  const gone = changes.filter((path, at) => at % 2 === 1 && isGone(path, at));
+  const mayBeAbsent = new Set(gone.length > 0 ? await staging.mayBeAbsent?.() : []);
+  const isLeftOut = (path: string): boolean => mayBeAbsent.has(path) && !entryAt(join(git.folder, path));
+  const deleted = gone.filter((path) => !isLeftOut(textOf(path)));
   const edited = changes.filter((path, at) => at % 2 === 1 && !isGone(path, at));
   // Deletions go first and by force, since git refuses to look at a file whose folder has become a link.
   await update(["--force-remove"], deleted);

@@ -17,16 +17,18 @@ import { survey } from "../work/prove.ts";
 
 async function changeOf(site: Site, turn: Turn, baseline: Snapshot, head: Snapshot): Promise<[Work, isPlain: boolean]> {
   const { goal, repo } = site;
-  const { snapshot } = await repo.snapshot(goal.contract.copy);
+  const now = await repo.treeNow(goal.contract.copy);
   // A checkout that has all of the goal's accepted work can simply take the lead.
-  const isPlain = hasGoalsWork(goal, checkoutName(site)) || (await repo.isAncestor(head.commit, snapshot.commit));
+  const isPlain =
+    hasGoalsWork(goal, checkoutName(site)) ||
+    (now.head !== undefined && (await repo.isAncestor(head.commit, now.head.commit)));
   const { tree, conflicts } = isPlain
-    ? { tree: snapshot.tree, conflicts: [] }
-    : await repo.merge(baseline.tree, head.tree, snapshot.tree);
+    ? { tree: now.tree, conflicts: [] }
+    : await repo.merge(baseline.tree, head.tree, now.tree);
   const candidate =
     tree === head.tree ? head : await repo.commit(tree, [head.commit], commitMessage(turn, turn.summary));
   await keep(site, candidate.commit);
-  const own: Work["own"] = [baseline.tree, snapshot.tree];
+  const own: Work["own"] = [baseline.tree, now.tree];
   const before = isPlain ? baseline.tree : head.tree;
   return [{ candidate, conflicts, changed: await repo.changedFiles(...own), own, before }, isPlain];
 }
