@@ -44,6 +44,12 @@ export function plainTipOf({ commonDir }: Checkout, branch: string): string | un
   return end < 0 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }
 
+/** The ref of the branch that is checked out, where git's files show it plainly. Nothing means that git must be asked. */
+export function plainHeadOf(checkout: Checkout): string | undefined {
+  const [, ref, branch] = /^ref: (refs\/heads\/(.+))\n$/.exec(readText(join(checkout.gitDir, "HEAD")) ?? "") ?? [];
+  return branch && plainTipOf(checkout, branch) ? ref : undefined;
+}
+
 /** All linked worktrees of one repository are one project, named by the main one. */
 export function projectRootOf({ root, gitDir, commonDir }: Checkout): string {
   return gitDir !== commonDir && basename(commonDir) === ".git" ? dirname(commonDir) : root;

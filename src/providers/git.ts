@@ -74,7 +74,8 @@ export class Git {
     const argv = [...this.settings.flatMap((setting) => ["-c", setting]), ...args];
     return new Promise((resolve, reject) => {
       // In a session of its own, Ctrl-C does not cut it off halfway through a write.
-      const child = spawn("git", argv, { cwd: this.folder, env: { ...this.env, ...env }, detached: true });
+      const options = { cwd: this.folder, env: { ...this.env, ...env }, detached: true };
+      const child = spawn("git", argv, { ...options, stdio: [stdin === "" ? "ignore" : "pipe"] });
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
       child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));

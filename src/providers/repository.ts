@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Entry, FileChange } from "../kernel/protection/tree.ts";
-import { type Checkout, checkoutAround, plainTipOf } from "./checkout.ts";
+import { type Checkout, checkoutAround, plainHeadOf, plainTipOf } from "./checkout.ts";
 import { privateFolder } from "./data-folder.ts";
 import type { Env } from "./environment.ts";
 import { Git, gitFailure } from "./git.ts";
@@ -60,7 +60,8 @@ export class Repository {
 
   /** Null when HEAD is detached. */
   async currentBranch(): Promise<string | null> {
-    return (await this.git.ask(["symbolic-ref", "-q", "HEAD"]))?.replace("refs/heads/", "") ?? null;
+    const ref = plainHeadOf(this.checkout) ?? (await this.git.ask(["symbolic-ref", "-q", "HEAD"]));
+    return ref?.replace("refs/heads/", "") ?? null;
   }
 
   async branchesUnder(prefix: string): Promise<string[]> {

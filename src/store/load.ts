@@ -1,5 +1,6 @@
-import { sql } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import type { Gate } from "../kernel/gate.ts";
+import type { Goal } from "../kernel/goal.ts";
 import { type Charge, type Spending, spendingOf } from "../kernel/quota.ts";
 import type { Shared } from "../kernel/shared.ts";
 import {
@@ -14,9 +15,10 @@ import {
 } from "../kernel/slice.ts";
 import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { projectName } from "./projects.ts";
+import { prepared } from "./prepared.ts";
+import { parsedGoals, projectName } from "./projects.ts";
 import { digest, inBatches, parsed, TABLE_OF } from "./rows.ts";
-import type { Db } from "./schema.ts";
+import type { Db, Tables } from "./schema.ts";
 
 export interface GoalScope {
   db: Db;
@@ -24,12 +26,28 @@ export interface GoalScope {
   now: number;
 }
 
+const goalRow = (db: Db, id: string): SelectQueryBuilder<Tables, "goals", { data: string }> =>
+  db.selectFrom("goals").select("data").where("id", "=", id);
+const [readGoal, lockGoal] = [prepared(goalRow), prepared((db, id: string) => goalRow(db, id).forUpdate())];
+
+export async function goalById(db: Db, id: string, locks = false): Promise<Goal | undefined> {
+  return parsedGoals(db, await (locks ? lockGoal : readGoal)(db, id))[0];
+}
+
+const readOne = new Map(
+  Object.values(TABLE_OF).map((table) => [
+    table,
+    prepared((db, id: string) => db.selectFrom(table).select("data").where("id", "=", id)),
+  ]),
+);
+
 export async function rowsById<Kind extends RowKind>(
   db: Db,
   kind: Kind,
   ids: readonly string[],
 ): Promise<Rows[Kind][]> {
   const table: (typeof TABLE_OF)[RowKind] = TABLE_OF[kind];
+  if (ids.length === 1) return parsed((await readOne.get(table)?.(db, ids[0] ?? "")) ?? []);
   const rows: Rows[Kind][] = [];
   for (const batch of inBatches(ids)) {
     rows.push(...parsed<Rows[Kind]>(await db.selectFrom(table).select("data").where("id", "in", batch).execute()));
@@ -37,8 +55,8 @@ export async function rowsById<Kind extends RowKind>(
   return rows;
 }
 
-async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<Spending> {
-  const sums = await db
+const sumCharges = prepared((db, goalId: string, since: number) =>
+  db
     .selectFrom("charges")
     .select(({ fn }) => [
       fn.countAll<number>().as("turns"),
@@ -51,8 +69,12 @@ async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<
       fn.count<number>(fn.coalesce("input_tokens", "output_tokens")).as("counted"),
     ])
     .where("goal_id", "=", goalId)
-    .where("at", ">", since)
-    .executeTakeFirstOrThrow();
+    .where("at", ">", since),
+);
+
+async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<Spending> {
+  const [sums] = await sumCharges(db, goalId, since);
+  if (!sums) throw new Error("A sum gave no row.");
   return {
     turns: sums.turns,
     slots: sums.slots ?? 0,
@@ -81,18 +103,21 @@ async function chargesSince({ db, goalId }: GoalScope, since: number): Promise<C
   }));
 }
 
-export async function firstTodos(scope: GoalScope, ask: Lookups["queue"]["ask"], orResting = false): Promise<Todo[]> {
-  const rows = await scope.db
+const headOfQueue = prepared((db, goalId: string, queue: string, awakeBy: number, limit: number) =>
+  db
     .selectFrom("todos")
     .select("data")
-    .where("goal_id", "=", scope.goalId)
-    .where("queue", "=", ask.queue)
-    .$if(!orResting, (query) => query.where("rest_until", "<=", scope.now))
+    .where("goal_id", "=", goalId)
+    .where("queue", "=", queue)
+    .where("rest_until", "<=", awakeBy)
     .orderBy("priority")
     .orderBy("seq")
-    .limit(ask.limit)
-    .execute();
-  return parsed(rows);
+    .limit(limit),
+);
+
+export async function firstTodos(scope: GoalScope, ask: Lookups["queue"]["ask"], orResting = false): Promise<Todo[]> {
+  const awakeBy = orResting ? Number.MAX_SAFE_INTEGER : scope.now;
+  return parsed(await headOfQueue(scope.db, scope.goalId, ask.queue, awakeBy, ask.limit));
 }
 
 async function resting({ db, goalId, now }: GoalScope): Promise<Todo[]> {
@@ -149,8 +174,10 @@ async function isApproved({ db, goalId }: GoalScope, { purpose, command }: Appro
   return (await approvals.where("purpose", "=", purpose).where("digest", "=", digest(command)).execute()).length > 0;
 }
 
+const allShared = prepared((db) => db.selectFrom("shared").selectAll());
+
 export async function shared({ db }: Pick<GoalScope, "db">): Promise<Shared> {
-  const rows = await db.selectFrom("shared").selectAll().execute();
+  const rows = await allShared(db);
   return Object.fromEntries(rows.map(({ name, data }) => [name, JSON.parse(data)]));
 }
 

@@ -1,3 +1,4 @@
+import type { SelectQueryBuilder } from "kysely";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -6,16 +7,38 @@ import type { Shared } from "../kernel/shared.ts";
 import type { GoalEvent, Note, RowKind, Rows } from "../kernel/slice.ts";
 import type { Queue, Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { firstTodos, rowsById, shared } from "./load.ts";
-import { parsedGoals, projectFolder, projectName } from "./projects.ts";
+import { firstTodos, goalById, rowsById, shared } from "./load.ts";
+import { type Prepared, prepared } from "./prepared.ts";
+import { projectFolder, projectName } from "./projects.ts";
 import { parsed, passKey, TABLE_OF } from "./rows.ts";
-import type { Db } from "./schema.ts";
+import type { Db, Tables } from "./schema.ts";
 
 export interface GoalName {
   id: string;
   project: string;
   status: GoalStatus;
 }
+
+const allSettings = prepared((db) => db.selectFrom("settings").selectAll());
+
+const leasedUntil = prepared((db, now: number) => db.selectFrom("goals").select("id").where("lease_until", "<=", now));
+
+const namesOf = (db: Db): SelectQueryBuilder<Tables, "goals", Record<keyof GoalName, string>> =>
+  db.selectFrom("goals").select(["id", "project", "status"]).orderBy("created_at").orderBy("id");
+
+const namesIn = prepared((db, project: string) => namesOf(db).where("project", "=", project));
+
+const latestTurns = (column: "goal_id" | "todo_id"): Prepared<[string, number], { data: string }> =>
+  prepared((db, id, limit) =>
+    db.selectFrom("turns").select("data").where(column, "=", id).orderBy("seq", "desc").limit(limit),
+  );
+
+const [turnsOfGoal, turnsOfTodo] = [latestTurns("goal_id"), latestTurns("todo_id")];
+
+const notesAfter = prepared((db, goalId: string, kind: string, after: number, limit: number) => {
+  const notes = db.selectFrom("notes").select("data").where("goal_id", "=", goalId).where("kind", "=", kind);
+  return notes.where("seq", ">", after).orderBy("seq", "desc").limit(limit);
+});
 
 /** Queries for lists and views, all on one moment of the store. */
 export class Reader {
@@ -34,21 +57,19 @@ export class Reader {
   }
 
   async settings(): Promise<Record<string, unknown>> {
-    const rows = await this.db.selectFrom("settings").selectAll().execute();
+    const rows = await allSettings(this.db);
     return Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
-  async goal(id: string): Promise<Goal | undefined> {
-    return parsedGoals(this.db, await this.db.selectFrom("goals").select("data").where("id", "=", id).execute())[0];
+  goal(id: string): Promise<Goal | undefined> {
+    return goalById(this.db, id);
   }
 
   /** Oldest first, of one project or of all. */
   async goalNames(project: string | null): Promise<GoalName[]> {
-    const goals = this.db.selectFrom("goals").select(["id", "project", "status"]).orderBy("created_at").orderBy("id");
-    const chosen = project === null ? goals : goals.where("project", "=", projectName(this.db, project));
-    return (await chosen.execute()).map(
-      (row) => ({ ...row, project: projectFolder(this.db, row.project) }) as GoalName,
-    );
+    const { db } = this;
+    const rows = await (project === null ? namesOf(db).execute() : namesIn(db, projectName(db, project)));
+    return rows.map((row) => ({ ...row, project: projectFolder(db, row.project) }) as GoalName);
   }
 
   shared(): Promise<Shared> {
@@ -79,7 +100,7 @@ export class Reader {
   }
 
   async goalsWithExpiredLeases(): Promise<string[]> {
-    const rows = await this.db.selectFrom("goals").select("id").where("lease_until", "<=", this.now).execute();
+    const rows = await leasedUntil(this.db, this.now);
     return rows.map(({ id }) => id);
   }
 
@@ -111,9 +132,7 @@ export class Reader {
 
   /** Newest first. */
   async turns(of: { goal: string } | { todo: string }, limit: number): Promise<Turn[]> {
-    const turns = this.db.selectFrom("turns").select("data").orderBy("seq", "desc").limit(limit);
-    const chosen = "goal" in of ? turns.where("goal_id", "=", of.goal) : turns.where("todo_id", "=", of.todo);
-    return parsed(await chosen.execute());
+    return parsed(await ("goal" in of ? turnsOfGoal(this.db, of.goal, limit) : turnsOfTodo(this.db, of.todo, limit)));
   }
 
   /** Newest first. */
@@ -135,8 +154,7 @@ export class Reader {
 
   /** Newest first, back to the note numbered `after`. */
   async notes(goalId: string, kind: "news" | "correction", limit: number, after = 0): Promise<Note[]> {
-    const notes = this.db.selectFrom("notes").select("data").where("goal_id", "=", goalId).where("kind", "=", kind);
-    const rows = await notes.where("seq", ">", after).orderBy("seq", "desc").limit(limit).execute();
+    const rows = await notesAfter(this.db, goalId, kind, after, limit);
     return parsed<Note>(rows).map((note) => ({ ...note, kind }));
   }
 

@@ -9,33 +9,36 @@ import { queueOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { saveEntries } from "./entries.ts";
 import { ChargeFailed } from "./faults.ts";
-import { insert, type Untyped } from "./insert.ts";
+import { insert, update } from "./insert.ts";
 import { projectName, storedGoal } from "./projects.ts";
 import { digest, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
-type Keyed = { goals: "id"; todos: "id"; gates: "id"; turns: "id"; monitors: "id"; drafts: "id"; charges: "turn_id" };
+type Keyed = { todos: "id"; gates: "id"; turns: "id"; monitors: "id"; drafts: "id"; charges: "turn_id" };
 
 /** More than any gate names. */
 const WHOLE_GOAL = 1_000_000_000;
 
-async function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
-  if (isNew) return insert(db, table, [row]);
-  const key = table === "charges" ? "turn_id" : "id";
-  const { [key]: id, ...values } = row as Record<string, unknown>;
-  await (db as unknown as Untyped).updateTable<string>(table).set(values).where(key, "=", id).execute();
+function put<Table extends keyof Keyed>(db: Db, table: Table, row: Tables[Table], isNew: boolean): Promise<void> {
+  return isNew ? insert(db, table, [row]) : update(db, table, table === "charges" ? "turn_id" : "id", row);
 }
 
-export function saveGoal(db: Db, here: Goal, isNew: boolean): Promise<void> {
+function goalRow(db: Db, here: Goal): Tables["goals"] {
   const goal = storedGoal(db, here);
   const { id, project, status, leaseUntil, pollAt, createdAt, doneAt } = goal;
   const times = { lease_until: leaseUntil, poll_at: pollAt, created_at: createdAt, done_at: doneAt };
-  return put(
-    db,
-    "goals",
-    { id, project, status, ...times, last_event: goal.seq.event, data: JSON.stringify(goal) },
-    isNew,
-  );
+  return { id, project, status, ...times, last_event: goal.seq.event, data: JSON.stringify(goal) };
+}
+
+export function addGoal(db: Db, goal: Goal): Promise<void> {
+  return insert(db, "goals", [goalRow(db, goal)]);
+}
+
+/** Only the columns that changed, since SQLite writes a page for each index that a statement names. */
+async function saveGoal(db: Db, goal: Goal, before: Goal): Promise<void> {
+  const old: Record<string, unknown> = goalRow(db, before);
+  const changed = Object.entries(goalRow(db, goal)).filter(([column, value]) => value !== old[column]);
+  if (changed.length > 0) await update(db, "goals", "id", { id: goal.id, ...Object.fromEntries(changed) });
 }
 
 function todoRow(todo: Todo): Tables["todos"] {
@@ -105,7 +108,7 @@ export async function saveShared(db: Db, shared: Shared): Promise<void> {
 export async function save(db: Db, changes: Changes, before: Goal): Promise<void> {
   const { goal } = changes;
   const goal_id = goal.id;
-  if (JSON.stringify(goal) !== JSON.stringify(before)) await saveGoal(db, goal, false);
+  await saveGoal(db, goal, before);
   await saveTodos(db, changes.todos);
   const gates = changes.gates.map((gate) => gateRow(gate, projectName(db, goal.project)));
   const opened = gates.filter(({ seq }) => seq > before.seq.gate);

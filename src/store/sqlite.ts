@@ -32,7 +32,8 @@ let lastTransaction: Promise<unknown> = Promise.resolve();
 function forKysely(file: SqliteFile): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
   const prepare = (sql: string): SqliteStatement => {
-    const statement = file.prepare(sql);
+    // SQLite plans a statement anew at each run if its limit is a bare parameter.
+    const statement = file.prepare(sql.replace(/ limit \?$/, "$& + 0"));
     return {
       reader: statement.columns().length > 0,
       all: (values) => statement.all(...values),

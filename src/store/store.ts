@@ -7,13 +7,13 @@ import { quoted } from "../kernel/text.ts";
 import type { Engine, Mode } from "./engine.ts";
 import { explain, failed, isLostRace } from "./faults.ts";
 import { firstAnswer, type Key, keepAnswer } from "./keys.ts";
-import { load } from "./load.ts";
+import { goalById, load } from "./load.ts";
 import { knownFormat } from "./migrate.ts";
-import { type PlacedProject, parsedGoals, placeProjects, readSharedProjects, type Whereabouts } from "./projects.ts";
+import { type PlacedProject, placeProjects, readSharedProjects, type Whereabouts } from "./projects.ts";
 import { Reader } from "./reader.ts";
 import { Registry } from "./registry.ts";
 import { newId } from "./rows.ts";
-import { save, saveGoal } from "./save.ts";
+import { addGoal, save } from "./save.ts";
 import type { Db } from "./schema.ts";
 
 /** Locks order all writes but those that use one key on two goals, and there the second try sees the winner. */
@@ -114,7 +114,7 @@ export class Store {
         return work({
           reader: registry,
           lock: (id) => this.goalOf(db, id, "write"),
-          add: (goal) => registry.connect(goal.project).then(() => saveGoal(db, goal, true)),
+          add: (goal) => registry.connect(goal.project).then(() => addGoal(db, goal)),
           apply: (goal, transition) => this.apply(db, goal, caller, transition),
         });
       }),
@@ -201,8 +201,7 @@ export class Store {
   }
 
   private async goalOf(db: Db, id: string, mode: Mode): Promise<Goal> {
-    const row = db.selectFrom("goals").select("data").where("id", "=", id);
-    const [goal] = parsedGoals(db, await (mode === "write" && this.engine.locksRows ? row.forUpdate() : row).execute());
+    const goal = await goalById(db, id, mode === "write" && this.engine.locksRows);
     if (goal) return goal;
     throw badInput("unknown_goal", `There is no goal ${quoted(id)}.`, "See the goals with: pawl goal list");
   }

@@ -67,7 +67,7 @@ function approveEditsBetween(state: GoalState, { snapshot, root, contains }: Han
 
 export interface HandCheckout extends Start {
   root: string;
-  /** The goal's head, if the checkout's history has it. */
+  /** The goal's head, if the checkout has its work. */
   contains?: string | undefined;
 }
 

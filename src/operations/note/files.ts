@@ -54,6 +54,7 @@ export async function presentNotes(
   notes: readonly KeptNote[],
   commit?: string,
 ): Promise<NoteJson[]> {
+  if (notes.length === 0) return [];
   const places = new Map<KeptNote, (string | null)[]>();
   const now = await context.store.read(async (reader) => {
     for (const note of notes.filter(({ seen }) => seen.length > 0)) {

@@ -43,10 +43,12 @@ export const todoClaim = defineOperation({
     // A claim that is bound to be refused should not cost a snapshot.
     const { todo: next } = await look(context, id, (state) => claimable(state, claim));
     await giveUpLacking(context, goal);
-    const checkout = await snapshotCheckout(context, id);
-    const corrections = await context.store.read((reader) => reader.corrections(goal));
+    const checkout = await snapshotCheckout(context, goal);
     const notes = await briefedNotes(context, goal, queryFor(goal, next));
-    const recent = await context.store.read((reader) => answersFor(reader, id, null));
+    const { corrections, recent } = await context.store.read(async (reader) => ({
+      corrections: await reader.corrections(goal),
+      recent: goal.seq.gate === 0 ? [] : await answersFor(reader, id, null),
+    }));
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
       const gates = [...state.rows("gate", todo.answers), ...recent.filter((gate) => !todo.answers.includes(gate.id))];

@@ -6,7 +6,7 @@ import { importGateOf, isApprovedBy } from "../../kernel/imported.ts";
 import { restoreNote } from "../../store/memory/keep.ts";
 import type { Registry } from "../../store/registry.ts";
 import { newId } from "../../store/rows.ts";
-import { saveGoal } from "../../store/save.ts";
+import { addGoal } from "../../store/save.ts";
 import { importGateIn } from "../../store/transfer/read-out.ts";
 import { addEntry, addRecords, clearGoal } from "../../store/transfer/write-in.ts";
 import { type Placed, type Placement, withOwnIds } from "./place-goals.ts";
@@ -98,7 +98,7 @@ export async function storeExport(registry: Registry, job: Import, placement: Pl
     if (!isStoredWhole(placed)) continue;
     const { goal, gate } = await arrivalOf(registry, job, placement, placed);
     if (placed.relation === "later") await clearGoal(db, goal.id);
-    await saveGoal(db, goal, true);
+    await addGoal(db, goal);
     if (gate) await addRecords(db, goal, [{ type: "gate", data: gate }], 0);
     await registry.emit("goal.imported", { goal: goal.id, from: job.file.path });
     stored.set(name, { goal, events: 0 });

@@ -27,7 +27,7 @@ export async function survey(
 /** A goal whose todos were all the owner's has had no turn to give it a start, so the caller's checkout does. */
 export async function startIfUnworked(context: Context, goal: Goal): Promise<void> {
   if (goal.head || goal.seq.todo === 0 || todosLeft(goal.tally) > 0 || !planSurvey(goal, null)) return;
-  const start = await snapshotCheckout(context, goal.id);
+  const start = await snapshotCheckout(context, goal);
   if (start) await write(context, goal.id, (state) => setStart(state, start));
 }
 
