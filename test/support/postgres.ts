@@ -64,7 +64,7 @@ export async function startPostgres({ isDurable = false } = {}) {
       return urlOf(name);
     },
     /** As after a crash: no session is told, and the server recovers from its log. */
-    async crash(whileDown) {
+    async crash(whileDown?: () => Promise<void>) {
       await run("pg_ctl", "stop", "--wait", "--mode=immediate");
       await whileDown?.();
       await run("pg_ctl", "start", "--wait", "--log=log", "-o", options);
