@@ -22,7 +22,7 @@ const CHUNKS = {
 const LOADED_ON_USE = [
   ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
   ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "hono", "@hono/node-server", "diff"],
-  ...["papaparse", "simple-statistics"],
+  ...["papaparse", "simple-statistics", "croner"],
 ];
 
 /** The commands that agents call on every tick, in two small bundles, each command with its module in the table. */

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { placesOf } from "../src/cli/help.ts";
-import { buildCommand } from "../src/operations/command-line.ts";
+import { helpOf, optionsOf } from "../src/operations/command-line.ts";
 import { infoOf } from "../src/operations/fields.ts";
 import { flagOf } from "../src/operations/input.ts";
 import type { Operation } from "../src/operations/operation.ts";
@@ -56,9 +56,9 @@ function section(verb: string, operation: Operation, earlier: Map<string, Set<st
 }
 
 function globalFlags(operation: Operation): string[] {
-  return buildCommand("", { ...operation, fields: {} })
-    .options.filter(({ hidden }) => !hidden)
-    .map(({ flags, description }) => `- \`${flags.replace(/[<>]/g, "")}\`: ${prose(description)}.`);
+  return optionsOf({ ...operation, fields: {} })
+    .filter(({ group }) => group !== null)
+    .map((option) => `- \`${option.flags}${option.value ? ` ${option.value}` : ""}\`: ${prose(helpOf(option))}.`);
 }
 
 /** The whole page, from the table that the command line and the library are made from. */

@@ -1,5 +1,5 @@
-import { Help } from "commander";
-import { buildCommand } from "../operations/command-line.ts";
+import { Command, Help, Option } from "commander";
+import { helpOf, optionsOf } from "../operations/command-line.ts";
 import { infoOf } from "../operations/fields.ts";
 import type { Operation } from "../operations/operation.ts";
 import { type Entry, everyEntry } from "../table.ts";
@@ -80,8 +80,22 @@ function formatItem(term: string, widest: number, description: string, help: Hel
   return term.length > WIDEST_TERM ? `  ${term}\n${row("")}` : row(term);
 }
 
+function commandOf(verb: string, operation: Operation): Command {
+  const command = new Command(`pawl ${verb}`).description(`${operation.summary}.`).helpOption(false);
+  for (const [name, schema] of Object.entries(operation.fields))
+    if (operation.positional?.includes(name)) command.argument(`[${infoOf(schema).value}]`, infoOf(schema).help);
+  for (const flag of optionsOf(operation)) {
+    const { flags, value, group } = flag;
+    const option = new Option(value === null ? flags : `${flags} <${value}>`, helpOf(flag));
+    // `--no-block` is a switch of its own, not the opposite of a `--block`.
+    option.negate = false;
+    if (group !== null) command.addOption(option.helpGroup(group));
+  }
+  return command;
+}
+
 export async function commandHelp(verb: string, operation: Operation): Promise<string> {
-  const command = buildCommand(verb, operation).usage([...placesOf(operation), "[flags]"].join(" "));
+  const command = commandOf(verb, operation).usage([...placesOf(operation), "[flags]"].join(" "));
   return lines(
     command.configureHelp({ helpWidth: width(), formatItem }).helpInformation().trimEnd(),
     operation.who === "owner" && "\nOnly the owner may run it.",

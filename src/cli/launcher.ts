@@ -53,17 +53,22 @@ function writeCache(file: string, script: Script): void {
   }
 }
 
-/** Node's slowest modules to load. Most commands import them and never call them. */
+/** Slow to load. Most commands import them and never call them. */
 const LOADED_ON_USE = [
   "node:child_process",
   "node:crypto",
-  "node:module",
+  "croner",
   "node:os",
   "node:readline",
   "node:timers/promises",
 ];
 
+/** The bundle lies beside this file, and so can use its `require`. Loading `node:module` would start the ES module loader. */
+const createRequire = (from: string): NodeJS.Require =>
+  from === filename ? require : require("node:module").createRequire(from);
+
 function requireLazily(id: string): unknown {
+  if (id === "node:module") return { createRequire };
   if (!LOADED_ON_USE.includes(id)) return require(id);
   let loaded: Record<string | symbol, unknown> | undefined;
   const get = (_: object, name: string | symbol): unknown => {
@@ -100,6 +105,4 @@ bundle.exports.main(argv).then((exitCode) => {
   process.exitCode = exitCode;
   const ranWhole = exitCode === 0 || exitCode === 3;
   if (cacheFile && ranWhole && (!cachedData || script.cachedDataRejected)) writeCache(cacheFile, script);
-  // These commands have written all that they will, and Node would take a millisecond or two to free its heap.
-  if (name !== "cli") process.exit();
 });

@@ -1,4 +1,3 @@
-import { Command, Option } from "commander";
 import { badInput } from "../kernel/errors.ts";
 import { didYouMean, nearest, quoted, shellWord } from "../kernel/text.ts";
 import { type FieldInfo, infoOf } from "./fields.ts";
@@ -33,50 +32,52 @@ function typedValue({ numeric }: Flag, text: string): string | number {
   return numeric && /^-?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
 }
 
-/** The one command that was invoked. Parsing it fills `values`, by field name or else by flag. */
-export function buildCommand(verb: string, operation: Operation, values: Record<string, unknown> = {}): Command {
-  const command = new Command(`pawl ${verb}`).description(`${operation.summary}.`).helpOption(false);
-  const add = (flags: string, name: string, flag: Flag, group: string | null): void => {
-    const option = new Option(
-      flag.value === null ? flags : `${flags} <${flag.value}>`,
-      flag.help + (flag.repeats ? ". Repeats" : ""),
-    );
-    // `--no-block` is a switch of its own, not the opposite of a `--block`.
-    option.negate = false;
-    command.addOption(group === null ? option.hideHelp() : option.helpGroup(group));
-    command.on(`option:${option.name()}`, (text: string) => {
-      const value = flag.value === null ? true : typedValue(flag, text);
-      if (flag.repeats) values[name] = [...((values[name] as unknown[]) ?? []), value];
-      else if (values[name] === undefined || values[name] === value) values[name] = value;
-      else
-        throw badInput(
-          "bad_usage",
-          `${flags} is given twice: ${quoted(values[name])} and ${quoted(value)}.`,
-          "Give it once.",
-        );
-    });
-  };
-
-  const fields = { ...operation.fields, ...COMMON };
-  for (const [name, schema] of Object.entries(operation.fields)) {
-    const info = infoOf(schema);
-    if (!operation.positional?.includes(name)) add(flagOf(name), name, info, "Flags:");
-    else command.argument(`[${info.value}]`, info.help);
-  }
-  for (const [name, schema] of Object.entries(COMMON)) add(flagOf(name), name, infoOf(schema), "Global flags:");
-  for (const [flags, flag] of Object.entries(SURFACE_FLAGS)) add(flags, flags, flag, "Global flags:");
-  if (!operation.fields.format) add("--format", "--format", { value: "FORMAT", help: "" }, null);
-  add("--execute", "--execute", { value: null, help: "" }, null);
-  for (const [alias, names] of Object.entries(ALIASES)) {
-    const name = names.find((name) => name in fields);
-    if (name) add(alias, name, { value: "X", help: "" }, null);
-  }
-  return command;
+export interface Option extends Flag {
+  /** As help shows it, such as `-h, --help`. */
+  flags: string;
+  /** Its field, or else its flags. */
+  name: string;
+  /** Its heading in help. Null for one that help leaves out. */
+  group: string | null;
 }
 
-function unknownFlag(verb: string, command: Command, typed: string): Error {
+/** All the flags of one command. */
+export function optionsOf({ fields, positional }: Operation): Option[] {
+  const own = Object.entries(fields).filter(([name]) => !positional?.includes(name));
+  const shown = (entries: [string, object][], group: string): Option[] =>
+    entries.map(([name, schema]) => ({ ...infoOf(schema), flags: flagOf(name), name, group }));
+  const hidden = (flags: string, name: string, value: string | null): Option => ({
+    flags,
+    name,
+    value,
+    help: "",
+    group: null,
+  });
+  return [
+    ...shown(own, "Flags:"),
+    ...shown(Object.entries(COMMON), "Global flags:"),
+    ...Object.entries(SURFACE_FLAGS).map(([flags, flag]) => ({ ...flag, flags, name: flags, group: "Global flags:" })),
+    ...(fields.format ? [] : [hidden("--format", "--format", "FORMAT")]),
+    hidden("--execute", "--execute", null),
+    ...Object.entries(ALIASES).flatMap(([alias, names]) => {
+      const name = names.find((name) => name in fields || name in COMMON);
+      return name ? hidden(alias, name, "X") : [];
+    }),
+  ];
+}
+
+export function helpOf({ help, repeats }: Option): string {
+  return repeats ? `${help}. Repeats` : help;
+}
+
+/** The longer comes last. */
+export function spellingsOf({ flags }: Option): string[] {
+  return flags.split(", ");
+}
+
+function unknownFlag(verb: string, options: readonly Option[], typed: string): Error {
   const flag = typed.split("=")[0] ?? typed;
-  const known = command.options.filter(({ hidden }) => !hidden).map(({ long, short }) => long ?? short ?? "");
+  const known = options.filter(({ group }) => group !== null).flatMap((option) => spellingsOf(option).slice(-1));
   const meant = nearest(
     flag.replace(/^-+/, ""),
     known.map((name) => name.replace(/^-+/, "")),
@@ -87,15 +88,22 @@ function unknownFlag(verb: string, command: Command, typed: string): Error {
   return badInput("unknown_flag", `pawl ${verb} has no flag ${quoted(flag)}.`, `${hint}See: pawl ${verb} --help`);
 }
 
+type Given = [option: Option, value: string | number | true];
+
 /**
- * Sorts the arguments into flags, each with its value, and words. Commander alone would take the `--json` of
+ * Sorts the arguments into flags, each with its value, and words. A general parser would take the `--json` of
  * `--check --json` for a command, and read the sentence "-h is broken" as a row of switches.
  */
-function sortArguments(verb: string, command: Command, argv: readonly string[]): { flags: string[]; words: string[] } {
+function sortArguments(
+  verb: string,
+  options: readonly Option[],
+  argv: readonly string[],
+): { flags: Given[]; words: string[] } {
+  const flagIn = (word: string): string => (word.startsWith("--") ? word.replace(/=.*/s, "") : word);
   const optionOf = (word: string): Option | undefined =>
-    command.options.find(({ long, short }) => word === short || word.split("=")[0] === long);
+    options.find((option) => spellingsOf(option).includes(flagIn(word)));
   const help = `See: pawl ${verb} --help`;
-  const [flags, words, rest]: [string[], string[], string[]] = [[], [], [...argv]];
+  const [flags, words, rest]: [Given[], string[], string[]] = [[], [], [...argv]];
   for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
     const option = optionOf(word);
     if (!option) {
@@ -104,29 +112,37 @@ function sortArguments(verb: string, command: Command, argv: readonly string[]):
         !/^--?[a-z][\w-]*(=|$)/i.test(word) ||
         (verb === "config set" && words.length === 1) ||
         (verb === "request" && words.length > 1);
-      if (!isText) throw unknownFlag(verb, command, word);
+      if (!isText) throw unknownFlag(verb, options, word);
       words.push(word);
     } else if (word.includes("=")) {
-      if (!option.required) throw badInput("bad_usage", `${option.long} takes no value: ${quoted(word)}.`, help);
-      flags.push(word);
-    } else if (option.required) {
+      if (option.value === null) throw badInput("bad_usage", `${flagIn(word)} takes no value: ${quoted(word)}.`, help);
+      flags.push([option, typedValue(option, word.slice(word.indexOf("=") + 1))]);
+    } else if (option.value !== null) {
       const value = rest.shift();
       if (value === undefined || value === "--" || optionOf(value)) {
         const literal =
-          value && option.long ? `If ${quoted(value)} is the value, write ${word}=${shellWord(value)}. ` : "";
+          value && word.startsWith("--") ? `If ${quoted(value)} is the value, write ${word}=${shellWord(value)}. ` : "";
         throw badInput("missing_value", `${word} needs a value.`, literal + help);
       }
-      flags.push(word, value);
-    } else flags.push(word);
+      flags.push([option, typedValue(option, value)]);
+    } else flags.push([option, true]);
   }
   return { flags, words: [...words, ...rest] };
 }
 
 export function parseArguments(verb: string, operation: Operation, argv: readonly string[]): Arguments {
   const values: Record<string, unknown> = {};
-  const command = buildCommand(verb, operation, values);
-  const { flags, words } = sortArguments(verb, command, argv);
-  command.parseOptions(flags);
+  const { flags, words } = sortArguments(verb, optionsOf(operation), argv);
+  for (const [{ flags: spelled, name, repeats }, value] of flags) {
+    if (repeats) values[name] = [...((values[name] as unknown[]) ?? []), value];
+    else if (values[name] === undefined || values[name] === value) values[name] = value;
+    else
+      throw badInput(
+        "bad_usage",
+        `${spelled} is given twice: ${quoted(values[name])} and ${quoted(value)}.`,
+        "Give it once.",
+      );
+  }
 
   const hasSecrets = Object.values(operation.fields).some((schema) => infoOf(schema).isSecret);
   const free = (operation.positional ?? []).filter((name) => values[name] === undefined);

@@ -155,7 +155,8 @@ export class Store {
 
   private async place(db: Db): Promise<void> {
     if (!this.whereabouts) return;
-    const at = performance.now();
+    // Not `performance.now()`, whose module would add a millisecond to every command.
+    const at = process.uptime() * SECOND;
     let { projects } = this;
     if (!projects || at - projects.at > PROJECTS_TRUSTED_MS) {
       // One that only reads would otherwise go on showing a store that has been moved.

@@ -7,7 +7,7 @@ import { findVerb } from "../../src/cli/find-verb.ts";
 import { parseGoalFile } from "../../src/formats/goal-file.ts";
 import { newContract } from "../../src/kernel/contract.ts";
 import { specErrors } from "../../src/kernel/spec-errors.ts";
-import { buildCommand, parseArguments } from "../../src/operations/command-line.ts";
+import { optionsOf, parseArguments, spellingsOf } from "../../src/operations/command-line.ts";
 import { settingName, settingValue } from "../../src/operations/config/setting-value.ts";
 import { optional } from "../../src/operations/fields.ts";
 import { parseInput } from "../../src/operations/input.ts";
@@ -47,8 +47,7 @@ async function vet(args, isMention) {
     return;
   }
   const operation = await entry.load();
-  const { options } = buildCommand(entry.verb, operation);
-  const lacksValue = isMention && options.some(({ long, required }) => required && long === rest.at(-1));
+  const lacksValue = isMention && optionsOf(operation).some(({ flags, value }) => value !== null && flags === rest.at(-1));
   const { input, help } = parseArguments(entry.verb, operation, lacksValue ? rest.slice(0, -1) : rest);
   if (help) return;
   if (isMention) {
@@ -108,8 +107,8 @@ test("every pawl command in a sentence or a table is valid as far as it goes", a
 const OTHERS_FLAGS = ["--version", "--safe-mode", "--settings", "--admin-policy", "--pure", "--keep"];
 
 test("every flag that is named alone is some command's, and every npm script exists", async () => {
-  const commands = await Promise.all(everyEntry().map(async ({ verb, load }) => buildCommand(verb, await load())));
-  const flags = new Set([...OTHERS_FLAGS, ...commands.flatMap(({ options }) => options.map(({ long }) => long))]);
+  const commands = await Promise.all(everyEntry().map(async ({ load }) => optionsOf(await load())));
+  const flags = new Set([...OTHERS_FLAGS, ...commands.flat().flatMap(spellingsOf)]);
   const scripts = [...Object.keys(JSON.parse(read("package.json")).scripts), "e2e"];
   // These pages also describe the flags of their npm scripts.
   const ofPawl = PAGES.filter((page) => !/speed|simulation|CONTRIBUTING/.test(page));

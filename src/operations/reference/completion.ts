@@ -1,7 +1,7 @@
 import { isGoalId } from "../../kernel/goal.ts";
 import { hasStore } from "../../store/open-store.ts";
 import { completionScript, type Offer, SHELLS } from "../../views/completion.ts";
-import { buildCommand } from "../command-line.ts";
+import { helpOf, optionsOf, spellingsOf } from "../command-line.ts";
 import { nameField } from "../config/setting-value.ts";
 import { SETTING_HELP } from "../config/settings.ts";
 import type { BareContext } from "../context.ts";
@@ -32,14 +32,13 @@ function valuesOf(shown: string, help: string): Offer[] {
 }
 
 function addCommand(table: Map<string, Offer[]>, verb: string, operation: Operation): void {
-  const options = buildCommand(verb, operation).options;
-  const shown = options.filter(({ hidden }) => !hidden);
+  const options = optionsOf(operation).map((option) => ({ ...option, flag: spellingsOf(option).at(-1) ?? "" }));
   table.set(
     `flags ${verb}`,
-    shown.map(({ long, short, description }) => [long ?? short ?? "", description]),
+    options.filter(({ group }) => group !== null).map((option) => [option.flag, helpOf(option)]),
   );
-  for (const { long, short, flags, description } of options.filter(({ required }) => required))
-    table.set(`value ${verb} ${long ?? short}`, valuesOf(/<(.*)>/.exec(flags)?.[1] ?? "", description));
+  for (const { flag, value, help } of options)
+    if (value !== null) table.set(`value ${verb} ${flag}`, valuesOf(value, help));
   for (const [place, name] of (operation.positional ?? []).entries()) {
     const { value, help, repeats } = infoOf(operation.fields[name] ?? {});
     const offers = valuesOf(value ?? "", help);
