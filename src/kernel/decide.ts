@@ -12,11 +12,29 @@ export type Decision<Answer> = { need: Need } | { answer: Answer; changes: Chang
  * the decision names them and the caller tries again with more, so a command reads only what it uses.
  */
 export function decide<Answer>(slice: Slice, transition: Transition<Answer>, occasion: Occasion): Decision<Answer> {
+  return attempt(slice, transition, occasion, (answer, state) => ({ answer, changes: state.changes() }));
+}
+
+/** The same for the answer alone. Working out the changes would read every live turn and monitor. */
+export function foresee<Answer>(
+  slice: Slice,
+  transition: Transition<Answer>,
+  occasion: Occasion,
+): { need: Need } | { answer: Answer } {
+  return attempt(slice, transition, occasion, (answer) => ({ answer }));
+}
+
+function attempt<Answer, Outcome>(
+  slice: Slice,
+  transition: Transition<Answer>,
+  occasion: Occasion,
+  conclude: (answer: Answer, state: GoalState) => Outcome,
+): { need: Need } | Outcome {
   try {
     const state = new GoalState(slice, occasion);
     const answer = transition(state);
     settle(state);
-    return { answer, changes: state.changes() };
+    return conclude(answer, state);
   } catch (error) {
     if (error instanceof Unread) return { need: error.need };
     throw error;

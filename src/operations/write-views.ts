@@ -66,7 +66,11 @@ export async function writeViews(context: Context, goalId: string, turns: readon
         todoJson(todo, row.contract, reader.now),
       ),
       cards: await firstHeadlines(reader, row, SIZE.page),
-      turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(turnJson),
+      turns: (await reader.turns({ goal: goalId }, TURNS_SHOWN)).map(({ id, resultKind, title }) => ({
+        id,
+        result_kind: resultKind,
+        title,
+      })),
     }));
     // Of a todo the page shows only its title, and masking all the rest would slow every write.
     const { titles, ...page } = quicklyMasked({ ...shown, ...lists, titles: todos.map(({ title }) => title) }, env);

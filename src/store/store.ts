@@ -1,8 +1,9 @@
-import { decide, type Transition } from "../kernel/decide.ts";
+import { decide, foresee, type Transition } from "../kernel/decide.ts";
 import { SECOND } from "../kernel/duration.ts";
 import { badInput } from "../kernel/errors.ts";
 import type { Goal } from "../kernel/goal.ts";
-import { type Caller, type Changes, sliceOf } from "../kernel/slice.ts";
+import type { Occasion } from "../kernel/goal-state.ts";
+import { type Caller, type Changes, type Need, type Slice, sliceOf } from "../kernel/slice.ts";
 import { quoted } from "../kernel/text.ts";
 import type { Engine, Mode } from "./engine.ts";
 import { explain, failed, isLostRace } from "./faults.ts";
@@ -75,7 +76,7 @@ export class Store {
   consider<Answer>(goalId: string, caller: Caller, transition: Transition<Answer>): Promise<Answer> {
     return this.transaction("read", async (db) => {
       const goal = await this.goalOf(db, goalId, "read");
-      return (await this.decide(db, goal, caller, transition)).answer;
+      return (await this.ask(db, goal, caller, (slice, occasion) => foresee(slice, transition, occasion))).answer;
     });
   }
 
@@ -207,12 +208,13 @@ export class Store {
     throw badInput("unknown_goal", `There is no goal ${quoted(id)}.`, "See the goals with: pawl goal list");
   }
 
-  private async decide<Answer>(
+  /** Asks the kernel, and reads what it lacks, until it has an outcome. */
+  private async ask<Outcome extends { answer: unknown }>(
     db: Db,
     goal: Goal,
     caller: Caller,
-    transition: Transition<Answer>,
-  ): Promise<{ answer: Answer; changes: Changes }> {
+    kernel: (slice: Slice, occasion: Occasion) => { need: Need } | Outcome,
+  ): Promise<Outcome> {
     // The time is read after the lock, so that it never runs backwards from one write of a goal to the next.
     const now = await this.now(db);
     const slice = sliceOf(goal);
@@ -226,7 +228,7 @@ export class Store {
         ids.set(key, id);
         return id;
       };
-      const decision = decide(slice, transition, { now, caller, newId: sameId });
+      const decision = kernel(slice, { now, caller, newId: sameId });
       if (!("need" in decision)) return decision;
       await load({ db, goalId: goal.id, now }, slice, decision.need);
     }
@@ -238,7 +240,7 @@ export class Store {
     caller: Caller,
     transition: Transition<Answer>,
   ): Promise<{ answer: Answer; changes: Changes }> {
-    const decision = await this.decide(db, goal, caller, transition);
+    const decision = await this.ask(db, goal, caller, (slice, occasion) => decide(slice, transition, occasion));
     await save(db, decision.changes, goal);
     return decision;
   }

@@ -14,7 +14,7 @@ export interface StateFile {
   quota: QuotaJson;
   todos: TodoJson[];
   cards: Pick<Card, "id" | "headline">[];
-  turns: TurnJson[];
+  turns: Pick<TurnJson, "id" | "result_kind" | "title">[];
 }
 
 /** `STATE.md`: a goal on one page, for people and for agents that read files. */
