@@ -47,7 +47,8 @@ async function vet(args, isMention) {
     return;
   }
   const operation = await entry.load();
-  const lacksValue = isMention && optionsOf(operation).some(({ flags, value }) => value !== null && flags === rest.at(-1));
+  const lacksValue =
+    isMention && optionsOf(operation).some(({ flags, value }) => value !== null && flags === rest.at(-1));
   const { input, help } = parseArguments(entry.verb, operation, lacksValue ? rest.slice(0, -1) : rest);
   if (help) return;
   if (isMention) {
