@@ -1,4 +1,5 @@
 import type { Contract, ContractError, Criterion, Research } from "../kernel/contract.ts";
+import { textForCheck } from "../kernel/contract.ts";
 import { isGoalId } from "../kernel/goal.ts";
 import { isMapping } from "../kernel/json.ts";
 import { DEFAULT_PRIORITY, SIZE } from "../kernel/limits.ts";
@@ -57,7 +58,7 @@ function criterionFrom(item: Value, isCandidate: boolean): Criterion {
   if (check !== null) {
     if (verify && verify !== "check")
       item.fault("contradiction", `${item.field} has a check, but verify is ${verify}. Remove one of them.`);
-    return { id, text: text ?? `${check} passes`, verify: "check", check, at: at ?? "turn" };
+    return { id, text: text ?? textForCheck(check), verify: "check", check, at: at ?? "turn" };
   }
   if (verify === "check")
     item.fault("contradiction", `${item.field} has no check, but verify is check. Add the command.`);

@@ -87,11 +87,20 @@ export function contractErrors(contract: Contract): ContractError[] {
   return errors;
 }
 
+/** The text of a criterion that was given only as its check. */
+export function textForCheck(check: string): string {
+  return `${check} passes`;
+}
+
+export function hasOwnWords({ text, check }: { text: string; check: string | null }): boolean {
+  return check === null || text !== textForCheck(check);
+}
+
 /** One criterion for each distinct check, and the judged ones as they were. A check that stays keeps its id and text. */
 export function criteriaFor(checks: readonly string[], endChecks: readonly string[], old: Criterion[]): Criterion[] {
   let last = lastNumberOf(old);
   const checked = [...new Set([...checks, ...endChecks])].map((check): Criterion => {
-    const { id = `C${++last}`, text = `${check} passes` } = old.find((criterion) => criterion.check === check) ?? {};
+    const { id = `C${++last}`, text = textForCheck(check) } = old.find((criterion) => criterion.check === check) ?? {};
     return { id, text, verify: "check", check, at: checks.includes(check) ? "turn" : "end" };
   });
   return [...checked, ...old.filter(({ verify }) => verify !== "check")];

@@ -87,6 +87,11 @@ export class GoalState {
     return this.one("todo", id);
   }
 
+  /** Null for a turn or a survey that is about the whole goal. */
+  todoOf({ todo }: { todo: string | null }): Todo | null {
+    return todo === null ? null : this.todo(todo);
+  }
+
   gate(id: string): Gate {
     return this.one("gate", id);
   }

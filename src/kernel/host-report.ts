@@ -26,6 +26,11 @@ export interface HostResult {
   more?: Record<string, unknown>;
 }
 
+/** The claim of work that no agent gave an account of. */
+export function silentlyDone(): HostResult {
+  return { outcome: "done", summary: null, handoff: null, todos: [], questions: [], notes: [], retryAt: null };
+}
+
 export type HostEnd =
   | { kind: "result"; result: HostResult }
   /** The JSON that a draft or a verification gave, which has not been read yet. */

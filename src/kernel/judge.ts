@@ -71,7 +71,7 @@ export function basisOf(goal: Goal, todo: Todo | null): string {
 
 /** The authority checkpoint, for a turn whose lease is live. */
 export function gateInTheWay(state: GoalState, turn: Turn): Verdict | undefined {
-  const ids = [...state.goal.heldBy, ...(turn.todo === null ? [] : state.todo(turn.todo).gates)];
+  const ids = [...state.goal.heldBy, ...(state.todoOf(turn)?.gates ?? [])];
   const [gate] = state.rows("gate", ids.slice(0, 1));
   return gate && verdict("user_action_required", `A gate holds this work: ${gate.title}`);
 }
@@ -91,7 +91,7 @@ export function outOfBounds(state: GoalState, turn: Turn, changed: readonly stri
 
 function emptyClaim(state: GoalState, turn: Turn, claim: Claim, tree: string): string | undefined {
   const { goal } = state;
-  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const todo = state.todoOf(turn);
   const isSame = tree === goal.head?.tree;
   if (claim === "progress") {
     if (isSame) return "It reports progress but changes nothing.";
@@ -166,7 +166,7 @@ export function baseFault(evidence: Evidence): Fault {
 /** Models propose, code decides: the verdict on a `done` or `progress`, from what Pawl saw and nothing else. */
 export function judge(state: GoalState, turn: Turn, claim: Claim, seen: Verification): Verdict {
   const { goal } = state;
-  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const todo = state.todoOf(turn);
   const refuse = (reason: string, output?: string): Verdict => verdict("validation_failed", reason, output);
 
   const fault = seen.unfit ?? unfit(state, turn, claim, seen);

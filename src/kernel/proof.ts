@@ -68,10 +68,8 @@ function wasRed(goal: Goal, criteria: readonly Criterion[]): boolean {
 
 export function todoWasRed(goal: Goal, todo: Todo): boolean {
   if (!todo.carriesGoalChecks) return todo.redAtStart === true;
-  return wasRed(
-    goal,
-    goal.contract.criteria.filter((criterion) => criterion.at === "turn"),
-  );
+  const ofEachTurn = goal.contract.criteria.filter(({ at }) => at === "turn");
+  return wasRed(goal, ofEachTurn);
 }
 
 /** What a sign-off is tied to: another tree or another contract needs another one. */

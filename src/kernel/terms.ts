@@ -1,4 +1,4 @@
-import { type Contract, type Criterion, checkedOf } from "./contract.ts";
+import { type Contract, type Criterion, checkedOf, hasOwnWords } from "./contract.ts";
 import type { Draft } from "./draft.ts";
 import { formatDuration } from "./duration.ts";
 import { DEFAULT_PRIORITY, PATIENCE } from "./limits.ts";
@@ -21,7 +21,11 @@ function criterionTerm({ id, text, verify, check, at }: Criterion): Term {
   const name = { check: at === "end" ? "By a slow check" : "By a check", review: "By a reviewer", owner: "By you" }[
     verify
   ];
-  return { name, id, text: check === null ? text : text === `${check} passes` ? `$ ${check}` : `${text} ($ ${check})` };
+  return {
+    name,
+    id,
+    text: check === null ? text : hasOwnWords({ text, check }) ? `${text} ($ ${check})` : `$ ${check}`,
+  };
 }
 
 function stepTerm({ id, title, dependsOn, expectedOutput, covers, paths, check, priority, for: doer }: Step): Term {

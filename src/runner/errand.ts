@@ -4,6 +4,7 @@ import { malformed } from "../hosts/result.ts";
 import type { Errand } from "../kernel/capability.ts";
 import { messageOf } from "../kernel/errors.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
+import { silentlyDone } from "../kernel/host-report.ts";
 import { countAttempt } from "../kernel/transitions/attempts.ts";
 import { endTurn } from "../kernel/transitions/turn-end.ts";
 import { claimOf } from "../kernel/transitions/writeback.ts";
@@ -48,8 +49,7 @@ function failureOf({ name }: Capability, error: unknown): string {
 /** Work that answers and is to land is judged as work that says it is done. */
 function asResult(end: HostEnd): HostEnd {
   if (end.kind !== "answer") return end;
-  const silent = { summary: null, handoff: null, todos: [], questions: [], notes: [], retryAt: null };
-  return { kind: "result", result: { outcome: "done", ...silent, more: Object(end.value) } };
+  return { kind: "result", result: { ...silentlyDone(), more: Object(end.value) } };
 }
 
 /** What a capability trips over is an answer that it cannot read. The turn is still written back, with its cost. */

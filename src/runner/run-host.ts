@@ -43,7 +43,7 @@ export async function runHost(
   const { context } = run;
   const { goal, todo, spentUsd } = await look(context, turn.goalId, (state) => ({
     goal: state.countedGoal(),
-    todo: turn.todo === null ? null : state.todo(turn.todo),
+    todo: state.todoOf(turn),
     spentUsd: quotaWindow(state).spent.costUsd + setAside(state, turn.id).costUsd,
   }));
   const folder = privateFolder(turnFolderOf(context.home, turn.id));

@@ -116,7 +116,7 @@ export async function verifyChange(
   ]);
   const change = { ...found, strayLinks, leaks };
   const { todo, fault } = await site.store.consider(goal.id, site.caller, (state) => ({
-    todo: turn.todo === null ? null : state.todo(turn.todo),
+    todo: state.todoOf(turn),
     fault: unfit(state, turn, claim, change),
   }));
   const checker = new Checker(site, workplace.check);

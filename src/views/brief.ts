@@ -1,4 +1,5 @@
 import type { Contract } from "../kernel/contract.ts";
+import { hasOwnWords } from "../kernel/contract.ts";
 import type { Gate } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -82,7 +83,7 @@ function goalLines({ goal }: BriefFacts): Lines {
     const { id, text, check, verify } = criterion;
     if (check === null)
       return item(`${id}: ${text} (${verify === "review" ? "a reviewer" : "the owner"} judges it at the end)`);
-    return item(`${id}: ${text === `${check} passes` ? "" : `${text}: `}\`${check}\` (${state})`);
+    return item(`${id}: ${hasOwnWords(criterion) ? `${text}: ` : ""}\`${check}\` (${state})`);
   });
   return [
     researchLines(contract),

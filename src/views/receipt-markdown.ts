@@ -1,3 +1,4 @@
+import { hasOwnWords } from "../kernel/contract.ts";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Proof } from "../kernel/proof.ts";
 import type { Receipt, ShownCommand } from "../kernel/receipt.ts";
@@ -78,7 +79,7 @@ function heading(receipt: Receipt): Lines {
 
 function criterionRow(criterion: Receipt["criteria"][number]): string {
   const { id, text, command, red_before, proof, tree } = criterion;
-  const name = text === `${command} passes` ? id : `${id}: ${words(text)}`;
+  const name = hasOwnWords({ text, check: command }) ? `${id}: ${words(text)}` : id;
   const cells = [name, shown(criterion, true), BEFORE_WORDS[`${red_before}`], RESULT_WORDS[proof]];
   return `| ${cells.join(" | ")} | ${tree ? code(short(tree)) : "none"} |`;
 }

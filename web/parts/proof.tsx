@@ -1,5 +1,6 @@
 import { CircleCheck, CircleDashed, CircleX, Clock, Eye, Scale, UserCheck } from "lucide-preact";
 import type { VNode } from "preact";
+import { hasOwnWords } from "../../src/kernel/contract.ts";
 import type { GoalPage, ListedGoal } from "../../src/operations/pages/goals.ts";
 import type { TurnPage } from "../../src/operations/pages/turns.ts";
 import type { CriterionJson } from "../../src/views/goal-json.ts";
@@ -101,7 +102,7 @@ export function EvidenceList({ evidence }: Pick<TurnPage, "evidence">): VNode {
 function Criterion({ criterion, evidence }: { criterion: CriterionJson; evidence: EvidenceJson | undefined }): VNode {
   const { id, text, check, proof } = criterion;
   // A criterion made from a flag has no words of its own, and "passes" would be untrue of one that fails.
-  const isOnlyCommand = text === `${check} passes`;
+  const isOnlyCommand = !hasOwnWords(criterion);
   const head = (
     <>
       <ProofMark criterion={criterion} />

@@ -25,6 +25,8 @@ export interface FileChange {
 
 export const isLink = (entry: Entry | null | undefined): boolean => entry?.mode === "120000";
 
+export const isSubmodule = (entry: Entry | null | undefined): boolean => entry?.mode === "160000";
+
 /** Neither a link nor a submodule. */
 export const isRegular = (entry: Entry | null | undefined): entry is Entry => entry?.mode.startsWith("100") === true;
 

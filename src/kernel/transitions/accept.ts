@@ -25,7 +25,7 @@ export function noteWork({ goal, now }: GoalState, todo: Todo | null): void {
 /** Moves the ratchet: the candidate becomes the goal's newest work. The turn must have ended as accepted. */
 export function accept(state: GoalState, turn: Turn, seen: Verification | null): void {
   const { goal } = state;
-  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const todo = state.todoOf(turn);
   noteWork(state, todo);
   if (seen && todo?.errand?.lands !== false) {
     if (goal.head && (seen.candidate.tree !== goal.head.tree || seen.merge)) {

@@ -14,7 +14,7 @@ export function noteFailure(todo: Todo, { reason, output }: Verdict): void {
 /** Counts an ended turn against its todo's limits, or the goal's when it had no todo. */
 export function countAttempt(state: GoalState, turn: Turn): void {
   const { goal } = state;
-  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const todo = state.todoOf(turn);
   if (todo && isClosed(todo)) return;
   const record = todo ?? goal;
   if (isAccepted(turn.resultKind)) record.failures = 0;

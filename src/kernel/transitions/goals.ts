@@ -40,11 +40,8 @@ function withdrawSettled(state: GoalState): void {
   const { allow } = state.goal.contract;
   withdrawCommandGates(state, allChecks(state.goal.contract));
   const allowed = openGates(state, ["permission"]).filter(({ grants }) => grants.every((each) => allow.includes(each)));
-  for (const todo of state.rows(
-    "todo",
-    allowed.flatMap(({ todos }) => todos),
-  ))
-    todo.askedPermission = false;
+  const held = allowed.flatMap(({ todos }) => todos);
+  for (const todo of state.rows("todo", held)) todo.askedPermission = false;
   withdraw(state, allowed, "The contract allows it now.");
 }
 

@@ -25,12 +25,8 @@ export interface HandClaim {
 
 function needsGit(state: GoalState, todo: Todo): boolean {
   const { contract } = state.goal;
-  return (
-    contract.scope.length +
-      contract.criteria.filter(({ verify }) => verify !== "owner").length +
-      checksOf(todo, contract).length >
-    0
-  );
+  const isVerified = contract.criteria.some(({ verify }) => verify !== "owner");
+  return isVerified || contract.scope.length > 0 || checksOf(todo, contract).length > 0;
 }
 
 /** The todo that the claim would get, or the refusal. */
@@ -52,7 +48,7 @@ export function claimable(state: GoalState, claim: HandClaim): Eligibility & { r
  */
 function baselineFor(state: GoalState, agent: string, { snapshot, root }: HandCheckout): Baseline {
   const [last] = state.stored("latestTurn", agent);
-  const left = last?.todo ? state.todo(last.todo) : undefined;
+  const left = last && state.todoOf(last);
   return left && !isClosed(left) && left.baseline?.checkout === root ? left.baseline : { ...snapshot, checkout: root };
 }
 

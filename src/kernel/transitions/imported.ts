@@ -19,24 +19,14 @@ export function answerImport(state: GoalState, answer: string, _todos: Todo[], {
   } else if (!isFinished(state.goal)) cancelGoal(state);
 }
 
+const COMMITS = ["start", "head", "headCheckout", "anchor", "baseBranch", "base", "mergeTodo", "approved"] as const;
+const PROOF = ["standings", "signedOff", "preview", "todoWentGreen", "hasRefusedEdits"] as const;
+
 /** Forgets the goal's commits and all that was proven on them. Its todos and history stay. */
 function startOver(state: GoalState): void {
   const { goal } = state;
-  const {
-    start,
-    head,
-    headCheckout,
-    anchor,
-    baseBranch,
-    base,
-    approved,
-    standings,
-    signedOff,
-    preview,
-    todoWentGreen,
-  } = newGoal(goal.id, goal.project, goal.contract, goal.quota, state.now);
-  Object.assign(goal, { start, head, headCheckout, anchor, baseBranch, base, approved });
-  Object.assign(goal, { standings, signedOff, preview, todoWentGreen, mergeTodo: null, hasRefusedEdits: false });
+  const fresh = newGoal(goal.id, goal.project, goal.contract, goal.quota, state.now);
+  for (const key of [...COMMITS, ...PROOF]) Object.assign(goal, { [key]: fresh[key] });
   clearFault(state);
   const todos = unfinishedTodos(state);
   for (const todo of todos) Object.assign(todo, { redAtStart: null, trees: [], hasWork: false });

@@ -26,12 +26,8 @@ export function requestPlan(state: GoalState, todo: Todo, why: string): void {
 /** Why these todos cannot join the plan, or nothing. Among themselves they go by their titles. */
 export function planFault(state: GoalState, proposals: readonly ProposedTodo[]): string | undefined {
   const { criteria } = state.goal.contract;
-  const existing = state
-    .rows(
-      "todo",
-      proposals.flatMap(({ after }) => after),
-    )
-    .map(({ id }) => id);
+  const named = proposals.flatMap(({ after }) => after);
+  const existing = state.rows("todo", named).map(({ id }) => id);
   const steps = newProposals(proposals, null).map(({ title, after, covers, paths }) => ({
     ...{ id: title, dependsOn: after, paths },
     covers: covers.map((name) => criteria.find(({ text }) => text === name)?.id ?? name),
@@ -52,12 +48,8 @@ export function addProposals(state: GoalState, proposals: readonly ProposedTodo[
     added.set(proposal.title, addTodo(state, { ...proposal, after: [], priority: source?.priority }, "agent"));
   for (const { title, after } of fresh) {
     const todo = added.get(title);
-    if (todo)
-      dependOn(
-        state,
-        todo,
-        after.map((name) => added.get(name)?.id ?? name),
-      );
+    const ids = after.map((name) => added.get(name)?.id ?? name);
+    if (todo) dependOn(state, todo, ids);
   }
   if (source) source.proposed = [...source.proposed, ...added.keys()].slice(-SIZE.todosPerResult);
   return [...added.values()];

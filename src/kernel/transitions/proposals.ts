@@ -15,7 +15,7 @@ import { type PawlError, refusal } from "../errors.ts";
 import { type Evidence, passed, reviewEvidence } from "../evidence.ts";
 import { type Goal, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
-import type { HostResult } from "../host-report.ts";
+import { silentlyDone } from "../host-report.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import { outsideOf, type Reading } from "../outside.ts";
 import { UNTRIED } from "../proof.ts";
@@ -61,16 +61,6 @@ export function engage(state: GoalState, wanted: Engagement): void {
   else amend(state, { criteria: added });
 }
 
-const AS_IT_IS: HostResult = {
-  outcome: "done",
-  summary: null,
-  handoff: null,
-  todos: [],
-  questions: [],
-  notes: [],
-  retryAt: null,
-};
-
 /** A check that every turn is held to, which Pawl has just seen fail on this tree. */
 function redCheckOn({ contract }: Goal, tree: string, runs: readonly Evidence[]): string | undefined {
   return checksAt(contract, "turn").find((check) => {
@@ -85,7 +75,8 @@ function addErrand(state: GoalState, proposed: ProposedErrand, runs: readonly Ev
   const todo = addTodo(state, { title: clip(title, SIZE.title), paths, priority, carriesGoalChecks }, "agent");
   // Whether a turn that changes nothing is any good is for the capability to say.
   Object.assign(todo, { errand: { ...errand, host, subjects, outcome: null }, hasWork: true });
-  if (from) todo.kept = { commit: from.commit, base: from.base, conflicts: [], unjudged: asIs ? AS_IT_IS : undefined };
+  if (from)
+    todo.kept = { commit: from.commit, base: from.base, conflicts: [], unjudged: asIs ? silentlyDone() : undefined };
   for (const earlier of state.rows("todo", follows ? [follows] : [])) {
     const { kept, lastFailure, attempts, handoff, answers, askedPermission, refusedTestChanges } = earlier;
     Object.assign(todo, { lastFailure, attempts, handoff, answers, askedPermission, refusedTestChanges });

@@ -67,9 +67,9 @@ export function ask(state: GoalState, question: Question, askedBy: string, holds
   }
   const choices = question.options.map((value) => ({ value, label: value }));
   const asking = { ...question, ...trustedLabels(question, holds, same), options: choices };
+  const asker = typeof holds === "object" && "asker" in holds ? holds.asker : undefined;
   // A default that only a run's policy allowed stands for no later todo.
-  const isItsOwn = ({ todos }: Gate): boolean =>
-    typeof holds === "object" && "asker" in holds && todos.includes(holds.asker.id);
+  const isItsOwn = ({ todos }: Gate): boolean => asker !== undefined && todos.includes(asker.id);
   const covers = (gate: Gate): boolean =>
     gate.via === "policy"
       ? isItsOwn(gate) && !isHigher(stakesOf(asking), gate.stakes)
@@ -78,7 +78,7 @@ export function ask(state: GoalState, question: Question, askedBy: string, holds
   if (defaulted && !cancelsWork({ ...question, default: defaulted.answer }, holds))
     return hold(state, defaulted, holds);
 
-  const known = typeof holds === "object" && "asker" in holds ? state.rows("gate", holds.asker.answers) : [];
+  const known = state.rows("gate", asker?.answers ?? []);
   const gate = hold(state, newGate(state, { ...asking, cause: "question", askedBy }, subject), holds);
   decideUnasked(state, gate, "safe_only");
   // An asker that had been told this answer is only repeating itself, and would be sent back for ever.
@@ -134,12 +134,8 @@ export function takeDefaults(state: GoalState, policy: Policy): void {
   // An earlier one's rejection may have withdrawn a gate.
   for (const gate of gates) if (gate.status === "open") decideUnasked(state, gate, policy);
   const taken = gates.filter(({ via }) => via === "policy");
-  const unplanned = state
-    .rows(
-      "todo",
-      taken.flatMap(({ todos }) => todos),
-    )
-    .find(({ planDue }) => planDue !== null);
+  const released = taken.flatMap(({ todos }) => todos);
+  const unplanned = state.rows("todo", released).find(({ planDue }) => planDue !== null);
   const isGoalUnplanned =
     !isOpenEnded(state.goal) && taken.some(({ holds }) => holds === "goal") && todosLeft(state.tally()) === 0;
   if (unplanned || isGoalUnplanned) countIdlePlan(state, unplanned ?? null);

@@ -68,14 +68,8 @@ export function specBehind(state: GoalState, file: Spec): Spec {
   const { contract, steps } = within(currentSpec(state), (id) => own.length === 0 || named.has(id));
   const live = new Set(steps.map(({ id }) => id));
   const others = file.steps.filter(({ id }) => id.startsWith("todo_") && !live.has(id));
-  const asked = new Map(
-    state
-      .rows(
-        "todo",
-        others.map(({ id }) => id),
-      )
-      .map(({ id, title, check }) => [id, `${title} ${check}`]),
-  );
+  const ids = others.map(({ id }) => id);
+  const asked = new Map(state.rows("todo", ids).map(({ id, title, check }) => [id, `${title} ${check}`]));
   return {
     contract,
     steps: [...steps, ...others.filter(({ id, title, check }) => asked.get(id) === `${title} ${check}`)],

@@ -95,7 +95,7 @@ function faultIn(goal: Goal, todo: Todo | null, survey: Survey): Fault | undefin
 /** `byHand` is for hand-driven work, where no money is at stake and the checkout may already hold the remedy. */
 export function recordSurvey(state: GoalState, survey: Survey, byHand: boolean): void {
   const { goal } = state;
-  const todo = survey.todo === null ? null : state.todo(survey.todo);
+  const todo = state.todoOf(survey);
   recordRuns(state, survey.runs);
   if (survey.basis !== basisOf(goal, todo)) return;
 

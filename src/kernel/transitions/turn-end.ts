@@ -8,7 +8,7 @@ export function endTurn(state: GoalState, turn: Turn, kind: ResultKind, reason: 
   const slots = turn.free ? 0 : slotsFor(at - turn.startedAt, goal.quota);
   Object.assign(turn, { endedAt: at, resultKind: kind, reason, slots });
   goal.liveTurns = goal.liveTurns.filter((id) => id !== turn.id);
-  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const todo = state.todoOf(turn);
   if (todo?.status === "claimed") todo.status = "open";
   state.emit("turn.ended", { turn: turn.id, todo: turn.todo, result_kind: kind, reason, slots: turn.slots });
 }

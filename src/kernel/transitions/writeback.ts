@@ -51,7 +51,7 @@ export function isAsking(role: Role, end: HostEnd): boolean {
 export function writeBack(state: GoalState, turnId: string, writeback: Writeback): Turn | undefined {
   const { report, edits, seen } = writeback;
   const turn = state.turn(turnId);
-  const todo = turn.todo === null ? null : state.todo(turn.todo);
+  const todo = state.todoOf(turn);
   if (turn.wroteBack) return turn;
   if (seen) recordVerification(state, turn, seen);
   if (seen && turn.endedAt === null && seen.basis !== basisOf(state.goal, todo)) return undefined;
