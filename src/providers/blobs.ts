@@ -58,3 +58,34 @@ export async function readBlobs(
   }
   if (done < blobs.length) throw gitFailure(args, { exitCode: null, stdout: "", stderr: stderr || header });
 }
+
+/** In bytes. An object that git lacks has NaN. */
+export async function objectSizes({ git }: Repository, ids: readonly string[]): Promise<number[]> {
+  const stdin = ids.map((id) => `${id}\n`).join("");
+  return (await git.run(["cat-file", "--batch-check=%(objectsize)"], { stdin })).split("\n").map(Number);
+}
+
+const LARGEST_TEXT = 1_000_000;
+const MOST_BYTES = 32_000_000;
+
+/** The texts of blobs, by id, without those that are too large to hold. */
+export async function smallTexts(repo: Repository, ids: readonly string[]): Promise<Map<string, string>> {
+  const sizes = await objectSizes(repo, ids);
+  let room = MOST_BYTES;
+  const small = ids.flatMap((id, at) => {
+    const size = sizes[at] ?? Number.NaN;
+    if (!(size <= Math.min(LARGEST_TEXT, room))) return [];
+    room -= size;
+    return { id, size };
+  });
+  const stdin = small.map(({ id }) => id).join("\n");
+  const bytes = await repo.git.run(["cat-file", "--batch=-"], { stdin, encoding: "latin1" });
+  const texts = new Map<string, string>();
+  let at = 0;
+  for (const { id, size } of small) {
+    at += "-\n".length;
+    texts.set(id, Buffer.from(bytes.slice(at, at + size), "latin1").toString());
+    at += size + 1;
+  }
+  return texts;
+}

@@ -1,4 +1,5 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
+import { objectSizes } from "./blobs.ts";
 import type { Repository } from "./repository.ts";
 
 export interface ChangedFile {
@@ -21,7 +22,10 @@ const CHANGES: Record<string, ChangedFile["change"]> = { A: "added", D: "deleted
 const DIFF = ["diff-tree", "-r", "--find-renames", "--no-color", "--no-ext-diff", "--full-index"];
 const SMALL_FILES = { env: { GIT_CONFIG_PARAMETERS: "'core.bigFileThreshold=1m'" } };
 
-/** Git lists every file's modes and blobs, and then, in the same order, every file's counts. */
+/**
+ * A change as people read it, with renames and line counts. Rules use `Repository.changes`, where a rename hides neither side.
+ * Git lists every file's modes and blobs, and then, in the same order, every file's counts.
+ */
 export async function changedFilesBetween({ git }: Repository, range: Range): Promise<ChangedFile[]> {
   const words = await git.list([...DIFF, "-z", "--raw", "--numstat", ...range], SMALL_FILES);
   const files: ChangedFile[] = [];
@@ -50,10 +54,10 @@ export async function changedFilesBetween({ git }: Repository, range: Range): Pr
 }
 
 /** The bytes of each file's two versions together. */
-export async function sizesOf({ git }: Repository, files: readonly ChangedFile[]): Promise<number[]> {
-  const stdin = files.flatMap(({ blobs }) => blobs.map((blob) => `${blob}\n`)).join("");
-  const sizes = (await git.run(["cat-file", "--batch-check=%(objectsize)"], { stdin })).split("\n");
-  return files.map((_, i) => (Number(sizes[2 * i]) || 0) + (Number(sizes[2 * i + 1]) || 0));
+export async function sizesOf(repo: Repository, files: readonly ChangedFile[]): Promise<number[]> {
+  const ids = files.flatMap(({ blobs }) => blobs);
+  const sizes = await objectSizes(repo, ids);
+  return files.map((_, i) => (sizes[2 * i] || 0) + (sizes[2 * i + 1] || 0));
 }
 
 /**
@@ -76,4 +80,16 @@ export async function hunksOf(
     const own = whole === undefined ? [parts.get(`${before}..${none}`), parts.get(`${none}..${after}`)] : [whole];
     return own.every((part) => part !== undefined) ? own.flatMap((part) => parsePatch(part)[0]?.hunks ?? []) : null;
   });
+}
+
+/** Each file's patch as text, by its new name. */
+export async function patchesOf(repo: Repository, from: string, to: string): Promise<Map<string, string>> {
+  const files = await repo.git.list(["diff-tree", "-r", "-z", "--find-renames", "--name-only", from, to]);
+  const patches: string[] = [];
+  const headOf = (patch = ""): string => patch.slice(0, patch.indexOf("\n"));
+  for (const patch of (await repo.diff(from, to, "--patch")).split(/\n(?=diff --git )/)) {
+    // A file that becomes a link has two patches under one heading.
+    patches.push(patches.length > 0 && headOf(patches.at(-1)) === headOf(patch) ? `${patches.pop()}\n${patch}` : patch);
+  }
+  return new Map(files.map((file, i) => [file, patches[i] ?? ""]));
 }

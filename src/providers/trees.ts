@@ -85,3 +85,10 @@ export async function withOurLines(
   }
   return withEntries(repo, tree, entries);
 }
+
+/** The regular files of a tree, by their paths. */
+export async function blobsOf({ git }: Repository, tree: string): Promise<Map<string, { id: string; size: number }>> {
+  const rows = await git.list(["ls-tree", "-r", "-l", "-z", "--full-tree", tree]);
+  const read = rows.map((row) => /^100\d+ blob (\w+) +(\d+)\t(.+)$/s.exec(row) ?? []);
+  return new Map(read.flatMap(([, id, size, file]) => (id && file ? [[file, { id, size: Number(size) }]] : [])));
+}

@@ -15,7 +15,7 @@ import { readView } from "../operations/capability/view.ts";
 import type { Context } from "../operations/context.ts";
 import { siteOf } from "../operations/site.ts";
 import { look, write } from "../operations/write.ts";
-import { filesOf } from "../verify/capability-providers.ts";
+import { filesOf } from "../verify/capability-files.ts";
 import type { Site } from "../verify/site.ts";
 import type { ErrandBrief } from "../views/errand-brief.ts";
 

@@ -17,14 +17,13 @@ import { addGoal, newGoalFields, vetGoal } from "../operations/goal/add.ts";
 import { applyFlags } from "../operations/goal/edit.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
 import { reviewersNamed } from "../operations/runner-fields.ts";
-import { checkoutOf, repositoryOf } from "../operations/site.ts";
-import { guessCheck } from "../providers/project-guess.ts";
+import { repositoryOf } from "../operations/site.ts";
 import { endOrphans } from "../providers/run-process.ts";
-import { filesOf } from "../verify/capability-providers.ts";
+import { filesOf } from "../verify/capability-files.ts";
 import { type RunJson, runText, type Stop } from "../views/run-text.ts";
 import { begin } from "./begin.ts";
 import { carryOut, runFields } from "./carry-out.ts";
-import { proposeCheck, requireCommit } from "./first-hour.ts";
+import { likelyCheck, proposeCheck, requireCommit } from "./first-hour.ts";
 import { projectGoals } from "./goals-to-serve.ts";
 import { loopToGoOn } from "./loop-to-go-on.ts";
 import { Roster } from "./roster.ts";
@@ -68,8 +67,7 @@ function scopeOf({ scope, path }: Input): string[] | undefined {
 }
 
 async function checksFor(run: Run, project: string): Promise<string[]> {
-  if (guessCheck(checkoutOf(run.context, project)?.root ?? project) !== undefined)
-    return [await proposeCheck(run, project)];
+  if (likelyCheck(run.context, project) !== undefined) return [await proposeCheck(run, project)];
   run.context.report({ type: "warning", text: "No --check was given, so only reviewers verify the fixes." });
   return [];
 }

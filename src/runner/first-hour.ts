@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { badInput, refusal } from "../kernel/errors.ts";
 import { count, shellWord, some } from "../kernel/text.ts";
 import { amend } from "../kernel/transitions/amend.ts";
+import type { Context } from "../operations/context.ts";
 import { checkoutOf, findRepository } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
 import { Git } from "../providers/git.ts";
@@ -43,13 +44,17 @@ export async function requireCommit({ context, offer }: Run, project: string): P
   await repo.git.run(["reset", "-q"]);
 }
 
+export function likelyCheck(context: Context, project: string): string | undefined {
+  return guessCheck(checkoutOf(context, project)?.root ?? project);
+}
+
 /** The project's test command, if the owner agrees to it. Pawl runs no command that was only guessed. */
 export async function proposeCheck(
   { context, offer }: Run,
   project: string,
   { isRequired = false } = {},
 ): Promise<string> {
-  const check = guessCheck(checkoutOf(context, project)?.root ?? project);
+  const check = likelyCheck(context, project);
   if (check !== undefined && (await offer(`No --check was given. Is the goal done when "${check}" passes?`)))
     return check;
   const without = "For work that no command can check, add --check none, or have it drafted: pawl goal draft WORDS";

@@ -7,11 +7,9 @@ import { findGoal, projectOf } from "../operations/find.ts";
 import { addGoal, contractOf, type NewGoal, vetGoal } from "../operations/goal/add.ts";
 import { applyFlags } from "../operations/goal/edit.ts";
 import type { DrafterInput } from "../operations/runner-fields.ts";
-import { checkoutOf } from "../operations/site.ts";
-import { guessCheck } from "../providers/project-guess.ts";
 import type { Reader } from "../store/reader.ts";
 import { line } from "../views/plain.ts";
-import { proposeCheck, requireCommit } from "./first-hour.ts";
+import { likelyCheck, proposeCheck, requireCommit } from "./first-hour.ts";
 import type { Run } from "./run-state.ts";
 
 /** The project's unfinished goals, and its latest finished ones. */
@@ -117,7 +115,7 @@ export async function goalForObjective(
     await vet(drafted);
     return applyFlags(context, drafted.id, given);
   }
-  if (drafted || (!hasCheck && guessCheck(checkoutOf(context, project)?.root ?? project) === undefined)) {
+  if (drafted || (!hasCheck && likelyCheck(context, project) === undefined)) {
     await vet(drafted);
     await requireCommit(run, project);
     const { goal } = await (await import("../operations/goal/draft.ts")).draftGoal(context, given, given);

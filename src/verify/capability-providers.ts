@@ -1,98 +1,22 @@
 import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Files, Providers } from "../capabilities/capability.ts";
-import { allChecks, newContract } from "../kernel/contract.ts";
+import type { Providers } from "../capabilities/capability.ts";
+import { allChecks } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
 import { originOf } from "../kernel/goal.ts";
 import type { Leak } from "../kernel/leak.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { quoted } from "../kernel/text.ts";
-import { readBlobs, type Sink } from "../providers/blobs.ts";
-import type { Env } from "../providers/environment.ts";
-import { decodeText, isFolder, namesIn } from "../providers/files.ts";
-import type { Repository } from "../providers/repository.ts";
+import { isFolder, namesIn } from "../providers/files.ts";
 import { withFilesOf } from "../providers/trees.ts";
 import { takeNumbers } from "../store/entries.ts";
 import { digest } from "../store/rows.ts";
+import { filesOf } from "./capability-files.ts";
 import type { Checker } from "./checker.ts";
 import { LeakScan } from "./leak-scan.ts";
 import { ownersFiles } from "./owners-files.ts";
-import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
-
-type FilesSite = Pick<Site, "repo" | "env"> & Partial<Pick<Site, "goal">>;
-
-async function blobsOf({ git }: Repository, tree: string): Promise<Map<string, { id: string; size: number }>> {
-  const rows = await git.list(["ls-tree", "-r", "-l", "-z", "--full-tree", tree]);
-  const read = rows.map((row) => /^100\d+ blob (\w+) +(\d+)\t(.+)$/s.exec(row) ?? []);
-  return new Map(read.flatMap(([, id, size, file]) => (id && file ? [[file, { id, size: Number(size) }]] : [])));
-}
-
-async function textsOf(
-  repo: Repository,
-  env: Env,
-  tree: string,
-  files: readonly string[],
-): Promise<Map<string, string>> {
-  if (files.length === 0) return new Map();
-  const [all, texts] = [await blobsOf(repo, tree), new Map<string, string>()];
-  const open = (file: string): Sink => {
-    const chunks: Buffer[] = [];
-    return {
-      add: (bytes: Buffer): void => void chunks.push(bytes),
-      end(): void {
-        const text = decodeText(Buffer.concat(chunks));
-        if (!text.includes("\0")) texts.set(file, text);
-      },
-    };
-  };
-  await readBlobs(
-    repo,
-    env,
-    files.flatMap((file) => (all.has(file) ? { file, id: all.get(file)?.id ?? "" } : [])),
-    open,
-  );
-  return texts;
-}
-
-async function patchesOf(repo: Repository, from: string, to: string): Promise<Map<string, string>> {
-  const files = await repo.git.list(["diff-tree", "-r", "-z", "--find-renames", "--name-only", from, to]);
-  const patches: string[] = [];
-  const headOf = (patch = ""): string => patch.slice(0, patch.indexOf("\n"));
-  for (const patch of (await repo.diff(from, to, "--patch")).split(/\n(?=diff --git )/)) {
-    // A file that becomes a link has two patches under one heading.
-    patches.push(patches.length > 0 && headOf(patches.at(-1)) === headOf(patch) ? `${patches.pop()}\n${patch}` : patch);
-  }
-  return new Map(files.map((file, i) => [file, patches[i] ?? ""]));
-}
-
-async function protectedChanges(
-  site: FilesSite,
-  from: string,
-  to: string,
-  commands: readonly string[],
-): Promise<string[]> {
-  const { repo, goal = { contract: newContract("", null) } } = site;
-  const treeOf = (name: string): Promise<string> =>
-    repo.git.run(["rev-parse", "--verify", "--end-of-options", `${name}^{tree}`]);
-  const [approved, candidate] = [(await treeOf(from)).trim(), (await treeOf(to)).trim()];
-  const checks = [...allChecks(goal.contract), ...commands];
-  return (await inspectProtected({ repo, goal }, { approved, before: approved, candidate }, checks))?.files ?? [];
-}
-
-export function filesOf(site: FilesSite): Files {
-  const { repo, env } = site;
-  return {
-    protectedChanges: (from: string, to: string, commands: readonly string[]): Promise<string[]> =>
-      protectedChanges(site, from, to, commands),
-    sizes: async (tree: string): Promise<Map<string, number>> =>
-      new Map(Array.from(await blobsOf(repo, tree), ([file, { size }]) => [file, size])),
-    texts: (tree: string, files: readonly string[]): Promise<Map<string, string>> => textsOf(repo, env, tree, files),
-    changed: (from: string, to: string): Promise<string[]> => repo.changedFiles(from, to),
-    patches: (from: string, to: string): Promise<Map<string, string>> => patchesOf(repo, from, to),
-  };
-}
 
 export function numbersOf({ store, caller }: Pick<Site, "store" | "caller">): Providers["numbers"] {
   return (name, amount) => store.register(caller, (registry) => takeNumbers(registry, name, amount));

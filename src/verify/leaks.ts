@@ -1,6 +1,7 @@
 import { addedLeaks, type Leak } from "../kernel/leak.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { FileChange } from "../kernel/protection/tree.ts";
+import { isSubmodule } from "../kernel/protection/tree.ts";
 import { readBlobs } from "../providers/blobs.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 import { LeakScan } from "./leak-scan.ts";
@@ -10,7 +11,7 @@ import type { Site } from "./site.ts";
 async function scanned(site: Site, changes: readonly FileChange[], side: "from" | "to"): Promise<LeakScan> {
   const scan = await LeakScan.start(site);
   const wanted = changes.flatMap(({ path, [side]: entry }) =>
-    entry && entry.mode !== "160000" && !scan.isAllowed(path) ? { file: path, id: entry.id } : [],
+    entry && !isSubmodule(entry) && !scan.isAllowed(path) ? { file: path, id: entry.id } : [],
   );
   await readBlobs(site.repo, site.env, wanted, (file) => scan.open(file));
   return scan;

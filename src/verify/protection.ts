@@ -1,9 +1,9 @@
 import type { ProtectedEdits } from "../kernel/approval.ts";
 import { editsOf } from "../kernel/protection/edits.ts";
 import { type ProtectedSet, protectedSet } from "../kernel/protection/protected-set.ts";
-import { treeOf } from "../kernel/protection/tree.ts";
+import { type FileChange, treeOf } from "../kernel/protection/tree.ts";
 import { entriesOf } from "../providers/trees.ts";
-import { changesBetween, reading, withContents } from "./protection-objects.ts";
+import { reading, withContents } from "./protection-objects.ts";
 import type { Site } from "./site.ts";
 
 type Guarded = Pick<Site, "repo"> & { goal: Pick<Site["goal"], "contract"> };
@@ -49,11 +49,9 @@ export async function inspectProtected(
   checks: readonly string[],
 ): Promise<Inspection | null> {
   const { repo } = site;
-  const whole = changesBetween(repo, approved, candidate);
-  const [sinceApproved, inTurn] = await Promise.all([
-    whole,
-    before === approved ? whole : changesBetween(repo, before, candidate),
-  ]);
+  const since = (tree: string): Promise<FileChange[]> | FileChange[] =>
+    tree === candidate ? [] : repo.changes(tree, candidate);
+  const [sinceApproved, inTurn] = await Promise.all([since(approved), since(before)]);
   if (sinceApproved.length + inTurn.length === 0) return null;
   const set = await setFor(site, approved, checks);
   const edits = await reading(repo, (read) => editsOf(set, sinceApproved, inTurn, read));
@@ -61,23 +59,8 @@ export async function inspectProtected(
 
   const { asApproved, newTests, putBack, ...found } = edits;
   const withNewTests = await withContents(repo, candidate, asApproved);
-  const trials = async (): Promise<string[]> => [
-    ...new Set([
-      await withContents(
-        repo,
-        withNewTests,
-        newTests.map((path) => [path, null]),
-      ),
-      withNewTests,
-    ]),
-  ];
-  return {
-    ...found,
-    trials: asApproved.size === 0 ? [] : await trials(),
-    restored: await withContents(
-      repo,
-      withNewTests,
-      [...putBack].filter(([path]) => !asApproved.has(path)),
-    ),
-  };
+  const noNewTests = newTests.map((path): [string, null] => [path, null]);
+  const trials = asApproved.size === 0 ? [] : [await withContents(repo, withNewTests, noNewTests), withNewTests];
+  const rest = [...putBack].filter(([path]) => !asApproved.has(path));
+  return { ...found, trials: [...new Set(trials)], restored: await withContents(repo, withNewTests, rest) };
 }

@@ -61,17 +61,8 @@ export async function testChangeOf(
   const from = await kept(approved, [], "approved files");
   const to = await kept(await withFilesOf(repo, approved, candidate.tree, files), [from], "accept protected files");
   // One NUL would have git call a test binary, and show the owner nothing of it.
-  const asText = files.some(languageOf) ? ["--text"] : [];
-  const patch = await repo.git.run([
-    "diff-tree",
-    "-r",
-    "-p",
-    "-M",
-    "--no-ext-diff",
-    ...asText,
-    restored,
-    candidate.commit,
-  ]);
+  const form = ["-r", "-p", "-M", "--no-ext-diff", ...(files.some(languageOf) ? ["--text"] : [])];
+  const patch = await repo.git.run(["diff-tree", ...form, restored, candidate.commit]);
   const diff = await masked(clipBytes(patch, 2 * SIZE.diffBytes), env);
   return {
     files,
