@@ -4,8 +4,8 @@ import { findProgram, isFolder } from "../providers/files.ts";
 import { masked } from "../providers/masking.ts";
 import { OutputBuffer } from "../providers/output-buffer.ts";
 import { type ProcessSpec, runProcess, shell } from "../providers/run-process.ts";
-import { batchText, withEntities } from "../views/batch-text.ts";
-import { plain, safeJson } from "../views/plain.ts";
+import { batchText } from "../views/batch-text.ts";
+import { plain, safeJson, withEntities } from "../views/plain.ts";
 import { type Attempt, cutShort, failed, type Outcome } from "./attempt.ts";
 
 const OUTPUT_BYTES = 8_192;

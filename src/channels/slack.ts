@@ -1,5 +1,6 @@
 import { byteLength } from "../kernel/text.ts";
-import { type BatchText, batchText, withEntities } from "../views/batch-text.ts";
+import { type BatchText, batchText } from "../views/batch-text.ts";
+import { withEntities } from "../views/plain.ts";
 import type { Attempt, Outcome } from "./attempt.ts";
 import { post } from "./post.ts";
 

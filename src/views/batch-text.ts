@@ -105,8 +105,3 @@ function textIn(room: Room, { cards, overflow, goals, test }: Batch, t: Translat
 export function batchText(batch: Batch, t: Translator, fits: (text: BatchText) => boolean): BatchText {
   return ROOMS.map((room) => textIn(room, batch, t)).find(fits) ?? textIn(LEAST_ROOM, batch, t);
 }
-
-/** For Slack and the desktop, which read these three as markup. */
-export function withEntities(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-}

@@ -1,3 +1,4 @@
+import type { Contract } from "../kernel/contract.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { Note } from "../kernel/slice.ts";
 import { byteLength, clipBytes } from "../kernel/text.ts";
@@ -26,6 +27,10 @@ export function quote(text: string): string {
 
 export function item(text: string): string {
   return `- ${text.replaceAll("\n", "\n  ")}`;
+}
+
+export function authorityLine({ authoritySources }: Contract): string | false {
+  return authoritySources.length > 0 && `These outrank your memory: ${authoritySources.join(", ")}`;
 }
 
 export function correctionsSection(corrections: readonly Note[]): Section {

@@ -8,7 +8,7 @@ import type { Note } from "../kernel/slice.ts";
 import { clipBytes } from "../kernel/text.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Role, Turn } from "../kernel/turn.ts";
-import { correctionsSection, item, laidOut, noteSections, quote, type Section } from "./brief-layout.ts";
+import { authorityLine, correctionsSection, item, laidOut, noteSections, quote, type Section } from "./brief-layout.ts";
 import type { ErrandBrief } from "./errand-brief.ts";
 import { firstFailures } from "./first-failures.ts";
 import { type Lines, lines } from "./layout.ts";
@@ -92,7 +92,7 @@ function goalLines({ goal }: BriefFacts): Lines {
     contract.protect.length > 0 && `Protected, like the tests: ${contract.protect.join(", ")}`,
     contract.unprotect.length > 0 && `Not protected: ${contract.unprotect.join(", ")}`,
     contract.guards.length > 0 && ["Guards:", contract.guards.map(item)],
-    contract.authoritySources.length > 0 && `These outrank your memory: ${contract.authoritySources.join(", ")}`,
+    authorityLine(contract),
     contract.allow.length > 0 && `Beside the checks, you may use: ${contract.allow.join(", ")}`,
   ];
 }

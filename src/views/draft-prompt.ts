@@ -32,16 +32,8 @@ function saidLines({ question, text }: Said): string {
   return question === null ? answer : `Asked: ${question}\n${answer}`;
 }
 
-export function draftPrompt({
-  words,
-  project,
-  today,
-  previous,
-  isConfirmed,
-  repairs,
-  unread,
-  schema,
-}: DraftFacts): string {
+export function draftPrompt(facts: DraftFacts): string {
+  const { words, project, today, previous, isConfirmed, repairs, unread, schema } = facts;
   const section = (title: string, body: string): string => `\n## ${title}\n\n${body}`;
   const keep =
     "Give the whole goal again. Change only what the owner's words call for, and keep every other id and text exactly, since work on a step that reads differently is done again.";

@@ -1,7 +1,7 @@
 import type { Contract } from "../kernel/contract.ts";
 import type { Note } from "../kernel/slice.ts";
 import type { Role } from "../kernel/turn.ts";
-import { correctionsSection, item, laidOut, noteSections, type Section } from "./brief-layout.ts";
+import { authorityLine, correctionsSection, item, laidOut, noteSections, type Section } from "./brief-layout.ts";
 import { lines } from "./layout.ts";
 import type { NoteJson } from "./note-json.ts";
 
@@ -53,7 +53,7 @@ export function askingText(asking: Asking, fullFile: string): { prompt: string; 
   const terms = contract && [
     contract.objective,
     contract.guards.map((guard) => item(`Guard: ${guard}`)),
-    contract.authoritySources.length > 0 && `These outrank your memory: ${contract.authoritySources.join(", ")}`,
+    authorityLine(contract),
     contract.allow.length > 0 && `You may use: ${contract.allow.join(", ")}`,
   ];
   const sections = [

@@ -70,15 +70,9 @@ function bodyText(panel: Panel): Lines {
   if (panel.kind === "text") return quotation(panel.text);
   if (panel.kind === "chart") return columns(sparklines(panel), "  ");
   if (panel.kind === "graph") return outline(panel).map((row) => `  ${row}`);
-  if (panel.kind === "facts")
-    return columns(
-      panel.facts.map((fact) => fact.map((cell) => line(cellText(cell), 1_000))),
-      "  ",
-    );
-  return columns(
-    [panel.columns, ...panel.rows].map((row) => row.map((cell) => line(cellText(cell), CELL_LENGTH))),
-    "  ",
-  );
+  const [rows, most] = panel.kind === "facts" ? [panel.facts, 1_000] : [[panel.columns, ...panel.rows], CELL_LENGTH];
+  const cells = rows.map((row: Cell[]) => row.map((cell) => line(cellText(cell), most)));
+  return columns(cells, "  ");
 }
 
 function bodyMarkdown(panel: Panel): string {

@@ -37,3 +37,8 @@ export function cut(row: string, columns: number): string {
 export function safeJson(value: unknown, indent?: number): string {
   return spelledOut(JSON.stringify(value, null, indent));
 }
+
+/** For XML, Slack and the desktop, which read these three as markup. */
+export function withEntities(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}

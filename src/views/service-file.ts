@@ -1,3 +1,5 @@
+import { withEntities } from "./plain.ts";
+
 /** What a service manager needs to keep a runner going. */
 export interface ServiceSpec {
   argv: string[];
@@ -56,9 +58,7 @@ function plistLines(value: Plist): string[] {
   const within = (tag: string, rows: string[]): string[] => [`<${tag}>`, ...rows.map((row) => `  ${row}`), `</${tag}>`];
   if (typeof value === "boolean") return [`<${value}/>`];
   if (typeof value === "number") return [`<integer>${value}</integer>`];
-  if (typeof value === "string") {
-    return [`<string>${value.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")}</string>`];
-  }
+  if (typeof value === "string") return [`<string>${withEntities(value)}</string>`];
   if (Array.isArray(value)) return within("array", value.flatMap(plistLines));
   const entries = Object.entries(value).flatMap(([key, each]) => [`<key>${key}</key>`, ...plistLines(each)]);
   return within("dict", entries);

@@ -1,5 +1,5 @@
 import { formatDuration } from "../kernel/duration.ts";
-import { some } from "../kernel/text.ts";
+import { count, some } from "../kernel/text.ts";
 import { columns, facts, type Lines, lines, OUTPUT_LINES, quotation } from "./layout.ts";
 import { line } from "./plain.ts";
 import type { EvidenceJson, TurnJson, UsageJson } from "./turn-json.ts";
@@ -43,7 +43,7 @@ export function turnFacts(turn: TurnJson): Record<string, string | false | null>
     Todo: turn.todo && `${turn.todo}, attempt ${turn.attempt}`,
     Agent: `${line(turn.agent)} (${turn.host === null ? "by hand" : `${turn.role} turn`})`,
     Time: `${turn.started_at}, ${durationOf(turn)}`,
-    Charge: `${turn.slots} ${turn.slots === 1 ? "slot" : "slots"}, ${usageText(turn.usage)}`,
+    Charge: `${count(turn.slots, "slot")}, ${usageText(turn.usage)}`,
     Commit: turn.commit && `${turn.commit}${turn.trial ? " (a trial: it is not on the goal's branch)" : ""}`,
     Changed: line(some(turn.changed, 10), 1_000),
     "Agent says": turn.summary && line(turn.summary, 1_000),
