@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { CardRow } from "../../src/operations/pages/inbox.ts";
+import { partsOf } from "../../src/views/card-detail.ts";
 import { Answers } from "../actions/answer.tsx";
 import { at } from "../lib/api.ts";
 import { t } from "../lib/language.ts";
 import { mayAct } from "../lib/session.ts";
 import { Output } from "../parts/basics.tsx";
 import { CardBody } from "../parts/card.tsx";
-import { partsOf } from "../parts/detail.tsx";
 import { Diff } from "./diff.tsx";
 
 interface GateCardProps {
@@ -21,7 +21,7 @@ interface GateCardProps {
 /** A gate about a change to the tests has that change beside its buttons. */
 function GateCard({ card, isKept, ...rest }: GateCardProps): VNode {
   const hasDiff = card.cause === "test_change";
-  const patch = <Output text={partsOf(card.must_know)[1]} label={t`Changes`} />;
+  const patch = <Output text={partsOf(card.cause, card.must_know).work} label={t`Changes`} />;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keys answer the card that has the focus
     <article class={`card ${hasDiff ? "wide" : ""}`} tabIndex={0} aria-label={card.headline} data-row>
