@@ -4,8 +4,8 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Fault } from "../lib/api.ts";
 import { t } from "../lib/language.ts";
 import { mayAct } from "../lib/session.ts";
-import { FaultNotice } from "../pages/loading.tsx";
 import type { Parent } from "../parts/basics.tsx";
+import { FaultNotice } from "../parts/basics.tsx";
 import { act, type Verb } from "./act.ts";
 import { tell } from "./toasts.tsx";
 

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { Fault } from "../lib/api.ts";
 import { t } from "../lib/language.ts";
 import { SharedValue, useShared } from "../lib/shared-value.ts";
-import { FaultNotice } from "../pages/loading.tsx";
+import { FaultNotice } from "../parts/basics.tsx";
 
 const SHOWN_MS = 8_000;
 const MOST = 3;

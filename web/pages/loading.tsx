@@ -1,26 +1,11 @@
 import type { ComponentChildren, ComponentType, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Paged } from "../../src/operations/pages/page.ts";
-import type { Fault } from "../lib/api.ts";
 import { usePage } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
 import { type Follows, type Loaded, useQuery } from "../lib/query.ts";
 import { SharedValue, useShared } from "../lib/shared-value.ts";
-import { Output, Pager } from "../parts/basics.tsx";
-
-export function FaultNotice({
-  fault: { message, hint, output },
-}: {
-  fault: Pick<Fault, "message" | "hint" | "output">;
-}): VNode {
-  return (
-    <div class="notice bad" role="alert">
-      <strong class="prose">{message}</strong>
-      <p class="prose">{hint}</p>
-      {output && <Output text={output} label={t`The check's output`} />}
-    </div>
-  );
-}
+import { FaultNotice, Pager } from "../parts/basics.tsx";
 
 export function Waiting({ on: { fault } }: { on: Loaded<unknown> }): VNode {
   return fault ? <FaultNotice fault={fault} /> : <p class="loading">{t`Loading…`}</p>;

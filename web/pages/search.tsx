@@ -6,8 +6,7 @@ import type { Hit } from "../../src/operations/pages/search.ts";
 import { Dialog } from "../actions/dialog.tsx";
 import { type Answer, at, call } from "../lib/api.ts";
 import { t } from "../lib/language.ts";
-import { hrefOf } from "../parts/basics.tsx";
-import { FaultNotice } from "./loading.tsx";
+import { FaultNotice, hrefOf } from "../parts/basics.tsx";
 
 const TYPING_MS = 120;
 

@@ -4,9 +4,10 @@ import { TodoActions } from "../actions/todo.tsx";
 import { at } from "../lib/api.ts";
 import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
-import { Claim, Empty, Facts, hrefOf, Link, Meta, Section, Time } from "../parts/basics.tsx";
-import { TodoBadge, TodoList } from "../parts/todos.tsx";
+import { Claim, Empty, Facts, hrefOf, Link, Meta, Section, StateBadge, Time } from "../parts/basics.tsx";
+import { TodoList } from "../parts/todos.tsx";
 import { TurnList } from "../parts/turns.tsx";
+import { todoWords } from "../parts/words.ts";
 import { Absent, Page, Title } from "./page.tsx";
 
 export function Todo({ id }: { id: string }): VNode {
@@ -18,7 +19,7 @@ export function Todo({ id }: { id: string }): VNode {
       <div class="head">
         <Title title={todo.title}>
           <Meta>
-            <TodoBadge todo={todo} />
+            <StateBadge of={todoWords(todo)} />
             {todo.attempts > 0 && t.count(todo.attempts, "attempt")}
             {todo.gates.map((gate) => (
               <Link href={hrefOf("gate", gate)} class="accent">

@@ -4,11 +4,11 @@ import { at } from "../lib/api.ts";
 import { dollars, tokens } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
 import { useQuery } from "../lib/query.ts";
-import { Badge, Empty, Facts, hrefOf, Link, Meta, Section, Time } from "../parts/basics.tsx";
+import { Badge, Empty, Facts, hrefOf, Link, Meta, Section, StateBadge, Time } from "../parts/basics.tsx";
 import { Decision } from "../parts/card.tsx";
 import { EvidenceList } from "../parts/proof.tsx";
-import { Took, TurnBadge, Verdict } from "../parts/turns.tsx";
-import { roleWords } from "../parts/words.ts";
+import { Took, Verdict } from "../parts/turns.tsx";
+import { roleWords, turnWords } from "../parts/words.ts";
 import { Diff } from "./diff.tsx";
 import { Absent, Page, Title } from "./page.tsx";
 import { TurnFile } from "./turn-file.tsx";
@@ -44,7 +44,7 @@ export function Turn({ id }: { id: string }): VNode {
     <Page goal={turn.goal} here={t`Turn ${turn.number}`}>
       <Title title={turn.title}>
         <Meta>
-          <TurnBadge turn={turn} />
+          <StateBadge of={turnWords(turn)} />
           {turn.agent}
           {t`attempt ${turn.attempt}`}
           <Time at={turn.started_at} />

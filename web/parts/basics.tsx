@@ -3,6 +3,7 @@ import { useContext } from "preact/hooks";
 import { Link as RouterLink } from "wouter-preact";
 import { MINUTE } from "../../src/kernel/duration.ts";
 import type { Paged } from "../../src/operations/pages/page.ts";
+import type { Fault } from "../lib/api.ts";
 import { moment, number, relative } from "../lib/format.ts";
 import { useNow } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
@@ -11,6 +12,8 @@ import { t } from "../lib/language.ts";
 export const IsReport = createContext(false);
 
 export type Tone = "good" | "warn" | "bad" | "accent" | "plain";
+
+export type Worded = [words: string, tone: Tone];
 
 export interface Parent {
   children?: ComponentChildren;
@@ -35,6 +38,10 @@ export function Time({ at }: { at: string }): VNode {
 
 export function Badge({ tone = "plain", children }: Parent & { tone?: Tone }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
+}
+
+export function StateBadge({ of: [words, tone] }: { of: Worded }): VNode {
+  return <Badge tone={tone}>{words}</Badge>;
 }
 
 /** Short facts on a line, with a dot between them. */
@@ -82,6 +89,22 @@ export function Output({ text, label }: { text: string; label: string }): VNode 
     <Scroller label={label} class="output">
       <pre>{text.trimEnd() || t`(no output)`}</pre>
     </Scroller>
+  );
+}
+
+interface FaultProps {
+  fault: Pick<Fault, "message" | "hint" | "output">;
+  /** It was there before the reader came, so it is not announced. */
+  isStanding?: boolean;
+}
+
+export function FaultNotice({ fault: { message, hint, output }, isStanding }: FaultProps): VNode {
+  return (
+    <div class="notice bad" role={isStanding ? undefined : "alert"}>
+      <strong class="prose">{message}</strong>
+      <p class="prose">{hint}</p>
+      {output && <Output text={output} label={t`The check's output`} />}
+    </div>
   );
 }
 
@@ -151,5 +174,35 @@ export function Pager({ of, turn }: { of: Paged<unknown>; turn?: ((page: number)
         last > 2 && button(last, "»", t`Last page`),
       ]}
     </div>
+  );
+}
+
+/** Each row starts with its name. */
+export function Figures({
+  label,
+  heads,
+  rows,
+}: {
+  label: string;
+  heads: string[];
+  rows: ComponentChildren[][];
+}): VNode {
+  return (
+    <Scroller label={label} class="panel">
+      <table>
+        <thead>
+          <tr>
+            {heads.map((head) => (
+              <th scope="col">{head}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr>{row.map((cell, i) => (i === 0 ? <th scope="row">{cell}</th> : <td>{cell}</td>))}</tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
   );
 }

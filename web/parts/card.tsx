@@ -2,12 +2,11 @@ import type { ComponentChildren, VNode } from "preact";
 import type { CardRow } from "../../src/operations/pages/inbox.ts";
 import type { GateRow } from "../../src/operations/pages/rows.ts";
 import { t } from "../lib/language.ts";
-import { Badge, hrefOf, Link, Meta, Time } from "./basics.tsx";
+import { hrefOf, Link, Meta, StateBadge, Time } from "./basics.tsx";
 import { Detail } from "./detail.tsx";
 import { stakesWords } from "./words.ts";
 
 export function CardBody({ card }: { card: CardRow }): VNode {
-  const [stakes, tone] = stakesWords(card.stakes);
   return (
     <>
       <div class="card-head">
@@ -16,7 +15,7 @@ export function CardBody({ card }: { card: CardRow }): VNode {
             {card.headline}
           </Link>
         </h3>
-        <Badge tone={tone}>{stakes}</Badge>
+        <StateBadge of={stakesWords(card.stakes)} />
       </div>
       <Meta>
         <Link href={hrefOf("goal", card.goal)}>{card.goal}</Link>

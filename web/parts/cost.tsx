@@ -3,7 +3,7 @@ import type { Cost } from "../../src/kernel/spent.ts";
 import type { QuotaJson } from "../../src/views/quota-json.ts";
 import { dollars, number, percent, tokens } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
-import { Scroller } from "./basics.tsx";
+import { Figures } from "./basics.tsx";
 
 export function Stat({ name, value, children }: { name: string; value: string; children?: ComponentChildren }): VNode {
   return (
@@ -42,31 +42,15 @@ export function CostStats({ cost }: { cost: Cost }): VNode {
 }
 
 export function CostTable({ name, rows }: { name: string; rows: [label: string, cost: Cost][] }): VNode {
-  return (
-    <Scroller label={name} class="panel">
-      <table>
-        <thead>
-          <tr>
-            {[name, t`Turns`, t`Slots`, t`Tokens`, t`Cost`, t`Wasted`].map((head) => (
-              <th scope="col">{head}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map(([label, cost]) => (
-            <tr>
-              <th scope="row">{label}</th>
-              <td>{number(cost.turns)}</td>
-              <td>{number(cost.slots)}</td>
-              <td>{tokens(cost.input_tokens, cost.output_tokens)}</td>
-              <td>{costWords(cost)}</td>
-              <td>{percent(cost.wasted_share)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Scroller>
-  );
+  const figures = rows.map(([label, cost]) => [
+    label,
+    number(cost.turns),
+    number(cost.slots),
+    tokens(cost.input_tokens, cost.output_tokens),
+    costWords(cost),
+    percent(cost.wasted_share),
+  ]);
+  return <Figures label={name} heads={[name, t`Turns`, t`Slots`, t`Tokens`, t`Cost`, t`Wasted`]} rows={figures} />;
 }
 
 export interface Limit {

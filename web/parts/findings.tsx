@@ -3,9 +3,9 @@ import type { FindingJson } from "../../src/capabilities/evolve/finding-json.ts"
 import type { RoundJson } from "../../src/capabilities/evolve/summary.ts";
 import type { FindingsPage } from "../../src/operations/pages/lists.ts";
 import { t } from "../lib/language.ts";
-import { Badge, Facts, Scroller, Section } from "./basics.tsx";
+import { Badge, Facts, Figures, Section, StateBadge, type Worded } from "./basics.tsx";
 import { OpeningRow } from "./opening-row.tsx";
-import { stakesWords, type Worded } from "./words.ts";
+import { stakesWords } from "./words.ts";
 
 function statusWords({ status, verified_by }: FindingJson): Worded {
   if (status === "open") return [t`Still open`, "warn"];
@@ -16,7 +16,6 @@ function statusWords({ status, verified_by }: FindingJson): Worded {
 
 function Finding({ finding }: { finding: FindingJson }): VNode {
   const { id, severity, summary, file, line, detail, suggestion, agreed, proof, dismissal, last_failure } = finding;
-  const [words, tone] = statusWords(finding);
   const prose = (text: string | null | undefined): VNode | undefined =>
     text ? <span class="prose">{text}</span> : undefined;
   const head = (
@@ -30,7 +29,7 @@ function Finding({ finding }: { finding: FindingJson }): VNode {
           {id} {file !== null && <code class="aside">{line === null ? file : `${file}:${line}`}</code>}
         </span>
       </span>
-      <Badge tone={tone}>{words}</Badge>
+      <StateBadge of={statusWords(finding)} />
     </>
   );
   return (
@@ -50,31 +49,13 @@ function Finding({ finding }: { finding: FindingJson }): VNode {
 }
 
 function Rounds({ rounds }: { rounds: RoundJson[] }): VNode {
-  return (
-    <Scroller label={t`Findings by round`} class="panel">
-      <table>
-        <thead>
-          <tr>
-            {[t`Round`, t`New`, t`Came back`, t`Fixed`, t`Dismissed`, t`Still open`].map((head) => (
-              <th scope="col">{head}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rounds.map(({ round, found, reopened, fixed, dismissed, open, quiet }) => (
-            <tr>
-              <th scope="row">
-                {round} {quiet && <Badge>{t`quiet`}</Badge>}
-              </th>
-              {[found.length, reopened.length, fixed.length, dismissed.length, open].map((count) => (
-                <td>{count}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Scroller>
-  );
+  const heads = [t`Round`, t`New`, t`Came back`, t`Fixed`, t`Dismissed`, t`Still open`];
+  const rows = rounds.map(({ round, found, reopened, fixed, dismissed, open, quiet }) => [
+    [round, " ", quiet && <Badge>{t`quiet`}</Badge>],
+    ...[found, reopened, fixed, dismissed].map(({ length }) => length),
+    open,
+  ]);
+  return <Figures label={t`Findings by round`} heads={heads} rows={rows} />;
 }
 
 export function FindingsView({ findings: { rounds, rows } }: { findings: FindingsPage }): VNode {

@@ -3,13 +3,12 @@ import { useContext } from "preact/hooks";
 import type { GoalRow, ListedGoal } from "../../src/operations/pages/goals.ts";
 import { dollars, number, percent } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
-import { Badge, IsReport, Output } from "./basics.tsx";
+import { FaultNotice, IsReport, StateBadge } from "./basics.tsx";
 import { costWords, Stat } from "./cost.tsx";
 import { goalWords } from "./words.ts";
 
 export function GoalBadge({ goal }: { goal: ListedGoal }): VNode {
-  const [words, tone] = goalWords(goal, useContext(IsReport));
-  return <Badge tone={tone}>{words}</Badge>;
+  return <StateBadge of={goalWords(goal, useContext(IsReport))} />;
 }
 
 export function GoalStats({ goal: { criteria, todos, cost } }: { goal: GoalRow }): VNode {
@@ -37,13 +36,5 @@ export function GoalStats({ goal: { criteria, todos, cost } }: { goal: GoalRow }
 }
 
 export function GoalFault({ goal: { fault } }: { goal: GoalRow }): VNode | null {
-  return (
-    fault && (
-      <div class="notice bad">
-        <strong class="prose">{fault.message}</strong>
-        <p class="prose">{fault.hint}</p>
-        {fault.output && <Output text={fault.output} label={t`The check's output`} />}
-      </div>
-    )
-  );
+  return fault && <FaultNotice fault={fault} isStanding />;
 }

@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import type { MonitorRow } from "../../src/operations/pages/lists.ts";
 import { duration } from "../lib/format.ts";
 import { t } from "../lib/language.ts";
-import { Badge, Facts, Output, Time } from "./basics.tsx";
+import type { Worded } from "./basics.tsx";
+import { Facts, Output, StateBadge, Time } from "./basics.tsx";
 import { OpeningRow } from "./opening-row.tsx";
-import type { Worded } from "./words.ts";
 
 function statusWords({ status, errors, via }: MonitorRow): Worded {
   const words: Record<MonitorRow["status"], Worded> = {
@@ -26,7 +26,6 @@ function scheduleOf({ via, until, every_ms, status, last }: MonitorRow): VNode |
 
 function Monitor({ monitor }: { monitor: MonitorRow }): VNode {
   const { title, command, polls, blocks, last, next_at, expires_at } = monitor;
-  const [words, tone] = statusWords(monitor);
   const isOneLine = !command.includes("\n");
   const head = (
     <>
@@ -36,7 +35,7 @@ function Monitor({ monitor }: { monitor: MonitorRow }): VNode {
           {scheduleOf(monitor)} {isOneLine && <code class="aside">{command}</code>}
         </span>
       </span>
-      <Badge tone={tone}>{words}</Badge>
+      <StateBadge of={statusWords(monitor)} />
     </>
   );
   return (

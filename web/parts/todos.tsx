@@ -12,7 +12,7 @@ import type { VNode } from "preact";
 import type { TodoRow } from "../../src/operations/pages/rows.ts";
 import type { GraphNode } from "../../src/operations/pages/todos.ts";
 import { t } from "../lib/language.ts";
-import { Badge, hrefOf, Link, Meta, Time } from "./basics.tsx";
+import { hrefOf, Link, Meta, StateBadge, Time } from "./basics.tsx";
 import { todoWords } from "./words.ts";
 
 type Standing = Pick<GraphNode, "queue" | "verified">;
@@ -25,11 +25,6 @@ export function TodoMark({ todo }: { todo: Standing }): VNode {
   };
   const Icon = icons[todo.queue ?? "after"];
   return <Icon class={`mark ${todoWords(todo)[1]}`} />;
-}
-
-export function TodoBadge({ todo }: { todo: Standing }): VNode {
-  const [words, tone] = todoWords(todo);
-  return <Badge tone={tone}>{words}</Badge>;
 }
 
 export function claimClass({ queue, verified }: Standing): string {
@@ -64,7 +59,7 @@ export function TodoList({ todos }: { todos: TodoRow[] }): VNode {
           <Link href={hrefOf("todo", todo.id)} class="grow cover">
             {todo.title}
           </Link>
-          <TodoBadge todo={todo} />
+          <StateBadge of={todoWords(todo)} />
         </li>
       ))}
     </ul>

@@ -4,7 +4,7 @@ import type { TurnRow } from "../../src/operations/pages/rows.ts";
 import { dollars, duration, withLocalTimes } from "../lib/format.ts";
 import { useNow } from "../lib/hooks.ts";
 import { t } from "../lib/language.ts";
-import { Badge, Claim, hrefOf, Link, Meta, Time } from "./basics.tsx";
+import { Claim, hrefOf, Link, Meta, StateBadge, Time } from "./basics.tsx";
 import { roleWords, turnWords } from "./words.ts";
 
 type Timed = Pick<TurnRow, "started_at" | "ended_at">;
@@ -17,11 +17,6 @@ function Elapsed({ since }: { since: string }): VNode {
 export function Took({ turn: { started_at, ended_at } }: { turn: Timed }): VNode {
   if (ended_at === null) return <Elapsed since={started_at} />;
   return <span>{duration(Date.parse(ended_at) - Date.parse(started_at))}</span>;
-}
-
-export function TurnBadge({ turn }: { turn: TurnRow }): VNode {
-  const [words, tone] = turnWords(turn);
-  return <Badge tone={tone}>{words}</Badge>;
 }
 
 export function RunningTurn({ turn }: { turn: TurnRow }): VNode {
@@ -56,7 +51,7 @@ export function TurnSummary({ turn }: { turn: TurnRow }): VNode {
         <Time at={turn.started_at} />
       </Meta>
       <span class="verdict-cell">
-        <TurnBadge turn={turn} />
+        <StateBadge of={turnWords(turn)} />
       </span>
     </>
   );

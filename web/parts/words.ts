@@ -7,9 +7,7 @@ import type { TurnRow } from "../../src/operations/pages/rows.ts";
 import type { Column } from "../../src/operations/pages/todos.ts";
 import type { CriterionJson } from "../../src/views/goal-json.ts";
 import { t } from "../lib/language.ts";
-import type { Tone } from "./basics.tsx";
-
-export type Worded = [words: string, tone: Tone];
+import type { Worded } from "./basics.tsx";
 
 export function proofWords(proof: Proof): Worded {
   const words: Record<Proof, Worded> = {

@@ -1,4 +1,3 @@
-import { ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
 import type { ReportData } from "../../src/operations/outward/report.ts";
 import { moment } from "../lib/format.ts";
@@ -15,6 +14,7 @@ import { GraphView } from "../parts/graph.tsx";
 import { Logo } from "../parts/logo.tsx";
 import { Monitors } from "../parts/monitors.tsx";
 import { Notes } from "../parts/notes.tsx";
+import { OpeningRow } from "../parts/opening-row.tsx";
 import { Panels } from "../parts/panels.tsx";
 import { Criteria, EvidenceList } from "../parts/proof.tsx";
 import { Timeline } from "../parts/timeline.tsx";
@@ -27,16 +27,10 @@ function Turns({ history, latest }: ReportData): VNode {
       <Timeline turns={history.rows} />
       <div class="panel rows">
         {history.rows.map((turn, i) => (
-          <details>
-            <summary class="row">
-              <TurnSummary turn={turn} />
-              <ChevronRight class="chevron" />
-            </summary>
-            <div class="evidence">
-              <Verdict turn={turn} />
-              {latest[i]?.evidence.length ? <EvidenceList evidence={latest[i].evidence} /> : null}
-            </div>
-          </details>
+          <OpeningRow head={<TurnSummary turn={turn} />} isOneLine>
+            <Verdict turn={turn} />
+            {latest[i]?.evidence.length ? <EvidenceList evidence={latest[i].evidence} /> : null}
+          </OpeningRow>
         ))}
       </div>
       <Pager of={history} />
