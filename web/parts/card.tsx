@@ -41,6 +41,12 @@ export function Consequence({ card }: { card: CardRow }): VNode {
 }
 
 export function Decision({ gate, children }: { gate: GateRow; children?: ComponentChildren }): VNode {
+  const ways = {
+    owner: t`the owner's answer`,
+    default: t`its default`,
+    policy: t`by policy`,
+    standing: t`a standing answer`,
+  };
   return (
     <li class="row" data-row>
       <span class="grow">
@@ -49,16 +55,7 @@ export function Decision({ gate, children }: { gate: GateRow; children?: Compone
       </span>
       <Meta>
         {gate.goal}
-        <span title={gate.why ?? undefined}>
-          {
-            {
-              owner: t`the owner's answer`,
-              default: t`its default`,
-              policy: t`by policy`,
-              standing: t`a standing answer`,
-            }[gate.via ?? "default"]
-          }
-        </span>
+        {gate.via === null ? gate.why : <span title={gate.why ?? undefined}>{ways[gate.via]}</span>}
         <Time at={gate.decided_at ?? gate.opened_at} />
       </Meta>
       {children}
