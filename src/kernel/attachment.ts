@@ -37,7 +37,7 @@ interface Stops {
 
 export const NO_STOPS: Stops = { mark: "", done: 0, idle: 0, unfinished: 0, said: null };
 
-export type Task = "finish" | "claim" | "plan";
+type Task = "finish" | "claim" | "plan";
 
 /** Without a task, the session may stop. */
 export interface Next {
@@ -46,7 +46,7 @@ export interface Next {
   todo: { id: string; title: string } | null;
 }
 
-export type StopVerdict = Next & Pick<Attachment, "loop" | "stops">;
+type StopVerdict = Next & Pick<Attachment, "loop" | "stops">;
 
 const TURNS_KEPT = 8;
 

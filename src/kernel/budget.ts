@@ -15,7 +15,7 @@ const SENDING_MS = 30 * SECOND;
 const FIRST_RETRY_MS = 2 * SECOND;
 
 /** Minutes after local midnight. It runs over midnight when `to` is the smaller. */
-export interface QuietHours {
+interface QuietHours {
   from: number;
   to: number;
 }

@@ -13,7 +13,7 @@ export interface CheckedCriterion {
 }
 
 /** One that a reviewing model or the owner judges, when no todo is left. */
-export interface JudgedCriterion {
+interface JudgedCriterion {
   id: string;
   text: string;
   verify: "review" | "owner";

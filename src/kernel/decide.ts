@@ -5,7 +5,7 @@ import { settle } from "./transitions/settle.ts";
 /** A command, as a function of the goal's state. It may be run again, so it must have no other effect. */
 export type Transition<Answer> = (state: GoalState) => Answer;
 
-export type Decision<Answer> = { need: Need } | { answer: Answer; changes: Changes };
+type Decision<Answer> = { need: Need } | { answer: Answer; changes: Changes };
 
 /**
  * Applies a transition, then what follows from it for the goal. If it reaches for rows that the slice lacks,

@@ -29,7 +29,7 @@ export interface JobsFacts {
 }
 
 /** A ref or a scratch file. */
-export interface Leftover {
+interface Leftover {
   at: number;
   isWriterAlive: boolean;
 }

@@ -1,5 +1,6 @@
 import type { HeldChange } from "./approval.ts";
 import { APPROVAL, type Option, type Stakes } from "./attention.ts";
+import { type Goal, todosLeft } from "./goal.ts";
 
 export type GateStatus = "open" | "defaulted" | "answered" | "withdrawn";
 
@@ -116,4 +117,17 @@ export function bearsOnAsking(gate: Gate): boolean {
 
 export function optionsOf(gate: Gate): readonly GateOption[] {
   return gate.options.length > 0 ? gate.options : APPROVAL;
+}
+
+/** How many todos cannot go ahead until a gate is answered: `todos`, which it holds, and all that come after them. */
+export function workHeld(
+  { holds }: Gate,
+  goal: Goal,
+  todos: readonly string[],
+  dependents: ReadonlyMap<string, ReadonlySet<string>>,
+): number {
+  if (holds === "goal") return todosLeft(goal.tally);
+  const held = new Set(todos);
+  for (const id of held) for (const next of dependents.get(id) ?? []) held.add(next);
+  return held.size;
 }

@@ -41,7 +41,7 @@ export function isApprovedBy({ answer, detail }: Gate, lines: ReadonlySet<string
   return answer === "approve" && [...lines].every((line) => shown.has(line));
 }
 
-export interface ImportedCommands {
+interface ImportedCommands {
   lines: Set<string>;
   /** The checks of its unfinished todos, but for those that wait at a gate of their own. */
   checks: string[];

@@ -19,7 +19,7 @@ export function hasGoalsWork({ head, headCheckout, start, anchor }: Goal, checko
   return headCheckout === checkout || head?.commit === start?.commit || wasLandedHere;
 }
 
-export interface LandingChoices {
+interface LandingChoices {
   partial?: boolean | undefined;
   here?: boolean | undefined;
 }

@@ -23,7 +23,7 @@ export interface ShownCommand {
   masked: boolean;
 }
 
-export interface CriterionClaim extends ShownCommand {
+interface CriterionClaim extends ShownCommand {
   id: string;
   /** Null when it was never tried on the start. */
   red_before: boolean | null;
@@ -64,7 +64,7 @@ export interface Receipt extends Claims {
   left_out: Record<"red_todos" | "test_changes" | "decisions" | "only_claimed", number>;
 }
 
-export interface ReceiptSources {
+interface ReceiptSources {
   /** Protected files that differ from the approved ones. The checks pass either way. */
   unapproved: readonly string[];
   goal: Goal;

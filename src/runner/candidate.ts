@@ -6,7 +6,7 @@ import type { Site } from "../verify/site.ts";
 import type { Work } from "../verify/verify-change.ts";
 
 /** What a turn left in its worktree. */
-export interface Edits {
+interface Edits {
   base: Snapshot;
   work: Snapshot;
   /** Files that still hold the conflict markers which the turn began with. */

@@ -25,7 +25,7 @@ import { type Run, recordTurn } from "./run-state.ts";
 
 const RETRY_DELAYS_MS = [250, 1_000, 3_000];
 
-export interface Ending {
+interface Ending {
   turn: Turn;
   pending: Pending;
   report: HostReport;

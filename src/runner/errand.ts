@@ -20,7 +20,7 @@ import type { Site } from "../verify/site.ts";
 import type { ErrandBrief } from "../views/errand-brief.ts";
 
 /** A turn's errand, with the rules of the capability that it is for. */
-export interface TurnErrand {
+interface TurnErrand {
   brief(): Promise<ErrandBrief>;
   /** What is kept of how its host ended. */
   read(end: HostEnd, roots: readonly string[]): HostEnd;

@@ -22,7 +22,7 @@ import type { Run } from "./run-state.ts";
 /** Another turn may have ended since this one was allowed, and a host takes no budget of nothing. */
 const LEAST_BUDGET_USD = 0.0001;
 
-export interface HostTurn {
+interface HostTurn {
   turn: Turn;
   worktree: string;
   pending: Pending;

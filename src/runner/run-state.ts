@@ -6,7 +6,7 @@ import type { ChosenHosts } from "../operations/choose-host.ts";
 import type { Context } from "../operations/context.ts";
 
 /** What a run has done so far. It stays small, however long the run. */
-export interface Ledger {
+interface Ledger {
   /** How many more turns it may start. */
   turnsLeft: number;
   /** The latest turns that it has ended, in order. */

@@ -1,15 +1,17 @@
 import type { ProtectedEdits } from "../kernel/approval.ts";
+import type { Content } from "../kernel/protection/edits.ts";
 import { editsOf } from "../kernel/protection/edits.ts";
 import { type ProtectedSet, protectedSet } from "../kernel/protection/protected-set.ts";
-import { type FileChange, treeOf } from "../kernel/protection/tree.ts";
-import { entriesOf } from "../providers/trees.ts";
-import { reading, withContents } from "./protection-objects.ts";
+import { type Entry, type FileChange, isSubmodule, type Read, treeOf, UNREAD } from "../kernel/protection/tree.ts";
+import { smallTexts } from "../providers/blobs.ts";
+import type { Repository } from "../providers/repository.ts";
+import { entriesOf, withEntries } from "../providers/trees.ts";
 import type { Site } from "./site.ts";
 
 type Guarded = Pick<Site, "repo"> & { goal: Pick<Site["goal"], "contract"> };
 
 /** Each is a tree's id. */
-export interface Trees {
+interface Trees {
   /** Holds the protected files as the owner last approved them. */
   approved: string;
   /** What the turn's own change is measured from. */
@@ -22,6 +24,33 @@ export interface Inspection extends ProtectedEdits {
   trials: string[];
   /** The tree of the candidate with `files` put back, and all its other work kept. */
   restored: string;
+}
+
+/** Runs a pure rule, fetches in one batch the files that it asked for, and runs it again until it lacks none. */
+async function reading<T>(repo: Repository, rule: (read: Read) => T): Promise<T> {
+  const texts = new Map<string, string>();
+  for (;;) {
+    const missing = new Set<string>();
+    const result = rule((entry) => {
+      if (!entry || isSubmodule(entry)) return "";
+      if (!texts.has(entry.id)) missing.add(entry.id);
+      return texts.get(entry.id) ?? UNREAD;
+    });
+    if (missing.size === 0) return result;
+    const read = await smallTexts(repo, [...missing]);
+    for (const id of missing) texts.set(id, read.get(id) ?? UNREAD);
+  }
+}
+
+async function withContents(repo: Repository, tree: string, contents: Iterable<[string, Content]>): Promise<string> {
+  const entries = new Map<string, Entry | null>();
+  for (const [path, content] of contents) {
+    if (content && "text" in content) {
+      const id = await repo.git.run(["hash-object", "-w", "--stdin"], { stdin: content.text });
+      entries.set(path, { mode: content.mode, id });
+    } else entries.set(path, content);
+  }
+  return entries.size === 0 ? tree : withEntries(repo, tree, entries);
 }
 
 /** The approved tree seldom moves, so most turns find their set here. The one used longest ago comes first. */

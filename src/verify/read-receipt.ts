@@ -16,7 +16,7 @@ import {
 } from "../views/receipt-markdown.ts";
 import { checksumOf, rowsOf } from "./receipt-seal.ts";
 
-export interface ReadReceipt {
+interface ReadReceipt {
   claims: Claims;
   /** Criteria that did not fit in the Markdown. */
   leftOut: number;

@@ -7,7 +7,7 @@ import type { Site } from "./site.ts";
 
 type Place = Pick<Site, "repo" | "goal" | "unpushed">;
 
-export interface KeptRef {
+interface KeptRef {
   name: string;
   commit: string;
   /** When it was written, and by which process. Null for a name that holds only its commit, as format 1's do. */

@@ -13,9 +13,9 @@ import { ownersFilesStamp } from "./owners-files.ts";
 import type { Site } from "./site.ts";
 
 /** A receipt is checked again with no store. */
-export type CommandSite = Omit<Site, "repo" | "store"> & Partial<Pick<Site, "store">>;
+type CommandSite = Omit<Site, "repo" | "store"> & Partial<Pick<Site, "store">>;
 
-export interface Command extends Pick<Evidence, "purpose" | "command" | "tree"> {
+interface Command extends Pick<Evidence, "purpose" | "command" | "tree"> {
   folder: string;
   stage: Stage;
 }

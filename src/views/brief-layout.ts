@@ -67,7 +67,7 @@ function fitted(sections: Section[], bytes: number): Section[] {
   return sections.map((section) => ({ ...section, body: bodies.get(section) ?? "" }));
 }
 
-export interface Layout {
+interface Layout {
   role: Role;
   task: string;
   sections: Section[];

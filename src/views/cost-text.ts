@@ -1,7 +1,7 @@
 import type { Cost } from "../kernel/spent.ts";
 import { count } from "../kernel/text.ts";
+import { dollars } from "./figures.ts";
 import { columns, lines, moreRows } from "./layout.ts";
-import { dollars } from "./turn-text.ts";
 
 export interface CostReport {
   since: string | null;

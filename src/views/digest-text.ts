@@ -1,10 +1,10 @@
 import type { Translator } from "../kernel/language.ts";
 import type { Cost } from "../kernel/spent.ts";
+import { ago, dollars } from "./figures.ts";
 import type { GateJson } from "./gate-json.ts";
-import { ago, type Inbox, stakesInWords } from "./inbox-text.ts";
+import { type Inbox, stakesInWords } from "./inbox-text.ts";
 import { columns, type Lines, lines } from "./layout.ts";
 import { cut, line } from "./plain.ts";
-import { dollars } from "./turn-text.ts";
 
 /** The first 50 of `total`, the latest first. */
 export interface Some<Row> {

@@ -35,7 +35,7 @@ export function answerText({ answer, schema, keys }: ErrandBrief): string | unde
     : `Add these keys, each of which must fit its JSON Schema: ${JSON.stringify(keys)}`;
 }
 
-export interface Asking {
+interface Asking {
   role: Role;
   errand: ErrandBrief;
   /** Null outside a goal. */

@@ -2,7 +2,7 @@ import { some } from "../kernel/text.ts";
 import { columns } from "./layout.ts";
 import { cut, line } from "./plain.ts";
 
-export interface GraphNode {
+interface GraphNode {
   id: string;
   title: string;
   after: readonly string[];

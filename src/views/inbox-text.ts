@@ -1,8 +1,7 @@
-import { formatDuration, iso, MINUTE } from "../kernel/duration.ts";
 import type { Translator } from "../kernel/language.ts";
+import { ago, localTime } from "./figures.ts";
 import type { Card, GateJson } from "./gate-json.ts";
 import { columns, type Lines, lines, quotation } from "./layout.ts";
-import { onLocalClock } from "./local-clock.ts";
 import { line } from "./plain.ts";
 import type { TodoJson } from "./todo-json.ts";
 
@@ -14,18 +13,6 @@ export interface Inbox {
   snoozed: number;
   /** Todos that the owner can do now. */
   todos: TodoJson[];
-}
-
-export function ago(time: string, t: Translator): string {
-  const ms = Date.now() - Date.parse(time);
-  return ms < MINUTE ? t`just now` : t`${formatDuration(ms - (ms % MINUTE))} ago`;
-}
-
-/** To the minute, in the reader's time zone. */
-export function localTime(time: string): string {
-  return iso(onLocalClock(Date.parse(time)))
-    .slice(0, 16)
-    .replace("T", " ");
 }
 
 export function askerInWords(asker: string | null, t: Translator): string {

@@ -1,6 +1,6 @@
+import { dollars } from "./figures.ts";
 import { facts, lines } from "./layout.ts";
 import type { QuotaJson } from "./quota-json.ts";
-import { dollars } from "./turn-text.ts";
 
 export function quotaFacts(quota: QuotaJson): Record<string, string> {
   const wasted = quota.wasted_slots > 0 ? ` (${quota.wasted_slots} wasted)` : "";

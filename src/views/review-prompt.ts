@@ -9,7 +9,7 @@ export const VERDICT_SCHEMA = strict({
   pass: { type: "boolean" },
 });
 
-export interface ReviewFacts {
+interface ReviewFacts {
   contract: Contract;
   criterion: string;
   deliverables: readonly string[];

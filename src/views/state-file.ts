@@ -9,7 +9,7 @@ import type { TodoJson } from "./todo-json.ts";
 import { statusInWords } from "./todo-text.ts";
 import type { TurnJson } from "./turn-json.ts";
 
-export interface StateFile {
+interface StateFile {
   goal: GoalStateJson;
   quota: QuotaJson;
   todos: TodoJson[];

@@ -1,12 +1,10 @@
 import { formatDuration } from "../kernel/duration.ts";
 import { count, some } from "../kernel/text.ts";
+import { dollars } from "./figures.ts";
 import { columns, facts, type Lines, lines, OUTPUT_LINES, quotation } from "./layout.ts";
+import { bullets, fenced, inline, section } from "./markdown.ts";
 import { line } from "./plain.ts";
 import type { EvidenceJson, TurnJson, UsageJson } from "./turn-json.ts";
-
-export function dollars(amount: number): string {
-  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 3 : 2)}`;
-}
 
 export function usageText({ input_tokens, output_tokens, cost_usd }: UsageJson): string {
   const total = (input_tokens ?? 0) + (output_tokens ?? 0);
@@ -29,14 +27,14 @@ export function turnRows(turns: readonly TurnJson[], indent = ""): string[] {
   return columns(turns.map(row), indent);
 }
 
-export function evidenceInWords(run: EvidenceJson): string {
+function evidenceInWords(run: EvidenceJson): string {
   if (run.purpose === "review") return `${run.passed ? "accepted" : "refused"} on tree ${run.tree?.slice(0, 7)}`;
   const failure = run.timed_out ? "timed out" : run.exit_code === null ? "was killed" : `exited ${run.exit_code}`;
   const outcome = run.flaky ? "passed on a second try (flaky)" : run.passed ? "passed" : failure;
   return `${outcome} in ${formatDuration(run.duration_ms)}${run.tree ? ` on tree ${run.tree.slice(0, 7)}` : ""}`;
 }
 
-export function turnFacts(turn: TurnJson): Record<string, string | false | null> {
+function turnFacts(turn: TurnJson): Record<string, string | false | null> {
   return {
     Result: turn.result_kind ?? "running",
     Why: turn.reason && line(turn.reason, 1_000),
@@ -61,4 +59,15 @@ export function turnText(turn: TurnJson, evidence: readonly EvidenceJson[], file
   const runs = evidenceLines(evidence);
   const about = facts({ ...turnFacts(turn), "Brief, log": files && line(files, 1_000) });
   return lines(`${turn.id}: ${line(turn.title, 500)}`, "", about, runs.length > 0 && "", runs);
+}
+
+/** One turn in Markdown: Pawl's verdict and evidence, apart from what the agent claimed. */
+export function runReport(turn: TurnJson, evidence: readonly EvidenceJson[]): string {
+  const runs = evidence.map((run) =>
+    section(`${run.purpose === "setup" ? "Setup" : "Check"}: ${inline(run.command)}`, [
+      `It ${evidenceInWords(run)}.`,
+      run.output.trim() !== "" && `\n${fenced(run.output)}`,
+    ]),
+  );
+  return `${lines(`# ${turn.id}: ${inline(turn.title)}`, "", bullets(turnFacts(turn)), runs)}\n`;
 }

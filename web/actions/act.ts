@@ -14,7 +14,7 @@ export async function act<Data>(verb: Verb, seen: string, input: object): Promis
   return answer;
 }
 
-export interface Acting {
+interface Acting {
   isBusy: boolean;
   /** Nothing when it was refused, which is told. */
   run<Data>(verb: Verb, seen: string, input: object): Promise<Data | undefined>;

@@ -51,7 +51,7 @@ function inWordsOf(form: HTMLFormElement, fault: Fault): Fault {
   };
 }
 
-export interface FormProps<Shown, Data> {
+interface FormProps<Shown, Data> {
   title: string;
   submit: string;
   verb: Verb;

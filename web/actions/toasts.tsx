@@ -8,7 +8,7 @@ import { FaultNotice } from "../parts/basics.tsx";
 const SHOWN_MS = 8_000;
 const MOST = 3;
 
-export interface Toast {
+interface Toast {
   text?: string;
   fault?: Fault;
   /** It stays until it is closed, as a fault does. */

@@ -18,7 +18,7 @@ import { TodoMark } from "../parts/todos.tsx";
 import { Cards } from "./cards.tsx";
 import { Waiting } from "./loading.tsx";
 
-export interface Inbox extends Loaded<InboxPage> {
+interface Inbox extends Loaded<InboxPage> {
   /** How many things wait for the owner. */
   count: number;
   showMore: (() => void) | undefined;

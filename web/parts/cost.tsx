@@ -53,7 +53,7 @@ export function CostTable({ name, rows }: { name: string; rows: [label: string, 
   return <Figures label={name} heads={[name, t`Turns`, t`Slots`, t`Tokens`, t`Cost`, t`Wasted`]} rows={figures} />;
 }
 
-export interface Limit {
+interface Limit {
   share: number;
   words: string;
 }

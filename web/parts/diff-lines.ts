@@ -5,7 +5,7 @@ import { highlighted, type Token } from "./highlight.ts";
 /** Two lines that differ in more words than this are two lines, and not one that was edited. */
 const MOST_EDITS = 8;
 
-export interface Line {
+interface Line {
   mark: string;
   /** Its numbers in the old file and in the new. */
   was: number | undefined;

@@ -11,7 +11,7 @@ const LABEL = { height: 18, letter: 6.5, widest: 140 };
 export type Edge = [from: number, to: number, label?: string];
 type Point = { x: number; y: number };
 
-export interface Drawing {
+interface Drawing {
   width: number;
   height: number;
   /** Of the nodes that have an edge. */

@@ -9,7 +9,7 @@ import { type Graph, graphOf, isOpenGate, isUnfinished, type Node, statusOf } fr
 import { append, type IdOf, identify, type Known, likenessOf, titleKey, wordsOf } from "./identify.ts";
 
 /** What a goal has already. */
-export interface Existing {
+interface Existing {
   todos: ReadonlyMap<string, Known>;
   gates: ReadonlyMap<string, Pick<Gate, "status">>;
 }

@@ -10,7 +10,7 @@ import { type Entry, type FileChange, folderOf, isRegular, nameOf, type Read, UN
 /** What to put at a path: a file that git has, a new text, or nothing. */
 export type Content = Entry | { mode: string; text: string } | null;
 
-export interface Edits extends ProtectedEdits {
+interface Edits extends ProtectedEdits {
   /** What makes the candidate's protected files as approved. */
   asApproved: Map<string, Content>;
   /** Plain new test files, which one trial leaves out. */

@@ -7,7 +7,7 @@ import { type Reach, reachOf } from "./reach.ts";
 import { isLink, type Read, type Tree, wayTo } from "./tree.ts";
 
 /** Why a path is protected. A manifest and a Rust source are protected in part, and the others whole. */
-export type Role = "listed" | "setting" | "test" | "program" | "manifest" | "rust";
+type Role = "listed" | "setting" | "test" | "program" | "manifest" | "rust";
 
 export interface ProtectedSet extends Reach {
   /** The approved files. */

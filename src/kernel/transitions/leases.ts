@@ -9,7 +9,7 @@ import { NO_USAGE, type Role, type Turn } from "../turn.ts";
 import { countAttempt, noteFailure } from "./attempts.ts";
 import { endTurn } from "./turn-end.ts";
 
-export interface Lessee {
+interface Lessee {
   /** A runner names its turn beforehand, so that no crash can leave a lease that it has no record of. */
   id?: string;
   agent: string;

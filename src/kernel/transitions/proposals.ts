@@ -29,7 +29,7 @@ import { recordRuns } from "./results.ts";
 import { addTodo, cancelTodos } from "./todos.ts";
 import { proposeMonitor, type ShownMonitor, withdrawMonitors } from "./watches.ts";
 
-export type Engagement = Pick<
+type Engagement = Pick<
   Mandate,
   "name" | "criterion" | "leads" | "data" | "credentials" | "isHostless" | "isPushed" | "started"
 >;

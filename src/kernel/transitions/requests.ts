@@ -8,7 +8,7 @@ import { quoted } from "../text.ts";
 import { openGates, raise } from "./gates.ts";
 import { options } from "./own-gates.ts";
 
-export interface Request {
+interface Request {
   command: string;
   kind: "cost" | "scope";
   /** The todo that it names. */

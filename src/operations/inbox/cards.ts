@@ -1,7 +1,7 @@
 import { inOrderOfNeed } from "../../kernel/attention.ts";
 import type { Gate } from "../../kernel/gate.ts";
+import { workHeld } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
-import { workHeld } from "../../kernel/held-work.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { isClosed } from "../../kernel/todo.ts";

@@ -1,8 +1,8 @@
 import { DAY } from "../../kernel/duration.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { snoozeGate } from "../../kernel/transitions/answers.ts";
+import { localTime } from "../../views/figures.ts";
 import { type GateJson, gateJson } from "../../views/gate-json.ts";
-import { localTime } from "../../views/inbox-text.ts";
 import type { Context } from "../context.ts";
 import { duration, optional } from "../fields.ts";
 import { findRow } from "../find.ts";

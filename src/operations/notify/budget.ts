@@ -2,7 +2,7 @@ import { type Budget, INTERRUPTIONS_PER_DAY, type Moment, parseQuietHours } from
 import { DAY } from "../../kernel/duration.ts";
 import { interruptionsSince } from "../../store/outbox.ts";
 import type { Reader } from "../../store/reader.ts";
-import { onLocalClock } from "../../views/local-clock.ts";
+import { onLocalClock } from "../../views/figures.ts";
 import type { Settings } from "../config/settings.ts";
 
 /** The owner's limits, and how much of them is used. Quiet hours follow the time zone of whoever sends. */

@@ -8,7 +8,7 @@ import { addChannel, channels, removeChannel } from "../../store/outbox.ts";
 import type { Reader } from "../../store/reader.ts";
 import { newId } from "../../store/rows.ts";
 import { type ChannelJson, channelJson } from "../../views/channel-json.ts";
-import { ago } from "../../views/inbox-text.ts";
+import { ago } from "../../views/figures.ts";
 import { columns, lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { Settings } from "../config/settings.ts";

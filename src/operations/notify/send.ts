@@ -5,7 +5,7 @@ import type { Translator } from "../../kernel/language.ts";
 import { channels } from "../../store/outbox.ts";
 import { newId } from "../../store/rows.ts";
 import { type DeliveryJson, deliveryJson, deliveryLine } from "../../views/channel-json.ts";
-import { localTime } from "../../views/inbox-text.ts";
+import { localTime } from "../../views/figures.ts";
 import { lines } from "../../views/layout.ts";
 import type { Context } from "../context.ts";
 import { optional } from "../fields.ts";

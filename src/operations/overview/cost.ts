@@ -2,7 +2,7 @@ import { iso, isoOrNull } from "../../kernel/duration.ts";
 import { costOf, costsBy, type Spent } from "../../kernel/spent.ts";
 import { spentBy } from "../../store/spending.ts";
 import { type CostReport, costText } from "../../views/cost-text.ts";
-import { onLocalClock } from "../../views/local-clock.ts";
+import { onLocalClock } from "../../views/figures.ts";
 import type { Context } from "../context.ts";
 import { duration, optional, pageSize, paging, toggle } from "../fields.ts";
 import { goalsInView } from "../find.ts";

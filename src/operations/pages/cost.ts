@@ -2,7 +2,7 @@ import { DAY, HOUR, iso, MINUTE, SECOND } from "../../kernel/duration.ts";
 import { type Cost, costOf, costsBy } from "../../kernel/spent.ts";
 import type { Reader } from "../../store/reader.ts";
 import { chargedBetween, QUARTER_MS, spentBy } from "../../store/spending.ts";
-import { onLocalClock } from "../../views/local-clock.ts";
+import { onLocalClock } from "../../views/figures.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
 import { defineUnlisted } from "../operation.ts";

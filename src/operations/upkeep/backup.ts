@@ -5,7 +5,7 @@ import { count, shellWord } from "../../kernel/text.ts";
 import { privateFolder } from "../../providers/data-folder.ts";
 import { isFolder } from "../../providers/files.ts";
 import { knownFormat } from "../../store/migrate.ts";
-import { formatBytes } from "../../views/bytes.ts";
+import { formatBytes } from "../../views/figures.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { BareContext } from "../context.ts";

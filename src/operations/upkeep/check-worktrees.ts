@@ -6,7 +6,7 @@ import { orphans } from "../../providers/children.ts";
 import { bytesAt, isFolder, namesIn } from "../../providers/files.ts";
 import { isAlive } from "../../providers/process-table.ts";
 import { folderOf } from "../../verify/workplace.ts";
-import { formatBytes } from "../../views/bytes.ts";
+import { formatBytes } from "../../views/figures.ts";
 import { type Diagnosis, ok, warning } from "./diagnosis.ts";
 import { bytesOfWorkplace, seeWorkplaces } from "./workplaces.ts";
 

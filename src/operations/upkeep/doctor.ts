@@ -7,7 +7,7 @@ import { isFull } from "../../providers/full-disk.ts";
 import { Git } from "../../providers/git.ts";
 import { allGoals } from "../../store/browse.ts";
 import { scan } from "../../store/tables.ts";
-import { formatBytes } from "../../views/bytes.ts";
+import { formatBytes } from "../../views/figures.ts";
 import { columns, lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import { readSettings } from "../config/settings.ts";

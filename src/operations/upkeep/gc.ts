@@ -20,7 +20,7 @@ import { inBatches } from "../../store/rows.ts";
 import { clearJobs, jobsFolder, loneFolders, seeJobs } from "../../verify/jobs.ts";
 import { dropRefs, keepUnheld, keptRefs } from "../../verify/refs.ts";
 import { emptyWorkplace } from "../../verify/workplace.ts";
-import { formatBytes } from "../../views/bytes.ts";
+import { formatBytes } from "../../views/figures.ts";
 import { columns, lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { BareContext, Context } from "../context.ts";
