@@ -11,8 +11,8 @@ import {
   type Policy,
   type Value,
 } from "./kernel/attention.ts";
+import { forksOf, type Item } from "./kernel/attention-items.ts";
 import { badInput } from "./kernel/errors.ts";
-import { forksOf, type Item } from "./kernel/item.ts";
 import { ENGLISH } from "./kernel/language.ts";
 import { quoted } from "./kernel/text.ts";
 

@@ -2,7 +2,7 @@ import { type Contract, type Criterion, criteriaFor, newContract } from "../../s
 import { DAY } from "../../src/kernel/duration.ts";
 import { newGoal } from "../../src/kernel/goal.ts";
 import { DEFAULT_QUOTA, type Quota } from "../../src/kernel/quota.ts";
-import type { Spec, Step } from "../../src/kernel/spec.ts";
+import type { Spec, Step } from "../../src/kernel/spec/spec.ts";
 import { openGoal } from "../../src/kernel/transitions/goals.ts";
 import { useHosts } from "../../src/kernel/transitions/hosts.ts";
 import { addFirstTodo } from "../../src/kernel/transitions/plans.ts";

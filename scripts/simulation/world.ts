@@ -1,7 +1,7 @@
-import type { TestChange } from "../../src/kernel/approval.ts";
 import type { Evidence, Snapshot } from "../../src/kernel/evidence.ts";
 import type { Goal } from "../../src/kernel/goal.ts";
 import { basisOf, type Claim, checksToRun, type Verification } from "../../src/kernel/judge.ts";
+import type { TestChange } from "../../src/kernel/protection/approval.ts";
 import type { Todo } from "../../src/kernel/todo.ts";
 import type { Survey, SurveyPlan } from "../../src/kernel/transitions/survey.ts";
 import { evidence, snapshot, weakened } from "../../test/kernel/facts.ts";

@@ -4,7 +4,7 @@ import type { Evidence } from "../kernel/evidence.ts";
 import type { Gate } from "../kernel/gate.ts";
 import type { GoalView } from "../kernel/goal-view.ts";
 import type { Translator } from "../kernel/language.ts";
-import type { Leak } from "../kernel/leak.ts";
+import type { Leak } from "../kernel/leaks/leak.ts";
 import type { EffectResult, EffectStage, Reading } from "../kernel/outside.ts";
 import type { Panel } from "../kernel/panel.ts";
 import type { ErrandBrief } from "../views/errand-brief.ts";

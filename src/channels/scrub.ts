@@ -1,6 +1,6 @@
 import { unescape as decoded } from "node:querystring";
 import type { Target } from "../kernel/channel.ts";
-import { MASK } from "../kernel/secrets.ts";
+import { MASK } from "../kernel/leaks/secrets.ts";
 import { inert, line } from "../views/plain.ts";
 
 /** A URL's user and password, as Basic authentication sends them. */

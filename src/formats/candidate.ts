@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { checkedOf } from "../kernel/contract.ts";
-import type { Said, Source, Suggestion } from "../kernel/draft.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { sourceOf, textOf, wronglyDropped } from "../kernel/sources.ts";
-import type { Spec } from "../kernel/spec.ts";
+import type { Said, Source, Suggestion } from "../kernel/spec/draft.ts";
+import { sourceOf, textOf, wronglyDropped } from "../kernel/spec/sources.ts";
+import type { Spec } from "../kernel/spec/spec.ts";
 import { goalFileOf, specFrom } from "./goal-file.ts";
 import { RESEARCH_KEYS } from "./goal-keys.ts";
 

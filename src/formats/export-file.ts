@@ -2,7 +2,7 @@ import { createHash, type Hash, hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import * as z from "zod/mini";
 import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
-import type { ExportRecord, RecordType } from "../kernel/export-record.ts";
+import type { ExportRecord, RecordType } from "../kernel/import/export-record.ts";
 import { parseJson } from "../kernel/json.ts";
 import { spelledOut } from "../kernel/text.ts";
 import { linesIn } from "../providers/lines.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { STAKES } from "../kernel/attention.ts";
-import type { RecordType } from "../kernel/export-record.ts";
 import { isGoalId } from "../kernel/goal.ts";
+import type { RecordType } from "../kernel/import/export-record.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { TODO_STATUSES } from "../kernel/todo.ts";
 

@@ -2,7 +2,7 @@ import type { Criterion } from "../kernel/contract.ts";
 import { researchFields } from "../kernel/contract.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../kernel/duration.ts";
 import { DEFAULT_PRIORITY, PATIENCE } from "../kernel/limits.ts";
-import type { Spec, Step } from "../kernel/spec.ts";
+import type { Spec, Step } from "../kernel/spec/spec.ts";
 
 function withoutDefaults(values: Record<string, unknown>): object {
   const isSaid = (value: unknown): boolean =>

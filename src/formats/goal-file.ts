@@ -1,7 +1,7 @@
 import type { Contract, ContractError } from "../kernel/contract.ts";
 import { type PawlError, refusal } from "../kernel/errors.ts";
-import type { Spec, Step } from "../kernel/spec.ts";
-import { specErrors } from "../kernel/spec-errors.ts";
+import type { Spec, Step } from "../kernel/spec/spec.ts";
+import { specErrors } from "../kernel/spec/spec-errors.ts";
 import { goalFileOf } from "./goal-file-of.ts";
 import { MOST } from "./goal-keys.ts";
 import { specFrom } from "./spec-from.ts";

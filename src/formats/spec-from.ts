@@ -3,9 +3,9 @@ import { textForCheck } from "../kernel/contract.ts";
 import { isGoalId } from "../kernel/goal.ts";
 import { isMapping } from "../kernel/json.ts";
 import { DEFAULT_PRIORITY, SIZE } from "../kernel/limits.ts";
-import type { Spec, Step } from "../kernel/spec.ts";
+import type { Spec, Step } from "../kernel/spec/spec.ts";
+import { vagueWord } from "../kernel/spec/vague.ts";
 import { quoted } from "../kernel/text.ts";
-import { vagueWord } from "../kernel/vague.ts";
 import { CRITERION_KEYS, folded, GOAL_KEYS, keyNamed, MOST, RESEARCH_KEYS, STEP_KEYS } from "./goal-keys.ts";
 import { type Source, Value } from "./shape.ts";
 

@@ -1,8 +1,8 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
+import { joined } from "../kernel/leaks/secrets.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { joined } from "../kernel/secrets.ts";
 import type { Env } from "../providers/environment.ts";
 import { type Finder, fullFinder, maskedText } from "../providers/masking.ts";
 

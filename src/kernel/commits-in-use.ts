@@ -1,7 +1,7 @@
-import type { Approval } from "./approval.ts";
 import type { Gate } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
+import type { Approval } from "./protection/approval.ts";
 import { unfinishedTodos } from "./queues.ts";
 import type { Todo } from "./todo.ts";
 

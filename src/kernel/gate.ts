@@ -1,6 +1,6 @@
-import type { HeldChange } from "./approval.ts";
 import { APPROVAL, type Option, type Stakes } from "./attention.ts";
 import { type Goal, todosLeft } from "./goal.ts";
+import type { HeldChange } from "./protection/approval.ts";
 
 export type GateStatus = "open" | "defaulted" | "answered" | "withdrawn";
 

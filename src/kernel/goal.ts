@@ -1,10 +1,10 @@
-import type { Approved } from "./approval.ts";
 import type { Mandate } from "./capability.ts";
 import type { Contract } from "./contract.ts";
-import type { Drafting } from "./draft.ts";
 import { refusal } from "./errors.ts";
 import type { Snapshot } from "./evidence.ts";
+import type { Approved } from "./protection/approval.ts";
 import type { Quota } from "./quota.ts";
+import type { Drafting } from "./spec/draft.ts";
 import { type Queue, UNFINISHED_QUEUES } from "./todo.ts";
 
 export type GoalStatus = "needs_clarification" | "ready" | "active" | "done" | "cancelled";

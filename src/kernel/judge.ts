@@ -1,12 +1,12 @@
-import type { TestChange } from "./approval.ts";
 import { isUnchecked } from "./capability.ts";
 import { checksAt } from "./contract.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
 import type { BaseMerge, Fault, Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
-import type { Leak } from "./leak.ts";
+import type { Leak } from "./leaks/leak.ts";
 import { matcher } from "./paths.ts";
 import { proofOf, provenCriteria, todoWasRed } from "./proof.ts";
+import type { TestChange } from "./protection/approval.ts";
 import { liveTurns } from "./queues.ts";
 import { quoted, shellWord, some } from "./text.ts";
 import { checksOf, type Todo } from "./todo.ts";

@@ -1,11 +1,11 @@
 import type { Entry } from "./capability.ts";
-import type { Draft } from "./draft.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Gate, GateCause } from "./gate.ts";
 import type { Goal } from "./goal.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Charge, Spending } from "./quota.ts";
 import type { Shared } from "./shared.ts";
+import type { Draft } from "./spec/draft.ts";
 import type { Queue, Todo } from "./todo.ts";
 import type { Turn } from "./turn.ts";
 

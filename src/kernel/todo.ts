@@ -1,8 +1,8 @@
-import type { Approval } from "./approval.ts";
 import type { Errand } from "./capability.ts";
 import { type Contract, checksAt } from "./contract.ts";
 import type { Snapshot } from "./evidence.ts";
 import type { HostResult } from "./host-report.ts";
+import type { Approval } from "./protection/approval.ts";
 
 export const TODO_STATUSES = ["open", "claimed", "blocked", "done", "cancelled"] as const;
 export type TodoStatus = (typeof TODO_STATUSES)[number];

@@ -1,5 +1,5 @@
 import { badInput } from "../kernel/errors.ts";
-import { valueSpans, withMasks } from "../kernel/secrets.ts";
+import { valueSpans, withMasks } from "../kernel/leaks/secrets.ts";
 import { readSettings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
 import { flagOf } from "../operations/input.ts";

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Exemption, forPrograms, type Trail } from "../kernel/exemptions.ts";
+import { type Exemption, forPrograms, type Trail } from "../kernel/leaks/exemptions.ts";
+import { knownSecrets, type Span, secretSpans, secretValues, valueSpans, withMasks } from "../kernel/leaks/secrets.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { knownSecrets, type Span, secretSpans, secretValues, valueSpans, withMasks } from "../kernel/secrets.ts";
 import type { Env } from "./environment.ts";
 import type { Patterns } from "./patterns.ts";
 

@@ -1,5 +1,5 @@
 import { Script } from "node:vm";
-import { type Span, spanOf } from "../kernel/secrets.ts";
+import { type Span, spanOf } from "../kernel/leaks/secrets.ts";
 
 const TIMEOUT_MS = 1_000;
 const TIMEOUTS_BORNE = 3;

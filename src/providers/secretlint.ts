@@ -1,4 +1,4 @@
-import { isStandIn, type Span } from "../kernel/secrets.ts";
+import { isStandIn, type Span } from "../kernel/leaks/secrets.ts";
 
 export type Secretlint = (text: string, file?: string) => Span[];
 

@@ -1,5 +1,5 @@
-import { forDashboard } from "../kernel/exemptions.ts";
 import { LANGUAGES, type Language, languageNamed, type Translator } from "../kernel/language.ts";
+import { forDashboard } from "../kernel/leaks/exemptions.ts";
 import { readSettings } from "../operations/config/settings.ts";
 import type { Context } from "../operations/context.ts";
 import { translatorFor } from "../operations/language.ts";

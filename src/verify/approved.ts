@@ -1,4 +1,4 @@
-import type { Approval } from "../kernel/approval.ts";
+import type { Approval } from "../kernel/protection/approval.ts";
 import { foldApprovals } from "../kernel/transitions/approvals.ts";
 import type { Repository } from "../providers/repository.ts";
 import { withFilesOf } from "../providers/trees.ts";

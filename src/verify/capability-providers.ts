@@ -5,7 +5,7 @@ import type { Providers } from "../capabilities/capability.ts";
 import { allChecks } from "../kernel/contract.ts";
 import { type Evidence, passed } from "../kernel/evidence.ts";
 import { originOf } from "../kernel/goal.ts";
-import type { Leak } from "../kernel/leak.ts";
+import type { Leak } from "../kernel/leaks/leak.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { quoted } from "../kernel/text.ts";
 import { isFolder, namesIn } from "../providers/files.ts";

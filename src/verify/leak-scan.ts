@@ -1,7 +1,7 @@
-import { homePaths } from "../kernel/home-paths.ts";
-import type { Sighting } from "../kernel/leak.ts";
+import { homePaths } from "../kernel/leaks/home-paths.ts";
+import type { Sighting } from "../kernel/leaks/leak.ts";
+import { knownSecrets, type Span, secretValues, valueSpans } from "../kernel/leaks/secrets.ts";
 import { matcher } from "../kernel/paths.ts";
-import { knownSecrets, type Span, secretValues, valueSpans } from "../kernel/secrets.ts";
 import type { Env } from "../providers/environment.ts";
 import { Patterns } from "../providers/patterns.ts";
 import { loadSecretlint, type Secretlint } from "../providers/secretlint.ts";

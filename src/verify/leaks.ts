@@ -1,4 +1,4 @@
-import { addedLeaks, type Leak } from "../kernel/leak.ts";
+import { addedLeaks, type Leak } from "../kernel/leaks/leak.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { FileChange } from "../kernel/protection/tree.ts";
 import { isSubmodule } from "../kernel/protection/tree.ts";

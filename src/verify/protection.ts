@@ -1,4 +1,4 @@
-import type { ProtectedEdits } from "../kernel/approval.ts";
+import type { ProtectedEdits } from "../kernel/protection/approval.ts";
 import type { Content } from "../kernel/protection/edits.ts";
 import { editsOf } from "../kernel/protection/edits.ts";
 import { type ProtectedSet, protectedSet } from "../kernel/protection/protected-set.ts";

@@ -1,6 +1,6 @@
 import { refusal } from "../kernel/errors.ts";
 import type { Evidence } from "../kernel/evidence.ts";
-import { requireApproved } from "../kernel/imported.ts";
+import { requireApproved } from "../kernel/import/imported.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { checkEnv } from "../providers/environment.ts";
 import { masked } from "../providers/masking.ts";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../kernel/duration.ts";
 import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 import type { Snapshot } from "../kernel/evidence.ts";
-import type { Leak } from "../kernel/leak.ts";
+import type { Leak } from "../kernel/leaks/leak.ts";
 import { some } from "../kernel/text.ts";
 import type { Remote } from "../providers/remote.ts";
 import { leaksIn } from "./leaks.ts";

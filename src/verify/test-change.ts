@@ -1,7 +1,7 @@
-import type { TestChange } from "../kernel/approval.ts";
 import { allChecks } from "../kernel/contract.ts";
 import { type Evidence, passed, type Snapshot } from "../kernel/evidence.ts";
 import { SIZE } from "../kernel/limits.ts";
+import type { TestChange } from "../kernel/protection/approval.ts";
 import { languageOf } from "../kernel/protection/names.ts";
 import { clipBytes } from "../kernel/text.ts";
 import { masked } from "../providers/masking.ts";

@@ -1,7 +1,7 @@
 import type { ContractError } from "../kernel/contract.ts";
-import type { Source } from "../kernel/draft.ts";
 import type { Translator } from "../kernel/language.ts";
-import type { Change } from "../kernel/terms.ts";
+import type { Source } from "../kernel/spec/draft.ts";
+import type { Change } from "../kernel/spec/terms.ts";
 import type { Card } from "./gate-json.ts";
 import type { GoalStateJson } from "./goal-json.ts";
 import { cardText } from "./inbox-text.ts";

@@ -1,6 +1,6 @@
 import type { ContractError } from "../kernel/contract.ts";
-import type { Said } from "../kernel/draft.ts";
 import { SIZE } from "../kernel/limits.ts";
+import type { Said } from "../kernel/spec/draft.ts";
 import { quote } from "./brief-layout.ts";
 import { lines } from "./layout.ts";
 

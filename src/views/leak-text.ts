@@ -1,4 +1,4 @@
-import type { Leak } from "../kernel/leak.ts";
+import type { Leak } from "../kernel/leaks/leak.ts";
 import { count, some } from "../kernel/text.ts";
 import { columns, type Lines, moreRows } from "./layout.ts";
 import { line } from "./plain.ts";

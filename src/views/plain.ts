@@ -1,5 +1,5 @@
 import truncatedWidth from "fast-string-truncated-width";
-import { secretSpans, withMasks } from "../kernel/secrets.ts";
+import { secretSpans, withMasks } from "../kernel/leaks/secrets.ts";
 import { CONTROL, clip, oneLine, spelledOut } from "../kernel/text.ts";
 
 const ESCAPE = "\u001b";

@@ -9,7 +9,7 @@ import { CRITERION_KEYS, GOAL_KEYS, STEP_KEYS } from "../../src/formats/goal-key
 import { specFrom } from "../../src/formats/spec-from.ts";
 import { readResult } from "../../src/hosts/result.ts";
 import { newContract } from "../../src/kernel/contract.ts";
-import { specErrors } from "../../src/kernel/spec-errors.ts";
+import { specErrors } from "../../src/kernel/spec/spec-errors.ts";
 import { readVerdict } from "../../src/kernel/transitions/reviews.ts";
 import { schema } from "../../src/operations/reference/schema.ts";
 import { REPO, Sandbox } from "../support/sandbox.ts";

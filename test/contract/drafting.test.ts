@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { sourceOf } from "../../src/kernel/sources.ts";
+import { sourceOf } from "../../src/kernel/spec/sources.ts";
 import { ENGINES } from "../store/engines.ts";
 import { CHECK, Sandbox, WRONG_ANSWER } from "../support/sandbox.ts";
 import { answering, PLAN, WORKS, withSteps } from "./candidates.ts";

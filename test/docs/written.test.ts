@@ -6,7 +6,7 @@ import { REFERENCE, referencePage } from "../../scripts/reference.ts";
 import { findVerb } from "../../src/cli/find-verb.ts";
 import { parseGoalFile } from "../../src/formats/goal-file.ts";
 import { newContract } from "../../src/kernel/contract.ts";
-import { specErrors } from "../../src/kernel/spec-errors.ts";
+import { specErrors } from "../../src/kernel/spec/spec-errors.ts";
 import { optionsOf, parseArguments, spellingsOf } from "../../src/operations/command-line.ts";
 import { settingName, settingValue } from "../../src/operations/config/setting-value.ts";
 import { optional } from "../../src/operations/fields.ts";

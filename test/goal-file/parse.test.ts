@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { goalFileOf, goalFileText, specFrom } from "../../src/formats/goal-file.ts";
-import type { Spec } from "../../src/kernel/spec.ts";
+import type { Spec } from "../../src/kernel/spec/spec.ts";
 import { BASE, parse, SAMPLE } from "./sample.ts";
 
 const clean = await parse(SAMPLE);

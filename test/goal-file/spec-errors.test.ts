@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { specFrom } from "../../src/formats/goal-file.ts";
-import { planErrors } from "../../src/kernel/plan-errors.ts";
-import { isAboutIntent, specErrors } from "../../src/kernel/spec-errors.ts";
+import { planErrors } from "../../src/kernel/spec/plan-errors.ts";
+import { isAboutIntent, specErrors } from "../../src/kernel/spec/spec-errors.ts";
 import { BASE, parse, SAMPLE } from "./sample.ts";
 
 const errorsOf = (goal: object) => specErrors(specFrom(goal, BASE, "file").spec);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isVague } from "../../src/kernel/vague.ts";
+import { isVague } from "../../src/kernel/spec/vague.ts";
 
 const rows = (table: string) => table.trim().split(/\s*[|\n]\s*/);
 

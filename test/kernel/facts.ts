@@ -1,7 +1,7 @@
-import type { TestChange } from "../../src/kernel/approval.ts";
 import type { Evidence, Snapshot } from "../../src/kernel/evidence.ts";
 import type { Question } from "../../src/kernel/gate.ts";
 import type { HostEnd, HostReport, HostResult, Outcome, ProposedTodo } from "../../src/kernel/host-report.ts";
+import type { TestChange } from "../../src/kernel/protection/approval.ts";
 import type { Caller } from "../../src/kernel/slice.ts";
 import { NO_USAGE } from "../../src/kernel/turn.ts";
 

@@ -10,7 +10,7 @@ const ENGLISH_FILES = [
   /^(mcp|hooks)\//,
   /^(operations\/request\/requestable|server\/routes)\./,
   /^operations\/(upkeep\/(doctor|gc|service-managers|check-\w+)|config\/settings)\./,
-  /^kernel\/(exemptions|item|memory\/terms|receipt|secrets|vague|protection\/reach)\./,
+  /^kernel\/(attention-items|leaks\/(exemptions|secrets)|memory\/terms|receipt|spec\/vague|protection\/reach)\./,
   /^providers\/(project-guess|project-summary|worktree)\./,
   /^formats\/candidate\./,
   /^(formats|operations)\/install\/(layout|obstacles|record|texts)\./,

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { homePaths } from "../../src/kernel/home-paths.ts";
+import { homePaths } from "../../src/kernel/leaks/home-paths.ts";
 import { codeOf, open, refused } from "../library/open.ts";
 import { REPO, Sandbox } from "../support/sandbox.ts";
 import { homeOf, noise, privateKey, SECRETS, token } from "./secrets.ts";

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutPrivatePaths } from "../../src/kernel/private-paths.ts";
+import { withoutPrivatePaths } from "../../src/kernel/leaks/private-paths.ts";
 import { gapsIn } from "../../src/kernel/recheck.ts";
 import { quicklyMasked } from "../../src/providers/masking.ts";
-import { readReceipt } from "../../src/verify/read-receipt.ts";
-import { checksumOf } from "../../src/verify/receipt-seal.ts";
+import { readReceipt } from "../../src/verify/receipt/read.ts";
+import { checksumOf } from "../../src/verify/receipt/seal.ts";
 import { spelled } from "../../src/views/literal.ts";
 import { plain } from "../../src/views/plain.ts";
 import { forged, gate, HEAD, START, sample, sectionOf, standing, todo } from "./sample.ts";

@@ -4,7 +4,7 @@ import { DEFAULT_QUOTA } from "../../src/kernel/quota.ts";
 import { receiptOf } from "../../src/kernel/receipt.ts";
 import { costOf } from "../../src/kernel/spent.ts";
 import { quicklyMasked } from "../../src/providers/masking.ts";
-import { sealed, sealedMarkdown } from "../../src/verify/receipt-seal.ts";
+import { sealed, sealedMarkdown } from "../../src/verify/receipt/seal.ts";
 
 export const START = { commit: "a".repeat(40), tree: "b".repeat(40) };
 export const HEAD = { commit: "c".repeat(40), tree: "d".repeat(40) };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { termLine } from "../../src/kernel/terms.ts";
+import { termLine } from "../../src/kernel/spec/terms.ts";
 import { partsOf, termsIn } from "../../src/views/card-detail.ts";
 import { translatorOf } from "../../src/views/translator.ts";
 import core from "../../src/zh/core.json" with { type: "json" };

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { MASK } from "../../src/kernel/secrets.ts";
+import { MASK } from "../../src/kernel/leaks/secrets.ts";
 import type { Answered } from "../../src/operations/inbox/answer.ts";
 import type { CardRow, GatePage } from "../../src/operations/pages/inbox.ts";
 import type { GateRow } from "../../src/operations/pages/rows.ts";

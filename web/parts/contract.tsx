@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from "diff";
 import type { VNode } from "preact";
-import type { Change, Term } from "../../src/kernel/terms.ts";
+import type { Change, Term } from "../../src/kernel/spec/terms.ts";
 import type { RevisionRow } from "../../src/operations/pages/contract.ts";
 import { t } from "../lib/language.ts";
 import { Badge, Facts, Meta, Time } from "./basics.tsx";

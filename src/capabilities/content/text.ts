@@ -1,6 +1,6 @@
 import { folded } from "../../kernel/attention.ts";
-import type { Leak } from "../../kernel/leak.ts";
-import { MASK, secretSpans } from "../../kernel/secrets.ts";
+import type { Leak } from "../../kernel/leaks/leak.ts";
+import { MASK, secretSpans } from "../../kernel/leaks/secrets.ts";
 import { byteLength, CONTROL } from "../../kernel/text.ts";
 
 /** Invisible, and unlike joiners, direction marks and an emoji's selector, needed by no writing. */

@@ -1,4 +1,4 @@
-import { wordsIn } from "../../kernel/words.ts";
+import { wordsIn } from "../../kernel/memory/words.ts";
 import { FILLER, KINDS, OVERRIDING, SYNONYMS, VAGUE } from "./fault-kinds.ts";
 
 export interface Described {

@@ -1,5 +1,5 @@
 import { folded } from "../../kernel/attention.ts";
-import { wordsIn } from "../../kernel/words.ts";
+import { wordsIn } from "../../kernel/memory/words.ts";
 import type { View } from "../capability.ts";
 import { changedEntries } from "../changed-entries.ts";
 

@@ -1,7 +1,7 @@
 import { baseOf } from "../paths.ts";
 import { clip } from "../text.ts";
-import { ideographsIn, wordsIn } from "../words.ts";
 import type { NewNote } from "./note.ts";
+import { ideographsIn, wordsIn } from "./words.ts";
 
 /** No word holds a space, so the terms that are not words start with one. */
 export const [EVERY, PINNED] = [" ", " pinned"];

@@ -1,4 +1,4 @@
-import type { ProtectedEdits } from "../approval.ts";
+import type { ProtectedEdits } from "./approval.ts";
 import { addedMarker } from "./code.ts";
 import { spliceFor } from "./manifests.ts";
 import { isTest, languageOf } from "./names.ts";

@@ -1,8 +1,8 @@
 import type { Contract } from "../contract.ts";
-import type { Draft } from "../draft.ts";
 import { isUnconfirmed, nextRevision, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
-import { rebased } from "../rebase.ts";
+import type { Draft } from "../spec/draft.ts";
+import { rebased } from "../spec/rebase.ts";
 import { pendingDraft, recordDraft } from "./drafts.ts";
 import { replaceContract } from "./goals.ts";
 import { raiseProposalGate } from "./proposal-gate.ts";

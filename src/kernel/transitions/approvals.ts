@@ -1,5 +1,5 @@
-import type { Approval, Approved } from "../approval.ts";
 import type { GoalState } from "../goal-state.ts";
+import type { Approval, Approved } from "../protection/approval.ts";
 
 export function addApproval({ goal }: GoalState, approval: Approval): void {
   const { since } = goal.approved;

@@ -1,12 +1,12 @@
 import { BATCH_SIZE, folded } from "../attention.ts";
 import type { ContractError } from "../contract.ts";
-import type { Draft, Suggestion } from "../draft.ts";
 import { iso } from "../duration.ts";
 import type { Gate, GateOption } from "../gate.ts";
 import { isUnconfirmed } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
-import { isAboutIntent } from "../spec-errors.ts";
+import type { Draft, Suggestion } from "../spec/draft.ts";
+import { isAboutIntent } from "../spec/spec-errors.ts";
 import { clip, oneLine, quoted } from "../text.ts";
 import { openGates, raise, withdraw } from "./gates.ts";
 import { options } from "./own-gates.ts";

@@ -1,11 +1,11 @@
-import type { Draft, Drafting, Source, Suggestion } from "../draft.ts";
 import { refusal } from "../errors.ts";
 import { type HostChoice, isUnconfirmed, nextRevision, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
-import { rebased } from "../rebase.ts";
-import type { Spec } from "../spec.ts";
-import { isAboutIntent, specErrors } from "../spec-errors.ts";
+import type { Draft, Drafting, Source, Suggestion } from "../spec/draft.ts";
+import { rebased } from "../spec/rebase.ts";
+import type { Spec } from "../spec/spec.ts";
+import { isAboutIntent, specErrors } from "../spec/spec-errors.ts";
 import { NO_USAGE, type Usage } from "../turn.ts";
 import { raiseClarifyGates } from "./clarify-gates.ts";
 import { openGates, withdraw } from "./gates.ts";

@@ -1,6 +1,7 @@
 import { bothCalls, type Call, type Reply, revealed } from "../call.ts";
 import type { Gate } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
+import { secretSpans } from "../leaks/secrets.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import {
   backedOff,
@@ -14,7 +15,6 @@ import {
   ownOutside,
   type ProposedEffect,
 } from "../outside.ts";
-import { secretSpans } from "../secrets.ts";
 import { clip } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, raiseFirst, withdraw } from "./gates.ts";

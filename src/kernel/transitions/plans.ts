@@ -1,9 +1,9 @@
 import type { GoalState } from "../goal-state.ts";
 import type { ProposedTodo } from "../host-report.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { planErrors } from "../plan-errors.ts";
 import { firstOfQueue } from "../queues.ts";
-import { FIRST_STEP } from "../spec.ts";
+import { planErrors } from "../spec/plan-errors.ts";
+import { FIRST_STEP } from "../spec/spec.ts";
 import { clip, oneLine } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { park } from "./own-gates.ts";

@@ -1,7 +1,7 @@
-import type { Draft } from "../draft.ts";
 import type { GoalState } from "../goal-state.ts";
 import { SIZE } from "../limits.ts";
-import { changeLines, changesOf, commandsOf, termLine, termsOf } from "../terms.ts";
+import type { Draft } from "../spec/draft.ts";
+import { changeLines, changesOf, commandsOf, termLine, termsOf } from "../spec/terms.ts";
 import { quoted } from "../text.ts";
 import { raise } from "./gates.ts";
 import { options } from "./own-gates.ts";

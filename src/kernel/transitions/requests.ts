@@ -3,7 +3,7 @@ import { refusal } from "../errors.ts";
 import type { Gate } from "../gate.ts";
 import { requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
-import { changeLines, changesBetween } from "../terms.ts";
+import { changeLines, changesBetween } from "../spec/terms.ts";
 import { quoted } from "../text.ts";
 import { openGates, raise } from "./gates.ts";
 import { options } from "./own-gates.ts";

@@ -1,10 +1,10 @@
 import { badInput } from "../errors.ts";
 import type { GoalState } from "../goal-state.ts";
 import { DEFAULT_PRIORITY, SIZE } from "../limits.ts";
-import { planErrors } from "../plan-errors.ts";
 import { firstOfQueue, unfinishedTodos } from "../queues.ts";
-import { within } from "../rebase.ts";
-import { FIRST_STEP, type Spec, type Step } from "../spec.ts";
+import { planErrors } from "../spec/plan-errors.ts";
+import { within } from "../spec/rebase.ts";
+import { FIRST_STEP, type Spec, type Step } from "../spec/spec.ts";
 import { clip, oneLine } from "../text.ts";
 import { isClosed, type Todo } from "../todo.ts";
 import { leaveGates, openGates } from "./gates.ts";

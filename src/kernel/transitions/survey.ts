@@ -1,10 +1,10 @@
-import type { Approval, TestChange } from "../approval.ts";
 import { checkedOf } from "../contract.ts";
 import { couldNotStart, type Evidence, howItEnded, passed, type Snapshot } from "../evidence.ts";
 import { type Fault, type Goal, lacksWork, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { baseFault, basisOf } from "../judge.ts";
 import { criteriaDue, isPreviewDue, standingOf } from "../proof.ts";
+import type { Approval, TestChange } from "../protection/approval.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { quoted } from "../text.ts";
 import type { Todo } from "../todo.ts";

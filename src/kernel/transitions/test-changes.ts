@@ -1,4 +1,3 @@
-import type { TestChange } from "../approval.ts";
 import { checkedOf } from "../contract.ts";
 import type { Gate, Question } from "../gate.ts";
 import type { GoalState } from "../goal-state.ts";
@@ -6,6 +5,7 @@ import type { HostResult } from "../host-report.ts";
 import { testChangeFault } from "../judge.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import { proofOf, standingOf, todoWasRed } from "../proof.ts";
+import type { TestChange } from "../protection/approval.ts";
 import { clip, clipBytes, quoted, shellWord, some } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { addApproval } from "./approvals.ts";

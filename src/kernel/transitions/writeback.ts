@@ -1,8 +1,8 @@
-import type { TestChange } from "../approval.ts";
 import { defaultVia } from "../attention.ts";
 import type { GoalState } from "../goal-state.ts";
 import { type HostEnd, type HostReport, type HostResult, isHostTrouble } from "../host-report.ts";
 import { basisOf, type Claim, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
+import type { TestChange } from "../protection/approval.ts";
 import { quoted } from "../text.ts";
 import type { KeptEdits, Todo } from "../todo.ts";
 import { isAccepted, isFailure, mayEdit, type Role, type Turn } from "../turn.ts";

@@ -2,7 +2,7 @@ import { newContract } from "../../kernel/contract.ts";
 import { badInput, refusal } from "../../kernel/errors.ts";
 import { isUnconfirmed } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { changesOf } from "../../kernel/terms.ts";
+import { changesOf } from "../../kernel/spec/terms.ts";
 import { recordDraft } from "../../kernel/transitions/drafts.ts";
 import { type Drafted, draftedText } from "../../views/draft-json.ts";
 import type { Context } from "../context.ts";

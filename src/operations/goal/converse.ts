@@ -1,9 +1,9 @@
 import { goalFileOf } from "../../formats/goal-file.ts";
 import { folded } from "../../kernel/attention.ts";
-import type { Draft } from "../../kernel/draft.ts";
 import { codeOf } from "../../kernel/errors.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
-import { changesOf, commandsOf } from "../../kernel/terms.ts";
+import type { Draft } from "../../kernel/spec/draft.ts";
+import { changesOf, commandsOf } from "../../kernel/spec/terms.ts";
 import { isOneWord } from "../../kernel/text.ts";
 import { answerGate } from "../../kernel/transitions/answers.ts";
 import { hear, isDraftDue, pendingDraft } from "../../kernel/transitions/drafts.ts";

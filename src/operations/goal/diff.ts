@@ -1,5 +1,5 @@
 import { originOf } from "../../kernel/goal.ts";
-import { requireWork } from "../../kernel/imported.ts";
+import { requireWork } from "../../kernel/import/imported.ts";
 import type { Context } from "../context.ts";
 import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";

@@ -1,6 +1,6 @@
 import type { Contract } from "../../kernel/contract.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Spec } from "../../kernel/spec.ts";
+import type { Spec } from "../../kernel/spec/spec.ts";
 import type { Proposed } from "../../kernel/transitions/drafts.ts";
 import type { Context } from "../context.ts";
 import { optional, text } from "../fields.ts";

@@ -1,7 +1,7 @@
 import { refusal } from "../../kernel/errors.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
 import { branchOf, type Goal, originOf } from "../../kernel/goal.ts";
-import { requireWork } from "../../kernel/imported.ts";
+import { requireWork } from "../../kernel/import/imported.ts";
 import { testChangeFault } from "../../kernel/judge.ts";
 import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";

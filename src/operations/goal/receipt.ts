@@ -6,7 +6,7 @@ import { isGitFailure } from "../../providers/git.ts";
 import { quicklyMasked } from "../../providers/masking.ts";
 import { decidedGates } from "../../store/gates.ts";
 import { spentBy } from "../../store/spending.ts";
-import { type SealedReceipt, sealed } from "../../verify/receipt-seal.ts";
+import { type SealedReceipt, sealed } from "../../verify/receipt/seal.ts";
 import type { Site } from "../../verify/site.ts";
 import { editsIn } from "../../verify/test-change.ts";
 import { safeJson } from "../../views/plain.ts";

@@ -1,14 +1,14 @@
 import { type Candidate, candidateSchema, filledKeys, type Grounds, readCandidate } from "../../formats/candidate.ts";
 import { goalFileOf } from "../../formats/goal-file.ts";
 import { contractErrors } from "../../kernel/contract.ts";
-import type { Draft, Source } from "../../kernel/draft.ts";
 import { iso } from "../../kernel/duration.ts";
 import { type PawlError, refusal } from "../../kernel/errors.ts";
 import { type Goal, isUnconfirmed, nextRevision } from "../../kernel/goal.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { HostEnd, HostReport } from "../../kernel/host-report.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
-import type { Spec } from "../../kernel/spec.ts";
+import type { Draft, Source } from "../../kernel/spec/draft.ts";
+import type { Spec } from "../../kernel/spec/spec.ts";
 import { draftingOf, needsRepair, type Proposed, pendingDraft, recordDraft } from "../../kernel/transitions/drafts.ts";
 import { currentSpec } from "../../kernel/transitions/steps.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../kernel/turn.ts";

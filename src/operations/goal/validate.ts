@@ -5,8 +5,8 @@ import { type Contract, type ContractError, newContract } from "../../kernel/con
 import { PawlError, refusal } from "../../kernel/errors.ts";
 import { ENGLISH, type Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Spec, Step } from "../../kernel/spec.ts";
-import { specErrors } from "../../kernel/spec-errors.ts";
+import type { Spec, Step } from "../../kernel/spec/spec.ts";
+import { specErrors } from "../../kernel/spec/spec-errors.ts";
 import { count } from "../../kernel/text.ts";
 import { readBytes } from "../../providers/read-input.ts";
 import { lines } from "../../views/layout.ts";

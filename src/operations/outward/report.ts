@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { iso } from "../../kernel/duration.ts";
-import { forReport } from "../../kernel/exemptions.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import type { Language, Translator } from "../../kernel/language.ts";
+import { forReport } from "../../kernel/leaks/exemptions.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { builtFile } from "../../providers/built.ts";
 import { isFolder, writeWhole } from "../../providers/files.ts";

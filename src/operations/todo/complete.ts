@@ -1,6 +1,6 @@
 import { PawlError, refusal } from "../../kernel/errors.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
-import { requireApproved } from "../../kernel/imported.ts";
+import { requireApproved } from "../../kernel/import/imported.ts";
 import type { Verdict } from "../../kernel/judge.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";

@@ -4,7 +4,7 @@ import type { ExportFile } from "../../formats/export-file.ts";
 import { iso } from "../../kernel/duration.ts";
 import { badInput, messageOf, refusal } from "../../kernel/errors.ts";
 import { branchOf, type Goal, isCurrent, isFinished, lacksWork } from "../../kernel/goal.ts";
-import { FETCH_WORK } from "../../kernel/imported.ts";
+import { FETCH_WORK } from "../../kernel/import/imported.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { quoted, some } from "../../kernel/text.ts";
 import { isClosed, type Todo } from "../../kernel/todo.ts";

@@ -1,5 +1,5 @@
 import { badInput } from "../../kernel/errors.ts";
-import { eventMark, ROW_TYPES } from "../../kernel/export-record.ts";
+import { eventMark, ROW_TYPES } from "../../kernel/import/export-record.ts";
 import { quoted } from "../../kernel/text.ts";
 import { projectName } from "../../store/projects.ts";
 import type { Reader } from "../../store/reader.ts";

@@ -1,8 +1,8 @@
 import { type ExportFile, readExport } from "../../formats/export-file.ts";
-import type { Carried, ExportRecord } from "../../kernel/export-record.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
-import { importGateOf, isApprovedBy } from "../../kernel/imported.ts";
+import type { Carried, ExportRecord } from "../../kernel/import/export-record.ts";
+import { importGateOf, isApprovedBy } from "../../kernel/import/imported.ts";
 import { restoreNote } from "../../store/memory/keep.ts";
 import type { Registry } from "../../store/registry.ts";
 import { newId } from "../../store/rows.ts";

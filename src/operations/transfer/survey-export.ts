@@ -2,10 +2,10 @@ import { damagedExport, type ExportFile, type NumberedRecord, readExport } from 
 import { COMMIT } from "../../formats/export-shapes.ts";
 import type { Entry } from "../../kernel/capability.ts";
 import { commitsOfGate, commitsOfGoal, commitsOfTodo } from "../../kernel/commits-in-use.ts";
-import { type CarriedGoal, carriedGoal, eventMark, type RowType } from "../../kernel/export-record.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import { type Goal, newGoal } from "../../kernel/goal.ts";
-import { noteCommands } from "../../kernel/imported.ts";
+import { type CarriedGoal, carriedGoal, eventMark, type RowType } from "../../kernel/import/export-record.ts";
+import { noteCommands } from "../../kernel/import/imported.ts";
 import { dueAt, isLive, type Monitor } from "../../kernel/monitor.ts";
 import { isClosed, queueOf, type Todo } from "../../kernel/todo.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { commitsInUse } from "../../kernel/commits-in-use.ts";
 import { PawlError } from "../../kernel/errors.ts";
 import { branchOf, type Goal, isCurrent, isFinished } from "../../kernel/goal.ts";
-import { FETCH_WORK } from "../../kernel/imported.ts";
+import { FETCH_WORK } from "../../kernel/import/imported.ts";
 import { shellWord, some } from "../../kernel/text.ts";
 import { entryAt, isFolder } from "../../providers/files.ts";
 import { isGitFailure } from "../../providers/git.ts";

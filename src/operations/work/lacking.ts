@@ -1,7 +1,7 @@
 import { EVOLVE } from "../../capabilities/evolve/finding.ts";
 import type { LoopProposals, LoopView } from "../../capabilities/evolve/loop.ts";
 import { type Goal, hasUnlandedWork, lacksWork } from "../../kernel/goal.ts";
-import { requireApproved } from "../../kernel/imported.ts";
+import { requireApproved } from "../../kernel/import/imported.ts";
 import { askForApproval } from "../../kernel/transitions/import-gate.ts";
 import { goOnWithout } from "../../kernel/transitions/imported.ts";
 import type { Context } from "../context.ts";

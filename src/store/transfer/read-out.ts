@@ -1,7 +1,13 @@
 import type { Evidence } from "../../kernel/evidence.ts";
-import { type Carried, carriedGoal, type ExportRecord, ROW_TYPES, type RowType } from "../../kernel/export-record.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import type { Goal } from "../../kernel/goal.ts";
+import {
+  type Carried,
+  carriedGoal,
+  type ExportRecord,
+  ROW_TYPES,
+  type RowType,
+} from "../../kernel/import/export-record.ts";
 import type { KeptNote, Reach } from "../../kernel/memory/note.ts";
 import type { GoalEvent, Note } from "../../kernel/slice.ts";
 import { projectName } from "../projects.ts";

@@ -1,5 +1,5 @@
-import type { Carried, ExportRecord, RowType } from "../../kernel/export-record.ts";
 import type { Goal } from "../../kernel/goal.ts";
+import type { Carried, ExportRecord, RowType } from "../../kernel/import/export-record.ts";
 import type { Changes, RowKind, Rows } from "../../kernel/slice.ts";
 import { insert } from "../insert.ts";
 import { projectName } from "../projects.ts";

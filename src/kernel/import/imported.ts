@@ -1,10 +1,10 @@
-import { refusal } from "./errors.ts";
-import type { Gate } from "./gate.ts";
-import { type Goal, isFinished, lacksWork } from "./goal.ts";
-import { termLine } from "./terms.ts";
-import { quoted, spelledOut } from "./text.ts";
-import { UNDECIDED } from "./transitions/gates.ts";
-import { importTerms } from "./transitions/import-gate.ts";
+import { refusal } from "../errors.ts";
+import type { Gate } from "../gate.ts";
+import { type Goal, isFinished, lacksWork } from "../goal.ts";
+import { termLine } from "../spec/terms.ts";
+import { quoted, spelledOut } from "../text.ts";
+import { UNDECIDED } from "../transitions/gates.ts";
+import { importTerms } from "../transitions/import-gate.ts";
 
 /** Every key under which a row holds something that would run, with what the card calls it. */
 const COMMAND_KEYS = new Map([

@@ -1,4 +1,4 @@
-import type { Contract } from "./contract.ts";
+import type { Contract } from "../contract.ts";
 
 /** One step of a plan. Confirming makes it a todo. */
 export interface Step {

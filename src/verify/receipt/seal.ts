@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { Receipt } from "../kernel/receipt.ts";
-import { MASK } from "../kernel/secrets.ts";
-import { footer, receiptBody } from "../views/receipt-markdown.ts";
+import { MASK } from "../../kernel/leaks/secrets.ts";
+import type { Receipt } from "../../kernel/receipt.ts";
+import { footer, receiptBody } from "../../views/receipt-markdown.ts";
 
 /** The checksum shows an edit or a bad copy. It is no signature: only running the checks again shows the truth. */
 export interface SealedReceipt extends Receipt {

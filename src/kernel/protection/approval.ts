@@ -1,5 +1,5 @@
-import type { Evidence } from "./evidence.ts";
-import type { HostResult } from "./host-report.ts";
+import type { Evidence } from "../evidence.ts";
+import type { HostResult } from "../host-report.ts";
 
 /** A change between two commits that the owner made or accepted. */
 export interface Approval {

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { badInput, messageOf, PawlError, refusal } from "../kernel/errors.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { type Claims, OUTCOMES, RECEIPT_VERSION } from "../kernel/receipt.ts";
-import { contradictionIn } from "../kernel/recheck.ts";
-import { quoted } from "../kernel/text.ts";
-import { code, fromCode } from "../views/literal.ts";
+import { badInput, messageOf, PawlError, refusal } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { type Claims, OUTCOMES, RECEIPT_VERSION } from "../../kernel/receipt.ts";
+import { contradictionIn } from "../../kernel/recheck.ts";
+import { quoted } from "../../kernel/text.ts";
+import { code, fromCode } from "../../views/literal.ts";
 import {
   BEFORE_WORDS,
   footer,
@@ -13,8 +13,8 @@ import {
   RESULT_WORDS,
   TABLE_HEAD,
   TITLE,
-} from "../views/receipt-markdown.ts";
-import { checksumOf, rowsOf } from "./receipt-seal.ts";
+} from "../../views/receipt-markdown.ts";
+import { checksumOf, rowsOf } from "./seal.ts";
 
 interface ReadReceipt {
   claims: Claims;

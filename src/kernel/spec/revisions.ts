@@ -1,6 +1,6 @@
-import type { Contract } from "./contract.ts";
+import type { Contract } from "../contract.ts";
+import type { GoalEvent } from "../slice.ts";
 import type { Draft } from "./draft.ts";
-import type { GoalEvent } from "./slice.ts";
 import type { Spec } from "./spec.ts";
 
 export interface Revision {

@@ -1,4 +1,4 @@
-import { isGoalId } from "./goal.ts";
+import { isGoalId } from "../goal.ts";
 import { knownSecrets } from "./secrets.ts";
 
 /** The keys and list places that lead to a string in a JSON value. */

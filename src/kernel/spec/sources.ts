@@ -1,4 +1,4 @@
-import { folded } from "./attention.ts";
+import { folded } from "../attention.ts";
 import type { Said, Source } from "./draft.ts";
 
 /** A letter or two would be found in anything. */

@@ -1,15 +1,15 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { refusal } from "../kernel/errors.ts";
-import { howItEnded, passed, type Snapshot } from "../kernel/evidence.ts";
-import type { Recheck } from "../kernel/recheck.ts";
-import { clipBytes } from "../kernel/text.ts";
-import { privateFolder } from "../providers/data-folder.ts";
-import { removeFolder } from "../providers/files.ts";
-import type { Repository } from "../providers/repository.ts";
-import { Checker } from "./checker.ts";
-import { PreparedWorktree } from "./prepared-worktree.ts";
-import type { Site } from "./site.ts";
+import { refusal } from "../../kernel/errors.ts";
+import { howItEnded, passed, type Snapshot } from "../../kernel/evidence.ts";
+import type { Recheck } from "../../kernel/recheck.ts";
+import { clipBytes } from "../../kernel/text.ts";
+import { privateFolder } from "../../providers/data-folder.ts";
+import { removeFolder } from "../../providers/files.ts";
+import type { Repository } from "../../providers/repository.ts";
+import { Checker } from "../checker.ts";
+import { PreparedWorktree } from "../prepared-worktree.ts";
+import type { Site } from "../site.ts";
 
 /** How far back a tree is looked for. */
 const MOST_COMMITS = 100_000;

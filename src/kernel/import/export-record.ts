@@ -1,8 +1,8 @@
-import type { Entry } from "./capability.ts";
-import type { Evidence } from "./evidence.ts";
-import type { Goal } from "./goal.ts";
-import type { NewNote } from "./memory/note.ts";
-import type { GoalEvent, Note, RowKind, Rows } from "./slice.ts";
+import type { Entry } from "../capability.ts";
+import type { Evidence } from "../evidence.ts";
+import type { Goal } from "../goal.ts";
+import type { NewNote } from "../memory/note.ts";
+import type { GoalEvent, Note, RowKind, Rows } from "../slice.ts";
 
 /** A goal without what belongs to one store (its project, its approval there) and what its rows determine. */
 export type CarriedGoal = Omit<

@@ -1,5 +1,5 @@
-import type { ContractError } from "./contract.ts";
-import type { HostChoice } from "./goal.ts";
+import type { ContractError } from "../contract.ts";
+import type { HostChoice } from "../goal.ts";
 import type { Spec } from "./spec.ts";
 
 /** Who a field's value came from. Only what code has found in the owner's words or in the project counts as theirs. */

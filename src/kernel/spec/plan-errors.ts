@@ -1,6 +1,6 @@
-import { type Contract, type ContractError, type Criterion, contractErrors, newContract } from "./contract.ts";
+import { type Contract, type ContractError, type Criterion, contractErrors, newContract } from "../contract.ts";
+import { didYouMean, quoted } from "../text.ts";
 import type { Step } from "./spec.ts";
-import { didYouMean, quoted } from "./text.ts";
 
 type Node = Pick<Step, "id" | "dependsOn" | "covers" | "paths">;
 

@@ -1,7 +1,7 @@
-import { type ContractError, type Criterion, researchFields } from "./contract.ts";
+import { type ContractError, type Criterion, researchFields } from "../contract.ts";
+import { quoted } from "../text.ts";
 import { badPaths, duplicates, planErrors } from "./plan-errors.ts";
 import type { Spec } from "./spec.ts";
-import { quoted } from "./text.ts";
 import { isPlaceholder, isVague, vagueWord } from "./vague.ts";
 
 /** Only the owner can mend these. Every other fault is the plan's. */

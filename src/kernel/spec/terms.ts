@@ -1,7 +1,7 @@
-import { type Contract, type Criterion, checkedOf, hasOwnWords } from "./contract.ts";
+import { type Contract, type Criterion, checkedOf, hasOwnWords } from "../contract.ts";
+import { formatDuration } from "../duration.ts";
+import { DEFAULT_PRIORITY, PATIENCE } from "../limits.ts";
 import type { Draft } from "./draft.ts";
-import { formatDuration } from "./duration.ts";
-import { DEFAULT_PRIORITY, PATIENCE } from "./limits.ts";
 import type { Spec, Step } from "./spec.ts";
 
 /** One line of what the owner is asked to confirm. `id` is that of a criterion or a step. */
