@@ -73,6 +73,10 @@ export function isLostRace(error: unknown): boolean {
   return isDuplicate || [POSTGRES.unique, POSTGRES.deadlock].includes(codeOf(error) ?? "");
 }
 
+export function isSqliteBusy(error: unknown): boolean {
+  return sqliteCodes(error).includes(SQLITE.busy);
+}
+
 /** The fault lies with what was to be written: a table, column, key or value that the schema does not take. */
 export function isUnfitRow(error: unknown): boolean {
   const isRefused = sqliteCodes(error).some((code) => code === SQLITE.error || code === SQLITE.constraint);

@@ -2,7 +2,7 @@ import { closeSync, existsSync, linkSync, openSync, rmSync, statSync } from "nod
 import { CompiledQuery, Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
 import { codeOf } from "../kernel/errors.ts";
 import { type Engine, LOCK_WAIT_MS, type Mode } from "./engine.ts";
-import { damaged } from "./faults.ts";
+import { damaged, isSqliteBusy } from "./faults.ts";
 import { migrate } from "./migrate.ts";
 import type { Db, Tables } from "./schema.ts";
 import { openSqliteFile, type SqliteFile } from "./sqlite-driver.ts";
@@ -58,20 +58,35 @@ async function column(db: Db, sql: string): Promise<string[]> {
 
 function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(file) }) });
+  const stamp = async (db: Db): Promise<string> => String(await column(db, "pragma data_version"));
+  let isHurried = false;
+  /** SQLite keeps no queue, and a newcomer tries more often than one who has waited. So the wait goes on while others commit. */
+  const inTurn = async <T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> => {
+    const before = mode === "read" || isHurried ? undefined : await stamp(db);
+    try {
+      return await inTransaction(db, BEGIN[mode], work);
+    } catch (error) {
+      if (before === undefined || !isSqliteBusy(error) || (await stamp(db)) === before) throw error;
+      return inTurn(mode, work);
+    }
+  };
   return {
     name: "sqlite",
     location,
     locksRows: false,
     transaction<T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> {
-      const result = lastTransaction.then(() => inTransaction(db, BEGIN[mode], work));
+      const result = lastTransaction.then(() => inTurn(mode, work));
       lastTransaction = result.catch(() => undefined);
       return result;
     },
     now: async () => Date.now(),
-    stamp: async (db) => String(await column(db, "pragma data_version")),
+    stamp,
     tableNames: (db) => column(db, "select name from sqlite_master where type = 'table'"),
     damage: async (db) => (await column(db, "pragma quick_check(1)")).find((line) => line !== "ok"),
-    waitAtMost: (ms: number): void => file.exec(`pragma busy_timeout = ${ms}`),
+    waitAtMost(ms: number): void {
+      isHurried = true;
+      file.exec(`pragma busy_timeout = ${ms}`);
+    },
     isReplaced: () => inode !== undefined && statSync(location, { throwIfNoEntry: false })?.ino !== inode,
     async close(): Promise<void> {
       await lastTransaction;
