@@ -22,7 +22,7 @@ function secretsOf({ address, secret }: Target): string[] {
 
 /** Someone else's text as a reason may hold it: one short line, with no piece of the target's URL or secret. */
 export function scrubbed(text: string, target: Target): string {
-  const patterns = secretsOf(target)
+  const patterns = [...new Set(secretsOf(target))]
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)
     .map((secret) => {

@@ -4,6 +4,7 @@ import { SIZE } from "../kernel/limits.ts";
 import type { Said, Source, Suggestion } from "../kernel/spec/draft.ts";
 import { sourceOf, textOf, wronglyDropped } from "../kernel/spec/sources.ts";
 import type { Spec } from "../kernel/spec/spec.ts";
+import { asText } from "../kernel/text.ts";
 import { goalFileOf, specFrom } from "./goal-file.ts";
 import { RESEARCH_KEYS } from "./goal-keys.ts";
 
@@ -117,7 +118,7 @@ function merged(given: File, { previous, isFixed, words, heard }: Grounds): File
   for (const key of TOLD.filter((key) => !isFixed(key) && !removed.includes(key))) {
     const answer = words.findLast(({ field }) => field === key)?.text ?? "";
     const [was, items] = [old[key], [given[key]].flat().filter((item) => !isEmpty(item))];
-    if (Array.isArray(was)) file[key] = [...wronglyDropped(key, was, items.map(String), words, heard), ...items];
+    if (Array.isArray(was)) file[key] = [...wronglyDropped(key, was, items.map(asText), words, heard), ...items];
     if (isEmpty(file[key]) && answer !== "" && answer.length <= SIZE.title) file[key] = answer;
   }
   return file;

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { badInput, messageOf, type PawlError, refusal } from "../kernel/errors.ts";
 import type { ExportRecord, RecordType } from "../kernel/import/export-record.ts";
 import { parseJson } from "../kernel/json.ts";
-import { spelledOut } from "../kernel/text.ts";
+import { asText, spelledOut } from "../kernel/text.ts";
 import { linesIn } from "../providers/lines.ts";
 import { SHAPES } from "./export-shapes.ts";
 
@@ -72,15 +72,15 @@ function objectIn(path: string, line: number, text: string): Record<string, unkn
 
 /** A line as Pawl wrote it has its data between these. One that a tool has laid out anew must be written again. */
 function hasItsSum(text: string, { type, data, sum }: Record<string, unknown>): boolean {
-  const [start, end] = [`{"type":"${type}","data":`, `,"sum":"${sum}"}`];
+  const [start, end] = [`{"type":"${asText(type)}","data":`, `,"sum":"${asText(sum)}"}`];
   const isAsWritten = text.startsWith(start) && text.endsWith(end);
-  if (isAsWritten && sum === sumOf(String(type), text.slice(start.length, -end.length))) return true;
-  return sum === sumOf(String(type), JSON.stringify(data));
+  if (isAsWritten && sum === sumOf(asText(type), text.slice(start.length, -end.length))) return true;
+  return sum === sumOf(asText(type), JSON.stringify(data));
 }
 
 function requireRecord(path: string, line: number, text: string, value: Record<string, unknown>): void {
   if (!hasItsSum(text, value)) throw damagedExport(path, line, "the line has been changed");
-  if (!Object.hasOwn(SHAPES, String(value.type)) || !z.safeParse(SHAPES[value.type as RecordType], value.data).success)
+  if (!Object.hasOwn(SHAPES, asText(value.type)) || !z.safeParse(SHAPES[value.type as RecordType], value.data).success)
     throw damagedExport(path, line, "it is not a record that Pawl writes");
 }
 
@@ -120,7 +120,7 @@ export async function* readExport(file: ExportFile): AsyncGenerator<NumberedReco
       else if (value.type !== "end") {
         if (known === undefined) requireRecord(path, line, text, value);
         page.push({ type: value.type, data: value.data, line } as NumberedRecord);
-        pageSums += value.sum;
+        pageSums += asText(value.sum);
       } else if (value.sha256 === sums.copy().update(pageSums).digest("hex")) isWhole = true;
       else throw damagedExport(path, line, "lines before it have been added, moved or removed");
       last = line;

@@ -5,7 +5,7 @@ import { isMapping } from "../kernel/json.ts";
 import { DEFAULT_PRIORITY, SIZE } from "../kernel/limits.ts";
 import type { Spec, Step } from "../kernel/spec/spec.ts";
 import { vagueWord } from "../kernel/spec/vague.ts";
-import { quoted } from "../kernel/text.ts";
+import { asText, quoted } from "../kernel/text.ts";
 import { CRITERION_KEYS, folded, GOAL_KEYS, keyNamed, MOST, RESEARCH_KEYS, STEP_KEYS } from "./goal-keys.ts";
 import { type Source, Value } from "./shape.ts";
 
@@ -41,7 +41,7 @@ function name<Item extends { id: string }>(
 function sentenceIn({ raw }: Value): string | undefined {
   const [[key = "", rest] = [], ...more] = Object.entries(isMapping(raw) ? raw : {});
   const isKey = /^[\w-]*$/.test(key) && vagueWord(key) === undefined;
-  const text = `${key}: ${rest}`;
+  const text = `${key}: ${asText(rest)}`;
   return more.length === 0 && typeof rest === "string" && !isKey && text.length <= SIZE.title && !text.includes("\0")
     ? text
     : undefined;
@@ -129,7 +129,7 @@ function settingsFrom(field: Fields, base: Contract): Contract {
     allow: or("allow", base.allow, (value) => value.texts(SIZE.command)),
     protect: or("protect", base.protect, paths),
     unprotect: or("unprotect", base.unprotect, paths),
-    copy: or("copy", base.copy, (value) => paths(value).map((path) => path.replace(/^(\.\/)+|\/+$/g, ""))),
+    copy: or("copy", base.copy, (value) => paths(value).map((path) => path.replace(/^(\.\/)+|(?<!\/)\/+$/g, ""))),
     agents: or("only_agents", base.agents, (value) => value.names(SIZE.id)),
     probeEveryMs: field("probe_every").duration() ?? base.probeEveryMs,
     checkTimeoutMs: field("check_timeout").duration() ?? base.checkTimeoutMs,

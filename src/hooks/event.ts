@@ -1,3 +1,5 @@
+import { refusal } from "../kernel/errors.ts";
+import { asText } from "../kernel/text.ts";
 import { SESSION_ID_LENGTH } from "../operations/chat/fields.ts";
 import type { SeenClaim } from "../operations/chat/on-claim.ts";
 
@@ -23,6 +25,14 @@ function textOf(value: unknown): string | null {
 }
 
 /** Nothing says what a shell command will change. Verification sees that later. */
+function eventIn(json: string): Json {
+  try {
+    return Object(JSON.parse(json));
+  } catch {
+    throw refusal("bad_value", "A hook's input must be JSON.", "A host runs this command. See: pawl install --help");
+  }
+}
+
 function editsOf(tool: string, input: Json): string[] {
   if (EDITORS.includes(tool)) return [input.file_path, input.notebook_path].flatMap((path) => textOf(path) ?? []);
   const command = textOf(input.command) ?? "";
@@ -31,14 +41,14 @@ function editsOf(tool: string, input: Json): string[] {
 }
 
 function claimOf(tool: string, input: Json, response: unknown): HookEvent["claim"] {
-  const isTool = /^mcp__\S*pawl\S*__claim$/.test(tool);
+  const isTool = /^mcp__(?=\S*pawl)\S*__claim$/.test(tool);
   if (!isTool && !/\btodo +claim\b/.test(textOf(input.command) ?? "")) return null;
-  const turns = [...new Set(JSON.stringify(response ?? "").match(/turn_[0-9a-z]{10}/g))].slice(0, MOST_TURNS);
+  const turns = [...new Set(asText(response).match(/turn_[0-9a-z]{10}/g))].slice(0, MOST_TURNS);
   return { turns, isTool, joins: isTool && input.loop === true, goal: textOf(input.goal) };
 }
 
 export function readEvent(json: string): HookEvent {
-  const event: Json = Object(JSON.parse(json));
+  const event: Json = eventIn(json);
   const tool = textOf(event.tool_name) ?? "";
   const input: Json = Object(event.tool_input);
   const session = textOf(event.session_id);

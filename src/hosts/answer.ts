@@ -1,5 +1,6 @@
 import { messageOf } from "../kernel/errors.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
+import { parseJsonOrThrow } from "../kernel/json.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { byteLength, clip, oneLine } from "../kernel/text.ts";
 import type { HostJob } from "./host.ts";
@@ -32,7 +33,7 @@ export function parseAnswer(text: string, role: HostJob["role"]): HostEnd {
   const bare = isFenced ? whole.replace(/^```(?:json)?|```$/gi, "").trim() : whole;
   if (bare === "") return malformed("it is empty.");
   try {
-    return { kind: "answer", value: JSON.parse(bare) };
+    return { kind: "answer", value: parseJsonOrThrow(bare) };
   } catch (error) {
     if (!/^[{[]/.test(bare)) return malformed(`it is a refusal or prose, not JSON: ${clip(oneLine(bare), 200)}`);
     return isCutOff(bare) ? CUT_OFF : malformed(`it is not JSON (${clip(oneLine(messageOf(error)), 200)}).`);

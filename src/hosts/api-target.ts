@@ -39,7 +39,7 @@ export function apiTarget({ program, model: given }: HostSettings, env: Env): Ap
   const keyName = program ? "PAWL_API_KEY" : `${prefix}_API_KEY`;
   const urlName = program ? "hosts.api.base_url" : `${prefix}_BASE_URL`;
   const key = env[keyName]?.trim() ?? "";
-  const url = (program || env[urlName]?.trim() || defaults.url).replace(/\/+$/, "");
+  const url = (program || env[urlName]?.trim() || defaults.url).replace(/(?<!\/)\/+$/, "");
   // Neither value is shown, since either may hold a secret.
   if (!isPlainUrl(url)) return `${urlName} must be an http or https URL with no password or query.`;
   if (/[^ -~]/.test(key)) return `${keyName} holds a character that no key has. Set it again.`;

@@ -1,40 +1,43 @@
+import * as z from "zod/mini";
 import { SECOND } from "../kernel/duration.ts";
 import type { Denial, HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
-import { clip, oneLine } from "../kernel/text.ts";
+import { asText, clip, oneLine } from "../kernel/text.ts";
 import { addUsage, NO_USAGE, type Usage } from "../kernel/turn.ts";
 import { type Asked, CUT_OFF, parseAnswer, REFUSED } from "./answer.ts";
+import { amount, maybe, text } from "./event-fields.ts";
 import { COST_CAPPED, type EventReader, eventOf, failed, outage } from "./launch.ts";
 import { malformed, parseResult, readResult, usageOf } from "./result.ts";
 import { Retries } from "./retries.ts";
 
-type ToolInput = Partial<Record<"command" | "file_path" | "pattern" | "url" | "query", unknown>>;
-type Tokens = Record<string, unknown>;
+const TOOL_INPUT = maybe(z.object({ command: text, file_path: text, pattern: text, url: text, query: text }));
+const TOKENS = maybe(z.record(z.string(), z.unknown()));
+const BLOCK = z.object({ type: text, text, name: text, input: TOOL_INPUT });
 
 /** The fields of Claude Code's `stream-json` events that Pawl reads. */
-interface ClaudeEvent {
-  type?: string;
-  subtype?: string;
-  error?: string;
-  attempt?: number;
-  retry_delay_ms?: number;
-  error_status?: number | null;
-  message?: {
-    id?: string;
-    usage?: Tokens;
-    content?: { type?: string; text?: string; name?: string; input?: ToolInput }[];
-  };
-  rate_limit_info?: { status?: string; resetsAt?: number };
-  is_error?: boolean;
-  terminal_reason?: string;
-  stop_reason?: string;
-  result?: string;
-  errors?: string[];
-  structured_output?: unknown;
-  total_cost_usd?: number;
-  modelUsage?: Record<string, Tokens>;
-  permission_denials?: { tool_name?: string; tool_input?: ToolInput }[];
-}
+const EVENT = z.object({
+  type: text,
+  subtype: text,
+  error: text,
+  attempt: amount,
+  retry_delay_ms: amount,
+  error_status: maybe(z.nullable(z.number())),
+  message: maybe(z.object({ id: text, usage: TOKENS, content: maybe(z.array(z.catch(BLOCK, {}))) })),
+  rate_limit_info: maybe(z.object({ status: text, resetsAt: amount })),
+  is_error: maybe(z.boolean()),
+  terminal_reason: text,
+  stop_reason: text,
+  result: text,
+  errors: maybe(z.array(text)),
+  structured_output: z.optional(z.unknown()),
+  total_cost_usd: amount,
+  modelUsage: maybe(z.record(z.string(), TOKENS)),
+  permission_denials: maybe(z.array(z.object({ tool_name: text, tool_input: TOOL_INPUT }))),
+});
+
+type ClaudeEvent = z.output<typeof EVENT>;
+type ToolInput = z.output<typeof TOOL_INPUT>;
+type Tokens = z.output<typeof TOKENS>;
 
 const PERMANENT: Record<string, string> = {
   authentication_failed: "Claude Code is not logged in, or its key was refused. Run claude and log in.",
@@ -53,8 +56,10 @@ function describeTool(name = "", input: ToolInput = {}): string {
 }
 
 /** Null for none, since a gateway that counts nothing reports zeros. */
-function total(counts: readonly (Tokens | undefined)[], ...keys: string[]): number | null {
-  return counts.flatMap((tokens) => keys.map((key) => Number(tokens?.[key]) || 0)).reduce((a, b) => a + b, 0) || null;
+function total(counts: readonly Tokens[], ...keys: string[]): number | null {
+  return (
+    counts.flatMap((tokens) => keys.map((key) => Number(asText(tokens?.[key])) || 0)).reduce((a, b) => a + b, 0) || null
+  );
 }
 
 /** Reads a turn's story from Claude Code's events, never from its prose. */
@@ -75,7 +80,7 @@ export class ClaudeEvents implements EventReader {
   }
 
   take(line: string, now: number): string[] {
-    const event = eventOf<ClaudeEvent>(line) ?? {};
+    const event = z.parse(EVENT, eventOf(line) ?? {});
     if (event.type === "result") [this.final, this.usage] = [event, this.finalUsage(event)];
     const limit = event.rate_limit_info;
     if (limit) this.resetsAt = limit.status === "rejected" && limit.resetsAt ? limit.resetsAt * SECOND : null;
@@ -86,11 +91,11 @@ export class ClaudeEvents implements EventReader {
       this.isHopeless ||= isLimit || this.retries.isOver || Object.hasOwn(PERMANENT, event.error ?? "");
       return [`The model's service failed (${this.status ? event.error : "no answer"}), try ${event.attempt}`];
     }
-    if (event.type !== "assistant" || !Array.isArray(event.message?.content)) return [];
+    if (event.type !== "assistant" || !event.message?.content) return [];
     if (!this.isHopeless) [this.error, this.status] = [event.error, undefined];
     if (!event.error) this.count(event.message.id, event.message.usage);
     return event.message.content.flatMap(({ type, text, name, input }) => {
-      if (type === "text" && text) return [String(text)];
+      if (type === "text" && text) return [text];
       return type === "tool_use" && name !== "StructuredOutput" ? [describeTool(name, input)] : [];
     });
   }
@@ -98,15 +103,15 @@ export class ClaudeEvents implements EventReader {
   /** Nothing when the events do not say how the turn ended. */
   end({ role, schema }: Asked = { role: "work" }): HostEnd | undefined {
     const { final, error = "" } = this;
-    const said = clip(oneLine(String(final?.result ?? final?.errors?.[0] ?? "")), SIZE.title);
+    const said = clip(oneLine(final?.result ?? final?.errors?.[0] ?? ""), SIZE.title);
     if (schema && final?.stop_reason === "refusal") return REFUSED;
     if (schema && error === "max_output_tokens") return CUT_OFF;
     // A failed call to the API has the subtype `success`, so only `is_error` tells.
     if (final && !final.is_error) {
-      if (schema) return parseAnswer(JSON.stringify(final.structured_output) ?? String(final.result ?? ""), role);
+      if (schema) return parseAnswer(JSON.stringify(final.structured_output) ?? final.result ?? "", role);
       if (final.structured_output !== undefined) return readResult(final.structured_output);
       return said.includes("{")
-        ? parseResult(String(final.result)).end
+        ? parseResult(final.result ?? "").end
         : malformed("Claude Code gave no structured result.");
     }
     if (Object.hasOwn(PERMANENT, error)) return failed(PERMANENT[error] ?? "", this.isHopeless ? "" : said, true);
@@ -123,7 +128,7 @@ export class ClaudeEvents implements EventReader {
   }
 
   /** Each block of a message repeats its tokens, as they stood at its start. So the output is a floor. */
-  private count(id: string | undefined, tokens: Tokens | undefined): void {
+  private count(id: string | undefined, tokens: Tokens): void {
     if (!this.isHopeless) this.retries.answered();
     if (id === this.lastMessage) return;
     this.lastMessage = id;
@@ -147,7 +152,7 @@ export class ClaudeEvents implements EventReader {
 
   denied(): Denial[] {
     return (this.final?.permission_denials ?? []).slice(0, SIZE.questionsPerTurn).map(({ tool_name, tool_input }) => {
-      const command = tool_name === "Bash" ? String(tool_input?.command ?? "") : "";
+      const command = tool_name === "Bash" ? (tool_input?.command ?? "") : "";
       const grant = tool_name?.startsWith("Web") ? "web" : command.length <= SIZE.command && command;
       return { what: clip(describeTool(tool_name, tool_input), SIZE.command + 10), grant: grant || null };
     });

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { formatDuration, MINUTE } from "../kernel/duration.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -5,19 +6,22 @@ import { clip, oneLine } from "../kernel/text.ts";
 import type { Usage } from "../kernel/turn.ts";
 import { type Asked, CUT_OFF, parseAnswer, REFUSED } from "./answer.ts";
 import { CodexTrace } from "./codex-trace.ts";
+import { maybe, text } from "./event-fields.ts";
 import { type EventReader, eventOf, failed, outage } from "./launch.ts";
 import { malformed, parseResult, usageOf } from "./result.ts";
 import { Retries } from "./retries.ts";
 
 /** The fields of `codex exec --json` events that Pawl reads. */
-interface CodexEvent {
-  type?: string;
-  thread_id?: string;
-  message?: string;
-  error?: { message?: string };
-  usage?: unknown;
-  item?: { type?: string; text?: string; command?: string; query?: string; changes?: { path?: string }[] };
-}
+const CHANGES = maybe(z.array(z.object({ path: text })));
+
+const EVENT = z.object({
+  type: text,
+  thread_id: text,
+  message: text,
+  error: maybe(z.object({ message: text })),
+  usage: z.optional(z.unknown()),
+  item: maybe(z.object({ type: text, text, command: text, query: text, changes: CHANGES })),
+});
 
 /** Codex classes a failure only in the text of its `error` and `turn.failed` events, which the model does not write. */
 const PERMANENT: readonly [message: RegExp, reason: string][] = [
@@ -26,7 +30,10 @@ const PERMANENT: readonly [message: RegExp, reason: string][] = [
     "Codex is not logged in, or its key was refused. Run: codex login",
   ],
   [/quota exceeded|insufficient_quota|status 402\b|out of credits/i, "Codex's account has no credit."],
-  [/model_not_found|model\b.*\b(does not exist|is not supported)/i, "Codex does not know the model. See: pawl config"],
+  [
+    /model_not_found|model\b.{0,200}\b(does not exist|is not supported)/i,
+    "Codex does not know the model. See: pawl config",
+  ],
 ];
 const RATE_LIMIT = /status:? 429\b|usage limit|rate limit/i;
 const OUTAGE =
@@ -37,7 +44,7 @@ const MAY_PASS = /status 403\b/;
 
 /** Codex gives the local time, without its seconds, and without its date if that is today. */
 function resetTimeIn(message: string, now: number): number | null {
-  const [, day, year, time] = /try again at (?:(\w+ \d+)\w*, (\d+) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
+  const [, day, year, time] = /try again at (?:(\w+ \d+)[a-z]*, (\d+) )?(\d+:\d\d [AP]M)/i.exec(message) ?? [];
   const at = time ? Date.parse(`${day ? `${day}, ${year}` : new Date(now).toDateString()} ${time}`) + MINUTE : 0;
   return at > now ? at : null;
 }
@@ -82,12 +89,12 @@ export class CodexEvents implements EventReader {
   }
 
   take(line: string, now: number): string[] {
-    const { type, item, message, error, usage, thread_id } = eventOf<CodexEvent>(line) ?? {};
+    const { type, item, message, error, usage, thread_id } = z.parse(EVENT, eventOf(line) ?? {});
     if (type === "thread.started") this.threadId = thread_id ?? null;
     if (type === "turn.completed") this.finalUsage = usageOf(usage);
     if (this.isHopeless) return [];
     if (type === "error" || type === "turn.failed") {
-      this.error = String(message ?? error?.message ?? "");
+      this.error = message ?? error?.message ?? "";
       this.resetsAt = resetTimeIn(this.error, now);
       this.hasFailed = type === "turn.failed";
       this.isRefused = permanentReason(this.error) !== undefined && !MAY_PASS.test(this.error);
@@ -97,13 +104,13 @@ export class CodexEvents implements EventReader {
     }
     if (item && item.type !== "error" && !this.hasFailed) this.error = undefined;
     if (type === "item.completed" && item?.type === "agent_message") {
-      this.answer = String(item.text);
+      this.answer = item.text ?? "";
       return this.answer.startsWith("{") ? [] : [this.answer];
     }
     if (type !== "item.started") return [];
-    if (item?.command) return [`Run ${String(item.command).replace(/^\S+ -lc /, "")}`];
+    if (item?.command) return [`Run ${item.command.replace(/^\S+ -lc /, "")}`];
     if (item?.query) return [`Search ${item.query}`];
-    return Array.isArray(item?.changes) ? item.changes.map((change) => `Edit ${change?.path}`) : [];
+    return item?.changes?.map(({ path }) => `Edit ${path}`) ?? [];
   }
 
   /** Nothing when the events do not say how the turn ended. */

@@ -61,7 +61,7 @@ export class CodexTrace {
     } else if (field("delay")) {
       this.open.delete(STREAM);
       if (!this.isFallingBack || field("http_status_code") === "429")
-        this.retries.failed(now, Number(/^([\d.]+)s$/.exec(field("delay"))?.[1] ?? 0) * SECOND);
+        this.retries.failed(now, Number(/^(\d{1,9}(?:\.\d+)?)s$/.exec(field("delay"))?.[1] ?? 0) * SECOND);
     }
     return true;
   }

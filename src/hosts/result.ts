@@ -3,6 +3,7 @@ import { folded, optionsFault, STAKES } from "../kernel/attention.ts";
 import { messageOf } from "../kernel/errors.ts";
 import type { Question } from "../kernel/gate.ts";
 import { type HostEnd, type HostResult, OUTCOMES } from "../kernel/host-report.ts";
+import { parseJsonOrThrow } from "../kernel/json.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { byteLength, clip, didYouMean, oneLine, quoted, tidied } from "../kernel/text.ts";
 import { NO_USAGE, type Usage } from "../kernel/turn.ts";
@@ -191,7 +192,7 @@ export function parseResult(text: string): { end: HostEnd; usage: Usage } {
   if (bare === "") return { end: malformed("it is empty."), usage: NO_USAGE };
   let value: unknown;
   try {
-    value = JSON.parse(bare);
+    value = parseJsonOrThrow(bare);
   } catch (error) {
     return { end: malformed(`it is not JSON (${clip(oneLine(messageOf(error)), 200)}).`), usage: NO_USAGE };
   }

@@ -51,7 +51,7 @@ export type Delay = "sending" | "gathering" | "retry" | "budget" | "quiet_hours"
 
 /** Reads `22:00-08:00`, or `22-8`. */
 export function parseQuietHours(text: string): QuietHours | undefined {
-  const times = text.normalize("NFKC").split(/\s*[-–~]\s*/);
+  const times = text.normalize("NFKC").split(/[-–~]/);
   const [from, to] = times.map((time) => {
     const [, hours, minutes = "0"] = /^([01]?\d|2[0-3]|24(?=(?::00)?$))(?::([0-5]\d))?$/.exec(time.trim()) ?? [];
     return hours === undefined ? undefined : (Number(hours) * 60 + Number(minutes)) % (DAY / MINUTE);

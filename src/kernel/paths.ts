@@ -6,7 +6,14 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 function tidy(glob: string): string {
-  return glob.replace(/^(\.\/)+/, "").replace(/\/+$/, "") || ".";
+  return glob.replace(/^(\.\/)+/, "").replace(/(?<!\/)\/+$/, "") || ".";
+}
+
+/** Each one multiplies the ways in which a path is tried. */
+const MOST_WILDCARDS = 8;
+
+function isTooWild(glob: string): boolean {
+  return glob.split(",").some((choice) => choice.split(/\*+/).length > MOST_WILDCARDS + 1);
 }
 
 /** Why a glob cannot name files of a project, or nothing. */
@@ -15,12 +22,15 @@ export function globFault(glob: string): string | undefined {
   if (path.trim() === "") return "is empty";
   if (path.startsWith("/") || path.startsWith("~/")) return "is not relative to the project's root";
   if (path.split("/").includes("..")) return "leaves the project";
+  if (isTooWild(path)) return "has too many wildcards";
   return undefined;
 }
 
 function matcherOf(glob: string): (path: string) => boolean {
   const pattern = tidy(glob);
   if (pattern === ".") return () => true;
+  // No contract has such a glob, but an agent's todo may. In doubt it names all that it could.
+  if (isTooWild(pattern)) return (path) => baseOf(pattern) === "" || isWithin(path, baseOf(pattern));
   const isMatch = picomatch([pattern, `${pattern}/**`], { dot: true, flags: "s" });
   // Names such as `app/(shop)/[id]` are folders first and globs second.
   const folder = pattern.replace(/\/\*\*$/, "");

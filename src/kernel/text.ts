@@ -38,9 +38,22 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
+/** Any value as text. `String` throws on an object that has the key `toString`, as one read from JSON may. */
+export function asText(value: unknown): string {
+  if (typeof value !== "object") return String(value);
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // It is too deep, or holds itself.
+    return "…";
+  }
+}
+
 /** A value as a message names it: quoted, on one line, and short. */
 export function quoted(value: unknown, max = 80): string {
-  return typeof value === "string" ? `"${clip(oneLine(value), max)}"` : clip(JSON.stringify(value) ?? "nothing", max);
+  return typeof value === "string"
+    ? `"${clip(oneLine(value), max)}"`
+    : clip(value === undefined ? "nothing" : asText(value), max);
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {

@@ -29,7 +29,7 @@ const ALIASES: Record<string, readonly string[]> = {
 };
 
 function typedValue({ numeric }: Flag, text: string): string | number {
-  return numeric && /^-?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : text;
+  return numeric && /^-?(\d+(\.\d*)?|\.\d+)$/.test(text) ? Number(text) : text;
 }
 
 export interface Option extends Flag {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { DAY, nearestDuration, parseDuration, SECOND } from "../kernel/duration.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { globFault } from "../kernel/paths.ts";
-import { nearest } from "../kernel/text.ts";
+import { asText, nearest } from "../kernel/text.ts";
 
 /** What a surface needs to offer a field, and to explain a bad value for it. */
 export interface FieldInfo {
@@ -126,8 +126,8 @@ export function number(value: string, help: string, { min, max, whole }: Range):
     .number()
     .check(z.refine((given) => given >= min && given <= max && (!whole || Number.isInteger(given))));
   const suggest = (bad: unknown): number | undefined => {
-    const digits = /-?\d*\.?\d+%?/.exec(
-      String(bad)
+    const digits = /-?(?:\d*\.)?\d+%?/.exec(
+      asText(bad)
         .normalize("NFKC")
         .replace(/,(?=\d{3}\b)/g, "")
         .replace(",", "."),
@@ -155,7 +155,7 @@ export function orNone(cap: Field<number>): Field<number | null, number | "none"
     z.union([cap, z.literal("none")]),
     z.transform((given) => (given === "none" ? null : given)),
   );
-  const suggest = (bad: unknown): string | number | undefined => info.suggest?.(bad) ?? nearest(String(bad), ["none"]);
+  const suggest = (bad: unknown): string | number | undefined => info.suggest?.(bad) ?? nearest(asText(bad), ["none"]);
   return field(schema, { ...info, value: `${info.value}|none`, expects: `${info.expects}, or none`, suggest });
 }
 
@@ -167,7 +167,7 @@ export function duration(help: string): Field<number, string> {
     z.transform((given) => parseDuration(given) ?? 0),
   );
   const suggest = (bad: unknown): string | undefined => {
-    const meant = nearestDuration(String(bad));
+    const meant = nearestDuration(asText(bad));
     return isInRange(parseDuration(meant ?? "") ?? 0) ? meant : undefined;
   };
   return field(schema, {
@@ -194,13 +194,13 @@ export function past(help: string): Field<(now: number) => number, string> {
     ),
   );
   const expects = "a duration such as 12h or 7d, or a date such as 2030-01-31 or 2030-01-31T09:00";
-  return field(schema, { help, value: "DURATION|DATE", expects, suggest: (bad) => nearestDuration(String(bad)) });
+  return field(schema, { help, value: "DURATION|DATE", expects, suggest: (bad) => nearestDuration(asText(bad)) });
 }
 
 /** Read in any case. */
 export function choice<const Word extends string>(help: string, words: readonly Word[]): Field<Word> {
   const schema = z.pipe(z.string().check(z.toLowerCase()), z.enum(words)) as unknown as Field<Word>;
-  const suggest = (bad: unknown): string | undefined => nearest(String(bad), words);
+  const suggest = (bad: unknown): string | undefined => nearest(asText(bad), words);
   return field(schema, { help, value: words.join("|"), expects: `one of ${words.join(", ")}`, suggest });
 }
 

@@ -62,7 +62,7 @@ export class LeakScan {
         this.found.push({
           ...{ file, line: lineAt(start), rule },
           // A key is the same key however it is indented or quoted.
-          text: digest(text.slice(start, end).replace(/\\+[rn]|[\s"',+>#*]/g, "")),
+          text: digest(text.slice(start, end).replace(/(?<!\\)\\+[rn]|[\s"',+>#*]/g, "")),
           context: digest(before.split("\n").at(-1)?.trim(), after.split("\n")[0]?.trim()),
         });
       }

@@ -3,7 +3,7 @@ import { line, plain } from "./plain.ts";
 
 /** Text on one line of Markdown that makes no link, image or tag. */
 export function inline(text: string, max = 500): string {
-  return line(text, max).replace(/\\*(<(?=[a-z!/?])|\](?=[([]))/gi, (marks) => marks.replace(/./g, "\\$&"));
+  return line(text, max).replace(/(?<!\\)\\*(<(?=[a-z!/?])|\](?=[([]))/gi, (marks) => marks.replace(/./g, "\\$&"));
 }
 
 /** A code block that nothing inside it can close. */

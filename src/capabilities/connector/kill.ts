@@ -7,7 +7,7 @@ export type Kill = { text: string; reads: number; ms: number } & (
   | { kind: "flat" }
 );
 
-const FORM = /^(?:(below|above) (-?\d*\.?\d+)(?: after (.+))?|flat for (.+))$/;
+const FORM = /^(?:(below|above) (-?(?:\d*\.)?\d+)(?: after (.+))?|flat for (.+))$/;
 
 function spanOf(text: string | undefined): Pick<Kill, "reads" | "ms"> | undefined {
   if (text === undefined) return { reads: 1, ms: 0 };

@@ -43,6 +43,7 @@ export function addressOf(template: string, reply: Reply | null, base?: string):
     const given = field(template.slice(1, -1)) ?? "";
     return URL.canParse(given, base) ? new URL(given, base).href : undefined;
   }
-  const encoded = (part: string): string => part.split("/").filter(Boolean).map(encodeURIComponent).join("/");
+  const encoded = (part: string): string =>
+    part.toWellFormed().split("/").filter(Boolean).map(encodeURIComponent).join("/");
   return template.replace(FIELD, (_, name: string) => encoded(field(name) ?? ""));
 }

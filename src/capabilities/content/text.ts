@@ -53,7 +53,7 @@ export function quoteFinder(source: string): (quote: string) => boolean {
 
 function particulars(text: string): string[] {
   const found = text.replace(/^ *\d+[.)] /gm, "").match(/https?:\/\/[^\s<>()"'\]，。]+|\d+(?:[.,]\d+)*/g) ?? [];
-  return found.map((each) => each.replace(/[.,;:!?]+$/, "").replace(/,(?=\d{3}\b)/g, ""));
+  return found.map((each) => each.replace(/(?<![.,;:!?])[.,;:!?]+$/, "").replace(/,(?=\d{3}\b)/g, ""));
 }
 
 /** The figures and links that stand in none of `known`. A sum may be right, so these are only pointed out. */

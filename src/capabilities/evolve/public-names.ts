@@ -14,10 +14,13 @@ const LISTED = /^\s*(?:(?:type|async) )?(?:[\w$]+ as )?([\w$]+)\s*(?:[:(]|$)/;
 
 /** The entries of each list of exports, without comments and without what is nested in them. */
 function entriesIn(source: string): string[] {
-  const code = source.replace(/\/\/.*|\/\*[\s\S]*?\*\/|(["'`])(?:\\.|(?!\1)[^\\\n])*\1/g, "");
+  const code = source.replace(/\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(?<!\\)(["'`])(?:\\.|(?!\1)[^\\\n])*\1/g, "");
+  let at = 0;
   return Array.from(code.matchAll(LIST_STARTS), ({ index, 0: start }) => {
+    // One that starts inside a list that is still open has been read with it.
+    if (index < at) return [];
     let [depth, outer] = [1, ""];
-    for (let at = index + start.length; at < code.length && depth > 0; at++) {
+    for (at = index + start.length; at < code.length && depth > 0; at++) {
       const character = code.charAt(at);
       if (")]}".includes(character)) depth -= 1;
       else if (depth === 1) outer += character;

@@ -37,7 +37,7 @@ export function apiFor({ url }: IssueAddress, named?: string): string {
   const { origin, host } = new URL(url);
   if (named === undefined) return /^github\.com$|\.ghe\.com$/.test(host) ? `https://api.${host}` : `${origin}/api/v3`;
   const api = safeUrl(named);
-  if (api) return `${api.origin}${api.pathname}`.replace(/\/+$/, "");
+  if (api) return `${api.origin}${api.pathname}`.replace(/(?<!\/)\/+$/, "");
   throw badInput(
     "bad_value",
     `${quoted(withoutPassword(named))} is not an address that a token can be sent to.`,

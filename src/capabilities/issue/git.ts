@@ -33,7 +33,7 @@ function gitIn({ run }: Surroundings): RunGit {
     const argv = ["git", "-c", "core.hooksPath=/dev/null", "-c", "maintenance.auto=false", ...args];
     const { exitCode, stdout, stderr } = await run(argv, { env: UNATTENDED });
     if (exitCode === 0) return stdout.trim();
-    const said = `${stdout}${stderr}`.trim().replace(/\w+:\/\/\S+/g, withoutPassword);
+    const said = `${stdout}${stderr}`.trim().replace(/\b\w+:\/\/\S+/g, withoutPassword);
     throw new GitFailure(clip(said, SIZE.note));
   };
 }

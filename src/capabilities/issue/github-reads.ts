@@ -42,7 +42,7 @@ export function sparing(note?: () => void): Spare {
 }
 
 const loginOf = (user: { login?: string } | null): string => tidied(user?.login, SIZE.id) || "ghost";
-const repoOf = (link: string): string | undefined => /([^/]+\/[^/]+)\/(?:issues|pull)\/\d+$/.exec(link)?.[1];
+const repoOf = (link: string): string | undefined => /(?<![^/])([^/]+\/[^/]+)\/(?:issues|pull)\/\d+$/.exec(link)?.[1];
 
 function stateOf(pull: { state: string; merged?: boolean; merged_at?: string | null }): PullState {
   return pull.merged || pull.merged_at ? "merged" : pull.state === "open" ? "open" : "closed";

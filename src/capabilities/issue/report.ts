@@ -10,7 +10,7 @@ import { defused } from "./references.ts";
 const EXCERPT_BYTES = 2_500;
 
 const FOLDER = /(?<![\w./:])(file:\/\/)?(\/[^\s/]+){2,}\//g;
-const NODES_OWN_FRAME = /^.*\bnode:[a-z_/]+:\d+.*\n/gm;
+const NODES_OWN_FRAME = /^(?=.*\bnode:[a-z_/]+:\d).*\n/gm;
 
 export function subjectOf(data: Case): string {
   return `fix: ${defused(line(data.report?.title ?? "", 150))}`;

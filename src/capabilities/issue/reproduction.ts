@@ -75,7 +75,7 @@ function newLines(run: CheckRun, before: CheckRun): string[] {
     plain(output)
       .split("\n")
       .map((row) => row.trim());
-  const shapeOf = (row: string): string => row.replace(/\S*\/|[\d.]+/g, "");
+  const shapeOf = (row: string): string => row.replace(/(?<!\S)\S*\/|[\d.]+/g, "");
   const known = new Set(rowsOf(before).map(shapeOf));
   return rowsOf(run).filter((row) => !known.has(shapeOf(row)));
 }

@@ -17,7 +17,7 @@ export interface Project {
 const LAST = 2 ** 31 - 1;
 const MARKERS = /^[ \t]*<!--\s*(?:SECTION:\w+|AC|DOD|COMMENTS):(?:BEGIN|END)\s*-->[ \t]*\n?/gm;
 const CRITERIA =
-  /<!--\s*(AC|DOD):BEGIN[\s\S]*?\1:END|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
+  /<!--\s*(AC|DOD):BEGIN(?:(?!\1:BEGIN)[\s\S])*?\1:END|^## (?:Acceptance Criteria|Definition of Done)\s*(?:\n[-*+] .*)+/gm;
 const USED = [
   ...["id", "title", "status", "priority", "dependencies", "parent_task_id", "subtasks", "ordinal"],
   ...["onStatusChange", "created_date", "updated_date"],
@@ -38,7 +38,7 @@ function keyOf(id: unknown, { prefix }: Project): string {
 
 /** People rename the columns, and the last is where finished work goes, unless its name says otherwise. */
 function statusOf(status: string, { statuses }: Project): Item["status"] | "parked" | undefined {
-  const word = status.replace(/^\P{L}+|\P{L}+$/gu, "");
+  const word = status.replace(/^\P{L}+|(?<=\p{L})\P{L}+$/gu, "");
   if (/^(cancell?ed|won['’]?t (do|fix)|rejected|dropped|已?取消)$/.test(word)) return "cancelled";
   if (/^(blocked|on hold|deferred|已?阻塞)$/.test(word)) return "parked";
   if (/^(done|completed?|已?完成)$/.test(word) || (statuses.length > 1 && status === statuses.at(-1))) return "done";
@@ -54,7 +54,13 @@ function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boo
   const warn = (sentence: string): void => void project.warnings.push(placed(place, sentence));
 
   const keys = (ids: unknown): string[] =>
-    (String(ids ?? "").match(/[^,\s][^,]*/g) ?? []).map((id) => keyOf(id, project));
+    (
+      [ids]
+        .flat()
+        .map(wordOf)
+        .join()
+        .match(/[^,\s][^,]*/g) ?? []
+    ).map((id) => keyOf(id, project));
   const word = keywordOf(task.status);
   const given = statusOf(word, project);
   const status = given === "cancelled" ? given : isCompleted ? "done" : given;
@@ -82,7 +88,7 @@ function taskOf(task: Json, parts: Settings & { body: string }, isCompleted: boo
     inferred: task.subtasks ? keys(task.subtasks) : undefined,
     parent: keys(task.parent_task_id)[0],
   };
-  const ordinal = Number(task.ordinal ?? Number.NaN);
+  const ordinal = Number(wordOf(task.ordinal) || Number.NaN);
   return [item, Number.isNaN(ordinal) ? LAST : ordinal];
 }
 

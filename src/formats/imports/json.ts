@@ -1,11 +1,10 @@
 import { folded } from "../../kernel/attention.ts";
 import { badSource, type Place } from "../../kernel/import/backlog.ts";
-import { isMapping, parseJson } from "../../kernel/json.ts";
+import { isMapping, MOST_DEPTH, parseJson } from "../../kernel/json.ts";
 import { quoted } from "../../kernel/text.ts";
 import { linesOf, type TextFile } from "./decode.ts";
 
 const LINE = Symbol("line");
-const MOST_DEPTH = 200;
 
 export type Json = Record<string, unknown> & { [LINE]?: number };
 

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { badSource, type Place, placed, type Spend } from "../../kernel/import/backlog.ts";
 import { append } from "../../kernel/import/identify.ts";
-import { count, quoted, some } from "../../kernel/text.ts";
+import { asText, count, quoted, some } from "../../kernel/text.ts";
 import { isObject, type Json, jsonLines, readJson, timeOf, wordOf } from "./json.ts";
 import type { Source } from "./source.ts";
 
@@ -23,7 +23,7 @@ async function quotaEventOf(
     source.warnings.push(
       placed(place, `The run's file ${quoted(name)} is missing or has no quota_event, so it counts as 1 slot.`),
     );
-  const slots = Number(event?.slots ?? 1);
+  const slots = Number(asText(event?.slots ?? 1));
   if (Number.isInteger(slots) && slots >= 0 && slots <= MOST_SLOTS) return [{ ...row, ...event }, slots];
   throw badSource(place, `${quoted(name)} has ${quoted(event?.slots)} slots, which is not a count.`);
 }

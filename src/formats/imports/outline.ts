@@ -30,7 +30,8 @@ const BULLET = /^(?:[-*+•◦‣⁃▪●○■·・–—−－＊]|\d{1,9}[.)
 /** What word processors and outlines put before an item. It is a bullet only where a box follows. */
 const ODD_BULLET =
   /^(?:(?:[-*+] +){2,9}|(?:o|[a-z]{1,4}[.)]|\(?\d[\d.]*\)?|\([a-z]\))\s+|[一二三四五六七八九十]+、\s*|(?![ -~])[\p{So}\p{Sm}\p{Co}§]\ufe0f?\s*)(?=\[[ x]\]\s)/iu;
-const BOX = /^(?:\\?[[［【]\s*([^\s\]］】\\\p{L}\p{N}]|[xXｘＸ])?\ufe0f?\s*\\?[\]］】](?![(:])|([☐☑☒])\ufe0f?)\s*/u;
+const BOX =
+  /^(?:\\?[[［【]\s*(?!\s)([^\s\]］】\\\p{L}\p{N}]|[xXｘＸ])?\ufe0f?\s*\\?[\]］】](?![(:])|([☐☑☒])\ufe0f?)\s*/u;
 const TICKS = "xXｘＸ✓✔√✅☑☒×";
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})/;
 
@@ -84,16 +85,18 @@ function uncommented(
   isOpen: boolean,
   closesLater: () => boolean,
 ): [shown: string, comment: string, isOpen: boolean] {
-  let [shown, comment, from] = ["", "", 0];
+  const lastEnd = raw.lastIndexOf("-->");
+  let [shown, comment, from, hasShown] = ["", "", 0, false];
   for (const { 0: mark, index } of raw.matchAll(/<!--|-->|`[^`]*`/g)) {
-    const end = isOpen ? raw.indexOf("-->", Math.max(from, index)) : -1;
     if (index < from) continue;
-    if (isOpen && end >= 0 && end < index + mark.length) {
-      [comment, from, isOpen] = [comment + raw.slice(from, end), end + 3, false];
+    const end = isOpen ? raw.slice(index, index + mark.length + 2).indexOf("-->") : -1;
+    if (end >= 0) {
+      [comment, from, isOpen] = [comment + raw.slice(from, index + end), index + end + 3, false];
     } else if (!isOpen && mark === "<!--") {
-      const before = shown + raw.slice(from, index);
-      if (before.trim() !== "" && !raw.includes("-->", index) && !closesLater()) break;
-      [shown, from, isOpen] = [before, index + 4, true];
+      const before = raw.slice(from, index);
+      hasShown ||= before.trim() !== "";
+      if (hasShown && lastEnd < index && !closesLater()) break;
+      [shown, from, isOpen] = [shown + before, index + 4, true];
     }
   }
   return isOpen ? [shown, comment + raw.slice(from), true] : [shown + raw.slice(from), comment, false];

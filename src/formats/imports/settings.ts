@@ -12,7 +12,7 @@ function repaired(text: string): string {
   return text
     .replace(/^[\t\u00a0\u3000 ]+/gm, (space) => space.replace(/[\t\u3000]/g, "  ").replaceAll("\u00a0", " "))
     .replace(/^(title:[ \t]+)([^'"|>\s].*)$/m, titleQuoted)
-    .replace(/^(?!title:).*@.*$/gm, (row) =>
+    .replace(/^(?!title:)(?=.*@).*/gm, (row) =>
       row.replace(/(^\s*-\s+|^\w+:\s+|[[,]\s*)(@[^,\]"']*)(?=[,\]]|$)/g, '$1"$2"'),
     );
 }

@@ -4,10 +4,10 @@ const STORIES = 2;
 
 /** By the start of a phase's name. Any other stays behind the phase that it follows. */
 const RANKS: [RegExp, number][] = [
-  [/[:：]\W*setup\s*(\(|$)/i, 0],
-  [/[:：]\W*foundational\b/i, 1],
-  [/(^|[:：])\W*polish\b/i, 3],
-  [/(^|[:：])\W*convergence\b/i, 4],
+  [/[:：][^\w:：]*setup\s*(\(|$)/i, 0],
+  [/[:：][^\w:：]*foundational\b/i, 1],
+  [/(^|[:：])[^\w:：]*polish\b/i, 3],
+  [/(^|[:：])[^\w:：]*convergence\b/i, 4],
 ];
 
 /** A task that is ticked holds nothing up, so what is unfinished behind it must be waited for directly. */

@@ -25,12 +25,12 @@ export interface FeatureSpec {
 
 const STORY = /(?:User\s+Story|用[户戶]故事|使用者故事|\bUS)[\s-]*#?(\d+)/i;
 
-const SCENARIO = /\bGiven\b|\bWhen\b.*\bThen\b|^(假[设設如定]|[给給]定)/;
+const SCENARIO = /\bGiven\b|\bWhen\b(?:(?!\bWhen\b).)*?\bThen\b|^(假[设設如定]|[给給]定)/;
 
 export function storyIn(heading: string): { story: string | undefined; priority: number | undefined } {
   const [number, rank] = [
     STORY.exec(heading)?.[1],
-    /(?:Priority|[优優]先[级級])\s*[:：]?\s*P(\d)|[(（]P(\d)[)）]/i.exec(heading),
+    /(?:Priority|[优優]先[级級])\s*(?:[:：]\s*)?P(\d)|[(（]P(\d)[)）]/i.exec(heading),
   ];
   return {
     story: number && `US${Number(number)}`,
@@ -41,7 +41,7 @@ export function storyIn(heading: string): { story: string | undefined; priority:
 export function unclearIn(text: string, place: Place, about: string[]): Unclear[] {
   if (!/NEEDS CLARIFICATION/i.test(text)) return [];
   return Array.from(
-    text.matchAll(/\[NEEDS CLARIFICATION\s*[:：]?((?:[^[\]]|\[[^[\]]*\])*)\]/gi),
+    text.matchAll(/\[NEEDS CLARIFICATION(?:\s*[:：])?((?:[^[\]]|\[[^[\]]*\]){0,100000})\]/gi),
     ([, question = ""]) => ({
       ...{ file: place.file, line: place.line },
       ...{ question: question.trim() || text, context: text, about },

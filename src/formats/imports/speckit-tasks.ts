@@ -24,16 +24,16 @@ export interface Phase {
   tasks: Task[];
 }
 
-const ID = /^[*`[]*(T\d{3,}[a-z\d]*(?:[.-]\d+)?|TXXX)\b[*`\]]*[:：.]?\s*/i;
-const TAGS = /^(?:[*`]*\[[^[\]]{1,30}\](?!\()[*`]*\s*){1,9}/;
-const TAG = /[*`]*\[(P|US[\s-]?\d+(?:\s*[,/]\s*US\d+)*)\][*`]*\s*/gi;
+const ID = /^[*`[]*(T\d{3}[a-z\d]*(?:[.-]\d+)?|TXXX)\b[*`\]]*[:：.]?\s*/i;
+const TAGS = /^(?:[*`]*\[[^[\]]{1,30}\](?!\()[*`]*(?![*`])\s*){1,9}/;
+const TAG = /(?:(?<![*`])[*`]+)?\[(P|US[\s-]?\d+(?:\s*[,/]\s*US\d+)*)\][*`]*\s*/gi;
 const PHASE = /^\W*(?:final\s+)?phase\b|^\W*第?.{0,3}[阶階]段/i;
 const BARE_PHASE = /^\W*phase \d+\s*[:：—–-]/i;
 const SKIPPED = /dependenc|strateg|\bnotes?\b|parallel|execution order|^format|依[赖賴]|策略|[备備][注註]|[并並]行/i;
 const NOTE =
   /^\*\*[^\w*]{0,4}?(Purpose|Goal|Independent Test|Checkpoint|目[的标標]|[独獨]立[测測][试試]|[检檢]查[点點])[^*]{0,20}\*\*\s*[:：]?\s*(.*)/i;
 const WAITS =
-  /(?<!not |n't |不)(?:depends?\s+on|must\s+run\s+after|blocked\s+by|(?<=[(（,;]\s?)(?:after|requires|needs|depends|deps|dependenc(?:y|ies))|依[赖賴][于於]?)((?:[\s:：,，、&+/*`和与與及至到~–—-]|and|through|to|tasks?|completion of|T\d{3,}[a-z\d]*(?:\.\d+)?)+)/gi;
+  /(?<!not |n't |不)(?:depends?\s+on|must\s+run\s+after|blocked\s+by|(?<=[(（,;]\s?)(?:after|requires|needs|depends|deps|dependenc(?:y|ies))|依[赖賴][于於]?)((?:[\s:：,，、&+/*`和与與及至到~–—-]|and|through|to|tasks?|completion of|T\d{3}[a-z\d]*(?:\.\d+)?){1,100000})/gi;
 const PATH = /`([^`\s]+)`|(?:\b(in)\s+)?(?<![\w/.:@-])([\w.@[](?:\/\([\w.-]+\)|[\w.@/*[\]-])*)/g;
 
 export function isTaskLine({ kind, box, text }: Row): boolean {
@@ -48,7 +48,7 @@ export function isTagged({ text }: Row): boolean {
 function pathsIn(text: string): string[] {
   const paths = new Set<string>();
   for (const [, ticked, isAfterIn, bare = ""] of text.slice(0, SIZE.objective).matchAll(PATH)) {
-    const path = ticked ?? bare.replace(/\.+$/, "");
+    const path = ticked ?? bare.replace(/(?<!\.)\.+$/, "");
     const isFile = /[^/.]{2}\.[a-z][a-z\d]{0,5}$|\/[^/]*\.[a-z][a-z\d]{0,5}$|^\.[a-z][\w.]+$/.test(path);
     const isPath = ticked || isAfterIn ? isFile || /^(?![A-Z/]+$).*\//.test(path) : isFile && path.includes("/");
     if (isPath && !/:|^[!@]/.test(path) && path.length <= SIZE.path && !globFault(path)) paths.add(path);

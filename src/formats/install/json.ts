@@ -1,8 +1,28 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  createScanner,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from "jsonc-parser";
+import { MOST_DEPTH } from "../../kernel/json.ts";
 import { eolOf, withoutLines, withParagraph } from "./lines.ts";
-import { type Before, depthOf, type Path, type Syntax, Unfit } from "./syntax.ts";
+import { type Before, depthOf, type Path, type Syntax, TOO_DEEP, Unfit } from "./syntax.ts";
+
+/** The parser recurses, so it is stopped as it goes down. */
+function requireShallow(text: string): void {
+  let depth = 0;
+  const begin = (): void => {
+    if (++depth > MOST_DEPTH) throw new Unfit(TOO_DEEP);
+  };
+  const end = (): void => void depth--;
+  visit(text, { onObjectBegin: begin, onArrayBegin: begin, onObjectEnd: end, onArrayEnd: end });
+}
 
 function treeOf(text: string): Node | undefined {
+  requireShallow(text);
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
@@ -77,8 +97,8 @@ function withoutMember(text: string, member: Node): string {
   const bare = own === undefined ? text : spliced(text, own, own + 1);
   const gap = text.slice(previous ? endOf(previous) : member.parent?.offset, member.offset);
   // The break that ends a comment stays where the rest of the line would fall into that comment.
-  const endsComment = /\/\/.*\r?\n[ \t]*$/.test(gap) && !/^[ \t]*[\r\n]/.test(bare.slice(endOf(member)));
-  const lead = (endsComment ? /[ \t]*$/ : /(\r?\n)?[ \t]*$/).exec(gap)?.[0] ?? "";
+  const endsComment = /(?:^|\n)(?=.*\/\/).*\r?\n[ \t]*$/.test(gap) && !/^[ \t]*[\r\n]/.test(bare.slice(endOf(member)));
+  const lead = (endsComment ? /(?<![ \t])[ \t]*$/ : /(\r?\n)?(?<![ \t])[ \t]*$/).exec(gap)?.[0] ?? "";
   const rest = spliced(bare, member.offset - lead.length, endOf(member));
   return own === undefined && earlier !== undefined ? spliced(rest, earlier, earlier + 1) : rest;
 }

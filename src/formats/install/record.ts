@@ -10,7 +10,7 @@ function fileIn(names: RegExp): { path: z.ZodMiniString<string>; created: z.ZodM
 }
 
 const SETTINGS = /(settings|hooks|\.?mcp)\.json|config\.toml/;
-const WHOLE = /(?<=\/pawl.*)(SKILL\.md|plugin\.json)|pawl[\w-]*\.mdc/;
+const WHOLE = /(?=SKILL|plugin)(?<=\/pawl.*)(SKILL\.md|plugin\.json)|pawl[\w-]*\.mdc/;
 
 const added = z.object({
   kind: z.enum(["server", "variable", "rule", "hook"]),

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { asText } from "../../kernel/text.ts";
 import { type Before, isTable, type Path, type Syntax, startsWith, type Table, Unfit, valueAt } from "./syntax.ts";
 
 /**
@@ -21,12 +22,12 @@ export const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(str
 const listAt = (root: unknown, path: Path): unknown[] => [valueAt(root, path) ?? []].flat();
 
 const callOf = (handler: unknown): string | undefined =>
-  /\bpawl(?:\.cjs)?["']? (hook [a-z-]+)/.exec(String(valueAt(handler, ["command"])))?.[1];
+  /\bpawl(?:\.cjs)?["']? (hook [a-z-]+)/.exec(asText(valueAt(handler, ["command"])))?.[1];
 
 /** Whether a setting has Pawl's name, as all that install adds have. */
 export function isPawls({ kind, path, value }: Setting): boolean {
   if (kind === "hook") return callOf(valueAt(value, ["hooks", 0])) !== undefined;
-  return kind === "rule" ? /pawl_pawl|pawl:pawl/.test(String(value)) : /^(pawl$|PAWL_)/.test(path.at(-1) ?? "");
+  return kind === "rule" ? /pawl_pawl|pawl:pawl/.test(asText(value)) : /^(pawl$|PAWL_)/.test(path.at(-1) ?? "");
 }
 
 /** Where a setting is now. A hook is known by its command, whatever path that gives for Pawl; its handler is returned. */

@@ -21,6 +21,8 @@ export interface Syntax {
 /** Why a file cannot be changed safely. The caller knows which file. */
 export class Unfit extends Error {}
 
+export const TOO_DEEP = "it is nested too deeply";
+
 export function isTable(value: unknown): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }

@@ -1,4 +1,6 @@
 import { parse, stringify, TomlError } from "smol-toml";
+import { isTooDeep } from "../../kernel/json.ts";
+import { tomlStatements } from "../../kernel/protection/parts.ts";
 import { withLinesAt, withoutLines, withParagraph } from "./lines.ts";
 import {
   type Before,
@@ -8,6 +10,7 @@ import {
   type Syntax,
   startsWith,
   type Table,
+  TOO_DEEP,
   Unfit,
   valueAt,
 } from "./syntax.ts";
@@ -26,11 +29,13 @@ interface Statement {
   isHeader: boolean;
 }
 
-const KEY = /^[ \t]*(\[*)((?:[\w \t.-]|"(?:[^"\\]|\\.)*"|'[^']*')+)[=\]]/;
+const KEY = /^[ \t]*(?![ \t])(\[*)((?:[\w \t.-]|"(?:[^"\\]|\\.)*"|'[^']*')+)[=\]]/;
 
 function read(text: string): Table {
   try {
-    return parse(text, { integersAsBigInt: "asNeeded" });
+    const root = parse(text, { integersAsBigInt: "asNeeded" });
+    if (isTooDeep(root)) throw new Unfit(TOO_DEEP);
+    return root;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of its message quotes the file, which may hold a secret.
@@ -55,18 +60,14 @@ function leavesOf(value: unknown, path: Path = []): [Path, unknown][] {
 
 function statementsOf(text: string): Statement[] {
   const statements: Statement[] = [];
-  let [table, start]: [Path, number | undefined] = [[], undefined];
-  for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
-    if (start !== undefined && !/[\]}]|"""|'''/.test(line)) continue;
-    start ??= index;
-    const end = index + line.length;
-    const source = text.slice(start, end);
-    if (!tryRead(source)) continue;
+  let [table, next]: [Path, number] = [[], 0];
+  for (const source of tomlStatements(text)) {
+    const [start, end] = [next, next + source.replace(/\r?\n$/, "").length];
+    next += source.length;
     const [, bracket, key] = KEY.exec(source) ?? [];
     const keys = key === undefined ? undefined : leavesOf(read(`${key}=0`))[0]?.[0];
     if (keys && bracket) table = keys;
     if (keys) statements.push({ start, end, table, path: bracket ? keys : [...table, ...keys], isHeader: !!bracket });
-    start = undefined;
   }
   return statements;
 }
@@ -129,7 +130,7 @@ function withoutStatements(text: string, path: Path): string {
 
 function* removals(text: string, path: Path): Generator<string> {
   yield withoutStatements(text, path);
-  const ends = inlinePlaces(text, path, /,|(?=\s*\})/g);
+  const ends = inlinePlaces(text, path, /,|(?<!\s)(?=\s*\})|(?=\})/g);
   // The innermost first, and with the comma before it only where it has none after.
   for (const start of inlinePlaces(text, path, /\{|(?=,)|(?<=,)/g).reverse()) {
     if (

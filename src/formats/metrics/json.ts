@@ -1,7 +1,7 @@
 import { visit } from "jsonc-parser";
 import { badInput, type PawlError } from "../../kernel/errors.ts";
 import { isMapping, parseJson } from "../../kernel/json.ts";
-import { quoted } from "../../kernel/text.ts";
+import { asText, quoted } from "../../kernel/text.ts";
 import { type Decimal, MOST, Series, tooLarge, UNNAMED } from "./series.ts";
 
 type Path = (string | number)[];
@@ -66,7 +66,7 @@ class Gathering {
 
   add(series: Series, value: unknown): void {
     if (++this.count > MOST.values) throw tooLarge();
-    series.add(typeof value === "number" ? value : String(value).trim(), this.here);
+    series.add(typeof value === "number" ? value : asText(value).trim(), this.here);
   }
 
   /** Each of `rows` is one sample, so a key that one has and another lacks is a missing value. */
@@ -115,15 +115,15 @@ class Gathering {
 /** Its first format lists `times` in seconds, and its second `measurements` with their units. */
 function hyperfineSeries(results: Fields[], text: string): Series[] {
   return results.map(({ command, times, exit_codes, measurements }, i) => {
-    const series = new Series(String(command));
+    const series = new Series(asText(command));
     const runs = Array.isArray(measurements) ? measurements.map((run) => (isMapping(run) ? run : {})) : [];
     const seconds = ({ time_wall_clock: time }: Fields): unknown =>
       isMapping(time) && typeof time.value === "number"
-        ? time.value * (SECONDS[String(time.unit ?? "second")] ?? Number.NaN)
+        ? time.value * (SECONDS[asText(time.unit ?? "second")] ?? Number.NaN)
         : "";
     const [key, values] = Array.isArray(times) ? ["times", times] : ["measurements", runs.map(seconds)];
     const codes: unknown[] = Array.isArray(exit_codes) ? exit_codes : runs.map((run) => run.exit_code);
-    const failed = codes.findIndex((code) => String(code) !== "0" && code !== undefined);
+    const failed = codes.findIndex((code) => asText(code) !== "0" && code !== undefined);
     series.isCommand = true;
     if (failed >= 0)
       series.refuse(() =>
@@ -135,7 +135,7 @@ function hyperfineSeries(results: Fields[], text: string): Series[] {
       );
     for (const [n, value] of values.entries())
       series.add(
-        typeof value === "number" ? value : String(value),
+        typeof value === "number" ? value : asText(value),
         () => (): number => locate(text, ["results", i, key, n]).line,
       );
     return series;

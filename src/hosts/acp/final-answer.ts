@@ -46,7 +46,9 @@ function lastJson(message: string): string | undefined {
 
 /** Whether a message tries to give a result, however badly. */
 export function hasClaim(message: string): boolean {
-  return /["']outcome["']\s*:|[{,]\s*outcome\s*:|^\W*outcome\W*:\W*(progress|ask|wait|replan|repair)\b/im.test(message);
+  return /["']outcome["']\s*:|[{,]\s*outcome\s*:|^[^\w\n\r\u2028\u2029]*outcome[^\w:]*:\W*(progress|ask|wait|replan|repair)\b/im.test(
+    message,
+  );
 }
 
 /** `claim` is the last earlier message with a result in it. Work that ends with none claims to be done, as a script's does. */

@@ -25,7 +25,7 @@ export class Trace {
       this.retries.answered();
     }
     if (typeof told.status === "number") this.status = told.status;
-    if (typeof told.retryAt === "number") {
+    if (typeof told.retryAt === "number" && new Date(told.retryAt).getTime()) {
       this.retries.failed(now, told.retryAt - now);
       if (told.retryAt - now > ASKED_WAIT_MS) this.limitedUntil = Math.round(told.retryAt);
     }

@@ -1,5 +1,6 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
 import { SIZE } from "../../kernel/limits.ts";
+import { asText } from "../../kernel/text.ts";
 import { NO_USAGE, type Usage } from "../../kernel/turn.ts";
 import { usageOf } from "../result.ts";
 import { hasClaim } from "./final-answer.ts";
@@ -54,7 +55,8 @@ export class Updates {
   /** Some agents count cached tokens and thoughts within the input and the output, and some beside them. The total tells. */
   count(given: unknown): void {
     const tokens: Tokens = Object(given);
-    const sum = (...keys: (keyof Tokens)[]): number => keys.reduce((all, key) => all + (Number(tokens[key]) || 0), 0);
+    const sum = (...keys: (keyof Tokens)[]): number =>
+      keys.reduce((all, key) => all + (Number(asText(tokens[key])) || 0), 0);
     const [cached, thought] = [sum("cachedReadTokens", "cachedWriteTokens"), sum("thoughtTokens")];
     const beside = sum("totalTokens") - sum("inputTokens", "outputTokens");
     const moreInput = beside >= cached && (beside !== thought || cached === 0) ? cached : 0;

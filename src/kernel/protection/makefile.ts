@@ -32,9 +32,10 @@ export class Makefile {
         this.variables.set(name, whole.trim().slice(0, LONGEST_VALUE));
       } else if (included) wordsOf(this.fill(included)).forEach(include);
       else if (targets) {
-        open = wordsOf(this.fill(targets)).map((target) => this.ruleFor(target));
+        open = [...new Set(wordsOf(this.fill(targets)))].map((target) => this.ruleFor(target));
+        const needed = wordsOf(this.fill(needs));
         for (const rule of open) {
-          rule.needs = rule.needs.concat(wordsOf(this.fill(needs)));
+          for (const need of needed) rule.needs.push(need);
           if (recipe) rule.recipe.push(recipe);
         }
       }

@@ -75,7 +75,9 @@ const gradle: Splice = (approved, candidate, _tools, isNewPackage) => {
 };
 
 const gradleSettings = byParts((text) =>
-  lineParts(text, (line) => (/^include[ (][\w"':,() -]+\s*$/.test(line) ? "growing" : fixedIf(line.trim() !== ""))),
+  lineParts(text, (line) =>
+    /^include[ (][\w"':,() -]+$/.test(line.trimEnd()) ? "growing" : fixedIf(line.trim() !== ""),
+  ),
 );
 
 const MANIFESTS = new Map<string, Splice>([

@@ -1,3 +1,5 @@
+import { parseJsonOrThrow } from "../json.ts";
+import { asText } from "../text.ts";
 import { TEST_PACKAGE } from "./names.ts";
 
 type Json = Record<string, unknown>;
@@ -17,7 +19,7 @@ const objectOf = (value: unknown): Json => (isObject(value) ? value : {});
 /** Nothing for a text that no package manager could read. */
 export function parseManifest(text: string): Json | undefined {
   try {
-    return objectOf(JSON.parse(text.replace(/^\ufeff/, "") || "{}"));
+    return objectOf(parseJsonOrThrow(text.replace(/^\ufeff/, "") || "{}"));
   } catch {
     return undefined;
   }
@@ -62,13 +64,13 @@ export function withApprovedScripts(
     result.scripts = { ...scriptsOf(candidate), ...Object.fromEntries(hooks.map((name) => [name])) };
 
   const commandsOf = ({ bin, name }: Json): string[] =>
-    typeof bin === "string" ? [String(name).replace(/^@[^/]*\//, "")] : Object.keys(objectOf(bin));
+    typeof bin === "string" ? [asText(name).replace(/^@[^/]*\//, "")] : Object.keys(objectOf(bin));
   if (commandsOf(candidate).some((name) => tools.has(name) && !commandsOf(approved).includes(name))) {
     result.bin = approved.bin;
   }
 
   const [was, is] = [workspacesOf(approved), workspacesOf(candidate)];
-  const excludesMore = is.some((glob) => String(glob).startsWith("!") && !was.includes(glob));
+  const excludesMore = is.some((glob) => asText(glob).startsWith("!") && !was.includes(glob));
   if (excludesMore || was.some((glob) => !is.includes(glob))) result.workspaces = approved.workspaces;
 
   if (JSON.stringify(result) === JSON.stringify(candidate)) return text;

@@ -43,6 +43,9 @@ export function withGuardedParts(approved: Part[], candidate: Part[], canAppend:
 
 export type Guard = (key: string, text: string) => Part["guard"];
 
+/** Every key repeats its section's name. */
+const LONGEST_SECTION = 500;
+
 const linesOf = (text: string): string[] => text.match(/[^\n]+\n?|\n/g) ?? [];
 
 /** Each statement is given to `guard` by its whole dotted key, however the file spells it. */
@@ -53,10 +56,11 @@ function tableParts(statements: string[], guard: Guard): Part[] {
     const text = statement.endsWith("\n") ? statement : `${statement}\n`;
     if (/^\s*([#;]|$)/.test(text)) return { text, section, guard: null };
     const header = /^\s*\[[^\]]*\]/.exec(text)?.[0];
-    if (header) section = plain(header);
+    if (header) section = plain(header).slice(0, LONGEST_SECTION);
     const key = header ? section : [section, plain(text.split(/[=:]/, 1)[0] ?? "")].filter(Boolean).join(".");
-    // An escape could spell any key.
-    return { text, section, guard: key.includes("\\") ? "fixed" : guard(key, text), isHeader: header !== undefined };
+    // An escape could spell any key, and so could what was cut off.
+    const isUnknown = key.includes("\\") || section.length === LONGEST_SECTION;
+    return { text, section, guard: isUnknown ? "fixed" : guard(key, text), isHeader: header !== undefined };
   });
   return [{ text: "", section: "", guard: null, isHeader: true }, ...parts];
 }
@@ -64,7 +68,8 @@ function tableParts(statements: string[], guard: Guard): Part[] {
 const TOML_TOKEN =
   /"""(?:[^\\]|\\[\s\S])*?(?:"{3,5}|$)|'''[\s\S]*?(?:'{3,5}|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#.*|[[\]{}\n]/g;
 
-export function tomlParts(text: string, guard: Guard): Part[] {
+/** Each header, key with its value, comment and empty line, with its line break. */
+export function tomlStatements(text: string): string[] {
   const statements: string[] = [];
   let [depth, start] = [0, 0];
   for (const { 0: token, index } of text.matchAll(TOML_TOKEN)) {
@@ -75,7 +80,11 @@ export function tomlParts(text: string, guard: Guard): Part[] {
       start = index + 1;
     }
   }
-  return tableParts([...statements, text.slice(start)].filter(Boolean), guard);
+  return [...statements, text.slice(start)].filter(Boolean);
+}
+
+export function tomlParts(text: string, guard: Guard): Part[] {
+  return tableParts(tomlStatements(text), guard);
 }
 
 /** An indented line continues the value above it. */
@@ -83,7 +92,7 @@ export function iniParts(text: string, guard: Guard): Part[] {
   const statements: string[] = [];
   let open = -1;
   for (const line of linesOf(text)) {
-    if (open >= 0 && /^[ \t]+\S/.test(line)) statements.push(statements.splice(open).join("") + line);
+    if (open >= 0 && /^[ \t]+\S/.test(line)) statements[open] += statements.splice(open + 1).join("") + line;
     else statements.push(line);
     if (/^[^\s#;]/.test(line)) open = line.startsWith("[") ? -1 : statements.length - 1;
   }
@@ -113,7 +122,7 @@ export function xmlParts(text: string, sections: RegExp, guard: Guard): Part[] {
     const [end, isEmpty] = [index + tag.length, tag.endsWith("/>")];
     if (depth === 0 && closes) {
       cut(end);
-      section = section.replace(/\.?[^.]*$/, "");
+      section = section.slice(0, Math.max(0, section.lastIndexOf(".")));
       continue;
     }
     if (depth === 0) key = section ? `${section}.${name}` : name;

@@ -1,4 +1,5 @@
 import { matcher } from "../paths.ts";
+import { asText } from "../text.ts";
 import { Makefile } from "./makefile.ts";
 import { parseManifest, scriptsOf } from "./package-json.ts";
 import { commandsIn, expanded } from "./shell.ts";
@@ -37,6 +38,7 @@ const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 const PYTHON_RUNNERS = ["pytest", "_pytest", "pluggy", "unittest"];
 
 const LONGEST_VALUE = 10_000;
+const LONGEST_PATH = 4_096;
 const DEEPEST = 50;
 
 /** Where a command stands: the folder that it runs in, and then others that its paths may be relative to. */
@@ -173,7 +175,8 @@ class Walk {
     // What follows the program is its input.
     const names = (word: string): string[] => (tool === "node" ? [word, `${word}.js`, `${word}/index.js`] : [word]);
     const isProgram = (word: string): boolean =>
-      operands.includes(word) &&
+      !isFlag(word) &&
+      !settings.includes(word) &&
       (/\.\w+$/.test(word) || names(word).some((name) => this.files(name, place).length > 0));
     const at = args.findIndex((word) => /^(-[mcep]|--eval|--print|--check)$/.test(word) || isProgram(word));
     for (const file of settings) if (at < 0 || args.indexOf(file) < at) this.run(file, place);
@@ -205,7 +208,7 @@ class Walk {
     for (const path of manifests) {
       const scripts = Object.entries(scriptsOf(parseManifest(this.read(this.tree.entries.get(path)))));
       const wanted = scripts.filter(([name]) => isWanted(name));
-      for (const [, text] of wanted) this.script(String(text), [folderOf(path)]);
+      for (const [, text] of wanted) this.script(asText(text), [folderOf(path)]);
       // Yarn and pnpm run a dependency's command where no script has the name.
       if (wanted.length === 0 && names[0]) this.reach.tools.add(names[0]);
     }
@@ -259,6 +262,7 @@ class Walk {
   private files(word: string, place: Place): string[] {
     const { tree, read } = this;
     return this.paths(word, place).flatMap((path) => {
+      if (path.length > LONGEST_PATH) return [];
       if (!path.includes("*")) return tree.entries.has(wayTo(path, tree, read).at(-1) ?? "") ? [path] : [];
       return [...tree.entries.keys()].filter(matcher([path]));
     });

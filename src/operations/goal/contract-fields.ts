@@ -37,7 +37,7 @@ export function contractChanges(input: Parsed<typeof contractFields>, old: Contr
     probe: input.probe === "none" ? null : input.probe,
     probeEveryMs: input.probe_every,
     setup: input.setup === "none" ? null : input.setup,
-    copy: listOrNone(input.copy)?.map((path) => path.replace(/^(\.\/)+|\/+$/g, "")),
+    copy: listOrNone(input.copy)?.map((path) => path.replace(/^(\.\/)+|(?<!\/)\/+$/g, "")),
     allow: listOrNone(input.allow),
     guards: listOrNone(input.guard),
     authoritySources: listOrNone(input.authority),

@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 /** The same for the usual spellings of one remote: over HTTPS or SSH, with or without `.git`. */
 function placeOf(url: string): string {
   const bare = withoutCredentials(url).replace(/^(\w+):\/\/([^/@]*@)?/, "");
-  return bare.replace(/^(?:[^/@]*@)?([^/:]+):(?:\d+\/)?/, "$1/").replace(/(\.git)?\/*$/, "");
+  return bare.replace(/^(?:[^/@]*@)?([^/:]+):(?:\d+\/)?/, "$1/").replace(/(\.git)?(?<!\/)\/*$/, "");
 }
 
 export async function hasCommit(git: Git, commit: string): Promise<boolean> {

@@ -97,6 +97,7 @@ export async function placeGoals(reader: Reader, project: string, survey: Survey
 /** A value of the file with the ids that it has in this store, wherever they are named. */
 export function withOwnIds<Value>({ renamed }: Placement, value: Value): Value {
   if (renamed.size === 0) return value;
-  const own = (text: string): string => text.replace(/[a-z]+_\w+|\b[A-Z]+-\d+-\d+/g, (id) => renamed.get(id) ?? id);
+  const own = (text: string): string =>
+    text.replace(/(?<![a-z])[a-z]+_\w+|\b[A-Z]+-\d+-\d+/g, (id) => renamed.get(id) ?? id);
   return JSON.parse(JSON.stringify(value), (_key, each: unknown) => (typeof each === "string" ? own(each) : each));
 }
