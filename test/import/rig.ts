@@ -25,12 +25,6 @@ export async function rig(files = {}, box = new Sandbox({}, { git: false })) {
   };
 }
 
-export const jsonl = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
-
-/** A Beads issue that is called by its id. `links` maps a target to a type. */
-export const issue = (id, fields = {}, links = {}) => ({
-  ...{ id: `x-${id}`, title: id, status: "open", priority: 2, created_at: "2030-01-01T00:00:00Z", ...fields },
-  dependencies: Object.entries(links).map(([target, type]) => ({ depends_on_id: `x-${target}`, type })),
-});
+export { issue, jsonl } from "./samples.ts";
 
 export const said = ({ warnings }) => warnings.join("\n");

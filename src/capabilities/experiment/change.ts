@@ -34,7 +34,9 @@ export function changedParams({ params, fingerprint }: Trial, parent: Trial | un
 
 /** A patch without what depends on the rest of its file. A binary one has only its ids to go by. */
 function essenceOf(patch: string): string {
-  return patch.includes("\n@@ ") ? patch.replace(/^(index |@@ ).*\n|(?<![ \t\r])[ \t\r]+$/gm, "").trimEnd() : patch.trimEnd();
+  return patch.includes("\n@@ ")
+    ? patch.replace(/^(index |@@ ).*\n|(?<![ \t\r])[ \t\r]+$/gm, "").trimEnd()
+    : patch.trimEnd();
 }
 
 function sorted(value: unknown): unknown {
