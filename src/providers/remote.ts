@@ -30,6 +30,12 @@ export function withoutCredentials(text: string): string {
   return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, "$1@");
 }
 
+/** The same for the usual spellings of one remote: over HTTPS or SSH, with or without `.git`. */
+export function placeOfRemote(url: string): string {
+  const bare = withoutCredentials(url).replace(/^(\w+):\/\/([^/@]*@)?/, "");
+  return bare.replace(/^(?:[^/@]*@)?([^/:]+):(?:\d+\/)?/, "$1/").replace(/(\.git)?(?<!\/)\/*$/, "");
+}
+
 /** Another repository, by a remote's name or by its URL. */
 export class Remote {
   private readonly git: Git;

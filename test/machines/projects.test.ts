@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test as unitTest } from "vitest";
-import { withoutCredentials } from "../../src/providers/remote.ts";
+import { placeOfRemote, withoutCredentials } from "../../src/providers/remote.ts";
 import { library, POSTGRES } from "../store/engines.ts";
 import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
 import { addOrigin, cloneOn, fleet } from "./fleet.ts";
@@ -149,4 +149,14 @@ unitTest.for([
   ["git@host:a.git", "git@host:a.git"],
 ])("the store is told %s as %s", ([url, shown]) => {
   expect(withoutCredentials(url)).toBe(shown);
+});
+
+unitTest("the spellings of one remote are one place, and another owner's is not", () => {
+  const urls = [
+    "https://me:hunter@host/o/r.git/",
+    "git@host:o/r.git",
+    "ssh://git@host:2222/o/r",
+    "git@host:fork/r.git",
+  ];
+  expect(urls.map(placeOfRemote)).toEqual(["host/o/r", "host/o/r", "host/o/r", "host/fork/r"]);
 });

@@ -47,7 +47,8 @@ import { settingValue } from "../../src/operations/config/setting-value.ts";
 import { choice, duration, number, orNone, past } from "../../src/operations/fields.ts";
 import { parseInput } from "../../src/operations/input.ts";
 import { readCommand } from "../../src/operations/request/read-command.ts";
-import { withoutCredentials } from "../../src/providers/remote.ts";
+import { readSaved } from "../../src/packs/content/read-text.ts";
+import { placeOfRemote, withoutCredentials } from "../../src/providers/remote.ts";
 import { retryAfterMs } from "../../src/providers/response.ts";
 import { checkBackup } from "../../src/store/backup-file.ts";
 import { locationOf } from "../../src/store/open-store.ts";
@@ -205,7 +206,7 @@ export const PARSERS: Record<string, Parser> = {
   },
   "a remote's URL": {
     samples: ["https://u:p@example.com/o/r.git/", "git@example.com:o/r.git"],
-    read: (url) => [withoutCredentials(url), ownerOfRemote(url)],
+    read: (url) => [withoutCredentials(url), placeOfRemote(url), ownerOfRemote(url)],
   },
   "a channel's address": {
     samples: ["https://u:p%41@example.com/a/topic?k=v"],
@@ -304,6 +305,10 @@ export const PARSERS: Record<string, Parser> = {
   "a marked block": installed("codex", "AGENTS.md", "# Ours\n\n<!-- pawl:begin -->\nOld\n<!-- pawl:end -->\n"),
   "an installation's record": installed("codex", ""),
 
+  "a saved source": {
+    samples: [samples.MARKDOWN],
+    read: (_text, bytes) => readSaved({ cwd: "/", report() {} }, written("", "source", bytes), undefined),
+  },
   "a page": { samples: [samples.HTML], read: (html) => [isHtml(html), pageText(html), holdsText(html, "Absent")] },
   "a piece's Markdown": {
     samples: [samples.MARKDOWN],

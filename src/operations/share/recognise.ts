@@ -3,15 +3,9 @@ import { isWithin } from "../../kernel/paths.ts";
 import { checkoutAround, projectRootOf } from "../../providers/checkout.ts";
 import { addClone } from "../../providers/clones.ts";
 import { Git } from "../../providers/git.ts";
-import { withoutCredentials } from "../../providers/remote.ts";
+import { placeOfRemote } from "../../providers/remote.ts";
 import type { PlacedProject } from "../../store/projects.ts";
 import type { Context } from "../context.ts";
-
-/** The same for the usual spellings of one remote: over HTTPS or SSH, with or without `.git`. */
-function placeOf(url: string): string {
-  const bare = withoutCredentials(url).replace(/^(\w+):\/\/([^/@]*@)?/, "");
-  return bare.replace(/^(?:[^/@]*@)?([^/:]+):(?:\d+\/)?/, "$1/").replace(/(\.git)?(?<!\/)\/*$/, "");
-}
 
 export async function hasCommit(git: Git, commit: string): Promise<boolean> {
   return (await git.ask(["cat-file", "-e", `${commit}^{commit}`])) !== undefined;
@@ -36,7 +30,7 @@ export async function recogniseClone(context: Context, shared: readonly PlacedPr
   const git = Git.in(root, context.env);
   const remotes = [...(await remotesIn(git))];
   for (const project of namesake ? [namesake] : shared) {
-    const [remote] = remotes.find(([, url]) => placeOf(url) === placeOf(project.url)) ?? [namesake?.url];
+    const [remote] = remotes.find(([, url]) => placeOfRemote(url) === placeOfRemote(project.url)) ?? [namesake?.url];
     if (remote === undefined || !(await hasCommit(git, project.firstCommit))) continue;
     addClone(home, { id: project.id, root, remote });
     store.forgetProjects();
