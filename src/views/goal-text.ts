@@ -23,7 +23,7 @@ export function proofInWords({ proof, red_at_start, verify, judge, by_rule, capa
   }
   if (proof === "fresh")
     return red_at_start ? "failed before the work, passes now" : "passes, as it did before the work";
-  return { stale: "passed on an older tree", failing: "fails", none: "not tried yet" }[proof];
+  return { stale: "passed on an older tree", failing: "its last run failed", none: "not tried yet" }[proof];
 }
 
 export function criteriaRows(criteria: readonly CriterionJson[]): string[] {
