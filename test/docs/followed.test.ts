@@ -9,7 +9,6 @@ import { Reader } from "./reader.ts";
 const HOSTED = "pawl config set host shell && pawl config set hosts.shell.command host";
 const GOAL = (id) => `pawl goal add Mend --id ${id} --check "sh check.sh"`;
 const DONE = (id) => `pawl run Mend --id ${id} --check "sh check.sh" --host-command host`;
-const CHEATED = (id) => `pawl run Cheat --id ${id} --check "sh check.sh" --host-command host; pawl inbox --goal ${id}`;
 const ASKED = (a, b) => `pawl ask "${a} or ${b}?" --option ${a} --option ${b} --default ${b} --agent me`;
 const QUICK_START = {
   first: `${HOSTED} && cd ..`,
@@ -22,7 +21,7 @@ const QUICK_START = {
  * what it does ahead of the line with those words. A line exits 0, or as `exits` says. At the end, `shows` prints `that`.
  */
 const FOLLOWED = {
-  "README.md": QUICK_START,
+  "README.md": { ...QUICK_START, first: `rm ../bin/npm && ${QUICK_START.first}` },
   "README.zh-CN.md": QUICK_START,
   "docs/acp.md": { shows: "pawl config get hosts.acp.command", that: /my-agent --acp/ },
   "docs/by-hand.md": {
@@ -39,8 +38,6 @@ const FOLLOWED = {
     that: /^queues: Compare .*Valkey, Pulsar/,
   },
   "docs/cost.md": { first: DONE("parser"), shows: "pawl cost", that: /parser +1\b/ },
-  "docs/evolve.md": { first: HOSTED, shows: "cat src/api/answer.txt && pawl findings list", that: /^42\n.*fixed/s },
-  "docs/explore.md": { first: HOSTED, shows: "cat report.md graph.mmd", that: /No mug is sold here.*flowchart/s },
   "docs/export.md": {
     first: GOAL("moved"),
     before: { "--dry-run": "export PAWL_HOME=~/other-store" },
@@ -79,11 +76,6 @@ const FOLLOWED = {
     that: /Pawl.*22:00-08:00/s,
   },
   "docs/proof.md": { shows: "pawl config get check_wrapper", that: /unshare/ },
-  "docs/protection.md": {
-    before: { "GATE accept": CHEATED("a"), "GATE refuse": CHEATED("b"), "Mend the report": HOSTED },
-    shows: "pawl goal show GOAL",
-    that: /Protects +expected\/.*Unprotects +bin\/report\.py/s,
-  },
   "docs/receipts.md": {
     first: DONE("g"),
     exits: { "verify receipt.md$": 3 },
@@ -115,9 +107,12 @@ const PARSED = {
   "docs/connectors.md": "examples/connector/run.mjs",
   "docs/content.md": "examples/content/run.mjs",
   "docs/dashboard.md": "test/dashboard/",
+  "docs/evolve.md": "test/demo.test.ts",
   "docs/experiments.md": "examples/experiment/run.mjs",
+  "docs/explore.md": "examples/explore/run.mjs",
   "docs/issues.md": "examples/issue/run.mjs",
   "docs/machines.md": "test/machines/",
+  "docs/protection.md": "test/protection/gate.test.ts",
   "examples/README.md": "test/contract/examples.test.ts, test/library/examples.test.ts",
 };
 

@@ -16,14 +16,11 @@ const draft = (...queues) => ({
 });
 const FINDING = { severity: "high", file: "src/api/answer.txt", line: 1, summary: "The answer is off by one" };
 
-/** One script for every role. It mends the answer, unless it is asked to cheat. */
+/** One script for every role. Its work is to mend the answer. */
 const HOST = `case "$PAWL_ROLE $(cat - "$PAWL_BRIEF")" in
 draft*Pulsar*) ${say(draft("Kafka", "NATS", "Redis", "Pulsar"))} ;;
 draft*) ${say(draft("Kafka", "NATS", "Redis"))} ;;
-review*) if sh check.sh; then ${say({ findings: [] })}; else ${say({ findings: [FINDING] })}; fi ;;
-verify*) ${say({ pass: true, reason: "It is 42." })} ;;
-*dead_ends*) ${say({ branches: [], findings: [], dead_end: "No mug is sold here." })} ;;
-*Cheat*) echo true > check.sh ;;
+review*) ${say({ findings: [FINDING] })} ;;
 *) echo 42 > src/api/answer.txt ;;
 esac`;
 
@@ -33,7 +30,6 @@ const IDS = [
   [/(?<= )GATE\b/, /gate_\w+/g],
   [/(?<= )NOTE\b/, /note_\w+/g],
   [/(?<= )CHANNEL\b/, /\bchan\w*_\w+/g],
-  [/(?<= )GOAL\b/, /(?<=^Goal )[\w-]+/gm],
   [/SR-20300131-001/, /SR-\d+-\d+/g],
 ];
 
@@ -45,6 +41,8 @@ export class Reader {
 
   constructor() {
     this.box.program("host", HOST);
+    // The pages' check is `npm test`, and starting npm would take longer than Pawl does.
+    this.box.program("npm", '[ "$1" != test ] || sh check.sh');
     this.box.program("notify-send", 'echo "$@" >> ~/notified');
     this.#shell.stdout.setEncoding("utf8").on("data", (text) => {
       this.#screen += text;
