@@ -26,7 +26,7 @@ export function leaseInTheWay(state: GoalState, todo: Todo): Turn | undefined {
 
 /** The first todo of a queue that no lease is in the way of. It reads on only while leases hide all that it has seen. */
 export function nextOfQueue(state: GoalState, queue: Queue): Todo | undefined {
-  for (let limit = 4; ; limit *= 8) {
+  for (let limit = state.goal.liveTurns.length === 0 ? 1 : 4; ; limit *= 8) {
     const todos = firstOfQueue(state, queue, limit);
     const free = todos.find((todo) => !leaseInTheWay(state, todo));
     if (free || todos.length < limit) return free;

@@ -7,6 +7,7 @@ import type { Store } from "../store/store.ts";
 import type { Card } from "../views/gate-json.ts";
 import type { Progress } from "../views/progress.ts";
 import type { Seen } from "./seen.ts";
+import type { TrailingViews } from "./trailing-views.ts";
 
 /** One call of one operation. */
 export interface Context {
@@ -23,6 +24,8 @@ export interface Context {
   key: Key | undefined;
   /** What the caller was shown. If that has changed since, the call is refused. */
   seen?: Seen | undefined;
+  /** Set where the caller outlives the call, as a program does that uses the library. */
+  trailing?: TrailingViews | undefined;
   /** Who reads the answer. An AI consumer is never prompted. */
   consumer: Consumer;
   t: Translator;

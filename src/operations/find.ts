@@ -66,25 +66,27 @@ export async function goalsInView(context: Context, reader: Reader, allProjects 
 }
 
 /** The goal that a command is about. It may go unnamed when the project has one goal, or one unfinished goal. */
-export function findGoal(context: Context, named?: string): Promise<Goal> {
+export async function goalMeant(context: Context, reader: Reader, named?: string): Promise<Goal> {
   if (named !== undefined && context.goal !== null && named !== context.goal) {
     throw badInput("bad_usage", `Two goals are named: ${quoted(named)} and ${quoted(context.goal)}.`, "Name one.");
   }
-  return context.store.read(async (reader) => {
-    const id = named ?? (await impliedGoal(context, reader));
-    if (id !== undefined) return namedGoal(reader, id);
-    const goals = await goalsOfProject(context, reader);
-    const unfinished = goals.filter((goal) => !isFinished(goal));
-    const [only, ...others] = unfinished.length > 0 ? unfinished : goals;
-    if (!only)
-      throw badInput(
-        "no_goal",
-        "This project has no goal.",
-        "Add one with pawl goal add OBJECTIVE, or name another project's with --goal ID.",
-      );
-    if (others.length === 0) return namedGoal(reader, only.id);
-    throw ambiguousGoal([only, ...others].map(({ id }) => id));
-  });
+  const id = named ?? (await impliedGoal(context, reader));
+  if (id !== undefined) return namedGoal(reader, id);
+  const goals = await goalsOfProject(context, reader);
+  const unfinished = goals.filter((goal) => !isFinished(goal));
+  const [only, ...others] = unfinished.length > 0 ? unfinished : goals;
+  if (!only)
+    throw badInput(
+      "no_goal",
+      "This project has no goal.",
+      "Add one with pawl goal add OBJECTIVE, or name another project's with --goal ID.",
+    );
+  if (others.length === 0) return namedGoal(reader, only.id);
+  throw ambiguousGoal([only, ...others].map(({ id }) => id));
+}
+
+export function findGoal(context: Context, named?: string): Promise<Goal> {
+  return context.store.read((reader) => goalMeant(context, reader, named));
 }
 
 /** The agent's latest hand-driven turn in any goal of the project. */

@@ -20,6 +20,7 @@ import { agentFromEnv, parseInput } from "./input.ts";
 import { peekTranslator, translatedError, translatorFor } from "./language.ts";
 import type { Fields, Operation } from "./operation.ts";
 import { isRequestable } from "./request/requestable.ts";
+import { TrailingViews } from "./trailing-views.ts";
 import { write } from "./write.ts";
 
 export type CallOptions = Partial<Pick<Context, "signal" | "report" | "confirm" | "print" | "announce" | "seen">> & {
@@ -33,6 +34,7 @@ export class Session {
   private readonly surface: Caller["surface"];
   private readonly cwd: string;
   private readonly env: Env;
+  private readonly trailing: TrailingViews | undefined;
   private closed: Promise<void> | undefined;
   private opened: Promise<Store> | undefined;
 
@@ -46,6 +48,7 @@ export class Session {
     this.surface = surface;
     this.cwd = realpathSync(cwd);
     this.env = env;
+    this.trailing = surface === "library" ? new TrailingViews() : undefined;
   }
 
   async call<Shape extends Fields, Output extends object>(
@@ -110,6 +113,7 @@ export class Session {
       ...bare,
       store,
       t: this.t,
+      trailing: this.trailing,
       key: key !== undefined && operation.writes ? { key, request: request() } : undefined,
     };
     const first = context.key && (await store.firstAnswer<object>(context.key));
@@ -159,7 +163,10 @@ export class Session {
 
   async close(): Promise<void> {
     this.closed ??= this.opened?.then(
-      (store) => store.close(),
+      async (store) => {
+        await this.trailing?.flush();
+        await store.close();
+      },
       () => undefined,
     );
     await this.closed;

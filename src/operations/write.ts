@@ -17,7 +17,15 @@ export function afterExpiry<Answer>(transition: Transition<Answer>): Transition<
 }
 
 export async function withViews<Answer>(context: Context, { answer, changes }: Written<Answer>): Promise<Answer> {
-  if (changes && changes.events.length > 0) await writeViews(context, changes.goal.id, changes.turns);
+  if (!changes || changes.events.length === 0) return answer;
+  const { goal, turns, events } = changes;
+  const [{ trailing }, write] = [context, (): Promise<void> => writeViews(context, goal.id, turns)];
+  const isClaim = events.every(({ type }) => type === "turn.started") && turns.every(({ host }) => host === null);
+  if (trailing && isClaim) trailing.add(goal.id, write);
+  else {
+    await trailing?.takeOver(goal.id);
+    await write();
+  }
   return answer;
 }
 

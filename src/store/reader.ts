@@ -21,6 +21,12 @@ export interface GoalName {
 
 const allSettings = prepared((db) => db.selectFrom("settings").selectAll());
 
+const allRoots = prepared((db) => db.selectFrom("projects").select("root"));
+
+const lastNoteOf = prepared((db, root: string) =>
+  db.selectFrom("projects").select("last_note").where("root", "=", root),
+);
+
 const leasedUntil = prepared((db, now: number) => db.selectFrom("goals").select("id").where("lease_until", "<=", now));
 
 const namesOf = (db: Db): SelectQueryBuilder<Tables, "goals", Record<keyof GoalName, string>> =>
@@ -52,8 +58,12 @@ export class Reader {
   }
 
   async projectsAmong(folders: string[]): Promise<string[]> {
-    const rows = await this.db.selectFrom("projects").select("root").where("root", "in", folders).execute();
-    return rows.map(({ root }) => root);
+    return (await allRoots(this.db)).flatMap(({ root }) => (folders.includes(root) ? root : []));
+  }
+
+  /** False only for a project that has never had one. */
+  async mayHaveNotes(project: string): Promise<boolean> {
+    return (await lastNoteOf(this.db, projectName(this.db, project))).some(({ last_note }) => last_note > 0);
   }
 
   async settings(): Promise<Record<string, unknown>> {

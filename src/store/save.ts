@@ -14,7 +14,7 @@ import { projectName, storedGoal } from "./projects.ts";
 import { digest, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
-type Keyed = { todos: "id"; gates: "id"; turns: "id"; monitors: "id"; drafts: "id"; charges: "turn_id" };
+type Keyed = { gates: "id"; turns: "id"; monitors: "id"; drafts: "id"; charges: "turn_id" };
 
 /** More than any gate names. */
 const WHOLE_GOAL = 1_000_000_000;
@@ -35,10 +35,15 @@ export function addGoal(db: Db, goal: Goal): Promise<void> {
 }
 
 /** Only the columns that changed, since SQLite writes a page for each index that a statement names. */
-async function saveGoal(db: Db, goal: Goal, before: Goal): Promise<void> {
-  const old: Record<string, unknown> = goalRow(db, before);
-  const changed = Object.entries(goalRow(db, goal)).filter(([column, value]) => value !== old[column]);
-  if (changed.length > 0) await update(db, "goals", "id", { id: goal.id, ...Object.fromEntries(changed) });
+async function change<Table extends "goals" | "todos">(
+  db: Db,
+  table: Table,
+  row: Tables[Table],
+  old: Tables[Table],
+): Promise<void> {
+  const changed: Partial<Tables[Table]> = {};
+  for (const column in row) if (column === "id" || row[column] !== old[column]) changed[column] = row[column];
+  if (Object.keys(changed).length > 1) await update(db, table, "id", changed);
 }
 
 function todoRow(todo: Todo): Tables["todos"] {
@@ -50,7 +55,7 @@ function todoRow(todo: Todo): Tables["todos"] {
 async function saveTodos(db: Db, todos: Changes["todos"]): Promise<void> {
   const [rows, waits]: [Tables["todos"][], Tables["waits"][]] = [[], []];
   for (const { todo, before } of todos) {
-    if (before) await put(db, "todos", todoRow(todo), false);
+    if (before) await change(db, "todos", todoRow(todo), todoRow(before));
     else rows.push(todoRow(todo));
     const ended = new Set(before?.waitsOn);
     for (const other of todo.waitsOn) if (!ended.delete(other)) waits.push({ waits_on: other, todo_id: todo.id });
@@ -108,7 +113,7 @@ export async function saveShared(db: Db, shared: Shared): Promise<void> {
 export async function save(db: Db, changes: Changes, before: Goal): Promise<void> {
   const { goal } = changes;
   const goal_id = goal.id;
-  await saveGoal(db, goal, before);
+  await change(db, "goals", goalRow(db, goal), goalRow(db, before));
   await saveTodos(db, changes.todos);
   const gates = changes.gates.map((gate) => gateRow(gate, projectName(db, goal.project)));
   const opened = gates.filter(({ seq }) => seq > before.seq.gate);
@@ -123,7 +128,7 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
     await put(db, "drafts", { id: draft.id, goal_id, seq: draft.seq, data: JSON.stringify(draft) }, true);
   await saveShared(db, changes.shared);
   const shelf = { capability: goal.capability?.name ?? "", project: goal.project, goal: goal_id };
-  await saveEntries(db, shelf, changes.entries, changes.events[0]?.at ?? 0);
+  if (changes.entries.length > 0) await saveEntries(db, shelf, changes.entries, changes.events[0]?.at ?? 0);
 
   for (const evidence of changes.evidence) {
     const pass_key =

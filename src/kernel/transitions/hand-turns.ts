@@ -16,7 +16,7 @@ import { type Start, setStart } from "./survey.ts";
 import { escalates, raiseTestChangeGate } from "./test-changes.ts";
 import { endTurn } from "./turn-end.ts";
 
-interface HandClaim {
+export interface HandClaim {
   agent: string;
   todo: string | null;
   leaseMs: number;
