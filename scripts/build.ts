@@ -16,6 +16,7 @@ const CHUNKS = {
   "@agentclientprotocol/sdk": "./acp.cjs",
   "@octokit/core": "./octokit.cjs",
   "@octokit/plugin-paginate-rest": "./octokit-paginate.cjs",
+  "entities/decode": "./entities.cjs",
 };
 
 /** Few commands need these, and every command would pay for reading them. */

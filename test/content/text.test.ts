@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { bodyOf } from "../../src/capabilities/calls/owners-call.ts";
 import { addressOf } from "../../src/capabilities/content/destination.ts";
-import { holdsText } from "../../src/capabilities/content/page-text.ts";
+import { holdsText, pageText } from "../../src/capabilities/content/page-text.ts";
 import { faultsOf, quoteFinder, unsourced } from "../../src/capabilities/content/text.ts";
 import { readSources } from "../../src/packs/content/sources.ts";
 import { contextWith } from "../capability/rig.ts";
@@ -49,6 +49,12 @@ test.each([
   ["only in a comment", `<!-- ${HTML} -->`, false],
 ])("a text that is read back %s is found: %#", (_, output, isThere) => {
   expect(holdsText(output, POST)).toBe(isThere);
+});
+
+test("a page's named and numbered characters are read as a browser reads them", () => {
+  const page = "<p>&alpha; is 3&times; &le; &minus;5&deg;&#150;&frac12; &#xd800; co&shy;op R&D; ?a&copy=1</p>";
+  expect(pageText(page)).toBe("α is 3× ≤ −5°–½ \ufffd coop R&D; ?a&copy=1");
+  expect(holdsText("<p>Dvo&rcaron;&aacute;k takes 5 &micro;s</p>", "Dvořák takes 5 µs")).toBe(true);
 });
 
 test("a text with no letters is not found in just any page", () => {

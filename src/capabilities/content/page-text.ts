@@ -1,28 +1,11 @@
+import { decodeHTMLStrict } from "entities/decode";
 import { stringsIn } from "../../kernel/call.ts";
 import { oneLine } from "../../kernel/text.ts";
 
-const NAMED = new Map(
-  Object.entries({
-    ...{ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " ", shy: "", hellip: "…", ndash: "–", mdash: "—" },
-    ...{ lsquo: "‘", rsquo: "’", ldquo: "“", rdquo: "”", euro: "€", pound: "£", yen: "¥", szlig: "ß" },
-    ...{ oslash: "ø", Oslash: "Ø", aelig: "æ", AElig: "Æ", oelig: "œ" },
-  }),
-);
-const ACCENTS = new Map(
-  Object.entries({ grave: 0x300, acute: 0x301, circ: 0x302, tilde: 0x303, uml: 0x308, ring: 0x30a, cedil: 0x327 }),
-);
 const BLOCK = /^(p|div|br|hr|li|h[1-6]|tr|t[dh]|d[dt]|pre|blockquote|title|section|article|header|footer|nav)$/i;
 
 /** A quoted attribute may hold a `>`. Where the quotes do not pair, the first one ends the tag. */
 const TAG = /<[/!?]?([a-z][\w:-]*)(?:[\s/](?:(?:[^<>"']|"[^"<]*"|'[^'<]*')*|[^<>]*))?>/gi;
-
-function withoutEntities(text: string): string {
-  return text.replace(/&(#\d{1,7}|#x[\da-f]{1,6}|[a-z]{2,8});/gi, (_, name: string) => {
-    if (name.startsWith("#")) return String.fromCodePoint(Math.min(Number(`0${name.slice(1)}`), 0x10ffff));
-    const accent = ACCENTS.get(name.slice(1));
-    return NAMED.get(name) ?? (accent ? (name[0] + String.fromCodePoint(accent)).normalize() : " ");
-  });
-}
 
 export function isHtml(text: string): boolean {
   return /^\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)?<(!doctype html|html|head|body)\b/i.test(text);
@@ -34,7 +17,7 @@ export function pageText(html: string): string {
     .replace(/<!--.*?(?:-->|$)|<(script|style)\b.*?(?:<\/\1\s*>|$)/gis, "")
     .replace(/<!\[CDATA\[|\]\]>/g, "")
     .replace(TAG, (_, tag: string) => (BLOCK.test(tag) ? "\n" : ""));
-  return withoutEntities(bare).split("\n").map(oneLine).filter(Boolean).join("\n");
+  return decodeHTMLStrict(bare).replaceAll("\u00ad", "").split("\n").map(oneLine).filter(Boolean).join("\n");
 }
 
 /** What no renderer changes: the letters and the figures. */
