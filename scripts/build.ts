@@ -29,7 +29,7 @@ const LOADED_ON_USE = [
 /** The commands that agents call on every tick, in two small bundles, each command with its module in the table. */
 const SMALL_BUNDLES = {
   quick: {
-    status: "./operations/status.ts",
+    status: "./operations/overview/status.ts",
     "quota should-run": "./operations/quota/should-run.ts",
     "todo add": "./operations/todo/add.ts",
     hook: "./hooks/hook.ts",

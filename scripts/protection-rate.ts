@@ -5,8 +5,8 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { newContract } from "../src/kernel/contract.ts";
-import { checkoutAt } from "../src/providers/checkout.ts";
-import { Repository } from "../src/providers/repository.ts";
+import { checkoutAt } from "../src/providers/git/checkout.ts";
+import { Repository } from "../src/providers/git/repository.ts";
 import { inspectProtected } from "../src/verify/protection.ts";
 import type { Site } from "../src/verify/site.ts";
 

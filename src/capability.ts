@@ -14,7 +14,7 @@ export {
   type Surroundings,
   type View,
 } from "./capabilities/capability.ts";
-export type { Call, ReadBack, Reply } from "./kernel/call.ts";
+export type { Call, ReadBack, Reply } from "./kernel/capability/call.ts";
 export type {
   Edits,
   Entry,
@@ -24,9 +24,9 @@ export type {
   ProposedGate,
   ProposedNote,
   ProposedTodo,
-} from "./kernel/capability.ts";
-export type { GoalView } from "./kernel/goal-view.ts";
-export type { JobCall, JobRun, RunResult } from "./kernel/job.ts";
-export type { EffectResult, ProposedEffect, ProposedMonitor, Reading } from "./kernel/outside.ts";
-export type { Panel } from "./kernel/panel.ts";
-export type { ErrandBrief } from "./views/errand-brief.ts";
+} from "./kernel/capability/capability.ts";
+export type { GoalView } from "./kernel/capability/goal-view.ts";
+export type { JobCall, JobRun, RunResult } from "./kernel/capability/job.ts";
+export type { EffectResult, ProposedEffect, ProposedMonitor, Reading } from "./kernel/capability/outside.ts";
+export type { Panel } from "./kernel/capability/panel.ts";
+export type { ErrandBrief } from "./views/briefs/errand-brief.ts";

@@ -1,3 +1,3 @@
-import { superviseJob } from "./providers/job-folder.ts";
+import { superviseJob } from "./providers/process/job-folder.ts";
 
 void superviseJob(process.argv[2] ?? "");

@@ -39,7 +39,7 @@ export const OPERATIONS = {
     "capability show",
     async () => (await import("./operations/capability/show.ts")).capabilityShow,
   ),
-  status: entry("status", async () => (await import("./operations/status.ts")).status),
+  status: entry("status", async () => (await import("./operations/overview/status.ts")).status),
   inbox: entry("inbox", async () => (await import("./operations/inbox/list.ts")).inbox),
   inboxAnswer: entry("inbox answer", async () => (await import("./operations/inbox/answer.ts")).inboxAnswer),
   inboxLog: entry("inbox log", async () => (await import("./operations/inbox/log.ts")).inboxLog),
@@ -134,7 +134,7 @@ export const OPERATIONS = {
   completion: entry("completion", async () =>
     (await import("./operations/reference/completion.ts")).completionOf(everyEntry()),
   ),
-  connect: entry("connect", async () => (await import("./operations/connect.ts")).connect),
+  connect: entry("connect", async () => (await import("./operations/share/connect.ts")).connect),
   workers: entry("workers", async () => (await import("./operations/overview/workers.ts")).workers),
   storeMigrate: entry("store migrate", async () => (await import("./operations/upkeep/store-migrate.ts")).storeMigrate),
   doctor: entry("doctor", async () => (await import("./operations/upkeep/doctor.ts")).doctor),

@@ -1,13 +1,13 @@
-import type { Call, Reply } from "../kernel/call.ts";
-import type { Entry, Errand, Outcome, Proposals } from "../kernel/capability.ts";
+import type { Call, Reply } from "../kernel/capability/call.ts";
+import type { Entry, Errand, Outcome, Proposals } from "../kernel/capability/capability.ts";
+import type { GoalView } from "../kernel/capability/goal-view.ts";
+import type { EffectResult, EffectStage, Reading } from "../kernel/capability/outside.ts";
+import type { Panel } from "../kernel/capability/panel.ts";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Gate } from "../kernel/gate.ts";
-import type { GoalView } from "../kernel/goal-view.ts";
 import type { Translator } from "../kernel/language.ts";
 import type { Leak } from "../kernel/leaks/leak.ts";
-import type { EffectResult, EffectStage, Reading } from "../kernel/outside.ts";
-import type { Panel } from "../kernel/panel.ts";
-import type { ErrandBrief } from "../views/errand-brief.ts";
+import type { ErrandBrief } from "../views/briefs/errand-brief.ts";
 
 /** A project's files, to be read. A `tree` may also be a commit. */
 export interface Files {

@@ -1,4 +1,4 @@
-import type { Entry } from "../kernel/capability.ts";
+import type { Entry } from "../kernel/capability/capability.ts";
 
 /** What a step has to propose of its working copies: those that are new, or differ from what is stored. */
 export function changedEntries<Kept extends Entry>(stored: readonly Kept[], copies: readonly Kept[]): Kept[] {

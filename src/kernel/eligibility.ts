@@ -1,4 +1,5 @@
-import { hasTheFloor, isCapabilitysMove } from "./capability.ts";
+import { hasTheFloor, isCapabilitysMove } from "./capability/capability.ts";
+import { type Effect, isAtGate, outsideOf, waitsOutside } from "./capability/outside.ts";
 import { contractErrors } from "./contract.ts";
 import { iso } from "./duration.ts";
 import { answer, command, forOwner, waitsUntil } from "./eligibility-answers.ts";
@@ -7,7 +8,6 @@ import type { GoalState } from "./goal-state.ts";
 import { SIZE } from "./limits.ts";
 import type { Monitor } from "./monitor.ts";
 import { hostsFor, noTurnNow } from "./no-turn-now.ts";
-import { type Effect, isAtGate, outsideOf, waitsOutside } from "./outside.ts";
 import { criteriaDue, isPreviewDue, reviewDue } from "./proof.ts";
 import { firstOfQueue, firstToWake, leaseInTheWay, liveTurns, nextOfQueue } from "./queues.ts";
 import { count, quoted, some } from "./text.ts";

@@ -1,4 +1,4 @@
-import type { Entry } from "./capability.ts";
+import type { Entry } from "./capability/capability.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Gate } from "./gate.ts";
 import type { Goal, Tally } from "./goal.ts";

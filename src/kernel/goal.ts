@@ -1,4 +1,4 @@
-import type { Mandate } from "./capability.ts";
+import type { Mandate } from "./capability/capability.ts";
 import type { Contract } from "./contract.ts";
 import { refusal } from "./errors.ts";
 import type { Snapshot } from "./evidence.ts";

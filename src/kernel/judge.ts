@@ -1,4 +1,4 @@
-import { isUnchecked } from "./capability.ts";
+import { isUnchecked } from "./capability/capability.ts";
 import { checksAt } from "./contract.ts";
 import { type Evidence, howItEnded, passed, type Snapshot } from "./evidence.ts";
 import type { BaseMerge, Fault, Goal } from "./goal.ts";

@@ -1,4 +1,4 @@
-import type { Call, Reply } from "./call.ts";
+import type { Call, Reply } from "./capability/call.ts";
 import type { Goal } from "./goal.ts";
 
 /** A read-only command that is polled on a schedule, at no model cost. */

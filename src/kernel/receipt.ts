@@ -1,4 +1,4 @@
-import { criterionOf } from "./capability.ts";
+import { criterionOf } from "./capability/capability.ts";
 import { type Criterion, checkedOf } from "./contract.ts";
 import { iso, isoOrNull, SECOND } from "./duration.ts";
 import type { Evidence, Snapshot } from "./evidence.ts";

@@ -1,4 +1,4 @@
-import type { Errand } from "./capability.ts";
+import type { Errand } from "./capability/capability.ts";
 import { type Contract, checksAt } from "./contract.ts";
 import type { Snapshot } from "./evidence.ts";
 import type { HostResult } from "./host-report.ts";

@@ -12,7 +12,7 @@ import {
   programOf,
   takesCommand,
 } from "../hosts/names.ts";
-import type { Mandate } from "../kernel/capability.ts";
+import type { Mandate } from "../kernel/capability/capability.ts";
 import { badInput, type PawlError, refusal } from "../kernel/errors.ts";
 import type { Goal, HostChoice } from "../kernel/goal.ts";
 import { findProgram } from "../providers/files.ts";

@@ -6,7 +6,7 @@ import { didYouMean, quoted, some } from "../kernel/text.ts";
 import type { Todo } from "../kernel/todo.ts";
 import type { Holder } from "../kernel/transitions/hand-leases.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { checkoutAround, foldersUp, projectRootOf } from "../providers/checkout.ts";
+import { checkoutAround, foldersUp, projectRootOf } from "../providers/git/checkout.ts";
 import type { GoalName, Reader } from "../store/reader.ts";
 import type { Context } from "./context.ts";
 

@@ -1,9 +1,9 @@
 import { commitsInUse, commitsOfGoal } from "../kernel/commits-in-use.ts";
 import { refusal } from "../kernel/errors.ts";
 import { type Goal, isCurrent } from "../kernel/goal.ts";
-import { type Checkout, checkoutAround, checkoutAt, projectRootOf } from "../providers/checkout.ts";
-import { NO_REMOTE } from "../providers/clones.ts";
-import { Repository } from "../providers/repository.ts";
+import { type Checkout, checkoutAround, checkoutAt, projectRootOf } from "../providers/git/checkout.ts";
+import { NO_REMOTE } from "../providers/git/clones.ts";
+import { Repository } from "../providers/git/repository.ts";
 import { missingCommits } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import { readSettings } from "./config/settings.ts";

@@ -13,7 +13,7 @@ import { findGoal } from "../operations/find.ts";
 import { addGoal, maker, newGoalFields } from "../operations/goal/add.ts";
 import { applyFlags } from "../operations/goal/edit.ts";
 import type { Parsed } from "../operations/operation.ts";
-import { endOrphans } from "../providers/run-process.ts";
+import { endOrphans } from "../providers/process/run-process.ts";
 import { begin } from "../runner/begin.ts";
 import { carryOut, runFields } from "../runner/carry-out.ts";
 import { requireCommit } from "../runner/first-hour.ts";

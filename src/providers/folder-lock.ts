@@ -2,7 +2,7 @@ import { linkSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../kernel/errors.ts";
 import { entryAt, namesIn, readJson } from "./files.ts";
-import { idOf, isAlive, type ProcessId } from "./process-table.ts";
+import { idOf, isAlive, type ProcessId } from "./process/process-table.ts";
 
 function generations(folder: string): number[] {
   return namesIn(folder).flatMap((name) => (/^lock\.\d+$/.test(name) ? [Number(name.slice(5))] : []));

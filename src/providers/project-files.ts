@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { checkoutAround } from "./checkout.ts";
 import type { Env } from "./environment.ts";
-import { Git } from "./git.ts";
+import { checkoutAround } from "./git/checkout.ts";
+import { Git } from "./git/git.ts";
 
 /** Where git cannot say what is ignored, these are taken to be. */
 const NOT_THE_PROJECTS = new Set([".git", ".pawl", "node_modules", ".venv", "__pycache__"]);

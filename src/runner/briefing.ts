@@ -6,9 +6,9 @@ import type { Context } from "../operations/context.ts";
 import { briefedNotes, queryFor } from "../operations/note/for-turn.ts";
 import { siteOf } from "../operations/site.ts";
 import { showWork } from "../verify/show-work.ts";
-import { type BriefFacts, briefJson, briefText } from "../views/brief.ts";
-import { answerText, askingText, isAnswered } from "../views/errand-brief.ts";
-import { reviewPrompt } from "../views/review-prompt.ts";
+import { type BriefFacts, briefJson, briefText } from "../views/briefs/brief.ts";
+import { answerText, askingText, isAnswered } from "../views/briefs/errand-brief.ts";
+import { reviewPrompt } from "../views/briefs/review-prompt.ts";
 import { gatherBrief } from "./gather-brief.ts";
 import type { Pending } from "./pending.ts";
 

@@ -1,5 +1,5 @@
 import type { Snapshot } from "../kernel/evidence.ts";
-import { withFilesOf, withOurLines } from "../providers/trees.ts";
+import { withFilesOf, withOurLines } from "../providers/git/trees.ts";
 import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
 import { keep, keptCommit } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";

@@ -10,7 +10,7 @@ import { siteOf } from "../operations/site.ts";
 import { syncBranch } from "../operations/work/branch.ts";
 import { look, withViews } from "../operations/write.ts";
 import { diskFull, isFull } from "../providers/full-disk.ts";
-import { isGitFailure } from "../providers/git.ts";
+import { isGitFailure } from "../providers/git/git.ts";
 import { keptCommit } from "../verify/refs.ts";
 import { leaksBetween, pushingAfter } from "../verify/sharing.ts";
 import type { Site } from "../verify/site.ts";

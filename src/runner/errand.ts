@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Capability, View } from "../capabilities/capability.ts";
 import { malformed } from "../hosts/result.ts";
-import type { Errand } from "../kernel/capability.ts";
+import type { Errand } from "../kernel/capability/capability.ts";
 import { messageOf } from "../kernel/errors.ts";
 import type { HostEnd } from "../kernel/host-report.ts";
 import { silentlyDone } from "../kernel/host-report.ts";
@@ -17,7 +17,7 @@ import { siteOf } from "../operations/site.ts";
 import { look, write } from "../operations/write.ts";
 import { filesOf } from "../verify/capability-files.ts";
 import type { Site } from "../verify/site.ts";
-import type { ErrandBrief } from "../views/errand-brief.ts";
+import type { ErrandBrief } from "../views/briefs/errand-brief.ts";
 
 /** A turn's errand, with the rules of the capability that it is for. */
 interface TurnErrand {

@@ -18,7 +18,7 @@ import { applyFlags } from "../operations/goal/edit.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
 import { reviewersNamed } from "../operations/runner-fields.ts";
 import { repositoryOf } from "../operations/site.ts";
-import { endOrphans } from "../providers/run-process.ts";
+import { endOrphans } from "../providers/process/run-process.ts";
 import { filesOf } from "../verify/capability-files.ts";
 import { type RunJson, runText, type Stop } from "../views/run-text.ts";
 import { begin } from "./begin.ts";

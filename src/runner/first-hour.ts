@@ -6,7 +6,7 @@ import { amend } from "../kernel/transitions/amend.ts";
 import type { Context } from "../operations/context.ts";
 import { checkoutOf, findRepository } from "../operations/site.ts";
 import { write } from "../operations/write.ts";
-import { Git } from "../providers/git.ts";
+import { Git } from "../providers/git/git.ts";
 import { guessCheck } from "../providers/project-guess.ts";
 import type { Site } from "../verify/site.ts";
 import type { Run } from "./run-state.ts";

@@ -6,7 +6,7 @@ import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import { isFailure, type Turn } from "../kernel/turn.ts";
 import { answersFor } from "../operations/inbox/answers-for.ts";
 import type { Reader } from "../store/reader.ts";
-import type { BriefFacts } from "../views/brief.ts";
+import type { BriefFacts } from "../views/briefs/brief.ts";
 
 async function failureOf(reader: Reader, goal: Goal, turn: Turn, todo: Todo | null): Promise<BriefFacts["failure"]> {
   if (turn.role === "repair" && goal.fault)

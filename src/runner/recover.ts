@@ -10,7 +10,7 @@ import type { Context } from "../operations/context.ts";
 import { syncBranchIfAny } from "../operations/work/branch.ts";
 import { keepingLease } from "../operations/work/keep-lease.ts";
 import { turnFolderOf } from "../providers/data-folder.ts";
-import { endOrphans } from "../providers/run-process.ts";
+import { endOrphans } from "../providers/process/run-process.ts";
 import type { Site } from "../verify/site.ts";
 import { tryWorkplace, type Workplace, workplacesOf } from "../verify/workplace.ts";
 import { conclude } from "./conclude.ts";

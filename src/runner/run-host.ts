@@ -12,8 +12,8 @@ import { BRIEF_FILE, privateFolder, turnFolderOf } from "../providers/data-folde
 import { childEnv } from "../providers/environment.ts";
 import { masked } from "../providers/masking.ts";
 import { pythonEnv } from "../providers/python-env.ts";
-import { isAnswered } from "../views/errand-brief.ts";
-import { VERDICT_SCHEMA } from "../views/review-prompt.ts";
+import { isAnswered } from "../views/briefs/errand-brief.ts";
+import { VERDICT_SCHEMA } from "../views/briefs/review-prompt.ts";
 import { briefingOf } from "./briefing.ts";
 import { briefedErrand } from "./errand.ts";
 import type { Pending } from "./pending.ts";

@@ -13,7 +13,7 @@ import { flagOf } from "../operations/input.ts";
 import { defineOperation, type Parsed } from "../operations/operation.ts";
 import { reviewersNamed } from "../operations/runner-fields.ts";
 import { warnOfGoalsElsewhere } from "../operations/share/elsewhere.ts";
-import { endOrphans } from "../providers/run-process.ts";
+import { endOrphans } from "../providers/process/run-process.ts";
 import { type RunJson, runText } from "../views/run-text.ts";
 import { begin } from "./begin.ts";
 import { carryOut, runFields } from "./carry-out.ts";

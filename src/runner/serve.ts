@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { hasErrandsOut } from "../kernel/capability.ts";
+import { hasErrandsOut } from "../kernel/capability/capability.ts";
 import { iso, MINUTE, SECOND } from "../kernel/duration.ts";
 import { shouldRun } from "../kernel/eligibility.ts";
 import { codeOf, messageOf, PawlError } from "../kernel/errors.ts";
@@ -17,11 +17,11 @@ import { monitorNews } from "../views/monitor-text.ts";
 import type { Stop } from "../views/run-text.ts";
 import { Announcer } from "./announcer.ts";
 import { begin } from "./begin.ts";
-import { inLane, Jobs } from "./jobs.ts";
 import type { Member, Roster } from "./roster.ts";
 import type { Run } from "./run-state.ts";
 import { standstill, type Why } from "./standstill.ts";
 import { nextStep, type Work } from "./step.ts";
+import { inLane, UnderWay } from "./under-way.ts";
 import { WorkerRow } from "./worker.ts";
 
 /** While it sleeps it still looks at the store, where an answer or a new todo may end the wait. */
@@ -41,7 +41,7 @@ export class Scheduler {
   private readonly run: Run;
   private readonly roster: Roster;
   private readonly input: HostInput;
-  private readonly jobs = new Jobs();
+  private readonly underWay = new UnderWay();
   private readonly announcer: Announcer;
   private readonly worker: WorkerRow;
   private slotsTaken = 0;
@@ -62,15 +62,15 @@ export class Scheduler {
   async serve(): Promise<Stop> {
     const { signal, store } = this.run.context;
     let stop: Stop | undefined;
-    signal?.addEventListener("abort", this.jobs.nudge);
-    const stopListening = store.engine.listen?.(this.jobs.nudge);
+    signal?.addEventListener("abort", this.underWay.nudge);
+    const stopListening = store.engine.listen?.(this.underWay.nudge);
     while (!stop && !this.isStopping()) {
       stop = await this.tick().catch((error: unknown) => this.fail(null, error));
-      if (!stop) await this.jobs.sleep(stopListening ? TOLD_TICK_MS : TICK_MS);
+      if (!stop) await this.underWay.sleep(stopListening ? TOLD_TICK_MS : TICK_MS);
     }
-    signal?.removeEventListener("abort", this.jobs.nudge);
+    signal?.removeEventListener("abort", this.underWay.nudge);
     await stopListening?.();
-    await this.jobs.settled();
+    await this.underWay.settled();
     await this.worker.leave();
     await this.announcer.leave(stop === "turn_limit" ? "pausing" : "leaving");
     if (this.failure) throw this.failure.error;
@@ -113,9 +113,9 @@ export class Scheduler {
       this.announcer.consider(isBlocked ? "blocked" : "working", members.map(({ stamp }) => stamp).join(), this.now);
     const wasLeaving = this.isLeaving;
     this.isLeaving = stop !== undefined;
-    if (this.isLeaving && !wasLeaving) this.jobs.nudge();
+    if (this.isLeaving && !wasLeaving) this.underWay.nudge();
     // One more look, since another process may have written while the goals were read one by one.
-    return wasLeaving && this.jobs.size === 0 ? stop : undefined;
+    return wasLeaving && this.underWay.size === 0 ? stop : undefined;
   }
 
   private async step(member: Member, place: number): Promise<void> {
@@ -137,7 +137,7 @@ export class Scheduler {
       if (this.roster.isOpen && run.watch && next.state !== "done") this.tell(member, next);
       return;
     }
-    this.jobs.nudge();
+    this.underWay.nudge();
   }
 
   /** Takes on a goal that the run did not begin with. Nobody is asked anything about it. */
@@ -157,7 +157,7 @@ export class Scheduler {
     const wait = { isTurn: work.isTurn, since: this.now };
     const onClaimed = (): void => {
       member.waitsFor.delete(wait);
-      this.jobs.nudge();
+      this.underWay.nudge();
     };
     member.waitsFor.add(wait);
     this.slotsTaken += 1;
@@ -193,7 +193,7 @@ export class Scheduler {
     }
   }
 
-  private track(member: Member, job: Promise<unknown>, release: () => void): void {
+  private track(member: Member, work: Promise<unknown>, release: () => void): void {
     const end = (failure?: { error: unknown }): void => {
       release();
       member.stop = null;
@@ -201,8 +201,8 @@ export class Scheduler {
       for (const other of this.roster.members.values()) if (other.stop && shouldRun(other.stop.why)) other.stop = null;
       if (failure) this.fail(member, failure.error);
     };
-    this.jobs.add(
-      job.then(
+    this.underWay.add(
+      work.then(
         () => end(),
         (error: unknown) => end({ error }),
       ),

@@ -1,4 +1,4 @@
-import { isCapabilitysMove } from "../kernel/capability.ts";
+import { isCapabilitysMove } from "../kernel/capability/capability.ts";
 import type { Eligibility } from "../kernel/eligibility.ts";
 import { type Goal, isFinished, todosLeft } from "../kernel/goal.ts";
 import { readyHost } from "../kernel/no-turn-now.ts";
@@ -19,7 +19,7 @@ import { followBase } from "../operations/work/follow-base.ts";
 import { survey } from "../operations/work/prove.ts";
 import { write } from "../operations/write.ts";
 import { isFolder } from "../providers/files.ts";
-import { isGitFailure } from "../providers/git.ts";
+import { isGitFailure } from "../providers/git/git.ts";
 import { removeJobs, sweepJobs } from "../verify/jobs.ts";
 import { type Workplace, withWorkplace } from "../verify/workplace.ts";
 import { begin } from "./begin.ts";

@@ -3,7 +3,7 @@ import { isFinished } from "../kernel/goal.ts";
 import { PATIENCE, SIZE } from "../kernel/limits.ts";
 import type { Context } from "../operations/context.ts";
 import { machineOf } from "../operations/machine.ts";
-import { idOf } from "../providers/process-table.ts";
+import { idOf } from "../providers/process/process-table.ts";
 import { newId } from "../store/rows.ts";
 import { removeWorker, saveWorker, type Worker } from "../store/workers.ts";
 import type { Member } from "./roster.ts";

@@ -1,4 +1,4 @@
-import type { Entry } from "../kernel/capability.ts";
+import type { Entry } from "../kernel/capability/capability.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { projectFolder, projectName } from "./projects.ts";
 import type { Reader } from "./reader.ts";

@@ -1,6 +1,6 @@
 import type { Goal } from "../kernel/goal.ts";
-import { checkoutAround, checkoutAt, projectRootOf } from "../providers/checkout.ts";
-import { type Clone, readClones } from "../providers/clones.ts";
+import { checkoutAround, checkoutAt, projectRootOf } from "../providers/git/checkout.ts";
+import { type Clone, readClones } from "../providers/git/clones.ts";
 import { parsed } from "./rows.ts";
 import type { Db } from "./schema.ts";
 

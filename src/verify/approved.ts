@@ -1,7 +1,7 @@
 import type { Approval } from "../kernel/protection/approval.ts";
 import { foldApprovals } from "../kernel/transitions/approvals.ts";
-import type { Repository } from "../providers/repository.ts";
-import { withFilesOf } from "../providers/trees.ts";
+import type { Repository } from "../providers/git/repository.ts";
+import { withFilesOf } from "../providers/git/trees.ts";
 import { keptCommit } from "./refs.ts";
 import type { Site } from "./site.ts";
 

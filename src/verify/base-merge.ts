@@ -1,7 +1,7 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import { type BaseMerge, originOf } from "../kernel/goal.ts";
-import type { Merge } from "../providers/repository.ts";
-import { withChange, withFilesOf } from "../providers/trees.ts";
+import type { Merge } from "../providers/git/repository.ts";
+import { withChange, withFilesOf } from "../providers/git/trees.ts";
 import { keep, keptCommit } from "./refs.ts";
 import type { Site } from "./site.ts";
 

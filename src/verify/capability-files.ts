@@ -1,9 +1,9 @@
 import type { Files } from "../capabilities/capability.ts";
 import { allChecks, newContract } from "../kernel/contract.ts";
-import { readBlobs, type Sink } from "../providers/blobs.ts";
 import { decodeText } from "../providers/files.ts";
-import { patchesOf } from "../providers/patch.ts";
-import { blobsOf } from "../providers/trees.ts";
+import { readBlobs, type Sink } from "../providers/git/blobs.ts";
+import { patchesOf } from "../providers/git/patch.ts";
+import { blobsOf } from "../providers/git/trees.ts";
 import { inspectProtected } from "./protection.ts";
 import type { Site } from "./site.ts";
 

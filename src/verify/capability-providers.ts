@@ -9,7 +9,7 @@ import type { Leak } from "../kernel/leaks/leak.ts";
 import { isWithin } from "../kernel/paths.ts";
 import { quoted } from "../kernel/text.ts";
 import { isFolder, namesIn } from "../providers/files.ts";
-import { withFilesOf } from "../providers/trees.ts";
+import { withFilesOf } from "../providers/git/trees.ts";
 import { takeNumbers } from "../store/entries.ts";
 import { digest } from "../store/rows.ts";
 import { filesOf } from "./capability-files.ts";

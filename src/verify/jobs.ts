@@ -1,19 +1,26 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Reply } from "../kernel/call.ts";
+import type { Reply } from "../kernel/capability/call.ts";
+import type { JobCall, JobRun } from "../kernel/capability/job.ts";
 import { SECOND } from "../kernel/duration.ts";
 import { howItEnded, passed } from "../kernel/evidence.ts";
 import type { JobsFacts } from "../kernel/garbage.ts";
-import type { JobCall, JobRun } from "../kernel/job.ts";
 import type { Monitor } from "../kernel/monitor.ts";
 import { quoted } from "../kernel/text.ts";
 import { privateFolder } from "../providers/data-folder.ts";
 import { checkEnv, type Env } from "../providers/environment.ts";
 import { entryAt, namesIn, readText, removeFolder, writeWhole } from "../providers/files.ts";
 import { lockFolder, lockState } from "../providers/folder-lock.ts";
-import { type JobState, jobState, type PlannedRun, planJob, startJob, stopJob } from "../providers/job-folder.ts";
+import {
+  type JobState,
+  jobState,
+  type PlannedRun,
+  planJob,
+  startJob,
+  stopJob,
+} from "../providers/process/job-folder.ts";
+import { endOrphans, shell } from "../providers/process/run-process.ts";
 import { pythonEnv } from "../providers/python-env.ts";
-import { endOrphans, shell } from "../providers/run-process.ts";
 import { PreparedWorktree } from "./prepared-worktree.ts";
 import { markOf } from "./refs.ts";
 import type { Site } from "./site.ts";

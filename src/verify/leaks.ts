@@ -2,7 +2,7 @@ import { addedLeaks, type Leak } from "../kernel/leaks/leak.ts";
 import { SIZE } from "../kernel/limits.ts";
 import type { FileChange } from "../kernel/protection/tree.ts";
 import { isSubmodule } from "../kernel/protection/tree.ts";
-import { readBlobs } from "../providers/blobs.ts";
+import { readBlobs } from "../providers/git/blobs.ts";
 import { quicklyMasked } from "../providers/masking.ts";
 import { LeakScan } from "./leak-scan.ts";
 import type { Site } from "./site.ts";

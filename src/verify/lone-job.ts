@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Reply } from "../kernel/call.ts";
+import type { Reply } from "../kernel/capability/call.ts";
+import type { JobCall } from "../kernel/capability/job.ts";
 import { refusal } from "../kernel/errors.ts";
-import type { JobCall } from "../kernel/job.ts";
 import { privateFolder } from "../providers/data-folder.ts";
 import { lockFolder } from "../providers/folder-lock.ts";
 import { masked } from "../providers/masking.ts";
-import { endOrphans } from "../providers/run-process.ts";
+import { endOrphans } from "../providers/process/run-process.ts";
 import { digest } from "../store/rows.ts";
 import { CALLER, clearJobs, jobsFolder, LONE, pollJob } from "./jobs.ts";
 import type { Site } from "./site.ts";

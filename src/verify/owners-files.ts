@@ -2,8 +2,8 @@ import { cpSync, existsSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Goal } from "../kernel/goal.ts";
 import { isWithin } from "../kernel/paths.ts";
-import { foldersUp } from "../providers/checkout.ts";
 import { entryAt, namesIn } from "../providers/files.ts";
+import { foldersUp } from "../providers/git/checkout.ts";
 import type { Site } from "./site.ts";
 
 /**

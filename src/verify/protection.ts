@@ -3,9 +3,9 @@ import type { Content } from "../kernel/protection/edits.ts";
 import { editsOf } from "../kernel/protection/edits.ts";
 import { type ProtectedSet, protectedSet } from "../kernel/protection/protected-set.ts";
 import { type Entry, type FileChange, isSubmodule, type Read, treeOf, UNREAD } from "../kernel/protection/tree.ts";
-import { smallTexts } from "../providers/blobs.ts";
-import type { Repository } from "../providers/repository.ts";
-import { entriesOf, withEntries } from "../providers/trees.ts";
+import { smallTexts } from "../providers/git/blobs.ts";
+import type { Repository } from "../providers/git/repository.ts";
+import { entriesOf, withEntries } from "../providers/git/trees.ts";
 import type { Site } from "./site.ts";
 
 type Guarded = Pick<Site, "repo"> & { goal: Pick<Site["goal"], "contract"> };

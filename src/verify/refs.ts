@@ -1,7 +1,7 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Goal } from "../kernel/goal.ts";
-import { NO_REMOTE } from "../providers/clones.ts";
-import { Remote } from "../providers/remote.ts";
+import { NO_REMOTE } from "../providers/git/clones.ts";
+import { Remote } from "../providers/git/remote.ts";
 import { digest } from "../store/rows.ts";
 import type { Site } from "./site.ts";
 

@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { readJson } from "../providers/files.ts";
-import type { Repository } from "../providers/repository.ts";
+import type { Repository } from "../providers/git/repository.ts";
 import { digest } from "../store/rows.ts";
 
 const MANIFEST =

@@ -4,7 +4,7 @@ import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Leak } from "../kernel/leaks/leak.ts";
 import { some } from "../kernel/text.ts";
-import type { Remote } from "../providers/remote.ts";
+import type { Remote } from "../providers/git/remote.ts";
 import { leaksIn } from "./leaks.ts";
 import { keep, missingCommits, refsOf, remoteOf } from "./refs.ts";
 import type { Site } from "./site.ts";

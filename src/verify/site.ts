@@ -1,7 +1,7 @@
 import type { Goal } from "../kernel/goal.ts";
 import type { Caller } from "../kernel/slice.ts";
 import type { Env } from "../providers/environment.ts";
-import type { Repository } from "../providers/repository.ts";
+import type { Repository } from "../providers/git/repository.ts";
 import type { Store } from "../store/store.ts";
 import type { Progress } from "../views/progress.ts";
 

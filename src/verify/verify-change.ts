@@ -16,7 +16,7 @@ import { provenCriteria } from "../kernel/proof.ts";
 import { isLink } from "../kernel/protection/tree.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { withFilesOf } from "../providers/trees.ts";
+import { withFilesOf } from "../providers/git/trees.ts";
 import { approvedTree, withApprovals } from "./approved.ts";
 import { Checker } from "./checker.ts";
 import { leaksIn } from "./leaks.ts";

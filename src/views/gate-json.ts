@@ -1,9 +1,9 @@
 import { type Card as BareCard, compressed, type Stakes } from "../kernel/attention.ts";
+import { outsideOf } from "../kernel/capability/outside.ts";
 import { iso, isoOrNull } from "../kernel/duration.ts";
 import { type Gate, type GateCause, type GateStatus, isAsked, takesWords, type Via } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import type { Translator } from "../kernel/language.ts";
-import { outsideOf } from "../kernel/outside.ts";
 import type { Todo } from "../kernel/todo.ts";
 
 export interface GateJson {

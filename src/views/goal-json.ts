@@ -1,5 +1,5 @@
 import { isAtRest } from "../kernel/actor.ts";
-import { criterionOf } from "../kernel/capability.ts";
+import { criterionOf } from "../kernel/capability/capability.ts";
 import { type Criterion, researchFields } from "../kernel/contract.ts";
 import { iso } from "../kernel/duration.ts";
 import type { Eligibility, Route, State } from "../kernel/eligibility.ts";

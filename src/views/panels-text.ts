@@ -1,4 +1,4 @@
-import type { Cell, Panel, Series, Tone } from "../kernel/panel.ts";
+import type { Cell, Panel, Series, Tone } from "../kernel/capability/panel.ts";
 import { mermaidLabel } from "./graph.ts";
 import { columns, type Lines, lines, quotation } from "./layout.ts";
 import { fenced, inline } from "./markdown.ts";

@@ -1,4 +1,4 @@
-import type { Errand } from "../kernel/capability.ts";
+import type { Errand } from "../kernel/capability/capability.ts";
 import type { Contract } from "../kernel/contract.ts";
 import { iso, isoOrNull } from "../kernel/duration.ts";
 import { checksOf, type Todo, type TodoStatus } from "../kernel/todo.ts";

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { BENCHMARK } from "../../src/packs/benchmark/table.ts";
-import { idOf } from "../../src/providers/process-table.ts";
+import { idOf } from "../../src/providers/process/process-table.ts";
 import { answer, keyed } from "../capability/rig.ts";
 import { open } from "../library/open.ts";
 import { eventually, kindsOf, Sandbox } from "../support/sandbox.ts";

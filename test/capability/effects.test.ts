@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bothCalls, isFound } from "../../src/kernel/call.ts";
-import { isEffectDue, isStepDue } from "../../src/kernel/capability.ts";
+import { bothCalls, isFound } from "../../src/kernel/capability/call.ts";
+import { isEffectDue, isStepDue } from "../../src/kernel/capability/capability.ts";
+import { markOf, outsideOf } from "../../src/kernel/capability/outside.ts";
 import { HOUR } from "../../src/kernel/duration.ts";
-import { markOf, outsideOf } from "../../src/kernel/outside.ts";
 import { answerGate } from "../../src/kernel/transitions/answers.ts";
 import {
   distrustEffects,

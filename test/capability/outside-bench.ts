@@ -1,4 +1,4 @@
-import { markOf, outsideOf } from "../../src/kernel/outside.ts";
+import { markOf, outsideOf } from "../../src/kernel/capability/outside.ts";
 import { takeDuePolls } from "../../src/kernel/transitions/polls.ts";
 import { engage, takeProposals } from "../../src/kernel/transitions/proposals.ts";
 import { recordReading } from "../../src/kernel/transitions/watches.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Panel } from "../../src/kernel/panel.ts";
+import type { Panel } from "../../src/kernel/capability/panel.ts";
 import { boundedPanels, MOST } from "../../src/operations/pages/panel-bounds.ts";
 import { cellText, panelMermaid, panelsMarkdown, panelsText } from "../../src/views/panels-text.ts";
 

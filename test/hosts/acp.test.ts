@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { allProcesses, isAlive } from "../../src/providers/process-table.ts";
+import { allProcesses, isAlive } from "../../src/providers/process/process-table.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
 import { answer, DONE, running, scriptedAgent } from "./acp-script.ts";
 import { turnOf } from "./real-host.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { endOrphans, runProcess, shell } from "../../src/providers/run-process.ts";
+import { endOrphans, runProcess, shell } from "../../src/providers/process/run-process.ts";
 import { isRunning } from "../runner/rig.ts";
 import { testNeeding } from "../support/needs.ts";
 import { eventually, REPO, Sandbox } from "../support/sandbox.ts";
@@ -30,7 +30,7 @@ const sandbox = () => new Sandbox(FILES, { git: false });
 
 /** Runs a script from a Pawl of its own, which can be killed. */
 function runElsewhere(box, script, before = "") {
-  const code = `${before}; const { runProcess } = await import(${JSON.stringify(join(REPO, "dist/lib/providers/run-process.js"))});
+  const code = `${before}; const { runProcess } = await import(${JSON.stringify(join(REPO, "dist/lib/providers/process/run-process.js"))});
 await runProcess({ ...${JSON.stringify(specOf(box, script))}, onOutput() {} });`;
   return spawn(process.execPath, ["--input-type=module", "-e", code], { env: box.env, stdio: "inherit" });
 }

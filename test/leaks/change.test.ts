@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkoutAt } from "../../src/providers/checkout.ts";
-import { Repository } from "../../src/providers/repository.ts";
+import { checkoutAt } from "../../src/providers/git/checkout.ts";
+import { Repository } from "../../src/providers/git/repository.ts";
 import { leaksIn } from "../../src/verify/leaks.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { homeOf, privateKey, token } from "./secrets.ts";

@@ -6,7 +6,7 @@ import { HOST_LOG, openHostLog } from "../../src/hosts/host-log.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
 import { quoted } from "../../src/kernel/text.ts";
 import { masked, quicklyMasked } from "../../src/providers/masking.ts";
-import { OutputBuffer } from "../../src/providers/output-buffer.ts";
+import { OutputBuffer } from "../../src/providers/process/output-buffer.ts";
 import { line, plain } from "../../src/views/plain.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { homeOf, noise, privateKey, SECRETS, token } from "./secrets.ts";

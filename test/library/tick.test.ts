@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CHECK, Sandbox } from "../support/sandbox.ts";
+import { CHECK, eventually, Sandbox } from "../support/sandbox.ts";
 import { claimNew, codeOf, eventsOf, open, refused, skipMinutes } from "./open.ts";
 
 const agent = "me";
@@ -122,3 +122,20 @@ test.each(["字", "😀", '"', "\\", '"字', "\ud800"])(
     expect(Buffer.byteLength(JSON.stringify(worst))).toBeLessThan(1_024);
   },
 );
+
+test("STATE.md follows a claim by itself, by the time of closing, and never after a later write's", async () => {
+  const box = new Sandbox({}, { git: false });
+  const pawl = await open(box);
+  await pawl.goalAdd({ objective: "Keep going", id: "g" });
+  for (const title of ["First", "Second", "Third"]) await pawl.todoAdd({ title });
+  const shows = ({ turn }) => box.read(".pawl/goals/g/STATE.md").includes(turn.id);
+  const first = await pawl.todoClaim({ agent: "a" });
+  await eventually("the view", () => shows(first));
+
+  const second = await pawl.todoClaim({ agent: "b" });
+  await pawl.todoComplete({ todo: second.todo.id, agent: "b", evidence: "Done" });
+  expect(box.read(".pawl/goals/g/STATE.md")).toMatch(new RegExp(`${second.turn.id}.*validated_completion`));
+  const third = await pawl.todoClaim({ agent: "c" });
+  await pawl.close();
+  expect(shows(third)).toBe(true);
+});

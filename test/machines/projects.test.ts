@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test as unitTest } from "vitest";
-import { placeOfRemote, withoutCredentials } from "../../src/providers/remote.ts";
+import { placeOfRemote, withoutCredentials } from "../../src/providers/git/remote.ts";
 import { library, POSTGRES } from "../store/engines.ts";
 import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
 import { addOrigin, cloneOn, fleet } from "./fleet.ts";

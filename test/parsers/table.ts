@@ -48,12 +48,12 @@ import { choice, duration, number, orNone, past } from "../../src/operations/fie
 import { parseInput } from "../../src/operations/input.ts";
 import { readCommand } from "../../src/operations/request/read-command.ts";
 import { readSaved } from "../../src/packs/content/read-text.ts";
-import { placeOfRemote, withoutCredentials } from "../../src/providers/remote.ts";
+import { placeOfRemote, withoutCredentials } from "../../src/providers/git/remote.ts";
 import { retryAfterMs } from "../../src/providers/response.ts";
 import { checkBackup } from "../../src/store/backup-file.ts";
 import { locationOf } from "../../src/store/open-store.ts";
 import { readReceipt } from "../../src/verify/receipt/read.ts";
-import { firstFailures } from "../../src/views/first-failures.ts";
+import { firstFailures } from "../../src/views/briefs/first-failures.ts";
 import { fenced, inline } from "../../src/views/markdown.ts";
 import { plain } from "../../src/views/plain.ts";
 import { asVisible } from "../../web/lib/visible.ts";

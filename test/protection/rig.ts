@@ -3,8 +3,8 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { checkoutAt } from "../../src/providers/checkout.ts";
-import { Repository } from "../../src/providers/repository.ts";
+import { checkoutAt } from "../../src/providers/git/checkout.ts";
+import { Repository } from "../../src/providers/git/repository.ts";
 import { inspectProtected } from "../../src/verify/protection.ts";
 
 /** In a set of files, null is one that is absent. */

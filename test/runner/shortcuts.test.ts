@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkoutAt } from "../../src/providers/checkout.ts";
-import { Repository } from "../../src/providers/repository.ts";
-import { Worktree } from "../../src/providers/worktree.ts";
+import { checkoutAt } from "../../src/providers/git/checkout.ts";
+import { Repository } from "../../src/providers/git/repository.ts";
+import { Worktree } from "../../src/providers/git/worktree.ts";
 import { setupInputs } from "../../src/verify/setup-reuse.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -4,7 +4,7 @@ import { newContract } from "../../src/kernel/contract.ts";
 import { newGoal } from "../../src/kernel/goal.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
 import { DEFAULT_QUOTA } from "../../src/kernel/quota.ts";
-import { type BriefFacts, briefText } from "../../src/views/brief.ts";
+import { type BriefFacts, briefText } from "../../src/views/briefs/brief.ts";
 
 const FILE = "/data/brief.md";
 

@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import { line } from "d3-shape";
 import type { VNode } from "preact";
-import type { Series } from "../../src/kernel/panel.ts";
+import type { Series } from "../../src/kernel/capability/panel.ts";
 import { cellText } from "../../src/views/panels-text.ts";
 import { number } from "../lib/format.ts";
 import { t } from "../lib/language.ts";

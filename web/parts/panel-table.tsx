@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
+import type { Cell } from "../../src/kernel/capability/panel.ts";
 import { SIZE } from "../../src/kernel/limits.ts";
-import type { Cell } from "../../src/kernel/panel.ts";
 import type { BoundedPanel } from "../../src/operations/pages/panel-bounds.ts";
 import { cellText } from "../../src/views/panels-text.ts";
 import { moment } from "../lib/format.ts";

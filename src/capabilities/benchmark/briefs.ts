@@ -1,6 +1,6 @@
 import { ENGLISH } from "../../kernel/language.ts";
-import { item, quote } from "../../views/brief-layout.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import { item, quote } from "../../views/briefs/brief-layout.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { comparisonFacts, figure, requirementText, unitOf } from "./figures.ts";
 import type { BenchmarkView, Measurement, Task } from "./state.ts";
 

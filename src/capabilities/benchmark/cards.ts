@@ -1,4 +1,4 @@
-import type { ProposedGate } from "../../kernel/capability.ts";
+import type { ProposedGate } from "../../kernel/capability/capability.ts";
 import { clipBytes, some } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
 import { confidenceText, effectText, intervalText, unitOf } from "./figures.ts";

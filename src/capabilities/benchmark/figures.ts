@@ -1,5 +1,5 @@
+import type { Cell } from "../../kernel/capability/panel.ts";
 import type { Translator } from "../../kernel/language.ts";
-import type { Cell } from "../../kernel/panel.ts";
 import type { Comparison, Side, Verdict } from "./compare.ts";
 import type { Environment } from "./measuring.ts";
 import type { Requirement } from "./requirement.ts";

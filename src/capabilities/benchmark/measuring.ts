@@ -2,10 +2,10 @@ import { arch, availableParallelism, cpus, release, totalmem, type } from "node:
 import { median } from "simple-statistics";
 import { readMetrics } from "../../formats/metrics/read-metrics.ts";
 import type { Decimal } from "../../formats/metrics/series.ts";
+import type { JobCall, RunResult } from "../../kernel/capability/job.ts";
+import type { Reading } from "../../kernel/capability/outside.ts";
 import { PawlError } from "../../kernel/errors.ts";
 import { passed } from "../../kernel/evidence.ts";
-import type { JobCall, RunResult } from "../../kernel/job.ts";
-import type { Reading } from "../../kernel/outside.ts";
 import type { Better } from "./compare.ts";
 
 export type SideName = "baseline" | "candidate";

@@ -1,5 +1,5 @@
+import type { Cell, Panel } from "../../kernel/capability/panel.ts";
 import type { Translator } from "../../kernel/language.ts";
-import type { Cell, Panel } from "../../kernel/panel.ts";
 import {
   comparisonFacts,
   effectText,

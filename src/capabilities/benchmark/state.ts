@@ -1,4 +1,4 @@
-import type { Entry } from "../../kernel/capability.ts";
+import type { Entry } from "../../kernel/capability/capability.ts";
 import type { View } from "../capability.ts";
 import type { Comparison } from "./compare.ts";
 import type { Failed, Measured, Method, Sides } from "./measuring.ts";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
+import type { Reading } from "../../kernel/capability/outside.ts";
 import type { Snapshot } from "../../kernel/evidence.ts";
-import type { Reading } from "../../kernel/outside.ts";
 import type { Files } from "../capability.ts";
 import { CARDS, changedCard, failedCard, figuresOf, missedCard } from "./cards.ts";
 import { compare } from "./compare.ts";

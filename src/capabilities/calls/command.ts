@@ -1,7 +1,7 @@
-import type { Call, Reply } from "../../kernel/call.ts";
+import type { Call, Reply } from "../../kernel/capability/call.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clipBytes } from "../../kernel/text.ts";
-import { shell } from "../../providers/run-process.ts";
+import { shell } from "../../providers/process/run-process.ts";
 import type { Provider, Surroundings } from "../capability.ts";
 
 /** A command of the owner's, run by the shell in the project. Anyone else's text belongs in `input` or `env`. */

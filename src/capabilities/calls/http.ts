@@ -1,4 +1,4 @@
-import type { Call, Reply } from "../../kernel/call.ts";
+import type { Call, Reply } from "../../kernel/capability/call.ts";
 import { codeOf, messageOf } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { retryAfterMs, startOf } from "../../providers/response.ts";

@@ -1,6 +1,6 @@
-import type { Reply } from "../../kernel/call.ts";
+import type { Reply } from "../../kernel/capability/call.ts";
+import { backedOff, type EffectResult, type Reading } from "../../kernel/capability/outside.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
-import { backedOff, type EffectResult, type Reading } from "../../kernel/outside.ts";
 import { clip, oneLine } from "../../kernel/text.ts";
 import type { Money } from "./money.ts";
 import { cutShort, reportedCost, tidy, valueIn } from "./numbers.ts";

@@ -1,6 +1,6 @@
+import type { Cell, Panel } from "../../kernel/capability/panel.ts";
 import { iso } from "../../kernel/duration.ts";
 import type { Translator } from "../../kernel/language.ts";
-import type { Cell, Panel } from "../../kernel/panel.ts";
 import { clip } from "../../kernel/text.ts";
 import { booksOf, ledgerOf } from "./ledger.ts";
 import { amountOf, moneyText } from "./money.ts";

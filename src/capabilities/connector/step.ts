@@ -1,5 +1,5 @@
-import type { Proposals, ProposedGate } from "../../kernel/capability.ts";
-import { isUnsent, type ProposedEffect, type ProposedMonitor } from "../../kernel/outside.ts";
+import type { Proposals, ProposedGate } from "../../kernel/capability/capability.ts";
+import { isUnsent, type ProposedEffect, type ProposedMonitor } from "../../kernel/capability/outside.ts";
 import { quoted } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
 import { callsForWrite, callsIn, roomOf } from "./budget.ts";

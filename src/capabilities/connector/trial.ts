@@ -1,5 +1,5 @@
 import type { Decimal } from "../../formats/metrics/series.ts";
-import type { EffectResult } from "../../kernel/outside.ts";
+import type { EffectResult } from "../../kernel/capability/outside.ts";
 import type { OwnersCall } from "../calls/owners-call.ts";
 import type { View } from "../capability.ts";
 import type { Kill } from "./kill.ts";

@@ -1,6 +1,6 @@
+import type { ProposedEffect } from "../../kernel/capability/outside.ts";
 import { refusal } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { ProposedEffect } from "../../kernel/outside.ts";
 import { quoted } from "../../kernel/text.ts";
 import { carrying } from "../calls/owners-call.ts";
 import { callsForWrite, LEAST_CALLS } from "./budget.ts";

@@ -1,5 +1,5 @@
-import type { Outcome } from "../../kernel/capability.ts";
-import type { EffectResult, Reading } from "../../kernel/outside.ts";
+import type { Outcome } from "../../kernel/capability/capability.ts";
+import type { EffectResult, Reading } from "../../kernel/capability/outside.ts";
 import { byteLength, clip } from "../../kernel/text.ts";
 import type { Heard } from "../capability.ts";
 import type { Review } from "./briefs.ts";

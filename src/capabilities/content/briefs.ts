@@ -1,7 +1,7 @@
 import { tidied } from "../../kernel/text.ts";
-import { listOf, strict } from "../../views/answer-schema.ts";
-import { item, quote, type Section } from "../../views/brief-layout.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import { listOf, strict } from "../../views/briefs/answer-schema.ts";
+import { item, quote, type Section } from "../../views/briefs/brief-layout.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import { type Claim, LIMITS, type Piece, pinned, type Task } from "./piece.ts";

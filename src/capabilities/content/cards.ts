@@ -1,5 +1,5 @@
-import type { ProposedGate } from "../../kernel/capability.ts";
-import type { ProposedEffect } from "../../kernel/outside.ts";
+import type { ProposedGate } from "../../kernel/capability/capability.ts";
+import type { ProposedEffect } from "../../kernel/capability/outside.ts";
 import { clip, oneLine, some } from "../../kernel/text.ts";
 import { callsFor } from "./destination.ts";
 import { type Draft, type Piece, pinned, type Stop } from "./piece.ts";

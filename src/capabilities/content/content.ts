@@ -1,4 +1,4 @@
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { defineCapability, type Provider } from "../capability.ts";
 import { briefOf, readAnswer } from "./briefs.ts";
 import { panelsOf } from "./panels.ts";

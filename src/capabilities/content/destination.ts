@@ -1,6 +1,6 @@
-import type { Call, Reply } from "../../kernel/call.ts";
+import type { Call, Reply } from "../../kernel/capability/call.ts";
+import type { ProposedEffect } from "../../kernel/capability/outside.ts";
 import { parseJson } from "../../kernel/json.ts";
-import type { ProposedEffect } from "../../kernel/outside.ts";
 import { carrying, FIELD, type OwnersCall, variablesIn } from "../calls/owners-call.ts";
 
 /** The owner's two calls. The address that is read may take fields from the sender's reply. */

@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from "entities/decode";
-import { stringsIn } from "../../kernel/call.ts";
+import { stringsIn } from "../../kernel/capability/call.ts";
 import { oneLine } from "../../kernel/text.ts";
 
 const BLOCK = /^(p|div|br|hr|li|h[1-6]|tr|t[dh]|d[dt]|pre|blockquote|title|section|article|header|footer|nav)$/i;

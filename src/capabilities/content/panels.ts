@@ -1,6 +1,6 @@
+import type { Cell, Panel } from "../../kernel/capability/panel.ts";
 import { iso } from "../../kernel/duration.ts";
 import type { Translator } from "../../kernel/language.ts";
-import type { Cell, Panel } from "../../kernel/panel.ts";
 import type { Destination } from "./destination.ts";
 import type { Author, Claim, PieceView } from "./piece.ts";
 import { fateOf } from "./revise.ts";

@@ -1,4 +1,4 @@
-import type { Call, Reply } from "../../kernel/call.ts";
+import type { Call, Reply } from "../../kernel/capability/call.ts";
 import { inert } from "../../views/plain.ts";
 import { command } from "../calls/command.ts";
 import { type HttpCall, http } from "../calls/http.ts";

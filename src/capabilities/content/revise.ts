@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
+import { isUnsent } from "../../kernel/capability/outside.ts";
 import { refusal } from "../../kernel/errors.ts";
-import { isUnsent } from "../../kernel/outside.ts";
 import { redraft } from "./arrivals.ts";
 import { type Author, type Piece, type PieceView, setText, type Task, type Terms, unreviewed } from "./piece.ts";
 

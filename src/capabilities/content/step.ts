@@ -1,4 +1,4 @@
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
 import { httpCall } from "../calls/owners-call.ts";
 import type { Providers } from "../capability.ts";
 import { nextSource, sendBack, takeAnswer, takeOutcome, takeResult, takeSource, takeUndo } from "./arrivals.ts";

@@ -1,9 +1,9 @@
-import { listOf, strict } from "../../views/answer-schema.ts";
-import { item, quote, type Section } from "../../views/brief-layout.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import { listOf, strict } from "../../views/briefs/answer-schema.ts";
+import { item, quote, type Section } from "../../views/briefs/brief-layout.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
+import { VERDICT_SCHEMA } from "../../views/briefs/review-prompt.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
-import { VERDICT_SCHEMA } from "../../views/review-prompt.ts";
 import { CLASSES, type Finding, inOrder, LIMITS, whereIs } from "./finding.ts";
 import { elaboration } from "./finding-text.ts";
 import { pathsOf } from "./groups.ts";

@@ -1,7 +1,7 @@
 import { SIZE } from "../../kernel/limits.ts";
 import { clipBytes } from "../../kernel/text.ts";
 import { readVerdict } from "../../kernel/transitions/reviews.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { defineCapability, type Files, type Offer } from "../capability.ts";
 import { fixBrief, reviewBrief, verifyBrief } from "./briefs.ts";
 import { hear } from "./decisions.ts";

@@ -1,5 +1,5 @@
 import { STAKES } from "../../kernel/attention.ts";
-import type { Outcome } from "../../kernel/capability.ts";
+import type { Outcome } from "../../kernel/capability/capability.ts";
 import { matcher } from "../../kernel/paths.ts";
 import { some } from "../../kernel/text.ts";
 import type { Providers } from "../capability.ts";

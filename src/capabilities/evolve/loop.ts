@@ -1,5 +1,5 @@
-import type { Proposals } from "../../kernel/capability.ts";
-import type { GoalView } from "../../kernel/goal-view.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
+import type { GoalView } from "../../kernel/capability/goal-view.ts";
 import type { View } from "../capability.ts";
 import { changedEntries } from "../changed-entries.ts";
 import { dismissalNotes } from "./dismissal-notes.ts";

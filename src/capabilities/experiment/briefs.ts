@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../../kernel/text.ts";
-import { quote } from "../../views/brief-layout.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import { quote } from "../../views/briefs/brief-layout.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
 import { cellText } from "../../views/panels-text.ts";
 import { changedParams } from "./change.ts";

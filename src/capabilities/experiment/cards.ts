@@ -1,4 +1,4 @@
-import type { ProposedGate } from "../../kernel/capability.ts";
+import type { ProposedGate } from "../../kernel/capability/capability.ts";
 import { branchOf } from "../../kernel/goal.ts";
 import { clip, quoted } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";

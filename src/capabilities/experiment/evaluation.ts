@@ -1,8 +1,8 @@
 import { median } from "simple-statistics";
 import { type Metric, readAllMetrics, readMetric } from "../../formats/metrics/read-metrics.ts";
+import type { JobRun, RunResult } from "../../kernel/capability/job.ts";
 import { PawlError } from "../../kernel/errors.ts";
 import { howItEnded, passed } from "../../kernel/evidence.ts";
-import type { JobRun, RunResult } from "../../kernel/job.ts";
 import { clip } from "../../kernel/text.ts";
 import type { Run, Terms, Trial } from "./trial.ts";
 

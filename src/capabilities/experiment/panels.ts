@@ -1,6 +1,6 @@
+import type { Cell, Panel, Series, Tone } from "../../kernel/capability/panel.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Cell, Panel, Series, Tone } from "../../kernel/panel.ts";
 import { clip } from "../../kernel/text.ts";
 import { cellText } from "../../views/panels-text.ts";
 import { changedParams, paramsText } from "./change.ts";

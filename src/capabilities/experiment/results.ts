@@ -1,6 +1,6 @@
+import type { RunResult } from "../../kernel/capability/job.ts";
+import type { Reading } from "../../kernel/capability/outside.ts";
 import { passed } from "../../kernel/evidence.ts";
-import type { RunResult } from "../../kernel/job.ts";
-import type { Reading } from "../../kernel/outside.ts";
 import { clip, clipBytes, tidied } from "../../kernel/text.ts";
 import { cellText } from "../../views/panels-text.ts";
 import type { Ended } from "../capability.ts";

@@ -1,4 +1,4 @@
-import type { ProposedErrand, ProposedGate } from "../../kernel/capability.ts";
+import type { ProposedErrand, ProposedGate } from "../../kernel/capability/capability.ts";
 import type { Snapshot } from "../../kernel/evidence.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
 import { clip, some } from "../../kernel/text.ts";

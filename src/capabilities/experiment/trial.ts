@@ -1,5 +1,5 @@
 import type { Decimal } from "../../formats/metrics/series.ts";
-import type { Edits, Entry } from "../../kernel/capability.ts";
+import type { Edits, Entry } from "../../kernel/capability/capability.ts";
 import type { Better } from "../benchmark/compare.ts";
 import type { View } from "../capability.ts";
 

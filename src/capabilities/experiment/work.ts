@@ -1,4 +1,4 @@
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
 import { digest } from "../../store/rows.ts";
 import { changedEntries } from "../changed-entries.ts";
 import { lessonOf } from "./briefs.ts";

@@ -1,7 +1,7 @@
 import { ENGLISH } from "../../kernel/language.ts";
-import { listOf, strict } from "../../views/answer-schema.ts";
-import { quote, type Section } from "../../views/brief-layout.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import { listOf, strict } from "../../views/briefs/answer-schema.ts";
+import { quote, type Section } from "../../views/briefs/brief-layout.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
 import { BRANCH_KINDS, type Branch, type ExploreView, Graph, LIMITS, STANCES, type Task } from "./graph.ts";
 import { checkInWords, deadEndInWords, placeOf, standingInWords } from "./labels.ts";

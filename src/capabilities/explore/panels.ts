@@ -1,6 +1,6 @@
+import type { Cell, Panel, Tone } from "../../kernel/capability/panel.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Cell, Panel, Tone } from "../../kernel/panel.ts";
 import { clip } from "../../kernel/text.ts";
 import { frontier } from "./frontier.ts";
 import { type Branch, type ExploreView, type Finding, Graph, type Stance } from "./graph.ts";

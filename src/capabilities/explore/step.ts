@@ -1,4 +1,4 @@
-import type { Outcome, Proposals, ProposedErrand, ProposedGate } from "../../kernel/capability.ts";
+import type { Outcome, Proposals, ProposedErrand, ProposedGate } from "../../kernel/capability/capability.ts";
 import { clip, oneLine } from "../../kernel/text.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
 import type { Files } from "../capability.ts";

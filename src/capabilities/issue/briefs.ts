@@ -1,5 +1,5 @@
-import { item, quote, type Section } from "../../views/brief-layout.ts";
-import type { ErrandBrief } from "../../views/errand-brief.ts";
+import { item, quote, type Section } from "../../views/briefs/brief-layout.ts";
+import type { ErrandBrief } from "../../views/briefs/errand-brief.ts";
 import { lines } from "../../views/layout.ts";
 import type { Files } from "../capability.ts";
 import { addressOf, type Case, type CaseView, type Feedback, type Reproduction, type Task } from "./case.ts";

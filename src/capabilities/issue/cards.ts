@@ -1,4 +1,4 @@
-import type { ProposedGate } from "../../kernel/capability.ts";
+import type { ProposedGate } from "../../kernel/capability/capability.ts";
 import { options } from "../../kernel/transitions/own-gates.ts";
 import { lines } from "../../views/layout.ts";
 import { addressOf, type Case, type Report, type Topic } from "./case.ts";

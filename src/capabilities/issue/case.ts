@@ -1,4 +1,4 @@
-import type { Edits } from "../../kernel/capability.ts";
+import type { Edits } from "../../kernel/capability/capability.ts";
 import type { View } from "../capability.ts";
 import type { IssueAddress } from "./address.ts";
 

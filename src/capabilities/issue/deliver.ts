@@ -1,7 +1,7 @@
+import type { ProposedEffect } from "../../kernel/capability/outside.ts";
 import { howItEnded, passed } from "../../kernel/evidence.ts";
 import { branchOf } from "../../kernel/goal.ts";
 import { PATIENCE, SIZE } from "../../kernel/limits.ts";
-import type { ProposedEffect } from "../../kernel/outside.ts";
 import { clipBytes, quoted, some } from "../../kernel/text.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";

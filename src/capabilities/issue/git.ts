@@ -1,4 +1,4 @@
-import type { Call, Reply } from "../../kernel/call.ts";
+import type { Call, Reply } from "../../kernel/capability/call.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip } from "../../kernel/text.ts";
 import type { Provider, Surroundings } from "../capability.ts";

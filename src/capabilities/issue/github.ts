@@ -1,4 +1,4 @@
-import type { Call, Reply } from "../../kernel/call.ts";
+import type { Call, Reply } from "../../kernel/capability/call.ts";
 import { messageOf } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import type { Provider, Surroundings } from "../capability.ts";

@@ -1,6 +1,6 @@
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
+import { isUnsent } from "../../kernel/capability/outside.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { isUnsent } from "../../kernel/outside.ts";
 import { clip } from "../../kernel/text.ts";
 import { changedEntries } from "../changed-entries.ts";
 import { cardFor } from "./cards.ts";

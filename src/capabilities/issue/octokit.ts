@@ -1,6 +1,6 @@
 import type { Octokit } from "@octokit/core";
 import type { PaginateInterface } from "@octokit/plugin-paginate-rest";
-import type { Reply } from "../../kernel/call.ts";
+import type { Reply } from "../../kernel/capability/call.ts";
 import { MINUTE, SECOND } from "../../kernel/duration.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { clip } from "../../kernel/text.ts";

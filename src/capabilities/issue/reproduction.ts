@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Edits } from "../../kernel/capability.ts";
+import type { Edits } from "../../kernel/capability/capability.ts";
 import { couldNotStart, type Evidence, howItEnded, passed } from "../../kernel/evidence.ts";
 import { belongsToTests } from "../../kernel/protection/names.ts";
 import { clipBytes, quoted, some } from "../../kernel/text.ts";

@@ -1,6 +1,6 @@
+import type { Cell, Panel } from "../../kernel/capability/panel.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Cell, Panel } from "../../kernel/panel.ts";
 import { clip, oneLine, some } from "../../kernel/text.ts";
 import { addressOf, type CaseView, type Feedback } from "./case.ts";
 

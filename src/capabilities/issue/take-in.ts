@@ -1,5 +1,5 @@
+import type { EffectResult, Reading } from "../../kernel/capability/outside.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { EffectResult, Reading } from "../../kernel/outside.ts";
 import { clip, shellWord } from "../../kernel/text.ts";
 import { lines } from "../../views/layout.ts";
 import type { Ended, Providers } from "../capability.ts";

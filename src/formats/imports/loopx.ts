@@ -5,8 +5,8 @@ import { type Backlog, badSource, type Place, placed } from "../../kernel/import
 import { globFault } from "../../kernel/paths.ts";
 import { QUOTA_RANGE, type Quota } from "../../kernel/quota.ts";
 import { quoted, some } from "../../kernel/text.ts";
-import { foldersUp } from "../../providers/checkout.ts";
 import { isFolder } from "../../providers/files.ts";
+import { foldersUp } from "../../providers/git/checkout.ts";
 import type { TextFile } from "./decode.ts";
 import { isObject, type Json, listIn, objectAt, placeOf, readJson, textIn, wordOf } from "./json.ts";
 import { readSpends } from "./loopx-runs.ts";

@@ -14,7 +14,7 @@ import {
 import { MINUTE, SECOND } from "../../kernel/duration.ts";
 import type { Denial } from "../../kernel/host-report.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Dialogue } from "../../providers/run-process.ts";
+import type { Dialogue } from "../../providers/process/run-process.ts";
 import type { HostJob } from "../host.ts";
 import { ownersSilenceMs, SILENCE_MS } from "../retries.ts";
 import type { AcpAgent, AgentStart } from "./agent.ts";

@@ -1,8 +1,4 @@
-import { bothCalls, type Call, type Reply, revealed } from "../call.ts";
-import type { Gate } from "../gate.ts";
-import type { GoalState } from "../goal-state.ts";
-import { secretSpans } from "../leaks/secrets.ts";
-import { PATIENCE, SIZE } from "../limits.ts";
+import { bothCalls, type Call, type Reply, revealed } from "../capability/call.ts";
 import {
   backedOff,
   dueEffect,
@@ -14,7 +10,11 @@ import {
   outsideOf,
   ownOutside,
   type ProposedEffect,
-} from "../outside.ts";
+} from "../capability/outside.ts";
+import type { Gate } from "../gate.ts";
+import type { GoalState } from "../goal-state.ts";
+import { secretSpans } from "../leaks/secrets.ts";
+import { PATIENCE, SIZE } from "../limits.ts";
 import { clip } from "../text.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, raiseFirst, withdraw } from "./gates.ts";

@@ -1,6 +1,6 @@
+import { ownOutside, type Reading } from "../capability/outside.ts";
 import type { GoalState } from "../goal-state.ts";
 import type { Monitor } from "../monitor.ts";
-import { ownOutside, type Reading } from "../outside.ts";
 import type { Todo } from "../todo.ts";
 import { openGates, withdraw } from "./gates.ts";
 

@@ -1,5 +1,5 @@
 import { defaultVia } from "../attention.ts";
-import type { Call } from "../call.ts";
+import type { Call } from "../capability/call.ts";
 import {
   type Consulted,
   criterionOf,
@@ -9,7 +9,8 @@ import {
   type Proposals,
   type ProposedErrand,
   type ProposedGate,
-} from "../capability.ts";
+} from "../capability/capability.ts";
+import { outsideOf, type Reading } from "../capability/outside.ts";
 import { checksAt, lastNumberOf } from "../contract.ts";
 import { type PawlError, refusal } from "../errors.ts";
 import { type Evidence, passed, reviewEvidence } from "../evidence.ts";
@@ -17,7 +18,6 @@ import { type Goal, requireNotCancelled } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { silentlyDone } from "../host-report.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
-import { outsideOf, type Reading } from "../outside.ts";
 import { UNTRIED } from "../proof.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { clip } from "../text.ts";

@@ -1,8 +1,8 @@
-import { hasTheFloor } from "../capability.ts";
+import { hasTheFloor } from "../capability/capability.ts";
+import { hasArrivals, waitsOutside } from "../capability/outside.ts";
 import { isOpenEnded, lacksWork, todosLeft } from "../goal.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE } from "../limits.ts";
-import { hasArrivals, waitsOutside } from "../outside.ts";
 import { criteriaDue, isAllProven, isPreviewDue, needsSignOff, reviewDue, signOffSubject, unproven } from "../proof.ts";
 import { openGates, withdraw } from "./gates.ts";
 import { askForApproval } from "./import-gate.ts";

@@ -1,9 +1,9 @@
-import type { Reply } from "../call.ts";
+import type { Reply } from "../capability/call.ts";
+import { backedOff, outsideOf, ownOutside, type ProposedMonitor } from "../capability/outside.ts";
 import { formatDuration } from "../duration.ts";
 import type { GoalState } from "../goal-state.ts";
 import { PATIENCE, SIZE } from "../limits.ts";
 import type { Monitor } from "../monitor.ts";
-import { backedOff, outsideOf, ownOutside, type ProposedMonitor } from "../outside.ts";
 import { clip, clipBytes, some } from "../text.ts";
 import { endMonitor, newMonitor } from "./monitor-life.ts";
 import { raiseExpiryGate } from "./monitors.ts";

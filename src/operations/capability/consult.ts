@@ -1,7 +1,7 @@
 import type { Capability, Providers, View } from "../../capabilities/capability.ts";
-import { isStepDue, type Proposals } from "../../kernel/capability.ts";
+import { isStepDue, type Proposals } from "../../kernel/capability/capability.ts";
+import { markOf } from "../../kernel/capability/outside.ts";
 import type { Goal } from "../../kernel/goal.ts";
-import { markOf } from "../../kernel/outside.ts";
 import { takeProposals } from "../../kernel/transitions/proposals.ts";
 import { providersOf } from "../../verify/capability-providers.ts";
 import { Checker } from "../../verify/checker.ts";

@@ -1,11 +1,11 @@
-import { isFound } from "../../kernel/call.ts";
-import { isEffectDue } from "../../kernel/capability.ts";
+import { isFound } from "../../kernel/capability/call.ts";
+import { isEffectDue } from "../../kernel/capability/capability.ts";
+import { type Effect, type Holder, outsideOf } from "../../kernel/capability/outside.ts";
 import type { Goal } from "../../kernel/goal.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
-import { type Effect, type Holder, outsideOf } from "../../kernel/outside.ts";
 import { recordEffectCall, releaseEffect, takeDueEffect } from "../../kernel/transitions/effects.ts";
-import { idOf, isAlive } from "../../providers/process-table.ts";
-import { endOrphans } from "../../providers/run-process.ts";
+import { idOf, isAlive } from "../../providers/process/process-table.ts";
+import { endOrphans } from "../../providers/process/run-process.ts";
 import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
 import { machineOf } from "../machine.ts";

@@ -1,11 +1,11 @@
 import { BUILT_IN } from "../../capabilities/built-in.ts";
 import type { Capability, View } from "../../capabilities/capability.ts";
-import type { Entry } from "../../kernel/capability.ts";
+import type { Entry } from "../../kernel/capability/capability.ts";
+import type { Panel } from "../../kernel/capability/panel.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { type Goal, isFinished } from "../../kernel/goal.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Panel } from "../../kernel/panel.ts";
 import { panelsText } from "../../views/panels-text.ts";
 import type { Context } from "../context.ts";
 import { ambiguousGoal, findGoal, goalsInView } from "../find.ts";

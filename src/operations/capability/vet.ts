@@ -3,10 +3,10 @@ import english from "zod/v4/locales/en.js";
 import { BUILT_IN } from "../../capabilities/built-in.ts";
 import type { Start } from "../../capabilities/capability.ts";
 import { STAKES } from "../../kernel/attention.ts";
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
+import type { Panel } from "../../kernel/capability/panel.ts";
 import { messageOf, type PawlError, refusal } from "../../kernel/errors.ts";
 import { PATIENCE, SIZE } from "../../kernel/limits.ts";
-import type { Panel } from "../../kernel/panel.ts";
 import { globFault } from "../../kernel/paths.ts";
 
 const text = z.string().check(z.refine((given) => !given.includes("\0")));

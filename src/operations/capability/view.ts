@@ -1,7 +1,7 @@
 import type { View } from "../../capabilities/capability.ts";
+import { goalView } from "../../kernel/capability/goal-view.ts";
+import { outsideOf } from "../../kernel/capability/outside.ts";
 import type { Goal } from "../../kernel/goal.ts";
-import { goalView } from "../../kernel/goal-view.ts";
-import { outsideOf } from "../../kernel/outside.ts";
 import { entriesOf, latestOfEach } from "../../store/entries.ts";
 import type { Reader } from "../../store/reader.ts";
 

@@ -1,6 +1,6 @@
-import type { Reply } from "../../kernel/call.ts";
+import type { Reply } from "../../kernel/capability/call.ts";
+import type { JobCall } from "../../kernel/capability/job.ts";
 import { codeOf } from "../../kernel/errors.ts";
-import type { JobCall } from "../../kernel/job.ts";
 import type { Monitor } from "../../kernel/monitor.ts";
 import { pollJob } from "../../verify/jobs.ts";
 import type { Context } from "../context.ts";

@@ -1,7 +1,7 @@
 import { type Attachment, isAttached } from "../../kernel/attachment.ts";
 import { isWithin } from "../../kernel/paths.ts";
 import { allAttachments, saveAttachment } from "../../providers/attachments.ts";
-import { checkoutAround, projectRootOf } from "../../providers/checkout.ts";
+import { checkoutAround, projectRootOf } from "../../providers/git/checkout.ts";
 import { lines } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { BareContext } from "../context.ts";

@@ -2,7 +2,7 @@ import { gatedTodo, type Next, nextTask } from "../../kernel/attachment.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import { gateInTheWay } from "../../kernel/judge.ts";
 import type { Turn } from "../../kernel/turn.ts";
-import { treeAround } from "../../providers/repository.ts";
+import { treeAround } from "../../providers/git/repository.ts";
 import type { OwnersWords } from "../../views/session-text.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";

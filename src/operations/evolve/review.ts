@@ -12,7 +12,7 @@ import { SIZE } from "../../kernel/limits.ts";
 import { globFault } from "../../kernel/paths.ts";
 import { quoted } from "../../kernel/text.ts";
 import { addUsage, NO_USAGE } from "../../kernel/turn.ts";
-import type { Repository } from "../../providers/repository.ts";
+import type { Repository } from "../../providers/git/repository.ts";
 import { entriesOf, latestOfEach, type Shelved } from "../../store/entries.ts";
 import { filesOf } from "../../verify/capability-files.ts";
 import { numbersOf } from "../../verify/capability-providers.ts";

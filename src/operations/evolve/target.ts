@@ -2,7 +2,7 @@ import type { Files } from "../../capabilities/capability.ts";
 import { type Part, partsOf, requireFits, type Target } from "../../capabilities/evolve/parts.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { quoted, some } from "../../kernel/text.ts";
-import type { Repository } from "../../providers/repository.ts";
+import type { Repository } from "../../providers/git/repository.ts";
 
 export async function commitOf(repo: Repository, revision: string): Promise<string> {
   const found = revision.startsWith("-") ? undefined : await repo.resolve(revision);

@@ -4,8 +4,8 @@ import type { Snapshot } from "../../kernel/evidence.ts";
 import { branchOf } from "../../kernel/goal.ts";
 import { clip, some } from "../../kernel/text.ts";
 import { entryAt } from "../../providers/files.ts";
-import type { Git } from "../../providers/git.ts";
-import type { Merge } from "../../providers/repository.ts";
+import type { Git } from "../../providers/git/git.ts";
+import type { Merge } from "../../providers/git/repository.ts";
 import type { Site } from "../../verify/site.ts";
 import { lagsBehind } from "../work/follow-base.ts";
 

@@ -2,7 +2,7 @@ import { NO_GOALS, proofCount } from "../../views/goal-text.ts";
 import { columns, lines, moreRows } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import { defineOperation } from "../operation.ts";
-import { type GoalList, goalListFields, listGoals } from "../status.ts";
+import { type GoalList, goalListFields, listGoals } from "../overview/status.ts";
 
 export const goalList = defineOperation({
   summary: "List the project's goals",

@@ -2,7 +2,7 @@ import { type Goal, originOf } from "../../kernel/goal.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { type Receipt, receiptOf, type ShownCommand } from "../../kernel/receipt.ts";
 import { costOf } from "../../kernel/spent.ts";
-import { isGitFailure } from "../../providers/git.ts";
+import { isGitFailure } from "../../providers/git/git.ts";
 import { quicklyMasked } from "../../providers/masking.ts";
 import { decidedGates } from "../../store/gates.ts";
 import { spentBy } from "../../store/spending.ts";

@@ -2,7 +2,7 @@ import type { Gate } from "../../kernel/gate.ts";
 import { type Goal, originOf } from "../../kernel/goal.ts";
 import type { Translator } from "../../kernel/language.ts";
 import type { Todo } from "../../kernel/todo.ts";
-import { isGitFailure } from "../../providers/git.ts";
+import { isGitFailure } from "../../providers/git/git.ts";
 import type { Reader } from "../../store/reader.ts";
 import { type Card, cardOf, type GateJson, gateJson } from "../../views/gate-json.ts";
 import { cardText, decisionLines } from "../../views/inbox-text.ts";

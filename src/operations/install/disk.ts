@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { type Files, MEND_IT, type Plan } from "../../formats/install/plan.ts";
 import { Unfit } from "../../formats/install/syntax.ts";
 import { codeOf, messageOf, refusal } from "../../kernel/errors.ts";
-import { foldersUp } from "../../providers/checkout.ts";
 import { entryAt, isFolder, namesIn } from "../../providers/files.ts";
+import { foldersUp } from "../../providers/git/checkout.ts";
 
 const MOST_BYTES = 1_000_000;
 

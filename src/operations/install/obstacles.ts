@@ -6,10 +6,10 @@ import { withoutBlock } from "../../formats/install/marked-block.ts";
 import { type Files, syntaxOf } from "../../formats/install/plan.ts";
 import type { Setting } from "../../formats/install/settings.ts";
 import { type Path, Unfit, valueAt } from "../../formats/install/syntax.ts";
-import { checkoutAt, projectRootOf } from "../../providers/checkout.ts";
 import { homeOf } from "../../providers/data-folder.ts";
 import type { Env } from "../../providers/environment.ts";
 import { readJson } from "../../providers/files.ts";
+import { checkoutAt, projectRootOf } from "../../providers/git/checkout.ts";
 import { bytesOf, encodingOf, filesUnder, realPathOf } from "./disk.ts";
 import { type Place, userFolderOf } from "./place.ts";
 

@@ -10,9 +10,9 @@ import {
   type Scope,
 } from "../../formats/install/layout.ts";
 import type { Files } from "../../formats/install/plan.ts";
-import { checkoutAround, foldersUp } from "../../providers/checkout.ts";
 import { homeOf } from "../../providers/data-folder.ts";
 import type { Env } from "../../providers/environment.ts";
+import { checkoutAround, foldersUp } from "../../providers/git/checkout.ts";
 import type { BareContext } from "../context.ts";
 import { filesUnder, projectFilesUnder, realPathOf } from "./disk.ts";
 import { launchOf, ownVersion } from "./launch.ts";

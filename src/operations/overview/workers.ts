@@ -1,7 +1,7 @@
 import { formatDuration, iso } from "../../kernel/duration.ts";
 import { some } from "../../kernel/text.ts";
 import type { Turn } from "../../kernel/turn.ts";
-import { isAlive } from "../../providers/process-table.ts";
+import { isAlive } from "../../providers/process/process-table.ts";
 import { goalsWithLiveTurns } from "../../store/browse.ts";
 import type { Reader } from "../../store/reader.ts";
 import { readWorkers, type SeenWorker } from "../../store/workers.ts";

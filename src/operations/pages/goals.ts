@@ -8,7 +8,7 @@ import { SIZE } from "../../kernel/limits.ts";
 import { proofOf } from "../../kernel/proof.ts";
 import { liveTurns } from "../../kernel/queues.ts";
 import { type Cost, costOf, costsBy, type Spent } from "../../kernel/spent.ts";
-import { checkoutAt } from "../../providers/checkout.ts";
+import { checkoutAt } from "../../providers/git/checkout.ts";
 import { allGoals } from "../../store/browse.ts";
 import { totalsOf } from "../../store/spending.ts";
 import type { CriterionJson, GoalStateJson } from "../../views/goal-json.ts";

@@ -1,5 +1,5 @@
+import type { Cell, Panel, Series, Tone } from "../../kernel/capability/panel.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import type { Cell, Panel, Series, Tone } from "../../kernel/panel.ts";
 import { clip } from "../../kernel/text.ts";
 import { isBlank } from "../../views/panels-text.ts";
 

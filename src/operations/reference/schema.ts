@@ -2,7 +2,7 @@ import { FINDINGS_SCHEMA, TRIAGE_SCHEMA } from "../../capabilities/evolve/briefs
 import { goalFileSchema, type JsonSchema } from "../../formats/goal-schema.ts";
 import { answerSchema } from "../../hosts/result.ts";
 import { SIZE } from "../../kernel/limits.ts";
-import { VERDICT_SCHEMA } from "../../views/review-prompt.ts";
+import { VERDICT_SCHEMA } from "../../views/briefs/review-prompt.ts";
 import { choice, optional } from "../fields.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 

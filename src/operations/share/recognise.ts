@@ -1,9 +1,9 @@
 import { refusal } from "../../kernel/errors.ts";
 import { isWithin } from "../../kernel/paths.ts";
-import { checkoutAround, projectRootOf } from "../../providers/checkout.ts";
-import { addClone } from "../../providers/clones.ts";
-import { Git } from "../../providers/git.ts";
-import { placeOfRemote } from "../../providers/remote.ts";
+import { checkoutAround, projectRootOf } from "../../providers/git/checkout.ts";
+import { addClone } from "../../providers/git/clones.ts";
+import { Git } from "../../providers/git/git.ts";
+import { placeOfRemote } from "../../providers/git/remote.ts";
 import type { PlacedProject } from "../../store/projects.ts";
 import type { Context } from "../context.ts";
 

@@ -15,8 +15,8 @@ import { briefedNotes, queryFor } from "../note/for-turn.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { checkoutOf } from "../site.ts";
-import { snapshotCheckout } from "../snapshot-checkout.ts";
 import { giveUpLacking } from "../work/lacking.ts";
+import { snapshotCheckout } from "../work/snapshot-checkout.ts";
 import { commit, look } from "../write.ts";
 
 const fields = {

@@ -1,6 +1,6 @@
 import { damagedExport, type ExportFile, type NumberedRecord, readExport } from "../../formats/export-file.ts";
 import { COMMIT } from "../../formats/export-shapes.ts";
-import type { Entry } from "../../kernel/capability.ts";
+import type { Entry } from "../../kernel/capability/capability.ts";
 import { commitsOfGate, commitsOfGoal, commitsOfTodo } from "../../kernel/commits-in-use.ts";
 import type { Gate } from "../../kernel/gate.ts";
 import { type Goal, newGoal } from "../../kernel/goal.ts";

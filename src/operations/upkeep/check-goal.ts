@@ -5,7 +5,7 @@ import { branchOf, type Goal, isCurrent, isFinished } from "../../kernel/goal.ts
 import { FETCH_WORK } from "../../kernel/import/imported.ts";
 import { shellWord, some } from "../../kernel/text.ts";
 import { entryAt, isFolder } from "../../providers/files.ts";
-import { isGitFailure } from "../../providers/git.ts";
+import { isGitFailure } from "../../providers/git/git.ts";
 import { missingCommits } from "../../verify/refs.ts";
 import type { Site } from "../../verify/site.ts";
 import type { Context } from "../context.ts";

@@ -1,7 +1,7 @@
 import { PawlError } from "../../kernel/errors.ts";
-import { NO_REMOTE } from "../../providers/clones.ts";
-import { Git } from "../../providers/git.ts";
-import { Remote } from "../../providers/remote.ts";
+import { NO_REMOTE } from "../../providers/git/clones.ts";
+import { Git } from "../../providers/git/git.ts";
+import { Remote } from "../../providers/git/remote.ts";
 import { type PlacedProject, sharedProjects } from "../../store/projects.ts";
 import type { Context } from "../context.ts";
 import { IDENTITIES } from "../share/share.ts";

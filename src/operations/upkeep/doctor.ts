@@ -1,10 +1,10 @@
 import { statfsSync } from "node:fs";
 import { PawlError } from "../../kernel/errors.ts";
 import { count } from "../../kernel/text.ts";
-import { checkoutAround } from "../../providers/checkout.ts";
 import { entryAt } from "../../providers/files.ts";
 import { isFull } from "../../providers/full-disk.ts";
-import { Git } from "../../providers/git.ts";
+import { checkoutAround } from "../../providers/git/checkout.ts";
+import { Git } from "../../providers/git/git.ts";
 import { allGoals } from "../../store/browse.ts";
 import { scan } from "../../store/tables.ts";
 import { formatBytes } from "../../views/figures.ts";

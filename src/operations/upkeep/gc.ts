@@ -15,7 +15,7 @@ import type { Goal } from "../../kernel/goal.ts";
 import { count } from "../../kernel/text.ts";
 import { scratchFolderOf, turnFolderOf } from "../../providers/data-folder.ts";
 import { bytesAt, entryAt, namesIn, removeFolder } from "../../providers/files.ts";
-import { idOf } from "../../providers/process-table.ts";
+import { idOf } from "../../providers/process/process-table.ts";
 import { inBatches } from "../../store/rows.ts";
 import { clearJobs, jobsFolder, loneFolders, seeJobs } from "../../verify/jobs.ts";
 import { dropRefs, keepUnheld, keptRefs } from "../../verify/refs.ts";

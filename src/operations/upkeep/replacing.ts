@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { refusal } from "../../kernel/errors.ts";
 import { count, some } from "../../kernel/text.ts";
 import { privateFolder } from "../../providers/data-folder.ts";
-import { presentAt } from "../../providers/presence.ts";
+import { presentAt } from "../../providers/process/presence.ts";
 import type { Db } from "../../store/schema.ts";
 import { allPages, countsOf } from "../../store/tables.ts";
 import { readWorkers } from "../../store/workers.ts";

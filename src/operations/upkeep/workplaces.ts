@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { WorkplaceFacts } from "../../kernel/garbage.ts";
 import type { Goal } from "../../kernel/goal.ts";
-import { checkoutAt } from "../../providers/checkout.ts";
 import { bytesAt, entryAt, isFolder, readJson, readText } from "../../providers/files.ts";
 import { lockState, namesBesideLock } from "../../providers/folder-lock.ts";
+import { checkoutAt } from "../../providers/git/checkout.ts";
 import { pendingFileOf, workplacesOf } from "../../verify/workplace.ts";
 
 export interface SeenWorkplace extends WorkplaceFacts {

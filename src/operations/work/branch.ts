@@ -3,7 +3,7 @@ import { branchOf, isCurrent, isFinished, lacksWork } from "../../kernel/goal.ts
 import { some } from "../../kernel/text.ts";
 import { reportFault } from "../../kernel/transitions/health.ts";
 import { adoptHead } from "../../kernel/transitions/survey.ts";
-import { isGitFailure } from "../../providers/git.ts";
+import { isGitFailure } from "../../providers/git/git.ts";
 import { keep } from "../../verify/refs.ts";
 import type { Site } from "../../verify/site.ts";
 import type { Context } from "../context.ts";

@@ -7,8 +7,8 @@ import { type Workplace, withWorkplace } from "../../verify/workplace.ts";
 import type { Context } from "../context.ts";
 import { findGoal } from "../find.ts";
 import { findSite } from "../site.ts";
-import { snapshotCheckout } from "../snapshot-checkout.ts";
 import { write } from "../write.ts";
+import { snapshotCheckout } from "./snapshot-checkout.ts";
 
 /** Runs a survey and records what it found. No turn is charged. */
 export async function survey(

@@ -3,7 +3,7 @@ import { RUNS } from "../../capabilities/benchmark/measuring.ts";
 import { KINDS } from "../../capabilities/benchmark/requirement.ts";
 import { ATTEMPTS, criterionFor, type Data, type Settings, startOf } from "../../capabilities/benchmark/state.ts";
 import { resettled } from "../../capabilities/benchmark/step.ts";
-import { criterionOf } from "../../kernel/capability.ts";
+import { criterionOf } from "../../kernel/capability/capability.ts";
 import { badInput } from "../../kernel/errors.ts";
 import type { GoalState } from "../../kernel/goal-state.ts";
 import type { Translator } from "../../kernel/language.ts";

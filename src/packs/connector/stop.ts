@@ -2,7 +2,7 @@ import { connector } from "../../capabilities/connector/connector.ts";
 import { booksOf } from "../../capabilities/connector/ledger.ts";
 import { standingOf } from "../../capabilities/connector/stops.ts";
 import type { TrialView } from "../../capabilities/connector/trial.ts";
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { cancelGoal } from "../../kernel/transitions/goals.ts";
 import { consult } from "../../operations/capability/consult.ts";

@@ -1,7 +1,7 @@
 import { connector } from "../../capabilities/connector/connector.ts";
 import type { TrialView } from "../../capabilities/connector/trial.ts";
 import { offerWrite } from "../../capabilities/connector/writes.ts";
-import type { Proposals } from "../../kernel/capability.ts";
+import type { Proposals } from "../../kernel/capability/capability.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { SIZE } from "../../kernel/limits.ts";
 import { consult } from "../../operations/capability/consult.ts";

@@ -4,7 +4,7 @@ import { closedBy, referenceTo } from "../../capabilities/issue/references.ts";
 import { badInput } from "../../kernel/errors.ts";
 import { quoted, shellWord } from "../../kernel/text.ts";
 import type { Env } from "../../providers/environment.ts";
-import type { Repository } from "../../providers/repository.ts";
+import type { Repository } from "../../providers/git/repository.ts";
 import { line } from "../../views/plain.ts";
 
 export const USUAL_TOKENS = ["GITHUB_TOKEN", "GH_TOKEN"] as const;

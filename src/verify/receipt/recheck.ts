@@ -6,7 +6,7 @@ import type { Recheck } from "../../kernel/recheck.ts";
 import { clipBytes } from "../../kernel/text.ts";
 import { privateFolder } from "../../providers/data-folder.ts";
 import { removeFolder } from "../../providers/files.ts";
-import type { Repository } from "../../providers/repository.ts";
+import type { Repository } from "../../providers/git/repository.ts";
 import { Checker } from "../checker.ts";
 import { PreparedWorktree } from "../prepared-worktree.ts";
 import type { Site } from "../site.ts";

@@ -1,12 +1,12 @@
-import type { Contract } from "../kernel/contract.ts";
-import { SIZE } from "../kernel/limits.ts";
-import type { Note } from "../kernel/slice.ts";
-import { byteLength, clipBytes } from "../kernel/text.ts";
-import type { Role } from "../kernel/turn.ts";
-import { lines } from "./layout.ts";
-import { NOTE_BYTES, type NoteJson } from "./note-json.ts";
-import { noteLabel } from "./note-text.ts";
-import { plain } from "./plain.ts";
+import type { Contract } from "../../kernel/contract.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import type { Note } from "../../kernel/slice.ts";
+import { byteLength, clipBytes } from "../../kernel/text.ts";
+import type { Role } from "../../kernel/turn.ts";
+import { lines } from "../layout.ts";
+import { NOTE_BYTES, type NoteJson } from "../note-json.ts";
+import { noteLabel } from "../note-text.ts";
+import { plain } from "../plain.ts";
 
 export interface Section {
   title: string;

@@ -1,7 +1,9 @@
-import type { Criterion } from "./contract.ts";
-import type { Evidence } from "./evidence.ts";
-import type { Gate } from "./gate.ts";
-import { type Goal, type HostChoice, todosLeft } from "./goal.ts";
+import type { Criterion } from "../contract.ts";
+import type { Evidence } from "../evidence.ts";
+import type { Gate } from "../gate.ts";
+import { type Goal, type HostChoice, todosLeft } from "../goal.ts";
+import { criteriaDue, proofOf, unproven } from "../proof.ts";
+import type { Note } from "../slice.ts";
 import {
   dueEffect,
   hasArrivals,
@@ -12,8 +14,6 @@ import {
   type ProposedMonitor,
   waitsOutside,
 } from "./outside.ts";
-import { criteriaDue, proofOf, unproven } from "./proof.ts";
-import type { Note } from "./slice.ts";
 
 /** A capability's part in one goal. The kernel keeps its data and never reads it. */
 export interface Mandate<Data = unknown> {

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { dirname } from "node:path";
-import { codeOf, PawlError, refusal } from "../kernel/errors.ts";
-import { clip } from "../kernel/text.ts";
-import { checkEnv, type Env } from "./environment.ts";
-import { asDiskFull } from "./full-disk.ts";
+import { codeOf, PawlError, refusal } from "../../kernel/errors.ts";
+import { clip } from "../../kernel/text.ts";
+import { checkEnv, type Env } from "../environment.ts";
+import { asDiskFull } from "../full-disk.ts";
 
 export interface GitOutput {
   exitCode: number | null;

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratchFile, scratchFolderOf } from "./data-folder.ts";
-import { namesIn, readJson } from "./files.ts";
+import { scratchFile, scratchFolderOf } from "../data-folder.ts";
+import { namesIn, readJson } from "../files.ts";
 import { idOf, isAlive, type ProcessId } from "./process-table.ts";
 
 /** A long command, such as a runner, that is at work on a store. An idle one holds no lock and no lease. */

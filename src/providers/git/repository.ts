@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Snapshot } from "../kernel/evidence.ts";
-import type { Entry, FileChange } from "../kernel/protection/tree.ts";
+import type { Snapshot } from "../../kernel/evidence.ts";
+import type { Entry, FileChange } from "../../kernel/protection/tree.ts";
+import { privateFolder } from "../data-folder.ts";
+import type { Env } from "../environment.ts";
 import { type Checkout, checkoutAround, plainHeadOf, plainTipOf } from "./checkout.ts";
-import { privateFolder } from "./data-folder.ts";
-import type { Env } from "./environment.ts";
 import { Git, gitFailure } from "./git.ts";
 import { stageAll } from "./stage.ts";
 

@@ -1,14 +1,14 @@
-import { isFinished } from "../kernel/goal.ts";
-import type { Translator } from "../kernel/language.ts";
-import type { GoalStateJson } from "../views/goal-json.ts";
-import { statusText } from "../views/goal-text.ts";
-import { lines, moreRows } from "../views/layout.ts";
-import type { Context } from "./context.ts";
-import { pageSize, paging, toggle } from "./fields.ts";
-import { goalsInView } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { presentGoal } from "./present.ts";
-import { look } from "./write.ts";
+import { isFinished } from "../../kernel/goal.ts";
+import type { Translator } from "../../kernel/language.ts";
+import type { GoalStateJson } from "../../views/goal-json.ts";
+import { statusText } from "../../views/goal-text.ts";
+import { lines, moreRows } from "../../views/layout.ts";
+import type { Context } from "../context.ts";
+import { pageSize, paging, toggle } from "../fields.ts";
+import { goalsInView } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { presentGoal } from "../present.ts";
+import { look } from "../write.ts";
 
 export const goalListFields = { all_projects: toggle("Include the goals of every project"), ...paging };
 
@@ -20,7 +20,7 @@ export interface GoalList {
 /** Unfinished goals first, then finished ones from the newest. */
 export async function listGoals(context: Context, input: Parsed<typeof goalListFields>): Promise<GoalList> {
   const names = await context.store.read((reader) => goalsInView(context, reader, input.all_projects));
-  if (names.length === 0) await (await import("./share/elsewhere.ts")).warnOfGoalsElsewhere(context);
+  if (names.length === 0) await (await import("../share/elsewhere.ts")).warnOfGoalsElsewhere(context);
   const ordered = [...names.filter((name) => !isFinished(name)), ...names.filter(isFinished).reverse()];
   const goals: GoalStateJson[] = [];
   for (const { id } of ordered.slice(0, pageSize(input))) goals.push((await look(context, id, presentGoal)).goal);

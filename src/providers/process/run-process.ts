@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, messageOf } from "../kernel/errors.ts";
+import { codeOf, messageOf } from "../../kernel/errors.ts";
+import type { Env } from "../environment.ts";
 import { type ChildRecord, forgetChild, orphans, recordChild } from "./children.ts";
-import type { Env } from "./environment.ts";
 import { endTree, MARKS } from "./process-tree.ts";
 
 /** For a program that is talked to while it runs. */

@@ -1,4 +1,4 @@
-import { oneLine, spelledOut, unseen } from "./text.ts";
+import { oneLine, spelledOut, unseen } from "../text.ts";
 
 /** One request to the outside, as data. `via` names the provider that makes it, and the other keys are that provider's. */
 export interface Call {

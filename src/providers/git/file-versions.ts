@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { entryAt } from "./files.ts";
+import { entryAt } from "../files.ts";
 import type { Git } from "./git.ts";
 
 /** Git takes these names a line at a time. */

@@ -1,19 +1,19 @@
-import type { Contract } from "../kernel/contract.ts";
-import { hasOwnWords } from "../kernel/contract.ts";
-import type { Gate } from "../kernel/gate.ts";
-import type { Goal } from "../kernel/goal.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { proofOf, standingOf } from "../kernel/proof.ts";
-import type { Note } from "../kernel/slice.ts";
-import { clipBytes } from "../kernel/text.ts";
-import { checksOf, type Todo } from "../kernel/todo.ts";
-import type { Role, Turn } from "../kernel/turn.ts";
+import type { Contract } from "../../kernel/contract.ts";
+import { hasOwnWords } from "../../kernel/contract.ts";
+import type { Gate } from "../../kernel/gate.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { proofOf, standingOf } from "../../kernel/proof.ts";
+import type { Note } from "../../kernel/slice.ts";
+import { clipBytes } from "../../kernel/text.ts";
+import { checksOf, type Todo } from "../../kernel/todo.ts";
+import type { Role, Turn } from "../../kernel/turn.ts";
+import { type Lines, lines } from "../layout.ts";
+import { type NoteJson, withNotes } from "../note-json.ts";
+import { plain } from "../plain.ts";
 import { authorityLine, correctionsSection, item, laidOut, noteSections, quote, type Section } from "./brief-layout.ts";
 import type { ErrandBrief } from "./errand-brief.ts";
 import { firstFailures } from "./first-failures.ts";
-import { type Lines, lines } from "./layout.ts";
-import { type NoteJson, withNotes } from "./note-json.ts";
-import { plain } from "./plain.ts";
 
 export interface BriefFacts {
   goal: Goal;

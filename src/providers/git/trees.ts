@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
-import type { Entry } from "../kernel/protection/tree.ts";
-import { scratchFile } from "./data-folder.ts";
+import type { Entry } from "../../kernel/protection/tree.ts";
+import { scratchFile } from "../data-folder.ts";
 import type { Repository } from "./repository.ts";
 
 /** Every file of a tree, by its path. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readJson, writeWhole } from "./files.ts";
+import { readJson, writeWhole } from "../files.ts";
 
 /** One of this machine's checkouts of a shared project. */
 export interface Clone {

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { privateFolder } from "./data-folder.ts";
-import { namesIn, readJson } from "./files.ts";
+import { privateFolder } from "../data-folder.ts";
+import { namesIn, readJson } from "../files.ts";
 import { ancestry, idOf, isAlive, type ProcessId } from "./process-table.ts";
 import type { Tree } from "./process-tree.ts";
 

@@ -1,8 +1,8 @@
-import type { ContractError } from "../kernel/contract.ts";
-import { SIZE } from "../kernel/limits.ts";
-import type { Said } from "../kernel/spec/draft.ts";
+import type { ContractError } from "../../kernel/contract.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import type { Said } from "../../kernel/spec/draft.ts";
+import { lines } from "../layout.ts";
 import { quote } from "./brief-layout.ts";
-import { lines } from "./layout.ts";
 
 export interface DraftFacts {
   words: readonly Said[];

@@ -2,7 +2,7 @@ import type { Progress } from "../views/progress.ts";
 import type { Run } from "./run-state.ts";
 
 /** The work that a scheduler has under way, and the one thing that it sleeps on. */
-export class Jobs {
+export class UnderWay {
   private readonly running = new Set<Promise<void>>();
   private wake: (() => void) | undefined;
   private isNudged = false;
@@ -11,11 +11,11 @@ export class Jobs {
     return this.running.size;
   }
 
-  /** `job` must not reject. */
-  add(job: Promise<void>): void {
-    this.running.add(job);
-    job.then(() => {
-      this.running.delete(job);
+  /** `work` must not reject. */
+  add(work: Promise<void>): void {
+    this.running.add(work);
+    work.then(() => {
+      this.running.delete(work);
       this.nudge();
     });
   }
@@ -43,7 +43,7 @@ export class Jobs {
   }
 }
 
-/** The run as one job sees it: what it reports says which goal and turn it is about. */
+/** The run as one piece of work sees it: what it reports says which goal and turn it is about. */
 export function inLane(run: Run, goalId: string): Run {
   let lane = goalId;
   const report = (progress: Progress): void => {

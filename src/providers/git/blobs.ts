@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { checkEnv, type Env } from "./environment.ts";
+import { checkEnv, type Env } from "../environment.ts";
 import { gitFailure } from "./git.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,8 +1,8 @@
-import type { Contract } from "../kernel/contract.ts";
+import type { Contract } from "../../kernel/contract.ts";
+import { lines } from "../layout.ts";
 import { strict } from "./answer-schema.ts";
 import { researchLines } from "./brief.ts";
 import { authorityLine, quote } from "./brief-layout.ts";
-import { lines } from "./layout.ts";
 
 export const VERDICT_SCHEMA = strict({
   reason: { type: "string", description: "What you saw that decides it. If it fails, what must change" },

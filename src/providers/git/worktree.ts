@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { entryAt, namesIn, removeFolder } from "../files.ts";
 import { checkoutAt } from "./checkout.ts";
-import { entryAt, namesIn, removeFolder } from "./files.ts";
 import { both, type Git } from "./git.ts";
 import { excluding, stageAll } from "./stage.ts";
 

@@ -1,9 +1,9 @@
-import type { Contract } from "../kernel/contract.ts";
-import type { Note } from "../kernel/slice.ts";
-import type { Role } from "../kernel/turn.ts";
+import type { Contract } from "../../kernel/contract.ts";
+import type { Note } from "../../kernel/slice.ts";
+import type { Role } from "../../kernel/turn.ts";
+import { lines } from "../layout.ts";
+import type { NoteJson } from "../note-json.ts";
 import { authorityLine, correctionsSection, item, laidOut, noteSections, type Section } from "./brief-layout.ts";
-import { lines } from "./layout.ts";
-import type { NoteJson } from "./note-json.ts";
 
 /** What a capability tells the host of one of its errands. */
 export interface ErrandBrief {

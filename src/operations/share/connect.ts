@@ -1,16 +1,16 @@
-import { refusal } from "../kernel/errors.ts";
-import { SIZE } from "../kernel/limits.ts";
-import { checkoutAt } from "../providers/checkout.ts";
-import { NO_REMOTE } from "../providers/clones.ts";
-import { sharedProjects } from "../store/projects.ts";
-import { lines } from "../views/layout.ts";
-import { line } from "../views/plain.ts";
-import type { Context } from "./context.ts";
-import { optional, text } from "./fields.ts";
-import { findProject } from "./find.ts";
-import { defineOperation, type Parsed } from "./operation.ts";
-import { shareProject } from "./share/share.ts";
-import { prepareViews, warnOfViews } from "./write-views.ts";
+import { refusal } from "../../kernel/errors.ts";
+import { SIZE } from "../../kernel/limits.ts";
+import { checkoutAt } from "../../providers/git/checkout.ts";
+import { NO_REMOTE } from "../../providers/git/clones.ts";
+import { sharedProjects } from "../../store/projects.ts";
+import { lines } from "../../views/layout.ts";
+import { line } from "../../views/plain.ts";
+import type { Context } from "../context.ts";
+import { optional, text } from "../fields.ts";
+import { findProject } from "../find.ts";
+import { defineOperation, type Parsed } from "../operation.ts";
+import { prepareViews, warnOfViews } from "../write-views.ts";
+import { shareProject } from "./share.ts";
 
 const fields = {
   remote: optional(

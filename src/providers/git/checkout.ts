@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isFolder, readText } from "./files.ts";
+import { isFolder, readText } from "../files.ts";
 
 /** A git working tree. */
 export interface Checkout {

@@ -1,6 +1,6 @@
+import { type Goal, todosLeft } from "../goal.ts";
+import { PATIENCE } from "../limits.ts";
 import type { Call, ReadBack, Reply } from "./call.ts";
-import { type Goal, todosLeft } from "./goal.ts";
-import { PATIENCE } from "./limits.ts";
 
 /** What a capability waits for. The call is made until it gives an answer, and then the monitor ends. */
 export interface ProposedMonitor {

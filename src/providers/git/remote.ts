@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { MINUTE } from "../kernel/duration.ts";
-import { refusal } from "../kernel/errors.ts";
-import { clip } from "../kernel/text.ts";
-import { asDiskFull } from "./full-disk.ts";
+import { MINUTE } from "../../kernel/duration.ts";
+import { refusal } from "../../kernel/errors.ts";
+import { clip } from "../../kernel/text.ts";
+import { asDiskFull } from "../full-disk.ts";
 import type { Git } from "./git.ts";
 
 const TIMEOUT_MS = 10 * MINUTE;

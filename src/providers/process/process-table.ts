@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { namesIn, readText } from "./files.ts";
+import { namesIn, readText } from "../files.ts";
 
 /** A pid is used again after its process ends; with the start time, it names one process for good. */
 export interface ProcessId {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { entryAt, removeFolder } from "./files.ts";
+import { entryAt, removeFolder } from "../files.ts";
 import { both, type Git } from "./git.ts";
 
 const BYTES = { encoding: "latin1" } as const;

@@ -1,7 +1,7 @@
-import { allChecks, checkedOf } from "./contract.ts";
-import type { Snapshot } from "./evidence.ts";
-import { type Goal, type GoalStatus, type HostChoice, originOf, todosLeft } from "./goal.ts";
-import { proofOf } from "./proof.ts";
+import { allChecks, checkedOf } from "../contract.ts";
+import type { Snapshot } from "../evidence.ts";
+import { type Goal, type GoalStatus, type HostChoice, originOf, todosLeft } from "../goal.ts";
+import { proofOf } from "../proof.ts";
 
 /** What a capability is told of its goal. Users' modules rest on this, and never on the stored row. */
 export interface GoalView {

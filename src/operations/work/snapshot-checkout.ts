@@ -1,10 +1,10 @@
-import type { Goal } from "../kernel/goal.ts";
-import { hasGoalsWork } from "../kernel/landing.ts";
-import type { HandCheckout } from "../kernel/transitions/hand-turns.ts";
-import { keepSnapshot } from "../verify/sharing.ts";
-import type { Context } from "./context.ts";
-import { checkoutName } from "./machine.ts";
-import { checkoutOf, findSite } from "./site.ts";
+import type { Goal } from "../../kernel/goal.ts";
+import { hasGoalsWork } from "../../kernel/landing.ts";
+import type { HandCheckout } from "../../kernel/transitions/hand-turns.ts";
+import { keepSnapshot } from "../../verify/sharing.ts";
+import type { Context } from "../context.ts";
+import { checkoutName } from "../machine.ts";
+import { checkoutOf, findSite } from "../site.ts";
 
 /** The caller's checkout as it is now, which is what hand-driven work is measured against. Null without git. */
 export async function snapshotCheckout(context: Context, { id, project }: Goal): Promise<HandCheckout | null> {
