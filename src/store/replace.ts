@@ -5,7 +5,7 @@ import { messageOf, PawlError } from "../kernel/errors.ts";
 import { privateFolder } from "../providers/data-folder.ts";
 import { damagedBackup, readBackup } from "./backup-file.ts";
 import type { Engine } from "./engine.ts";
-import { explain, foreign, isUnfitRow } from "./faults.ts";
+import { explain, foreign, isLostRace, isUnfitRow } from "./faults.ts";
 import { applyMigrations } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import type { Db } from "./schema.ts";
@@ -32,18 +32,18 @@ async function load(db: Db, backup: string): Promise<void> {
   }
 }
 
-async function exclusively(engine: Engine, work: (db: Db) => Promise<void>): Promise<void> {
+/** Dropping tables can deadlock with a reader, and the server may end either side. */
+async function exclusively(engine: Engine, work: (db: Db) => Promise<void>, triesLeft = 2): Promise<void> {
   await engine.transaction("exclusive", work).catch((error: unknown) => {
+    if (triesLeft > 0 && isLostRace(error)) return exclusively(engine, work, triesLeft - 1);
     throw explain(error, engine.location);
   });
 }
 
-/** One transaction, during which no other process writes. */
+/** One transaction, during which no other process writes. Every write begins with these two tables, in this order. */
 export function alone(engine: Engine, work: (db: Db) => Promise<void>): Promise<void> {
   return exclusively(engine, async (db) => {
-    const present = await engine.tableNames(db);
-    const tables = sql.join(TABLE_NAMES.filter((name) => present.includes(name)).map((name) => sql.table(name)));
-    if (engine.locksRows) await sql`lock table ${tables} in access exclusive mode`.execute(db);
+    if (engine.locksRows) await sql`lock table commits, pawl_migrations in access exclusive mode`.execute(db);
     await work(db);
   });
 }

@@ -7,7 +7,7 @@ import type { Db, Tables } from "./schema.ts";
 export type Row = Record<string, string | number | null>;
 export type AnyDb = Kysely<Record<string, Row>>;
 
-/** These say how the store is kept and who is at work on it, and are in no backup. Writes take their locks in this order. */
+/** These say how the store is kept and who is at work on it, and are in no backup. */
 const OWN_TABLES = ["commits", "pawl_migrations", "workers"] as const;
 
 /** Each table of data with its key. The type makes a new table join backups and the scan for damage. */

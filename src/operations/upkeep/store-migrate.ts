@@ -45,10 +45,11 @@ async function mayReplace({ store, confirm }: Context, { yes }: Input): Promise<
     (error: unknown) => codeOf(error) === "store_moved" || Promise.reject(explain(error, store.engine.location)),
   );
   const contents = isLeftover ? undefined : await store.read(contentsOf);
-  const that = `The store at ${store.engine.location} has ${contents}.`;
-  if (!contents || yes || (await confirm?.(`${that} Keep a copy, and replace it?`))) return { isLeftover };
+  const { location } = store.engine;
+  if (!contents || yes || (await confirm?.(`Keep a copy of the ${contents} at ${location}, and replace that store?`)))
+    return { isLeftover };
   const hint = "To replace it, add --yes; a copy of it is kept. To join two stores, use pawl export and pawl import.";
-  throw refusal("not_confirmed", `${that} Nothing was changed.`, hint);
+  throw refusal("not_confirmed", `The store at ${location} has ${contents}. Nothing was changed.`, hint);
 }
 
 /** The source is locked throughout, and is marked as moved only once the target has committed the same rows. */
