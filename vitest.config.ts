@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
 /** Short files that take long. By size they would start last, and then run alone. */
-const SLOW = /test\/(install\/|demo\.|dashboard\/|hosts\/|store\/races)/;
+const SLOW = /test\/(install\/|demo\.|dashboard\/|hosts\/|store\/races|evolve\/(loop|fixes))/;
 
 class SlowFirst extends BaseSequencer {
   async sort(files) {
@@ -11,14 +11,32 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
+/** These replace modules, timers or the environment, so each gets a process of its own. The rest share one, which spares a tenth of the time. */
+const ISOLATED = [
+  ...["attention/a-day", "channels/http", "hosts/api", "library/cost"],
+  ...["store/query-plans", "store/sqlite-wait"],
+].map((name) => `test/${name}.test.ts`);
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "shared",
+          include: ["test/**/*.test.ts"],
+          exclude: [...ISOLATED, "**/node_modules/**"],
+          isolate: false,
+        },
+      },
+      { extends: true, test: { name: "isolated", include: ISOLATED } },
+    ],
+    setupFiles: ["test/support/setup.ts"],
     reporters: ["default", "./test/support/skip-reporter.ts"],
     // Most tests wait on real processes. The limit is there to end a hang, and measures nothing.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 3,
+    maxWorkers: 4,
     sequence: { sequencer: SlowFirst },
   },
 });

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { type BuildOptions, build, type Plugin, type PluginBuild } from "esbuild";
+import { unlessBuilt } from "./build-stamp.ts";
 import { buildWeb } from "./build-web.ts";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
@@ -138,7 +139,9 @@ async function buildLibrary(): Promise<void> {
   ]);
 }
 
-rmSync("dist", { recursive: true, force: true });
-mkdirSync("dist");
-await Promise.all([buildCli(), buildChunks(), buildLibrary(), buildWeb()]);
-cpSync("src/zh", "dist/zh", { recursive: true });
+await unlessBuilt(async () => {
+  rmSync("dist", { recursive: true, force: true });
+  mkdirSync("dist");
+  await Promise.all([buildCli(), buildChunks(), buildLibrary(), buildWeb()]);
+  cpSync("src/zh", "dist/zh", { recursive: true });
+});

@@ -43,7 +43,7 @@ test("doctor warns of a host that is not installed, and fails on one that is set
 
 test("connect leaves git clean, and can be repeated", async () => {
   const box = new Sandbox();
-  expect(await box.ok("connect")).toEqual({ ok: true, project: { root: box.project, git: true } });
+  expect(await box.ok("connect")).toEqual({ ok: true, project: { root: box.project, git: true, remote: null } });
   await box.ok("connect");
   expect(box.read(".pawl/.gitignore")).toBe("*\n");
   expect(box.git("status", "--short")).toBe("");

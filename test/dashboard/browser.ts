@@ -1,20 +1,27 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { chromium } from "playwright-core";
-import { afterAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { findProgram } from "../../src/providers/files.ts";
+import { afterFile } from "../support/after-file.ts";
 import { testNeeding } from "../support/needs.ts";
 
 const executablePath = findProgram("chromium", process.env.PATH);
 export const test = testNeeding("Chromium", executablePath !== undefined);
 
 let browser: ReturnType<typeof chromium.launch> | undefined;
-afterAll(async () => (await browser)?.close());
+
+async function closeBrowser() {
+  const last = browser;
+  browser = undefined;
+  await (await last)?.close();
+}
 
 export const PHONE = { width: 360, height: 740 };
 
 /** A page in a profile of its own. The test fails on a script's error, a breach of the policy or a request to anywhere else. */
 export async function visit(url, options = {}) {
+  if (!browser) afterFile(closeBrowser);
   browser ??= chromium.launch({ executablePath });
   const context = await (await browser).newContext({ locale: "en-US", ...options });
   context.setDefaultTimeout(40_000);

@@ -34,7 +34,7 @@ test("a read that throws fails the turn but swallows no question, and an objecti
   const script = `if [ $N = 1 ]; then ${say({ outcome: "ask", summary: "Which?" })}; else echo $N > answer.txt; fi`;
   const { box, agent, enable, start } = await sending(
     "work",
-    "read: (_, said) => said.a.b, describe: (_, said) => said.a.b",
+    "brief: () => ({ task: 'Look' }), read: (_, said) => said.a.b, describe: (_, said) => said.a.b",
     script,
   );
   const [card] = (await start(3)).cards;
@@ -43,11 +43,11 @@ test("a read that throws fails the turn but swallows no question, and an objecti
   expect(kindsOf(ran)).toEqual(["validation_failed"]);
   expect(ran.turns[0].reason).toContain("The capability m failed");
 
-  await enable("object() { throw new Error('oops'); }");
+  await enable("brief: () => ({ task: 'Look' }), object() { throw new Error('oops'); }");
   const failed = await box.exits(1, "capability", "start", "m", "--id", "other", ...agent.flags);
   expect(failed.error).toMatchObject({ code: "capability_failed", message: expect.stringContaining("oops") });
   expect((await box.ok("todo", "list", "--goal", "other")).todos).toMatchObject([{ status: "open" }]);
-  await enable("");
+  await enable("brief: () => ({ task: 'Look' })");
   await box.ok("run", "--goal", "other");
   expect([box.onBranch("other", "answer.txt"), agent.calls().length]).toEqual(["3", 3]);
 });

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN } from "../../src/capabilities/built-in.ts";
 import { serving } from "../dashboard/rig.ts";
@@ -70,17 +70,19 @@ test(
   async () => {
     const box = new Sandbox();
     const source = borrowModules(copyCheckout(join(box.root, "source")));
+    // The other test builds from nothing.
+    fs.cpSync(join(REPO, "dist"), join(source, "dist"), { recursive: true });
     const prefix = join(box.root, "global");
     const quietly = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_fund: "false" };
     const [fromReadme] = /^npm install -g .*/m.exec(read("README.md"));
     expect(read("README.zh-CN.md")).toContain(fromReadme.split("#")[0]);
     await succeeds(source, "sh", ["-c", fromReadme], { ...quietly, npm_config_prefix: prefix });
-    const tarball = join(box.root, "pawl.tgz");
-    fs.renameSync(join(source, fs.readdirSync(source).find((name) => name.endsWith(".tgz")) ?? ""), tarball);
     fs.rmSync(source, { recursive: true });
     await doesTheMainJob(box, join(prefix, "bin/pawl"));
 
-    const app = await installInto(box, tarball);
+    const app = dirname(box.write("../app/package.json", '{ "private": true, "type": "module" }'));
+    fs.mkdirSync(join(app, "node_modules"));
+    fs.symlinkSync(join(prefix, "lib/node_modules/pawl"), join(app, "node_modules/pawl"));
     for (const pack of Object.keys(BUILT_IN).filter((name) => name !== "evolve")) {
       const example = join(app, "node_modules/pawl/examples", pack, "run.mjs");
       expect(await succeeds(app, process.execPath, [example], box.env)).toContain(`$ pawl ${pack} `);

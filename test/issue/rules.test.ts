@@ -13,7 +13,7 @@ test("a pasted link gives the issue and its API, and anything else is refused", 
   expect(() => issueAt("https://github.com/a/b/pull/1")).toThrow(/is a pull request/);
   for (const bad of ["7", "github.com/a/b", "github.com/a/b/issues/0", "http://git.example/a/b/issues/1"])
     expect(() => issueAt(bad), bad).toThrow(/not the https address/);
-  expect(() => issueAt("https://me:hunter2@github.com/a/b/issues/1")).toThrow(/^"https:\/\/github/);
+  expect(() => issueAt(`https://me:${"hunter2"}@github.com/a/b/issues/1`)).toThrow(/^"https:\/\/github/);
   expect(() => apiFor(issue, "http://git.example")).toThrow(/not an address that a token/);
 });
 

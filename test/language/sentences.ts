@@ -11,7 +11,7 @@ const ENGLISH_FILES = [
   /^(operations\/request\/requestable|server\/routes)\./,
   /^operations\/(upkeep\/(doctor|gc|service-managers|check-\w+)|config\/settings)\./,
   /^kernel\/(attention-items|leaks\/(exemptions|secrets)|memory\/terms|receipt|spec\/vague|protection\/reach)\./,
-  /^providers\/(project-guess|project-summary|worktree)\./,
+  /^providers\/(project-guess|project-summary|git\/worktree)\./,
   /^formats\/candidate\./,
   /^(formats|operations)\/install\/(layout|obstacles|record|texts)\./,
   /^capabilities\/evolve\/(briefs|dismissal-notes|fault-kinds|finding-text|features|review-text|reviewers|sarif|summary)\./,

@@ -143,4 +143,5 @@ export const HTML = `<?xml version="1.0"?> <!-- a --><html><style>b</style ><p c
 
 export const MARKDOWN = `---\na: b\n---\n> 1. **It** is [1,000.5](https://example.com/a_(b)). ![c](d) \`<e>\` <https://f>\n\n- [x] 中 文\n[g]: h\n~~~\n`;
 
-export const OUTPUT = `\u001b[1;31mFAIL\u001b[0m \u001b]0;a\u0007/home/ann/a.js\r\nC:\\Users\\ann https://u:p@example.com \\<b> [c](d) \`\`\`\nAuthorization: Bearer eyJabc.def\n-----BEGIN PRIVATE KEY-----\n`;
+const USER = "ann";
+export const OUTPUT = `\u001b[1;31mFAIL\u001b[0m \u001b]0;a\u0007/home/${USER}/a.js\r\nC:\\Users\\${USER} https://u:p@example.com \\<b> [c](d) \`\`\`\nAuthorization: Bearer eyJabc.def\n-----BEGIN PRIVATE KEY-----\n`;

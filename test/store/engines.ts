@@ -1,13 +1,24 @@
 import { join } from "node:path";
-import { afterAll, onTestFinished, test } from "vitest";
+import { onTestFinished, test } from "vitest";
 import { openPawl } from "../../src/index.ts";
 import { openSqliteFile } from "../../src/store/sqlite-driver.ts";
+import { afterFile } from "../support/after-file.ts";
 import { testNeeding } from "../support/needs.ts";
 import { hasPostgres, query, startPostgres } from "../support/postgres.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 let server: ReturnType<typeof startPostgres> | undefined;
-afterAll(async () => (await server)?.stop());
+
+function serverOfFile() {
+  if (server) return server;
+  afterFile(async () => {
+    const last = server;
+    server = undefined;
+    await (await last)?.stop();
+  });
+  server = startPostgres();
+  return server;
+}
 
 export const storeFile = (box) => join(box.env.PAWL_HOME, "pawl.db");
 
@@ -34,8 +45,7 @@ export const POSTGRES = {
   name: "postgresql",
   test: testNeeding("PostgreSQL", hasPostgres),
   async sandbox(options = "") {
-    server ??= startPostgres();
-    return new Sandbox(undefined, { env: { PAWL_DATABASE_URL: await (await server).newDatabase(options) } });
+    return new Sandbox(undefined, { env: { PAWL_DATABASE_URL: await (await serverOfFile()).newDatabase(options) } });
   },
   crash: async (whileDown?) => (await server)?.crash(whileDown),
   sql: (box, statement) => query(box.env.PAWL_DATABASE_URL, statement),
