@@ -17,6 +17,10 @@ const ISOLATED = [
   ...["store/query-plans", "store/sqlite-wait"],
 ].map((name) => `test/${name}.test.ts`);
 
+// Extra certificates triple the start of every Node that the tests run. Only those that install need them.
+process.env.PAWL_TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? "";
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     projects: [
@@ -36,7 +40,7 @@ export default defineConfig({
     // Most tests wait on real processes. The limit is there to end a hang, and measures nothing.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 4,
+    maxWorkers: 3,
     sequence: { sequencer: SlowFirst },
   },
 });

@@ -10,11 +10,18 @@ const USER_ENV = Object.fromEntries(
   ),
 );
 
+const { PAWL_TEST_CA_CERTS } = process.env;
+const FOR_REGISTRY = PAWL_TEST_CA_CERTS ? { NODE_EXTRA_CA_CERTS: PAWL_TEST_CA_CERTS } : {};
+
 /** Runs a developer's tool, and gives its exit code and all that it printed. */
 export function tool(cwd, program, args, env = {}) {
+  const certificates = program === "npm" || program === "sh" ? FOR_REGISTRY : {};
   return new Promise<{ code: number | string; output: string }>((done) => {
-    const child = execFile(program, args, { cwd, env: { ...USER_ENV, ...env } }, (error, stdout, stderr) =>
-      done({ code: error ? (error.code ?? 1) : 0, output: stdout + stderr }),
+    const child = execFile(
+      program,
+      args,
+      { cwd, env: { ...USER_ENV, ...certificates, ...env } },
+      (error, stdout, stderr) => done({ code: error ? (error.code ?? 1) : 0, output: stdout + stderr }),
     );
     child.stdin?.end();
   });

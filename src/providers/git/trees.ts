@@ -86,9 +86,20 @@ export async function withOurLines(
   return withEntries(repo, tree, entries);
 }
 
+type Blobs = ReadonlyMap<string, { id: string; size: number }>;
+
+/** A capability asks about one tree many times in a step. */
+let lastListed: { tree: string; blobs: Blobs } | undefined;
+
 /** The regular files of a tree, by their paths. */
-export async function blobsOf({ git }: Repository, tree: string): Promise<Map<string, { id: string; size: number }>> {
+export async function blobsOf({ git }: Repository, tree: string): Promise<Blobs> {
+  if (lastListed?.tree === tree) return lastListed.blobs;
   const rows = await git.list(["ls-tree", "-r", "-l", "-z", "--full-tree", tree]);
   const read = rows.map((row) => /^100\d+ blob (\w+) +(\d+)\t(.+)$/s.exec(row) ?? []);
-  return new Map(read.flatMap(([, id, size, file]) => (id && file ? [[file, { id, size: Number(size) }]] : [])));
+  const blobs: Blobs = new Map(
+    read.flatMap(([, id, size, file]) => (id && file ? [[file, { id, size: Number(size) }]] : [])),
+  );
+  // A name can move; an id cannot.
+  if (/^[0-9a-f]{40,}$/.test(tree)) lastListed = { tree, blobs };
+  return blobs;
 }
