@@ -11,7 +11,7 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-/** These replace modules, timers or the environment, so each gets a process of its own. The rest share one, which spares a tenth of the time. */
+/** These replace modules, timers or the environment, so each gets a process of its own. The rest share their imports. */
 const ISOLATED = [
   ...["attention/a-day", "channels/http", "hosts/api", "library/cost"],
   ...["store/query-plans", "store/sqlite-wait"],
