@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { addFirstTodo, planByHand } from "../../src/kernel/transitions/plans.ts";
+import { applySteps, currentSpec } from "../../src/kernel/transitions/steps.ts";
 import { addTodo } from "../../src/kernel/transitions/todos.ts";
 import { Bench, benchWithTodo } from "./bench.ts";
-import { agent, proposal, says, TRIFLE } from "./facts.ts";
+import { agent, proposal, question, says, TRIFLE } from "./facts.ts";
 
 const plan = (...todos) => says("done", { todos });
 
@@ -112,4 +113,17 @@ test.each([
   bench.run(plan());
   bench.answer(answer);
   expect(bench.row()).toBe(row);
+});
+
+test("a done step that an amendment reopens is held by the question that its last turn left open", () => {
+  const bench = benchWithTodo();
+  bench.run(says("done", { questions: [question("Sure?")] }));
+  expect(bench.todo("todo-1").status).toBe("done");
+  bench.write((state) => {
+    const before = currentSpec(state);
+    applySteps(state, before, [{ ...before.steps[0], title: "Something else" }]);
+  });
+  expect([bench.todo("todo-1").status, bench.todo("todo-1").gates]).toEqual(["open", ["gate-1"]]);
+  bench.answer("approve");
+  expect(bench.row()).toBe("eligible ready_for_host");
 });

@@ -93,6 +93,8 @@ function restate(state: GoalState, todo: Todo, old: Step, step: Step): void {
   if (todo.status === "claimed") todo.restated ||= isReworded;
   else if (todo.status === "done") {
     Object.assign(todo, { status: "open", closedAt: null, verified: false, baseline: null });
+    // A question that came with its last turn held nothing while it was done.
+    todo.gates = openGates(state, null).flatMap(({ id, todos }) => (todos.includes(todo.id) ? id : []));
     forgetJudged(state);
     state.emit("todo.reopened", { todo: todo.id });
   } else retryTodo(state, todo);
