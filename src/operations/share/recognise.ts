@@ -7,10 +7,6 @@ import { placeOfRemote } from "../../providers/git/remote.ts";
 import type { PlacedProject } from "../../store/projects.ts";
 import type { Context } from "../context.ts";
 
-export async function hasCommit(git: Git, commit: string): Promise<boolean> {
-  return (await git.ask(["cat-file", "-e", `${commit}^{commit}`])) !== undefined;
-}
-
 /** The checkout's remotes, each with its URL. */
 export async function remotesIn(git: Git): Promise<Map<string, string>> {
   const listed = (await git.ask(["config", "--get-regexp", "^remote\\..*\\.url$"])) ?? "";
@@ -31,7 +27,7 @@ export async function recogniseClone(context: Context, shared: readonly PlacedPr
   const remotes = [...(await remotesIn(git))];
   for (const project of namesake ? [namesake] : shared) {
     const [remote] = remotes.find(([, url]) => placeOfRemote(url) === placeOfRemote(project.url)) ?? [namesake?.url];
-    if (remote === undefined || !(await hasCommit(git, project.firstCommit))) continue;
+    if (remote === undefined || !(await git.hasCommit(project.firstCommit))) continue;
     addClone(home, { id: project.id, root, remote });
     store.forgetProjects();
     return;

@@ -14,7 +14,7 @@ import { keep, missingCommits } from "../../verify/refs.ts";
 import { leaksBetween } from "../../verify/sharing.ts";
 import type { Context } from "../context.ts";
 import { repositoryOf, siteOf } from "../site.ts";
-import { hasCommit, remotesIn } from "./recognise.ts";
+import { remotesIn } from "./recognise.ts";
 
 /** The remote says which projects it serves: a ref for each, by its identity, at its first commit. No goal's id has an @. */
 export const IDENTITIES = "refs/pawl/@project/";
@@ -56,7 +56,7 @@ async function servedBy(
 ): Promise<PlacedProject | undefined> {
   const identities = await remote.list(IDENTITIES);
   for (const project of shared)
-    if (identities.has(project.id) && (await hasCommit(git, project.firstCommit))) return project;
+    if (identities.has(project.id) && (await git.hasCommit(project.firstCommit))) return project;
   return undefined;
 }
 

@@ -114,6 +114,10 @@ export class Git {
     return exitCode === 0 ? stdout.trim() : undefined;
   }
 
+  async hasCommit(commit: string): Promise<boolean> {
+    return (await this.ask(["cat-file", "-e", `${commit}^{commit}`])) !== undefined;
+  }
+
   /** For a command given `-z`. */
   async list(args: readonly string[], options?: GitOptions): Promise<string[]> {
     return (await this.run(args, options)).split("\0").filter(Boolean);

@@ -136,7 +136,7 @@ export class Worktree {
       const source = checkoutAt(join(this.project.folder, path));
       const git = source && this.project.at(source.root);
       this.submodules.push(path);
-      if (source && git && (await git.ask(["cat-file", "-e", `${commit}^{commit}`])) !== undefined) {
+      if (source && git && (await git.hasCommit(commit))) {
         const inner = new Worktree(
           git,
           source.commonDir,
