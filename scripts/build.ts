@@ -24,7 +24,7 @@ const CHUNKS = {
 const LOADED_ON_USE = [
   ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
   ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "hono", "@hono/node-server", "diff"],
-  ...["papaparse", "simple-statistics", "croner"],
+  ...["papaparse", "simple-statistics", "pragmastat", "croner"],
 ];
 
 /** The commands that agents call on every tick, in two small bundles, each command with its module in the table. */

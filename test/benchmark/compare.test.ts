@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { mean, median, wilcoxonRankSum } from "simple-statistics";
+import { combinations, mean, median, sum, wilcoxonRankSum } from "simple-statistics";
 import { expect, test } from "vitest";
 import { compare } from "../../src/capabilities/benchmark/compare.ts";
 import { unitOf } from "../../src/capabilities/benchmark/figures.ts";
@@ -34,7 +34,7 @@ test.each(Object.keys(SHAPES))("equal %s distributions are told apart in fewer t
     [5, 5],
     [20, 20],
     [5, 60],
-    [150, 30],
+    [400, 30],
     [12, 12, true],
     [40, 40, true],
   ].map(([m, n, paired]) => {
@@ -57,7 +57,7 @@ test("a clear gain is found, through skew, outliers and ties", () => {
     [20, SHAPES.normal, (random) => 0.9 * SHAPES.normal(random)],
     [30, spiky, (random) => 0.85 * spiky(random)],
     [30, skewed, (random) => 0.6 * skewed(random)],
-    [200, (random) => Number(random() < 0.4), (random) => Number(random() < 0.15)],
+    [201, (random) => Number(random() < 0.4), (random) => Number(random() < 0.15)],
   ];
   for (const [n, before, after] of cases) {
     const isFound = () => compare(draw(before, random, n), draw(after, random, n), LOWER).verdict === "better";
@@ -122,7 +122,7 @@ test.each([
   [8, 8, 0.99, 7],
   [10, 10, 0.95, 23],
   [6, 20, 0.95, 27],
-])("%i against %i at %f ends where the library's rank sum reaches the tables' %i", (m, n, confidence, critical) => {
+])("%i against %i at %f ends where another library's rank sum reaches the tables' %i", (m, n, confidence, critical) => {
   const [a, b] = [draw(SHAPES.normal, seeded(1), m), draw(SHAPES.normal, seeded(2), n)];
   const [low, high] = compare(a, b, { ...LOWER, confidence }).interval;
   const statistic = (shift) =>
@@ -142,6 +142,43 @@ test("past a billion pairs the interval is still the one that theory gives", () 
   expect(high - low).toBeCloseTo(2 * 2.326 * Math.sqrt((2 * Math.PI) / 3 / 40_000), 3);
 });
 
+test("no size of sample makes false claims much likelier than the confidence says", () => {
+  for (const [m, n] of [5, 6, 7, 8].flatMap((m) => [5, 7, 8].map((n) => [m, n]))) {
+    // Every way for m + n different samples to fall to the two sides is equally likely.
+    const ranks = Array.from({ length: m + n }, (_, i) => i);
+    const statistics = combinations(ranks, m).map((side) => sum(side) - (m * (m - 1)) / 2);
+    // These differ by 0, 1, 2 and so on, so the interval's low end is the largest statistic that is rejected.
+    const [baseline, candidate] = [ranks.slice(0, n).map((j) => -j), ranks.slice(0, m).map((i) => i * n)];
+    for (const confidence of [0.9, 0.95, 0.98, 0.99]) {
+      const [low] = compare(baseline, candidate, { ...LOWER, confidence }).interval;
+      const chance = (2 * statistics.filter((statistic) => statistic <= low).length) / statistics.length;
+      expect(chance / (1 - confidence)).toSatisfy((times) => times > 0.35 && times <= 1.05);
+    }
+  }
+});
+
+test("ten pairs that all gain are enough at 99.8%, at any scale, and nine of ten are not", () => {
+  const verdictOn = (gains) =>
+    compare(Array(10).fill(0), gains, { better: "higher", paired: true, confidence: 0.998 }).verdict;
+  const gains = [2, 3, 4, 5, 6, 7, 8, 9, 10];
+  expect([1e-20, 1, 1e20].map((unit) => verdictOn([1, ...gains].map((gain) => gain * unit)))).toEqual(
+    Array(3).fill("better"),
+  );
+  expect(verdictOn([-1, ...gains])).toBe("inconclusive");
+  const lowEndIn = (unit) => {
+    const mixed = Array.from({ length: 20 }, (_, i) => (i - 1.5) * unit);
+    return compare(Array(20).fill(0), mixed, { better: "higher", paired: true }).interval[0] / unit;
+  };
+  expect(lowEndIn(1e-20)).toBeCloseTo(lowEndIn(1), 9);
+});
+
+test("the largest number there is counts as an outlier, and a hundred orders of magnitude are refused", () => {
+  const side = (from) => [...Array.from({ length: 12 }, (_, i) => from + i), Number.MAX_VALUE];
+  expect(compare(side(100), side(0), LOWER)).toMatchObject({ verdict: "better", effect: -100 });
+  const wild = (seed) => draw((random) => Math.exp(60 * normal(random)), seeded(seed), 5_000);
+  expect(() => compare(wild(1), wild(2), LOWER)).toThrow("orders of magnitude");
+});
+
 test("too few samples are inconclusive, however far apart", () => {
   const few = { verdict: "inconclusive", interval: null, reason: expect.stringContaining("too few") };
   expect(compare([100, 101, 102, 103], Array(50).fill(1), LOWER)).toMatchObject(few);
@@ -152,6 +189,7 @@ test("too few samples are inconclusive, however far apart", () => {
 
 test("constants, zeros and negatives behave", () => {
   const all = (value, n = 40) => Array(n).fill(value);
+  expect(compare([0, 10], [-4, 16], LOWER).effect).toBe(1);
   expect(compare(all(0.1), all(0.1, 33), LOWER).verdict).toBe("inconclusive");
   expect(compare(all(0), all(2), LOWER)).toMatchObject({ verdict: "worse", interval: [2, 2], percent: null });
   expect(compare(all(-10), all(-5), { better: "higher" })).toMatchObject({

@@ -1,6 +1,6 @@
 import { mean, medianSorted } from "simple-statistics";
 import { badInput } from "../../kernel/errors.ts";
-import { converted, meanShift, pairedShift, relativeShift, type Shift, unpairedShift } from "./shift.ts";
+import { converted, meanShift, pairedShift, relativeShift, rounded, type Shift, unpairedShift } from "./shift.ts";
 
 export type Better = "lower" | "higher";
 export type Verdict = "better" | "worse" | "inconclusive";
@@ -93,7 +93,7 @@ export function compare(
       : converted(shift, (value) => Math.max(value / unit, least < 0 ? Number.NEGATIVE_INFINITY : -100));
   const shown = (each: Shift): Shift => (fewest < FEWEST_SAMPLES ? { ...each, interval: null } : each);
   // Rounding keeps exactly 5% within a tolerance of 5.
-  const percent = unit === 0 ? null : shown(converted(relative, (value) => Number(value.toPrecision(12))));
+  const percent = unit === 0 ? null : shown(rounded(relative));
   const { effect, interval } = shown(shift);
   const verdict = verdictOf(interval, better);
   return { verdict, effect, interval, percent, reason: REASONS[interval === null ? "few" : verdict], ...sides };

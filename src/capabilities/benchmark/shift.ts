@@ -1,4 +1,6 @@
-import { mean, probit, sampleVariance, sum } from "simple-statistics";
+import { AssumptionError, type Bounds, center, centerBounds, Sample, shift, shiftBounds } from "pragmastat";
+import { errorFunction, extent, mean, probit, sampleVariance } from "simple-statistics";
+import { badInput } from "../../kernel/errors.ts";
 
 /** The candidate less the baseline, with its interval. That is null when there are too few samples for one. */
 export interface Shift {
@@ -10,110 +12,114 @@ export function converted({ effect, interval }: Shift, convert: (value: number) 
   return { effect: convert(effect), interval: interval && [convert(interval[0]), convert(interval[1])] };
 }
 
-/** A typed array's own `map` puts each value on the heap. */
-function mapped(values: Float64Array, convert: (value: number) => number): Float64Array {
-  const result = new Float64Array(values.length);
-  for (let i = 0; i < values.length; i++) result[i] = convert(values[i] as number);
-  return result;
+/** Without the last digits, which arithmetic has blurred. */
+export function rounded(found: Shift): Shift {
+  return converted(found, (value) => Number(value.toPrecision(12)));
 }
 
-/** The sums `a[i] + b[j]` of two sorted lists: all of them, or with `isHalf` those where `j >= i`. */
-interface Sums {
-  a: Float64Array;
-  b: Float64Array;
-  isHalf: boolean;
-}
+/** The library is too slow and large for a million samples, and this many of their quantiles give the same answer. */
+const MOST_SAMPLES = 20_000;
 
-/** How many sums are at most `limit`, and the nearest on each side of it. */
-function countUpTo({ a, b, isHalf }: Sums, limit: number): [count: number, below: number, above: number] {
-  let [count, below, above] = [0, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-  for (let i = 0, j = b.length; i < a.length; i++) {
-    const value = a[i] as number;
-    while (j > 0 && value + (b[j - 1] as number) > limit) j--;
-    const from = isHalf ? i : 0;
-    const next = Math.max(j, from);
-    count += next - from;
-    if (j > from && value + (b[j - 1] as number) > below) below = value + (b[j - 1] as number);
-    if (next < b.length && value + (b[next] as number) < above) above = value + (b[next] as number);
-  }
-  return [count, below, above];
+/** Sorted samples, or evenly spaced quantiles of them where they are many. */
+function thinned(sorted: Float64Array): number[] {
+  const length = Math.min(sorted.length, MOST_SAMPLES);
+  return Array.from({ length }, (_, i) => sorted[Math.floor(((i + 0.5) * sorted.length) / length)] as number);
 }
 
 /**
- * The sum of this rank, from 0, or of one less than `slack` away. A million samples have too many pairs to list,
- * so it guesses and counts. Every fifth guess halves the range, which bounds the search however the sums lie.
+ * The library's interval ends one rank inside that of the published tables, which can double the false claims of a few
+ * samples. So it is asked for one this many ranks wider. The quarter is for tails, where ranks lie closer than on the normal curve.
  */
-function rankedSum(sums: Sums, rank: number, slack: number): number {
-  const { a, b } = sums;
-  let [low, high] = [(a[0] as number) + (b[0] as number), (a.at(-1) as number) + (b.at(-1) as number)];
-  let [last, guess] = [{ limit: low, count: 0 }, (a[a.length >> 1] as number) + (b[b.length >> 1] as number)];
-  for (let turn = 1; low < high; turn++) {
-    const wanted = turn % 5 !== 0 && guess >= low && guess < high ? guess : low + (high - low) / 2;
-    const limit = wanted < high ? wanted : low;
-    const [count, below, above] = countUpTo(sums, limit);
-    if (Math.abs(count - rank) < slack) return below + 0;
-    if (count > rank) high = below;
-    else low = above;
-    guess = limit + ((rank - count) * (limit - last.limit)) / (count - last.count);
-    last = { limit, count };
+const RANKS_OUT = 1.25;
+
+interface RankTest {
+  effect(): number;
+  /** Throws when there are too few samples for this chance of a miss. */
+  bounds(misrate: number): Bounds;
+  /** The standard deviation of the test's statistic, in ranks. */
+  deviation: number;
+  /** The widest interval that there is. */
+  range: [number, number];
+  /** How much narrower the interval of all the samples is than that of their quantiles. */
+  narrowing: number;
+}
+
+function intervalAt({ bounds }: RankTest, misrate: number): Shift["interval"] {
+  try {
+    const { lower, upper } = bounds(misrate);
+    return [lower, upper];
+  } catch (error) {
+    if (error instanceof AssumptionError) return null;
+    throw error;
   }
-  return low + 0;
 }
 
-/** Up to this many pairs, the normal curve would pass over gains that the exact chances find. */
-const EXACT_PAIRS = 400;
-
-/** How many sums from each end the interval leaves out, by the normal curve. */
-function nearRank(pairs: number, variance: number, alpha: number): number {
-  return Math.max(0, Math.floor(pairs / 2 - 0.5 - probit(1 - alpha / 2) * Math.sqrt(variance)));
-}
-
-/** The same exactly, as in the Mann–Whitney tables, whose counts are a Gaussian binomial's coefficients. It may be -1. */
-function exactRank(m: number, n: number, alpha: number): number {
-  const ways = Array.from({ length: m * n + 1 }, (_, u) => Number(u === 0));
-  for (let i = 1; i <= m; i++) {
-    for (let u = m * n; u >= n + i; u--) (ways[u] as number) -= ways[u - n - i] as number;
-    for (let u = i; u <= m * n; u++) (ways[u] as number) += ways[u - i] as number;
+function shiftBy(test: RankTest, alpha: number): Shift {
+  const z = probit(1 - alpha / 2) * test.narrowing + RANKS_OUT / test.deviation;
+  try {
+    const interval = intervalAt(test, 1 - errorFunction(z / Math.SQRT2)) ?? (intervalAt(test, alpha) && test.range);
+    return { effect: test.effect(), interval };
+  } catch (error) {
+    if (!/Convergence failure/.test(String(error))) throw error;
+    throw badInput("bad_metric", "The samples span too many orders of magnitude.", "Compare their logarithms.");
   }
-  let room = (sum(ways) * alpha) / 2;
-  let rank = -1;
-  for (; room >= (ways[rank + 1] as number); rank++) room -= ways[rank + 1] as number;
-  return rank;
 }
 
-/** The Hodges–Lehmann estimate, and the shifts that the rank test does not reject. */
-function shiftOf(sums: Sums, pairs: number, variance: number, rank: number): Shift {
-  // Past a billion pairs, a thousandth of a standard error is near enough.
-  const slack = pairs > 1e9 ? Math.sqrt(variance) / 1_000 : 0;
-  const at = (rank: number): number => rankedSum(sums, rank, slack);
-  const middle = at(Math.floor(pairs / 2));
-  const effect = pairs % 2 === 1 || slack > 0 ? middle : (middle + at(pairs / 2 - 1)) / 2;
-  return { effect, interval: rank < 0 ? null : [at(rank), at(pairs - 1 - rank)] };
+/** The library interpolates between ranks, which can leave an end a hair off. Beside 0, that would change the verdict. */
+function withoutHairs({ effect, interval }: Shift, samples: readonly number[]): Shift {
+  const sorted = Float64Array.from(samples).sort();
+  const leastGap = sorted.reduce(
+    (least, value, i) => Math.min(least, value - (sorted[i - 1] ?? value) || least),
+    Infinity,
+  );
+  const end = (value: number): number => (Math.abs(value) < leastGap / 2 ? 0 : value);
+  return rounded({ effect, interval: interval && [end(interval[0]), end(interval[1])] });
 }
 
-/** By the Mann–Whitney test. Both are sorted. */
-export function unpairedShift(baseline: Float64Array, candidate: Float64Array, alpha: number): Shift {
-  const [m, n] = [baseline.length, candidate.length];
-  const [pairs, variance] = [m * n, (m * n * (m + n + 1)) / 12];
-  const rank = pairs <= EXACT_PAIRS ? exactRank(m, n, alpha) : nearRank(pairs, variance, alpha);
-  const negated = mapped(baseline, (value) => -value).reverse();
-  return shiftOf({ a: candidate, b: negated, isHalf: false }, pairs, variance, rank);
+/** The difference of two larger numbers could overflow. */
+function subtractable(value: number): number {
+  return Math.max(-1e307, Math.min(value, 1e307));
 }
 
-/** The same test on logarithms, as a percentage. Both are sorted, and above zero. */
+/** The Hodges–Lehmann estimate, and the shifts that the Mann–Whitney test does not reject. Both sides are sorted. */
+export function unpairedShift(
+  baseline: Float64Array,
+  candidate: Float64Array,
+  alpha: number,
+  scale: (value: number) => number = subtractable,
+): Shift {
+  const [x, y] = [thinned(candidate).map(scale), thinned(baseline).map(scale)];
+  const error = (m: number, n: number): number => Math.sqrt((m + n + 1) / (12 * m * n));
+  const [[leastX, mostX], [leastY, mostY]] = [extent(x), extent(y)];
+  const test: RankTest = {
+    effect: (): number => shift(Sample.of(x), Sample.of(y)).value,
+    bounds: (misrate: number): Bounds => shiftBounds(Sample.of(x), Sample.of(y), misrate),
+    deviation: x.length * y.length * error(x.length, y.length),
+    range: [leastX - mostY, mostX - leastY],
+    narrowing: error(candidate.length, baseline.length) / error(x.length, y.length),
+  };
+  return withoutHairs(shiftBy(test, alpha), [...x, ...y]);
+}
+
+/** The same test on logarithms, as a percentage. Both sides are sorted, and above zero. */
 export function relativeShift(baseline: Float64Array, candidate: Float64Array, alpha: number): Shift {
-  const logs = unpairedShift(mapped(baseline, Math.log), mapped(candidate, Math.log), alpha);
-  return converted(logs, (value) => 100 * Math.expm1(value));
+  return converted(unpairedShift(baseline, candidate, alpha, Math.log), (value) => 100 * Math.expm1(value));
 }
 
 /** By Wilcoxon's signed-rank test. */
-export function pairedShift(differences: readonly number[], alpha: number): Shift {
-  const n = differences.length;
-  const halves = Float64Array.from(differences, (value) => value / 2).sort();
-  const [pairs, variance] = [(n * (n + 1)) / 2, (n * (n + 1) * (2 * n + 1)) / 24];
-  // Even if every pair leans the same way, that may be too likely by chance.
-  const rank = 2 ** (1 - n) > alpha ? -1 : nearRank(pairs, variance, alpha);
-  return shiftOf({ a: halves, b: halves, isHalf: true }, pairs, variance, rank);
+export function pairedShift(differences: number[], alpha: number): Shift {
+  // The library takes numbers within 1e-14 for equal, so it gets them in a unit of their own size. A power of 2 rounds nothing.
+  const unit = 2 ** Math.floor(Math.log2(Math.max(...extent(differences).map(Math.abs)))) || 1;
+  const values = differences.map((value) => value / unit);
+  const [n, sample] = [values.length, Sample.of(values)];
+  const test: RankTest = {
+    effect: (): number => center(sample).value,
+    bounds: (misrate: number): Bounds => centerBounds(sample, misrate),
+    deviation: Math.sqrt((n * (n + 1) * (2 * n + 1)) / 24),
+    range: extent(values),
+    narrowing: 1,
+  };
+  return converted(shiftBy(test, alpha), (value) => value * unit + 0);
 }
 
 /** The difference of the means, for many samples. Its error is the larger of the pooled one and Welch's. */
