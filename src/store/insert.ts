@@ -1,59 +1,48 @@
-import type { Compilable, Kysely } from "kysely";
-import { type Prepared, prepared } from "./prepared.ts";
+import type { Kysely } from "kysely";
+import { execute, places } from "./plain-sql.ts";
 import type { Db, Tables } from "./schema.ts";
 
 export type Untyped = Kysely<Record<string, Record<string, unknown>>>;
 
 type Row = Record<string, unknown>;
 
-/** A full batch and a transition's few rows come again and again, so the statements of those sizes are kept. */
-const [ROWS, FEW_ROWS] = [100, 4];
+const ROWS = 100;
 
-const statements = new Map<string, Prepared<unknown[], unknown>>();
+/** The names are Pawl's own. */
+function named(name: string): string {
+  return `"${name}"`;
+}
 
-/** Runs the one statement of a shape, which `build` makes from values like these. */
-async function run(
+/**
+ * A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row.
+ * With `unlessThere`, such a row is passed over.
+ */
+export async function insert<Table extends keyof Tables>(
   db: Db,
-  shape: string,
-  values: unknown[],
-  build: (db: Untyped, values: unknown[]) => Compilable,
+  table: Table,
+  rows: Tables[Table][],
+  { unlessThere = false } = {},
 ): Promise<void> {
-  const statement = statements.get(shape) ?? prepared((db, ...holes) => build(db as unknown as Untyped, holes));
-  statements.set(shape, statement);
-  await statement(db, ...values.map((value) => value ?? null));
-}
-
-function rowOf(columns: string[], values: unknown[], at = 0): Row {
-  return Object.fromEntries(columns.map((column, i) => [column, values[at * columns.length + i]]));
-}
-
-/** A new row is inserted, never upserted, so that an id which is taken fails instead of replacing another's row. */
-export async function insert<Table extends keyof Tables>(db: Db, table: Table, rows: Tables[Table][]): Promise<void> {
   const columns = Object.keys(rows[0] ?? {});
+  const ending = unlessThere ? " on conflict do nothing" : "";
   for (let at = 0; at < rows.length; at += ROWS) {
     const batch = rows.slice(at, at + ROWS) as Row[];
-    const { length } = batch;
     const values: unknown[] = [];
-    for (const row of batch) for (const column of columns) values.push(row[column]);
-    if (length > FEW_ROWS && length < ROWS)
-      await (db as unknown as Untyped).insertInto<string>(table).values(batch).execute();
-    else
-      await run(db, `insert ${length} ${table} ${columns}`, values, (db, holes) =>
-        db.insertInto<string>(table).values(Array.from({ length }, (_, i) => rowOf(columns, holes, i))),
-      );
+    for (const row of batch) for (const column of columns) values.push(row[column] ?? null);
+    const tuples = batch.map((_, i) => `(${places(columns.length, i * columns.length)})`);
+    await execute(db, `insert into ${named(table)} (${columns.map(named)}) values ${tuples}${ending}`, values);
   }
 }
 
 /** Sets the other columns of the row that has this `key`. */
-export function update<Table extends keyof Tables>(
+export async function update<Table extends keyof Tables>(
   db: Db,
   table: Table,
   key: string,
   row: Partial<Tables[Table]>,
 ): Promise<void> {
-  const columns = Object.keys(row);
-  return run(db, `update ${table} ${columns}`, Object.values(row), (db, holes) => {
-    const { [key]: id, ...values } = rowOf(columns, holes);
-    return db.updateTable<string>(table).set(values).where(key, "=", id);
-  });
+  const { [key]: id, ...others } = row as Row;
+  const settings = Object.keys(others).map((column, i) => `${named(column)} = $${i + 1}`);
+  const values = [...Object.values(others).map((value) => value ?? null), id];
+  await execute(db, `update ${named(table)} set ${settings} where ${named(key)} = $${values.length}`, values);
 }

@@ -1,4 +1,4 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import type { Gate } from "../kernel/gate.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { type Charge, type Spending, spendingOf } from "../kernel/quota.ts";
@@ -15,7 +15,7 @@ import {
 } from "../kernel/slice.ts";
 import { type Todo, UNFINISHED_QUEUES } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
-import { prepared } from "./prepared.ts";
+import { places, select } from "./plain-sql.ts";
 import { parsedGoals, projectName } from "./projects.ts";
 import { digest, inBatches, parsed, TABLE_OF } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
@@ -26,64 +26,35 @@ export interface GoalScope {
   now: number;
 }
 
-const goalRow = (db: Db, id: string): SelectQueryBuilder<Tables, "goals", { data: string }> =>
-  db.selectFrom("goals").select("data").where("id", "=", id);
-const [readGoal, lockGoal] = [prepared(goalRow), prepared((db, id: string) => goalRow(db, id).forUpdate())];
-
 export async function goalById(db: Db, id: string, locks = false): Promise<Goal | undefined> {
-  return parsedGoals(db, await (locks ? lockGoal : readGoal)(db, id))[0];
+  return parsedGoals(db, await select(db, `select data from goals where id = $1${locks ? " for update" : ""}`, id))[0];
 }
-
-const readOne = new Map(
-  Object.values(TABLE_OF).map((table) => [
-    table,
-    prepared((db, id: string) => db.selectFrom(table).select("data").where("id", "=", id)),
-  ]),
-);
 
 export async function rowsById<Kind extends RowKind>(
   db: Db,
   kind: Kind,
   ids: readonly string[],
 ): Promise<Rows[Kind][]> {
-  const table: (typeof TABLE_OF)[RowKind] = TABLE_OF[kind];
-  if (ids.length === 1) return parsed((await readOne.get(table)?.(db, ids[0] ?? "")) ?? []);
   const rows: Rows[Kind][] = [];
   for (const batch of inBatches(ids)) {
-    rows.push(...parsed<Rows[Kind]>(await db.selectFrom(table).select("data").where("id", "in", batch).execute()));
+    rows.push(
+      ...parsed<Rows[Kind]>(
+        await select(db, `select data from ${TABLE_OF[kind]} where id in (${places(batch.length)})`, ...batch),
+      ),
+    );
   }
   return rows;
 }
 
-const sumCharges = prepared((db, goalId: string, since: number) =>
-  db
-    .selectFrom("charges")
-    .select(({ fn }) => [
-      fn.countAll<number>().as("turns"),
-      fn.sum<number | null>("slots").as("slots"),
-      fn.sum<number | null>("wasted_slots").as("wasted"),
-      fn.sum<number | null>("cost_usd").as("cost"),
-      fn.count<number>("cost_usd").as("priced"),
-      fn.sum<number | null>("input_tokens").as("input"),
-      fn.sum<number | null>("output_tokens").as("output"),
-      fn.count<number>(fn.coalesce("input_tokens", "output_tokens")).as("counted"),
-    ])
-    .where("goal_id", "=", goalId)
-    .where("at", ">", since),
-);
+const SUM_CHARGES = `select count(*) as "turns", coalesce(sum(slots), 0) as "slots",
+  coalesce(sum(wasted_slots), 0) as "wastedSlots", coalesce(sum(cost_usd), 0) as "costUsd",
+  count(cost_usd) as "pricedTurns", coalesce(sum(input_tokens), 0) + coalesce(sum(output_tokens), 0) as "tokens",
+  count(coalesce(input_tokens, output_tokens)) as "countedTurns" from charges where goal_id = $1 and at > $2`;
 
 async function spendingSince({ db, goalId }: GoalScope, since: number): Promise<Spending> {
-  const [sums] = await sumCharges(db, goalId, since);
+  const [sums] = await select<Spending>(db, SUM_CHARGES, goalId, since);
   if (!sums) throw new Error("A sum gave no row.");
-  return {
-    turns: sums.turns,
-    slots: sums.slots ?? 0,
-    wastedSlots: sums.wasted ?? 0,
-    costUsd: sums.cost ?? 0,
-    pricedTurns: sums.priced,
-    tokens: (sums.input ?? 0) + (sums.output ?? 0),
-    countedTurns: sums.counted,
-  };
+  return { ...sums };
 }
 
 async function chargesSince({ db, goalId }: GoalScope, since: number): Promise<Charge[]> {
@@ -103,21 +74,12 @@ async function chargesSince({ db, goalId }: GoalScope, since: number): Promise<C
   }));
 }
 
-const headOfQueue = prepared((db, goalId: string, queue: string, awakeBy: number, limit: number) =>
-  db
-    .selectFrom("todos")
-    .select("data")
-    .where("goal_id", "=", goalId)
-    .where("queue", "=", queue)
-    .where("rest_until", "<=", awakeBy)
-    .orderBy("priority")
-    .orderBy("seq")
-    .limit(limit),
-);
+const HEAD_OF_QUEUE =
+  "select data from todos where goal_id = $1 and queue = $2 and rest_until <= $3 order by priority, seq limit $4";
 
 export async function firstTodos(scope: GoalScope, ask: Lookups["queue"]["ask"], orResting = false): Promise<Todo[]> {
   const awakeBy = orResting ? Number.MAX_SAFE_INTEGER : scope.now;
-  return parsed(await headOfQueue(scope.db, scope.goalId, ask.queue, awakeBy, ask.limit));
+  return parsed(await select(scope.db, HEAD_OF_QUEUE, scope.goalId, ask.queue, awakeBy, ask.limit));
 }
 
 async function resting({ db, goalId, now }: GoalScope): Promise<Todo[]> {
@@ -138,8 +100,7 @@ async function planned({ db, goalId }: GoalScope): Promise<Todo[]> {
 }
 
 async function dependents({ db }: GoalScope, id: string): Promise<Todo[]> {
-  const todos = db.selectFrom("waits").innerJoin("todos", "todos.id", "waits.todo_id").select("todos.data");
-  return parsed(await todos.where("waits.waits_on", "=", id).execute());
+  return parsed(await select(db, "select data from waits join todos on id = todo_id where waits_on = $1", id));
 }
 
 async function behind({ db }: GoalScope, { todo, among }: Lookups["behind"]["ask"]): Promise<string[]> {
@@ -165,8 +126,8 @@ async function standing({ db }: GoalScope, { project, fingerprint }: Lookups["st
 }
 
 async function latestTurn({ db, goalId }: GoalScope, agent: string): Promise<Turn[]> {
-  const turns = db.selectFrom("turns").select("data").where("goal_id", "=", goalId).where("agent", "=", agent);
-  return parsed(await turns.orderBy("seq", "desc").limit(1).execute());
+  const latest = "select data from turns where goal_id = $1 and agent = $2 order by seq desc limit 1";
+  return parsed(await select(db, latest, goalId, agent));
 }
 
 async function isApproved({ db, goalId }: GoalScope, { purpose, command }: ApprovedCommand): Promise<boolean> {
@@ -174,10 +135,8 @@ async function isApproved({ db, goalId }: GoalScope, { purpose, command }: Appro
   return (await approvals.where("purpose", "=", purpose).where("digest", "=", digest(command)).execute()).length > 0;
 }
 
-const allShared = prepared((db) => db.selectFrom("shared").selectAll());
-
 export async function shared({ db }: Pick<GoalScope, "db">): Promise<Shared> {
-  const rows = await allShared(db);
+  const rows = await select<Tables["shared"]>(db, "select name, data from shared");
   return Object.fromEntries(rows.map(({ name, data }) => [name, JSON.parse(data)]));
 }
 

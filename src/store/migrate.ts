@@ -1,8 +1,8 @@
 import type { Engine } from "./engine.ts";
 import { damaged, foreign, moved, tooNew } from "./faults.ts";
 import { MIGRATIONS, type Migration } from "./migrations.ts";
-import { prepared } from "./prepared.ts";
-import type { Db } from "./schema.ts";
+import { select } from "./plain-sql.ts";
+import type { Db, Tables } from "./schema.ts";
 
 /** The format of a store that has been moved. Every write looks at the format, so none goes astray, not even an older Pawl's. */
 const MOVED = 1_000_000;
@@ -11,13 +11,12 @@ export async function markMoved(db: Db, location: string): Promise<void> {
   await db.insertInto("pawl_migrations").values({ version: MOVED, name: location }).execute();
 }
 
-const lastMigration = prepared((db) =>
-  db.selectFrom("pawl_migrations").select(["version", "name"]).orderBy("version", "desc").limit(1),
-);
-
 /** Refuses a format beyond `known`. A newer Pawl may migrate the store while this process has it open. */
 export async function knownFormat(engine: Engine, db: Db, known: number = MIGRATIONS.length): Promise<number> {
-  const [last] = await lastMigration(db);
+  const [last] = await select<Tables["pawl_migrations"]>(
+    db,
+    "select version, name from pawl_migrations order by version desc limit 1",
+  );
   if (!last) throw damaged(engine.location, "it does not say which format it has");
   if (last.version === MOVED) throw moved(engine.location, last.name);
   if (last.version > known) throw tooNew(engine.location, last.version, known);

@@ -1,17 +1,17 @@
-import { CompiledQuery, Kysely, PostgresDialect } from "kysely";
+import { Kysely, PostgresDialect } from "kysely";
 import { refusal } from "../kernel/errors.ts";
 import type { Engine } from "./engine.ts";
 import { failed } from "./faults.ts";
+import { select } from "./plain-sql.ts";
 import { type ClientClass, clientClass, poolOf } from "./postgres/connections.ts";
 import { listen } from "./postgres/listen.ts";
 import { outlast } from "./postgres/outlast.ts";
 import { BEGIN, NOW } from "./postgres/statements.ts";
 import type { Db, Tables } from "./schema.ts";
-import { inTransaction } from "./transaction.ts";
+import { inPooledTransaction } from "./transaction.ts";
 
 async function values<T>(db: Db, sql: string): Promise<T[]> {
-  const { rows } = await db.executeQuery<{ value: T }>(CompiledQuery.raw(sql));
-  return rows.map(({ value }) => value);
+  return (await select<{ value: T }>(db, sql)).map(({ value }) => value);
 }
 
 /** The first contact is made outside the pool, which keeps a failed login's socket open until the server ends it. */
@@ -40,7 +40,7 @@ export async function openPostgres(url: string, location: string): Promise<Engin
     name: "postgresql",
     location,
     locksRows: true,
-    transaction: (mode, work) => inTransaction(db, [BEGIN[mode]], work),
+    transaction: (mode, work) => inPooledTransaction(db, [BEGIN[mode]], work),
     outlast: (mode, work, isNews) => outlast(db, location, mode, work, isNews),
     listen: (wake) => listen(Client, wake),
     async now(db: Db): Promise<number> {

@@ -1,6 +1,7 @@
 import type { Goal } from "../kernel/goal.ts";
 import { checkoutAround, checkoutAt, projectRootOf } from "../providers/git/checkout.ts";
 import { type Clone, readClones } from "../providers/git/clones.ts";
+import { select } from "./plain-sql.ts";
 import { parsed } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
@@ -31,7 +32,10 @@ export interface PlacedProject extends SharedProject {
 const placed = new WeakMap<Db, PlacedProject[]>();
 
 export async function readSharedProjects(db: Db, { home, cwd }: Whereabouts): Promise<PlacedProject[]> {
-  const rows = await db.selectFrom("projects").select(["root", "remote"]).where("remote", ">", "").execute();
+  const rows = await select<{ root: string; remote: string }>(
+    db,
+    "select root, remote from projects where remote > ''",
+  );
   if (rows.length === 0) return [];
   const own = checkoutAround(cwd);
   const isOwn = ({ root }: Clone): number => Number(own !== undefined && projectRootOf(own) === root);
@@ -39,7 +43,7 @@ export async function readSharedProjects(db: Db, { home, cwd }: Whereabouts): Pr
     .filter(({ root }) => checkoutAt(root))
     .sort((a, b) => isOwn(b) - isOwn(a));
   return rows.map(({ root, remote }) => {
-    const project: SharedProject = { ...JSON.parse(remote ?? ""), name: root };
+    const project: SharedProject = { ...JSON.parse(remote), name: root };
     return { ...project, clones: clones.filter(({ id }) => id === project.id) };
   });
 }

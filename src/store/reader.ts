@@ -1,4 +1,3 @@
-import type { SelectQueryBuilder } from "kysely";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Goal, GoalStatus } from "../kernel/goal.ts";
 import { SIZE } from "../kernel/limits.ts";
@@ -8,7 +7,7 @@ import type { GoalEvent, Note, RowKind, Rows } from "../kernel/slice.ts";
 import type { Queue, Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
 import { firstTodos, goalById, rowsById, shared } from "./load.ts";
-import { type Prepared, prepared } from "./prepared.ts";
+import { places, select } from "./plain-sql.ts";
 import { projectFolder, projectName } from "./projects.ts";
 import { parsed, passKey, TABLE_OF } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
@@ -18,33 +17,6 @@ export interface GoalName {
   project: string;
   status: GoalStatus;
 }
-
-const allSettings = prepared((db) => db.selectFrom("settings").selectAll());
-
-const allRoots = prepared((db) => db.selectFrom("projects").select("root"));
-
-const lastNoteOf = prepared((db, root: string) =>
-  db.selectFrom("projects").select("last_note").where("root", "=", root),
-);
-
-const leasedUntil = prepared((db, now: number) => db.selectFrom("goals").select("id").where("lease_until", "<=", now));
-
-const namesOf = (db: Db): SelectQueryBuilder<Tables, "goals", Record<keyof GoalName, string>> =>
-  db.selectFrom("goals").select(["id", "project", "status"]).orderBy("created_at").orderBy("id");
-
-const namesIn = prepared((db, project: string) => namesOf(db).where("project", "=", project));
-
-const latestTurns = (column: "goal_id" | "todo_id"): Prepared<[string, number], { data: string }> =>
-  prepared((db, id, limit) =>
-    db.selectFrom("turns").select("data").where(column, "=", id).orderBy("seq", "desc").limit(limit),
-  );
-
-const [turnsOfGoal, turnsOfTodo] = [latestTurns("goal_id"), latestTurns("todo_id")];
-
-const notesAfter = prepared((db, goalId: string, kind: string, after: number, limit: number) => {
-  const notes = db.selectFrom("notes").select("data").where("goal_id", "=", goalId).where("kind", "=", kind);
-  return notes.where("seq", ">", after).orderBy("seq", "desc").limit(limit);
-});
 
 /** Queries for lists and views, all on one moment of the store. */
 export class Reader {
@@ -58,16 +30,19 @@ export class Reader {
   }
 
   async projectsAmong(folders: string[]): Promise<string[]> {
-    return (await allRoots(this.db)).flatMap(({ root }) => (folders.includes(root) ? root : []));
+    return (await select<{ root: string }>(this.db, "select root from projects")).flatMap(({ root }) =>
+      folders.includes(root) ? root : [],
+    );
   }
 
   /** False only for a project that has never had one. */
   async mayHaveNotes(project: string): Promise<boolean> {
-    return (await lastNoteOf(this.db, projectName(this.db, project))).some(({ last_note }) => last_note > 0);
+    const noted = "select root from projects where root = $1 and last_note > 0";
+    return (await select(this.db, noted, projectName(this.db, project))).length > 0;
   }
 
   async settings(): Promise<Record<string, unknown>> {
-    const rows = await allSettings(this.db);
+    const rows = await select<Tables["settings"]>(this.db, "select name, value from settings");
     return Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
@@ -78,8 +53,13 @@ export class Reader {
   /** Oldest first, of one project or of all. */
   async goalNames(project: string | null): Promise<GoalName[]> {
     const { db } = this;
-    const rows = await (project === null ? namesOf(db).execute() : namesIn(db, projectName(db, project)));
-    return rows.map((row) => ({ ...row, project: projectFolder(db, row.project) }) as GoalName);
+    const [where, ...values] = project === null ? [""] : ["where project = $1", projectName(db, project)];
+    const rows = await select<GoalName>(
+      db,
+      `select id, project, status from goals ${where} order by created_at, id`,
+      ...values,
+    );
+    return rows.map((row) => ({ ...row, project: projectFolder(db, row.project) }));
   }
 
   shared(): Promise<Shared> {
@@ -110,7 +90,7 @@ export class Reader {
   }
 
   async goalsWithExpiredLeases(): Promise<string[]> {
-    const rows = await leasedUntil(this.db, this.now);
+    const rows = await select<{ id: string }>(this.db, "select id from goals where lease_until <= $1", this.now);
     return rows.map(({ id }) => id);
   }
 
@@ -142,7 +122,10 @@ export class Reader {
 
   /** Newest first. */
   async turns(of: { goal: string } | { todo: string }, limit: number): Promise<Turn[]> {
-    return parsed(await ("goal" in of ? turnsOfGoal(this.db, of.goal, limit) : turnsOfTodo(this.db, of.todo, limit)));
+    const [column, id] = "goal" in of ? ["goal_id", of.goal] : ["todo_id", of.todo];
+    return parsed(
+      await select(this.db, `select data from turns where ${column} = $1 order by seq desc limit $2`, id, limit),
+    );
   }
 
   /** Newest first. */
@@ -164,7 +147,8 @@ export class Reader {
 
   /** Newest first, back to the note numbered `after`. */
   async notes(goalId: string, kind: "news" | "correction", limit: number, after = 0): Promise<Note[]> {
-    const rows = await notesAfter(this.db, goalId, kind, after, limit);
+    const newest = "select data from notes where goal_id = $1 and kind = $2 and seq > $3 order by seq desc limit $4";
+    const rows = await select(this.db, newest, goalId, kind, after, limit);
     return parsed<Note>(rows).map((note) => ({ ...note, kind }));
   }
 
@@ -185,7 +169,7 @@ export class Reader {
   async evidence(ids: readonly string[]): Promise<Evidence[]> {
     if (ids.length === 0) return [];
     const found = parsed<Evidence>(
-      await this.db.selectFrom("evidence").select("data").where("id", "in", ids).execute(),
+      await select(this.db, `select data from evidence where id in (${places(ids.length)})`, ...ids),
     );
     return ids.flatMap((id) => found.find((evidence) => evidence.id === id) ?? []);
   }

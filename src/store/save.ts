@@ -10,6 +10,7 @@ import type { Turn } from "../kernel/turn.ts";
 import { saveEntries } from "./entries.ts";
 import { ChargeFailed } from "./faults.ts";
 import { insert, update } from "./insert.ts";
+import { execute } from "./plain-sql.ts";
 import { projectName, storedGoal } from "./projects.ts";
 import { digest, passKey } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
@@ -60,7 +61,7 @@ async function saveTodos(db: Db, todos: Changes["todos"]): Promise<void> {
     const ended = new Set(before?.waitsOn);
     for (const other of todo.waitsOn) if (!ended.delete(other)) waits.push({ waits_on: other, todo_id: todo.id });
     for (const other of ended)
-      await db.deleteFrom("waits").where("waits_on", "=", other).where("todo_id", "=", todo.id).execute();
+      await execute(db, "delete from waits where waits_on = $1 and todo_id = $2", [other, todo.id]);
   }
   await insert(db, "todos", rows);
   await insert(db, "waits", waits);
@@ -135,20 +136,14 @@ export async function save(db: Db, changes: Changes, before: Goal): Promise<void
       passed(evidence) && evidence.tree !== null && evidence.purpose !== "review" ? passKey(evidence) : null;
     const row = { id: evidence.id, goal_id, pass_key, data: JSON.stringify(evidence) };
     // A remembered pass is cited again, not stored again.
-    await db
-      .insertInto("evidence")
-      .values(row)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+    await insert(db, "evidence", [row], { unlessThere: true });
   }
-  for (const { purpose, command } of changes.approvedCommands) {
-    const row = { goal_id, purpose, digest: digest(command) };
-    await db
-      .insertInto("approvals")
-      .values(row)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
+  const approvals = changes.approvedCommands.map(({ purpose, command }) => ({
+    goal_id,
+    purpose,
+    digest: digest(command),
+  }));
+  await insert(db, "approvals", approvals, { unlessThere: true });
   if (changes.notes.length > 0 || goal.correctionsAfter !== before.correctionsAfter)
     await (await import("./memory/keep.ts")).saveNotes(db, changes, before);
   const events = changes.events.map((event) => ({

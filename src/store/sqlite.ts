@@ -1,14 +1,13 @@
 import { closeSync, existsSync, linkSync, openSync, rmSync, statSync } from "node:fs";
-import { CompiledQuery, Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
 import { codeOf } from "../kernel/errors.ts";
 import { type Engine, LOCK_WAIT_MS, type Mode } from "./engine.ts";
 import { damaged, isSqliteBusy } from "./faults.ts";
 import { migrate } from "./migrate.ts";
-import type { Db, Tables } from "./schema.ts";
+import { select } from "./plain-sql.ts";
+import type { Db } from "./schema.ts";
+import { handlesOn } from "./sqlite-db.ts";
 import { openSqliteFile, type SqliteFile } from "./sqlite-driver.ts";
 import { inTransaction } from "./transaction.ts";
-
-const CACHED_STATEMENTS = 200;
 
 /** SQLite takes a shorter file for a new database, and writes over it. */
 export const SMALLEST_PAGE = 512;
@@ -29,39 +28,17 @@ const BEGIN = {
 /** The driver blocks its thread while it waits for a lock, so two connections of one process must take turns. */
 let lastTransaction: Promise<unknown> = Promise.resolve();
 
-function forKysely(file: SqliteFile): SqliteDatabase {
-  const statements = new Map<string, SqliteStatement>();
-  const prepare = (sql: string): SqliteStatement => {
-    // SQLite plans a statement anew at each run if its limit is a bare parameter.
-    const statement = file.prepare(sql.replace(/ limit \?$/, "$& + 0"));
-    return {
-      reader: statement.columns().length > 0,
-      all: (values) => statement.all(...values),
-      run: (values) => statement.run(...values),
-      iterate: (values) => statement.all(...values).values(),
-    };
-  };
-  return {
-    close: () => undefined,
-    prepare(sql: string): SqliteStatement {
-      const statement = statements.get(sql) ?? prepare(sql);
-      if (statements.size < CACHED_STATEMENTS) statements.set(sql, statement);
-      return statement;
-    },
-  };
-}
-
 async function column(db: Db, sql: string): Promise<string[]> {
-  const { rows } = await db.executeQuery<Record<string, string>>(CompiledQuery.raw(sql));
-  return rows.flatMap((row) => Object.values(row));
+  return (await select<Record<string, string>>(db, sql)).flatMap((row) => Object.values(row));
 }
 
 function engineOn(file: SqliteFile, location: string, inode?: number): Engine {
-  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(file) }) });
+  const handle = handlesOn(file);
   const stamp = async (db: Db): Promise<string> => String(await column(db, "pragma data_version"));
   let isHurried = false;
   /** SQLite keeps no queue, and a newcomer tries more often than one who has waited. So the wait goes on while others commit. */
   const inTurn = async <T>(mode: Mode, work: (db: Db) => Promise<T>): Promise<T> => {
+    const db = handle();
     const before = mode === "read" || isHurried ? undefined : await stamp(db);
     try {
       return await inTransaction(db, BEGIN[mode], work);

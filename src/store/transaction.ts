@@ -1,24 +1,25 @@
-import { CompiledQuery } from "kysely";
+import { execute } from "./plain-sql.ts";
 import type { Db } from "./schema.ts";
 
 /** Kysely's own transactions cannot say `BEGIN IMMEDIATE`, so both engines spell out how theirs begin. */
-export function inTransaction<T>(
-  db: Db,
+export async function inTransaction<T>(
+  connection: Db,
   begin: readonly string[],
   work: (db: Db) => Promise<T>,
   commit: (result: T) => string = (): string => "commit",
 ): Promise<T> {
-  return db.connection().execute(async (connection) => {
-    const run = (statement: string): Promise<unknown> => connection.executeQuery(CompiledQuery.raw(statement));
-    try {
-      for (const statement of begin) await run(statement);
-      const result = await work(connection);
-      await run(commit(result));
-      return result;
-    } catch (error) {
-      // The engine may have rolled back already, and the first error is the one that explains.
-      await run("rollback").catch(() => undefined);
-      throw error;
-    }
-  });
+  try {
+    for (const statement of begin) await execute(connection, statement);
+    const result = await work(connection);
+    await execute(connection, commit(result));
+    return result;
+  } catch (error) {
+    // The engine may have rolled back already, and the first error is the one that explains.
+    await execute(connection, "rollback").catch(() => undefined);
+    throw error;
+  }
 }
+
+/** The same on one connection of a pool. */
+export const inPooledTransaction: typeof inTransaction = (pool, ...rest) =>
+  pool.connection().execute((connection) => inTransaction(connection, ...rest));

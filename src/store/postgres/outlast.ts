@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CompiledQuery } from "kysely";
 import { HOUR, MINUTE, SECOND } from "../../kernel/duration.ts";
 import { type PawlError, refusal } from "../../kernel/errors.ts";
 import type { Mode } from "../engine.ts";
+import { execute } from "../plain-sql.ts";
 import { newId } from "../rows.ts";
 import type { Db } from "../schema.ts";
-import { inTransaction } from "../transaction.ts";
+import { inPooledTransaction } from "../transaction.ts";
 import { isConnectionLost } from "./connections.ts";
 import { NOTIFY } from "./listen.ts";
 import { BEGIN, NOW } from "./statements.ts";
@@ -28,8 +28,8 @@ function unsure(location: string): PawlError {
 
 /** False when an earlier try committed it. It waits for one that the server is still working on. */
 async function putMark(db: Db, mark: string): Promise<boolean> {
-  const insert = CompiledQuery.raw(`insert into commits values ($1, ${NOW}) on conflict do nothing`, [mark]);
-  return (await db.executeQuery(insert)).numAffectedRows === 1n;
+  const insert = `insert into commits values ($1, ${NOW}) on conflict do nothing`;
+  return (await execute(db, insert, [mark])).numAffectedRows === 1n;
 }
 
 /** A transaction that is tried again while its connection is lost. A write carries a mark, so it takes effect once. */
@@ -47,7 +47,7 @@ export async function outlast<T>(
     if (sent && !(await putMark(db, mark))) return sent.result;
     if (sent && Date.now() - sent.at > MARK_TRUSTED_MS) throw unsure(location);
     sent = undefined;
-    if (Math.random() < SWEEP_SHARE) await db.executeQuery(CompiledQuery.raw(SWEEP));
+    if (Math.random() < SWEEP_SHARE) await execute(db, SWEEP);
     sent = { result: await work(db), at: Date.now() };
     return sent.result;
   };
@@ -59,8 +59,8 @@ export async function outlast<T>(
   for (let wait = FIRST_WAIT_MS; ; wait = Math.min(2 * wait, LONGEST_WAIT_MS)) {
     const inDoubt = sent;
     try {
-      if (mode === "read") return await inTransaction(db, [BEGIN.read], work);
-      return await inTransaction(db, [sent ? BEGIN[mode] : marked], write, commit);
+      if (mode === "read") return await inPooledTransaction(db, [BEGIN.read], work);
+      return await inPooledTransaction(db, [sent ? BEGIN[mode] : marked], write, commit);
     } catch (error) {
       giveUpAt ??= performance.now() + PATIENCE_MS;
       const isLost = isConnectionLost(error);
