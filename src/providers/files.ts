@@ -11,6 +11,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
@@ -42,7 +43,7 @@ export function decodeStrictly(bytes: Buffer, encoding: string): string | undefi
 /** Nothing when the file is missing or cannot be read. */
 export function readText(path: string): string | undefined {
   try {
-    return readFileSync(path, "utf8");
+    return existsSync(path) ? readFileSync(path, "utf8") : undefined;
   } catch {
     return undefined;
   }
@@ -54,6 +55,15 @@ export function readJson<T>(path: string): T | undefined {
     return JSON.parse(readFileSync(path, "utf8").replace(/^\ufeff/, "")) as T;
   } catch {
     return undefined;
+  }
+}
+
+/** For a file of Pawl's own, which may be gone already. `rmSync` would load a module that costs a short command a millisecond. */
+export function removeFile(path: string): void {
+  try {
+    if (entryAt(path)) unlinkSync(path);
+  } catch (error) {
+    if (entryAt(path)) throw error;
   }
 }
 

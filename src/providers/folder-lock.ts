@@ -1,7 +1,7 @@
-import { linkSync, rmSync, writeFileSync } from "node:fs";
+import { linkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../kernel/errors.ts";
-import { entryAt, namesIn, readJson } from "./files.ts";
+import { entryAt, namesIn, readJson, removeFile } from "./files.ts";
 import { idOf, isAlive, type ProcessId } from "./process/process-table.ts";
 
 function generations(folder: string): number[] {
@@ -45,10 +45,10 @@ export function lockFolder(folder: string): (() => void) | undefined {
     if (codeOf(error) === "EEXIST") return undefined;
     throw error;
   } finally {
-    rmSync(bid, { force: true });
+    removeFile(bid);
   }
   const all = generations(folder);
   if (all.some((generation) => generation > mine)) return undefined;
-  for (const generation of all.filter((generation) => generation < mine)) rmSync(fileOf(generation), { force: true });
+  for (const generation of all.filter((generation) => generation < mine)) removeFile(fileOf(generation));
   return () => writeFileSync(fileOf(mine), "");
 }

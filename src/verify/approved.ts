@@ -15,12 +15,17 @@ export async function withApprovals(repo: Repository, start: string, approvals: 
   return tree;
 }
 
+/** The approved tree, without the approvals that have yet to be applied. */
+export async function lastApproved({ goal, repo }: Site): Promise<string | undefined> {
+  return (goal.approved.commit === null ? goal.start : await repo.resolve(goal.approved.commit))?.tree;
+}
+
 /** The tree that holds the protected files as the owner last approved them. New approvals are applied only once. */
 export async function approvedTree(site: Site): Promise<string> {
   const { goal, repo, store, caller } = site;
-  const { approved, start } = goal;
-  const last = approved.commit === null ? start?.tree : undefined;
-  const known = last ?? (await repo.git.run(["rev-parse", `${approved.commit}^{tree}`]));
+  const { approved } = goal;
+  // Where that is missing, git says so.
+  const known = (await lastApproved(site)) ?? (await repo.git.run(["rev-parse", `${approved.commit}^{tree}`]));
   if (approved.since.length === 0) return known;
   const tree = await withApprovals(repo, known, approved.since);
   // The store names it at once, and it holds nothing of a turn's.

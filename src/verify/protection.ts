@@ -4,8 +4,10 @@ import { editsOf } from "../kernel/protection/edits.ts";
 import { type ProtectedSet, protectedSet } from "../kernel/protection/protected-set.ts";
 import { type Entry, type FileChange, isSubmodule, type Read, treeOf, UNREAD } from "../kernel/protection/tree.ts";
 import { smallTexts } from "../providers/git/blobs.ts";
+import { type Range, wholeOf } from "../providers/git/diffs.ts";
 import type { Repository } from "../providers/git/repository.ts";
-import { entriesOf, withEntries } from "../providers/git/trees.ts";
+import { withEntries } from "../providers/git/trees.ts";
+import { lastApproved } from "./approved.ts";
 import type { Site } from "./site.ts";
 
 type Guarded = Pick<Site, "repo"> & { goal: Pick<Site["goal"], "contract"> };
@@ -62,13 +64,20 @@ async function setFor({ repo, goal }: Guarded, approved: string, checks: readonl
   const key = JSON.stringify([approved, checks, protect, unprotect]);
   let set = sets.get(key);
   if (!set) {
-    const tree = treeOf(await entriesOf(repo, approved));
+    const files = await repo.changes(...wholeOf(approved));
+    const tree = treeOf(new Map(files.map(({ path, to }) => [path, to as Entry])));
     set = await reading(repo, (read) => protectedSet({ protect, unprotect }, checks, tree, read));
   }
   sets.delete(key);
   sets.set(key, set);
   for (const old of [...sets.keys()].slice(0, -MOST_SETS)) sets.delete(old);
   return set;
+}
+
+/** Asks one git for a turn's own changes, and for all that `inspectProtected` is likely to want. */
+export async function readAhead(site: Site, own: Range, before: string, candidate: string): Promise<void> {
+  const approved = await lastApproved(site);
+  if (approved) await site.repo.readAhead([own, [before, candidate], [approved, candidate], wholeOf(approved)]);
 }
 
 /** Null when the candidate leaves the protected files as approved, apart from plain new tests. */

@@ -1,6 +1,7 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import type { Goal } from "../kernel/goal.ts";
 import { NO_REMOTE } from "../providers/git/clones.ts";
+import { addLooseRef } from "../providers/git/loose.ts";
 import { Remote } from "../providers/git/remote.ts";
 import { digest } from "../store/rows.ts";
 import type { Site } from "./site.ts";
@@ -38,7 +39,7 @@ export function remoteOf({ repo, goal }: Place): Remote | undefined {
 export async function keep(place: Place, commit: string): Promise<void> {
   const { repo, goal, unpushed } = place;
   const ref = refsOf(goal) + [commit.slice(0, 12), markOf(goal), Date.now(), process.pid].join("-");
-  await repo.setRef(ref, commit);
+  if (!addLooseRef(repo.checkout, ref, commit)) await repo.setRef(ref, commit);
   if (unpushed) unpushed.push(ref);
   else await remoteOf(place)?.push([ref]);
 }

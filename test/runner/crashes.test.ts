@@ -17,7 +17,7 @@ function killAt(box, pattern, when) {
 test.each([
   ["before the snapshot", "*write-tree*", "before"],
   ["before the candidate is kept", "*commit-tree*", "after"],
-  ["after the candidate is kept", "*update-ref*refs/pawl/*", "after"],
+  ["after the candidate is kept", "*diff-tree*", "before"],
   ["while the checkout for the checks is filled", "*read-tree*", "after"],
   ["between the store and the branch", "*update-ref*refs/heads/pawl/*", "before"],
   ["after the branch has moved", "*update-ref*refs/heads/pawl/*", "after"],

@@ -29,11 +29,12 @@ async function prepare(
   context: Context,
   goal: Goal,
   claim: HandClaim,
+  hasNotes: boolean,
 ): Promise<{ checkout: HandCheckout | null; notes: NoteJson[] }> {
   const { todo } = await look(context, goal.id, (state) => claimable(state, claim));
   await giveUpLacking(context, goal);
   const checkout = await snapshotCheckout(context, goal);
-  return { checkout, notes: await briefedNotes(context, goal, queryFor(goal, todo)) };
+  return { checkout, notes: hasNotes ? await briefedNotes(context, goal, queryFor(goal, todo)) : [] };
 }
 
 export const todoClaim = defineOperation({
@@ -65,7 +66,9 @@ export const todoClaim = defineOperation({
       projectExists: isFolder(project),
     };
     const needsPreparing = hasNotes || goal.lacks !== undefined || checkoutOf(context, project) !== undefined;
-    const { checkout, notes } = needsPreparing ? await prepare(context, goal, claim) : { checkout: null, notes: [] };
+    const { checkout, notes } = needsPreparing
+      ? await prepare(context, goal, claim, hasNotes)
+      : { checkout: null, notes: [] };
     return commit(context, id, (state) => {
       const { todo, turn } = claimByHand(state, claim, checkout);
       const gates = [...state.rows("gate", todo.answers), ...recent.filter((gate) => !todo.answers.includes(gate.id))];

@@ -4,6 +4,7 @@ import type { Todo } from "../../kernel/todo.ts";
 import type { HandCompletion } from "../../kernel/transitions/hand-turns.ts";
 import { planSurvey } from "../../kernel/transitions/survey.ts";
 import type { Turn } from "../../kernel/turn.ts";
+import { readAhead } from "../../verify/protection.ts";
 import { keep } from "../../verify/refs.ts";
 import { pushingAfter } from "../../verify/sharing.ts";
 import type { Site } from "../../verify/site.ts";
@@ -17,11 +18,11 @@ import { survey } from "../work/prove.ts";
 
 async function changeOf(site: Site, turn: Turn, baseline: Snapshot, head: Snapshot): Promise<[Work, isPlain: boolean]> {
   const { goal, repo } = site;
-  const now = await repo.treeNow(goal.contract.copy);
+  const now = await repo.filesNow(goal.contract.copy);
   // A checkout that has all of the goal's accepted work can simply take the lead.
   const isPlain =
     hasGoalsWork(goal, checkoutName(site)) ||
-    (now.head !== undefined && (await repo.isAncestor(head.commit, now.head.commit)));
+    (now.head !== undefined && (await repo.isAncestor(head.commit, now.head)));
   const { tree, conflicts } = isPlain
     ? { tree: now.tree, conflicts: [] }
     : await repo.merge(baseline.tree, head.tree, now.tree);
@@ -30,6 +31,7 @@ async function changeOf(site: Site, turn: Turn, baseline: Snapshot, head: Snapsh
   await keep(site, candidate.commit);
   const own: Work["own"] = [baseline.tree, now.tree];
   const before = isPlain ? baseline.tree : head.tree;
+  await readAhead(site, own, before, candidate.tree);
   return [{ candidate, conflicts, changed: await repo.changedFiles(...own), own, before }, isPlain];
 }
 

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { checkEnv, type Env } from "../environment.ts";
 import { gitFailure } from "./git.ts";
+import { looseObject } from "./loose.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Blob {
@@ -14,14 +15,32 @@ export interface Sink {
   end(): void;
 }
 
-/** Streams blobs as git stores them, so that no attribute or filter has a say and none is held whole. */
+const FEW = 20;
+const PIPEFUL = 65_536;
+
+/** Gives blobs in order and as git stores them, so that no attribute or filter has a say and no large one is held whole. */
 export async function readBlobs(
+  repo: Repository,
+  env: Env,
+  blobs: readonly Blob[],
+  open: (file: string) => Sink,
+): Promise<void> {
+  for (const [at, { file, id }] of blobs.entries()) {
+    // Past a few, one git is quicker, and lets other work go on.
+    const bytes = at < FEW ? looseObject(repo.checkout, "blob", id) : undefined;
+    if (!bytes) return streamBlobs(repo, env, blobs.slice(at), open);
+    const sink = open(file);
+    for (let from = 0; from < bytes.length; from += PIPEFUL) sink.add(bytes.subarray(from, from + PIPEFUL));
+    sink.end();
+  }
+}
+
+async function streamBlobs(
   { git }: Repository,
   env: Env,
   blobs: readonly Blob[],
   open: (file: string) => Sink,
 ): Promise<void> {
-  if (blobs.length === 0) return;
   const args = ["cat-file", "--batch", "--buffer"];
   const child = spawn("git", ["--no-replace-objects", ...args], {
     cwd: git.folder,

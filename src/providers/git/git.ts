@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { codeOf, PawlError, refusal } from "../../kernel/errors.ts";
 import { clip } from "../../kernel/text.ts";
@@ -41,6 +41,47 @@ const PRIVATE_INDEX_SETTINGS = [
   "core.safecrlf=false",
 ];
 
+let isAlone = false;
+
+/**
+ * For a short command, which has nothing else to do while git runs, and would spend a tenth of its time on Node's
+ * streams. One that is still at work after a second may have a lease to renew, and then waits as any other does.
+ */
+export function waitForGitInPlace(): void {
+  isAlone = true;
+}
+
+interface Ended {
+  status: number | null;
+  stdout: Buffer;
+  stderr: Buffer;
+}
+
+function inPlace(argv: string[], options: SpawnOptions, input: Buffer): Ended {
+  const { error, ...ended } = spawnSync("git", argv, { ...options, input, maxBuffer: Number.POSITIVE_INFINITY });
+  // Git may fail before it has read its input.
+  if (error && codeOf(error) !== "EPIPE") throw error;
+  return ended;
+}
+
+function beside(argv: string[], options: SpawnOptions, input: Buffer, timeoutMs: number | undefined): Promise<Ended> {
+  return new Promise((resolve, reject) => {
+    const child = spawn("git", argv, { ...options, stdio: [input.length === 0 ? "ignore" : "pipe"] });
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+    const giveUp = (): void => {
+      stderr.push(Buffer.from("It did not answer in time."));
+      if (child.pid) process.kill(-child.pid, "SIGTERM");
+    };
+    const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
+    child.on("exit", () => clearTimeout(timer)).on("error", () => clearTimeout(timer));
+    child.stdin?.on("error", () => undefined).end(input);
+    child.on("error", reject);
+    child.on("close", (status) => resolve({ status, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr) }));
+  });
+}
+
 /** Runs git in one folder. */
 export class Git {
   readonly folder: string;
@@ -70,34 +111,24 @@ export class Git {
     return new Git(folder, env, SETTINGS);
   }
 
-  attempt(args: readonly string[], { stdin = "", env, encoding, timeoutMs }: GitOptions = {}): Promise<GitOutput> {
+  async attempt(
+    args: readonly string[],
+    { stdin = "", env, encoding, timeoutMs }: GitOptions = {},
+  ): Promise<GitOutput> {
     const argv = [...this.settings.flatMap((setting) => ["-c", setting]), ...args];
-    return new Promise((resolve, reject) => {
-      // In a session of its own, Ctrl-C does not cut it off halfway through a write.
-      const options = { cwd: this.folder, env: { ...this.env, ...env }, detached: true };
-      const child = spawn("git", argv, { ...options, stdio: [stdin === "" ? "ignore" : "pipe"] });
-      const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-      child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
-      child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
-      const giveUp = (): void => {
-        stderr.push(Buffer.from("It did not answer in time."));
-        if (child.pid) process.kill(-child.pid, "SIGTERM");
-      };
-      const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
-      child.on("exit", () => clearTimeout(timer)).on("error", () => clearTimeout(timer));
-      child.stdin?.on("error", () => undefined).end(Buffer.from(stdin, encoding));
-      child.on("error", (error) => {
-        const hint = "Install git 2.38 or newer, and check that the folder exists.";
-        reject(codeOf(error) === "ENOENT" ? refusal("no_git", `git cannot be run in ${this.folder}.`, hint) : error);
-      });
-      child.on("close", (exitCode) => {
-        resolve({
-          exitCode,
-          stdout: Buffer.concat(stdout).toString(encoding),
-          stderr: Buffer.concat(stderr).toString(),
-        });
-      });
-    });
+    // In a session of its own, Ctrl-C does not cut it off halfway through a write.
+    const options = { cwd: this.folder, env: { ...this.env, ...env }, detached: true };
+    const input = Buffer.from(stdin, encoding);
+    try {
+      const { status, stdout, stderr } =
+        isAlone && timeoutMs === undefined && process.uptime() < 1
+          ? inPlace(argv, options, input)
+          : await beside(argv, options, input, timeoutMs);
+      return { exitCode: status, stdout: stdout.toString(encoding), stderr: stderr.toString() };
+    } catch (error) {
+      const hint = "Install git 2.38 or newer, and check that the folder exists.";
+      throw codeOf(error) === "ENOENT" ? refusal("no_git", `git cannot be run in ${this.folder}.`, hint) : error;
+    }
   }
 
   /** Its output without the last newline. A failure is an error. */

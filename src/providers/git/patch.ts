@@ -1,5 +1,6 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import { objectSizes } from "./blobs.ts";
+import type { Range } from "./diffs.ts";
 import type { Repository } from "./repository.ts";
 
 export interface ChangedFile {
@@ -15,8 +16,6 @@ export interface ChangedFile {
   /** Its content before and after. */
   blobs: [string, string];
 }
-
-type Range = readonly [string, string];
 
 const CHANGES: Record<string, ChangedFile["change"]> = { A: "added", D: "deleted", R: "renamed" };
 const DIFF = ["diff-tree", "-r", "--find-renames", "--no-color", "--no-ext-diff", "--full-index"];

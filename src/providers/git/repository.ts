@@ -1,11 +1,13 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import type { Snapshot } from "../../kernel/evidence.ts";
-import type { Entry, FileChange } from "../../kernel/protection/tree.ts";
-import { privateFolder } from "../data-folder.ts";
+import type { FileChange } from "../../kernel/protection/tree.ts";
+import { scratchFile } from "../data-folder.ts";
 import type { Env } from "../environment.ts";
+import { removeFile } from "../files.ts";
 import { type Checkout, checkoutAround, plainHeadOf, plainTipOf } from "./checkout.ts";
+import { Diffs, type Range } from "./diffs.ts";
 import { Git, gitFailure } from "./git.ts";
+import { type Draft, treeByKeptIndex } from "./kept-index.ts";
+import { isObjectId, looseObject } from "./loose.ts";
 import { stageAll } from "./stage.ts";
 
 export interface Merge {
@@ -21,15 +23,16 @@ const FALLBACK_IDENTITY = {
   GIT_COMMITTER_EMAIL: "pawl@localhost",
 };
 
-let scratchIndexes = 0;
+/** The files of a checkout as they are now, and the commit that is checked out. */
+export interface Files {
+  tree: string;
+  head: string | undefined;
+}
 
-function changesIn(rawDiff: readonly string[]): FileChange[] {
-  const entry = (mode = "", id = ""): Entry | null => (Number(mode) === 0 ? null : { mode, id });
-  return rawDiff.flatMap((path, at) => {
-    if (at % 2 === 0) return [];
-    const [fromMode, toMode, fromId, toId] = rawDiff[at - 1]?.slice(1).split(" ") ?? [];
-    return { path, from: entry(fromMode, fromId), to: entry(toMode, toId) };
-  });
+interface Taken {
+  snapshot: Snapshot;
+  uncommitted: boolean;
+  head: Snapshot | undefined;
 }
 
 /** The objects and refs behind a checkout. Nothing here touches its files, index or stash. */
@@ -37,17 +40,19 @@ export class Repository {
   readonly checkout: Checkout;
   readonly git: Git;
   readonly home: string;
-  /** Several steps of one verification ask for the same one. */
-  private readonly diffs = new Map<string, Promise<FileChange[]>>();
+  private readonly diffs: Diffs;
 
   constructor(checkout: Checkout, env: Env, home: string) {
     this.checkout = checkout;
     this.git = Git.in(checkout.root, env);
     this.home = home;
+    this.diffs = new Diffs(this.git);
   }
 
   /** Nothing when there is no such commit. */
   async resolve(revision: string): Promise<Snapshot | undefined> {
+    const loose = isObjectId(revision) ? looseObject(this.checkout, "commit", revision) : undefined;
+    if (loose) return { commit: revision, tree: loose.toString("latin1", "tree ".length, loose.indexOf("\n")) };
     const [commit, tree] =
       (await this.git.ask(["rev-parse", `${revision}^{commit}`, `${revision}^{tree}`]))?.split("\n") ?? [];
     return commit && tree ? { commit, tree } : undefined;
@@ -62,6 +67,12 @@ export class Repository {
   async currentBranch(): Promise<string | null> {
     const ref = plainHeadOf(this.checkout) ?? (await this.git.ask(["symbolic-ref", "-q", "HEAD"]));
     return ref?.replace("refs/heads/", "") ?? null;
+  }
+
+  /** Nothing before the first commit. */
+  async headCommit(): Promise<string | undefined> {
+    const branch = plainHeadOf(this.checkout)?.replace("refs/heads/", "");
+    return (branch && plainTipOf(this.checkout, branch)) || (await this.resolve("HEAD"))?.commit;
   }
 
   async branchesUnder(prefix: string): Promise<string[]> {
@@ -93,12 +104,12 @@ export class Repository {
 
   /** Both sides of a rename are listed. Each end is a commit or a tree. */
   changes(from: string, to: string): Promise<FileChange[]> {
-    const args = ["diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none", from, to];
-    const ends = `${from} ${to}`;
-    const changes = this.diffs.get(ends) ?? this.git.list(args).then(changesIn);
-    // A name can move; an id cannot.
-    if (/^[0-9a-f]{40,} [0-9a-f]{40,}$/.test(ends)) this.diffs.set(ends, changes);
-    return changes;
+    return this.diffs.between(from, to);
+  }
+
+  /** Has one git find the changes between each pair of trees, for `changes` to give later. */
+  readAhead(ranges: readonly Range[]): Promise<void> {
+    return this.diffs.readAhead(ranges);
   }
 
   async changedFiles(from: string, to: string): Promise<string[]> {
@@ -162,37 +173,46 @@ export class Repository {
     return files.filter((file) => found?.split("\0").includes(`${tree}:${file}`));
   }
 
-  /** Runs git on the checkout's files with a fresh index that holds them as they are now, uncommitted ones too. */
-  async withFilesStaged<T>(
-    work: (git: Git, tree: string, head: Snapshot | undefined) => Promise<T>,
-    excluded: readonly string[] = [],
-  ): Promise<T> {
-    const index = join(privateFolder(this.home, "scratch"), `index.${process.pid}.${++scratchIndexes}`);
-    const git = this.git.over(this.checkout.gitDir, this.checkout.root, index);
+  private async drafting<T>(excluded: readonly string[], use: (draft: Omit<Draft, "head">) => Promise<T>): Promise<T> {
+    const [{ checkout }, index] = [this, scratchFile(this.home, "index")];
     // Files that a sparse checkout leaves out are absent, not deleted.
     const mayBeAbsent = async (): Promise<string[]> =>
       (await this.git.list(["ls-files", "-z", "-t"])).flatMap((entry) =>
         entry.startsWith("S ") ? entry.slice(2) : [],
       );
     try {
-      const head = await this.resolve("HEAD");
-      if (head) await git.run(["read-tree", head.tree]);
-      return await work(git, await stageAll(git, excluded, { mayBeAbsent }), head);
+      const git = this.git.over(checkout.gitDir, checkout.root, index);
+      return await use({ checkout, git, index, staging: { excluded, mayBeAbsent } });
     } finally {
-      rmSync(index, { force: true });
+      removeFile(index);
     }
   }
 
-  /** The tree of the checkout as it is now, and its HEAD. */
-  treeNow(excluded: readonly string[] = []): Promise<{ tree: string; head: Snapshot | undefined }> {
-    return this.withFilesStaged(async (_git, tree, head) => ({ tree, head }), excluded);
+  /** Runs git on the checkout's files with a fresh index that holds them as they are now, uncommitted ones too. */
+  withFilesStaged<T>(work: (git: Git, tree: string) => Promise<T>, excluded: readonly string[] = []): Promise<T> {
+    return this.drafting(excluded, async ({ git, staging }) => {
+      const head = await this.headCommit();
+      if (head) await git.run(["read-tree", head]);
+      return work(git, await stageAll(git, staging));
+    });
+  }
+
+  /** `held` is a tree that they may well be, and that the repository has. */
+  async filesNow(excluded: readonly string[] = [], held?: string): Promise<Files> {
+    const head = await this.headCommit();
+    const tree = await this.drafting(excluded, (draft) =>
+      head ? treeByKeptIndex({ ...draft, head }, held) : stageAll(draft.git, draft.staging),
+    );
+    return { tree, head };
   }
 
   /** The checkout as it is now: HEAD if it is clean, and otherwise a commit on top of HEAD that no branch has. */
-  async snapshot(
-    excluded: readonly string[] = [],
-  ): Promise<{ snapshot: Snapshot; uncommitted: boolean; head: Snapshot | undefined }> {
-    const { tree, head } = await this.treeNow(excluded);
+  async snapshot(excluded: readonly string[] = []): Promise<Taken> {
+    return this.snapshotOf(await this.filesNow(excluded));
+  }
+
+  async snapshotOf({ tree, head: commit }: Files): Promise<Taken> {
+    const head = commit === undefined ? undefined : await this.resolve(commit);
     if (head?.tree === tree) return { snapshot: head, uncommitted: false, head };
     const snapshot = await this.commit(tree, head ? [head.commit] : [], "chore: uncommitted work\n");
     return { snapshot, uncommitted: true, head };
@@ -219,6 +239,6 @@ export async function treeAround({
   home: string;
 }): Promise<string | undefined> {
   const checkout = checkoutAround(cwd);
-  const tree = checkout && new Repository(checkout, env, home).withFilesStaged(async (_, tree) => tree);
-  return tree?.catch(() => undefined);
+  const files = checkout && new Repository(checkout, env, home).filesNow();
+  return files?.then(({ tree }) => tree).catch(() => undefined);
 }

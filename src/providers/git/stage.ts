@@ -17,31 +17,42 @@ function notWork(excluded: readonly string[]): string[] {
   return ["--exclude-standard", ...LITTER.map((pattern) => `--exclude=${pattern}`), ...excluding(excluded)];
 }
 
-interface Staging {
+export interface Staging {
+  /** New files at these paths stay out, as ignored ones do. */
+  excluded: readonly string[];
   /** Lists the files that are not deleted by being missing. It is asked only if some are missing. */
   mayBeAbsent?: () => Promise<string[]>;
   /** Removes the `.git` of each new folder that has one, since git passes over such a folder's files. */
   flattens?: boolean;
 }
 
-/** Brings an index up to date with its files and returns the tree. New files that are ignored or excluded stay out. */
-export async function stageAll(git: Git, excluded: readonly string[], staging: Staging): Promise<string> {
-  const textOf = (bytes: string): string => Buffer.from(bytes, BYTES.encoding).toString();
-  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
-    if (paths.length > 0)
-      await git.run(["update-index", ...flags, "-z", "--stdin"], { ...BYTES, stdin: paths.join("\0") });
-  };
-  const newFiles = async (): Promise<string[]> => {
-    const paths = await git.list(["ls-files", "-z", "--others", ...notWork(excluded)], BYTES);
-    // A name that ends in a slash is a repository inside this one, which a commit cannot carry.
-    const nested = staging.flattens ? paths.filter((path) => path.endsWith("/")) : [];
-    const dotGits = nested.map((path) => join(git.folder, textOf(path), ".git")).filter(existsSync);
-    for (const dotGit of dotGits) removeFolder(dotGit);
-    return dotGits.length > 0 ? newFiles() : paths.filter((path) => !path.endsWith("/"));
-  };
+/** How the files differ from an index. The names are bytes. */
+export interface Unstaged {
+  edited: string[];
+  deleted: string[];
+  added: string[];
+}
 
+function textOf(bytes: string): string {
+  return Buffer.from(bytes, BYTES.encoding).toString();
+}
+
+/** A name that ends in a slash is a repository inside this one, which a commit cannot carry. */
+function isNested(path: string): boolean {
+  return path.endsWith("/");
+}
+
+async function newFiles(git: Git, staging: Staging): Promise<string[]> {
+  const paths = await git.list(["ls-files", "-z", "--others", ...notWork(staging.excluded)], BYTES);
+  const nested = staging.flattens ? paths.filter(isNested) : [];
+  const dotGits = nested.map((path) => join(git.folder, textOf(path), ".git")).filter(existsSync);
+  for (const dotGit of dotGits) removeFolder(dotGit);
+  return dotGits.length > 0 ? newFiles(git, staging) : paths.filter((path) => !isNested(path));
+}
+
+export async function unstaged(git: Git, staging: Staging): Promise<Unstaged> {
   const tracked = git.list(["diff-files", "-z", "--name-status", "--no-renames", "--ignore-submodules=dirty"], BYTES);
-  const [changes, added] = await both(tracked, newFiles());
+  const [changes, added] = await both(tracked, newFiles(git, staging));
   // A file that has become a folder with a repository in it looks to git like a submodule.
   const isGone = (path: string, at: number): boolean =>
     changes[at - 1] === "D" ||
@@ -50,10 +61,33 @@ export async function stageAll(git: Git, excluded: readonly string[], staging: S
   const mayBeAbsent = new Set(gone.length > 0 ? await staging.mayBeAbsent?.() : []);
   const isLeftOut = (path: string): boolean => mayBeAbsent.has(path) && !entryAt(join(git.folder, path));
   const deleted = gone.filter((path) => !isLeftOut(textOf(path)));
-  const edited = changes.filter((path, at) => at % 2 === 1 && !isGone(path, at));
+  return { edited: changes.filter((path, at) => at % 2 === 1 && !isGone(path, at)), deleted, added };
+}
+
+/** The same from one git, where only regular files were edited or added. Nothing means that more has happened. */
+export async function plainlyUnstaged(git: Git, { excluded }: Staging): Promise<Unstaged | undefined> {
+  const entries = await git.list(["ls-files", "-z", "-t", "--modified", "--others", ...notWork(excluded)], BYTES);
+  const tagged = (tag: string): string[] => entries.flatMap((entry) => (entry.startsWith(tag) ? entry.slice(2) : []));
+  const [edited, added] = [tagged("C"), tagged("?").filter((path) => !isNested(path))];
+  const isPlain = [...edited, ...added].every((path) => entryAt(join(git.folder, textOf(path)))?.isFile());
+  return isPlain ? { edited, deleted: [], added } : undefined;
+}
+
+export async function stage(git: Git, staging: Staging, changes: Partial<Unstaged>): Promise<void> {
+  const { edited = [], deleted = [], added = [] } = changes;
+  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
+    if (paths.length > 0)
+      await git.run(["update-index", ...flags, "-z", "--stdin"], { ...BYTES, stdin: paths.join("\0") });
+  };
   // Deletions go first and by force, since git refuses to look at a file whose folder has become a link.
   await update(["--force-remove"], deleted);
   // What has taken a deleted file's place may show only now.
-  await update(["--add", "--remove", "--replace"], [...(deleted.length > 0 ? await newFiles() : added), ...edited]);
+  const news = deleted.length > 0 ? await newFiles(git, staging) : added;
+  await update(["--add", "--remove", "--replace"], [...news, ...edited]);
+}
+
+/** Brings an index up to date with its files and returns the tree. */
+export async function stageAll(git: Git, staging: Staging): Promise<string> {
+  await stage(git, staging, await unstaged(git, staging));
   return git.run(["write-tree"]);
 }

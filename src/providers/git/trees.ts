@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import type { Entry } from "../../kernel/protection/tree.ts";
 import { scratchFile } from "../data-folder.ts";
+import { isObjectId } from "./loose.ts";
 import type { Repository } from "./repository.ts";
 
 /** Every file of a tree, by its path. */
@@ -100,6 +101,6 @@ export async function blobsOf({ git }: Repository, tree: string): Promise<Blobs>
     read.flatMap(([, id, size, file]) => (id && file ? [[file, { id, size: Number(size) }]] : [])),
   );
   // A name can move; an id cannot.
-  if (/^[0-9a-f]{40,}$/.test(tree)) lastListed = { tree, blobs };
+  if (isObjectId(tree)) lastListed = { tree, blobs };
   return blobs;
 }

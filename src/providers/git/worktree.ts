@@ -73,7 +73,7 @@ export class Worktree {
   /** The tree of the files as they are now. A repository that a scaffolder or a clone made in it becomes plain files. */
   async snapshot(excluded: readonly string[]): Promise<string> {
     mkdirSync(this.folder, { recursive: true });
-    return stageAll(this.git, excluded, { flattens: true });
+    return stageAll(this.git, { excluded, flattens: true });
   }
 
   /** All that is not in the commit, ignored or not. A folder stands for what is in it. */

@@ -1,7 +1,7 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFile, scratchFolderOf } from "../data-folder.ts";
-import { namesIn, readJson } from "../files.ts";
+import { namesIn, readJson, removeFile } from "../files.ts";
 import { idOf, isAlive, type ProcessId } from "./process-table.ts";
 
 /** A long command, such as a runner, that is at work on a store. An idle one holds no lock and no lease. */
@@ -17,7 +17,7 @@ export async function whilePresent<T>(home: string, verb: string, store: string,
     writeFileSync(file, JSON.stringify({ ...idOf(process.pid), verb, store }));
     return await work();
   } finally {
-    rmSync(file, { force: true });
+    removeFile(file);
   }
 }
 
