@@ -13,6 +13,9 @@ export function pawlCommand(...args: string[]): string[] {
   return [process.execPath, PAWL, ...args];
 }
 
+/** This process is large, and takes 4 ms to start another. That would count on both sides, and pull every ratio toward 1. */
+const STOPWATCH = `began=\${EPOCHREALTIME:?needs bash 5}; "$@" 3>&- || exit; echo $((\${EPOCHREALTIME/./} - \${began/./})) >&3`;
+
 interface Bound {
   text: string;
   isMet: boolean;
@@ -80,12 +83,16 @@ export class Rig {
   }
 
   /** One whole command in the project. It must succeed, since one that failed would be quick too. */
-  time([program = "", ...args]: string[], input = ""): { ms: number; said: string } {
-    const began = performance.now();
-    const { status, stdout, stderr } = spawnSync(program, args, { cwd: this.project, env: this.env, input });
-    const ms = performance.now() - began;
-    if (status !== 0 || stderr.length > 0) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
-    return { ms, said: String(stdout) };
+  time(command: string[], input = ""): { ms: number; said: string } {
+    const stdio = Array<"pipe">(4).fill("pipe");
+    const options = { cwd: this.project, env: this.env, input, stdio };
+    const { status, stdout, stderr, output } = spawnSync(
+      "bash",
+      ["--norc", "-c", STOPWATCH, "bash", ...command],
+      options,
+    );
+    if (status !== 0 || stderr.length > 0) throw new Error(`${command.join(" ")} exited ${status}: ${stderr}`);
+    return { ms: Number(String(output[3])) / 1_000, said: String(stdout) };
   }
 
   async withPawl<T>(use: (pawl: Pawl) => Promise<T>): Promise<T> {
