@@ -27,7 +27,7 @@ const LOADED_ON_USE = [
   ...["papaparse", "simple-statistics", "pragmastat", "croner"],
 ];
 
-/** The commands that agents call on every tick, in two small bundles, each command with its module in the table. */
+/** The commands that agents call on every tick, in small bundles, each command with its module in the table. */
 const SMALL_BUNDLES = {
   quick: {
     status: "./operations/overview/status.ts",
@@ -35,15 +35,15 @@ const SMALL_BUNDLES = {
     "todo add": "./operations/todo/add.ts",
     hook: "./hooks/hook.ts",
   },
-  turn: {
+  claim: {
     "todo claim": "./operations/todo/claim.ts",
     "todo update": "./operations/todo/update.ts",
-    "todo complete": "./operations/todo/complete.ts",
     "quota spend-slot": "./operations/quota/spend-slot.ts",
   },
+  complete: { "todo complete": "./operations/todo/complete.ts" },
 };
 
-/** Leaves out every other command, and what only help or the inbox needs. */
+/** Leaves out every other command, and what only help, the inbox or an imported review loop needs. */
 function only(modules: string[]): Plugin {
   const kept = [...modules, "./attend.ts"];
   return {
@@ -51,7 +51,9 @@ function only(modules: string[]): Plugin {
     setup(bundler: PluginBuild): void {
       bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, importer, path }) => ({
         external:
-          kind === "dynamic-import" && /(table|cli.main|requestable)\.ts$/.test(importer) && !kept.includes(path),
+          kind === "dynamic-import" &&
+          /(table|cli.main|requestable|lacking)\.ts$/.test(importer) &&
+          !kept.includes(path),
       }));
     },
   };
@@ -71,40 +73,53 @@ const widthsOnUse: Plugin = {
   },
 };
 
-/** The command line is one CommonJS file, which starts several times faster than its modules do. */
-async function buildBundle(name: string, modules?: string[]): Promise<string> {
-  // Every `todo complete` searches for leaks, and only what is in the bundle is in its code cache.
-  const { [SECRETLINT]: _, ...others } = CHUNKS;
-  const chunks = name === "turn" ? others : CHUNKS;
+/** One function in one file, which the launcher compiles with a code cache. */
+async function buildScript(name: string, options: BuildOptions): Promise<string> {
   const { outputFiles } = await build({
     ...shared,
-    entryPoints: ["src/cli/main.ts"],
     write: false,
-    plugins: modules ? [widthsOnUse, only(modules)] : [widthsOnUse],
     banner: { js: "(function (module, require, __filename) {" },
     footer: { js: "})" },
-    external: [...LOADED_ON_USE, ...Object.values(chunks)],
-    alias: chunks,
-    // `--debug` runs the whole bundle, whose stack traces keep their names.
-    minifyIdentifiers: modules !== undefined,
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 200,
-    // The launcher runs the bundle as a script, where `import()` has no loader.
+    // In a script, `import()` has no loader.
     supported: { "dynamic-import": false },
-    define: { PAWL_VERSION: JSON.stringify(version), "import.meta.url": "__filename" },
+    ...options,
   });
   // esbuild leaves Unicode in regular expressions, and one such character doubles the source's size in memory.
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const bundle = (outputFiles?.[0]?.text ?? "").replace(/[\u0080-\uffff]/g, escaped);
-  writeFileSync(`dist/${name}.js`, bundle);
-  return bundle;
+  const script = (outputFiles?.[0]?.text ?? "").replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync(`dist/${name}.js`, script);
+  return script;
+}
+
+/** The command line as one CommonJS file, which starts several times faster than its modules do. */
+function buildBundle(name: string, modules?: string[]): Promise<string> {
+  // Every `todo complete` searches for leaks, and only what is in the bundle is in its code cache.
+  const { [SECRETLINT]: _, ...others } = CHUNKS;
+  const chunks = name === "complete" ? others : CHUNKS;
+  return buildScript(name, {
+    entryPoints: [["claim", "complete"].includes(name) ? "src/cli/hand-main.ts" : "src/cli/main.ts"],
+    plugins: modules ? [widthsOnUse, only(modules)] : [widthsOnUse],
+    external: [...LOADED_ON_USE, "kysely", ...Object.values(chunks)],
+    alias: chunks,
+    // `--debug` runs the whole bundle, whose stack traces keep their names.
+    minifyIdentifiers: modules !== undefined,
+    define: { PAWL_VERSION: JSON.stringify(version), "import.meta.url": "__filename" },
+  });
+}
+
+async function buildKysely(): Promise<string> {
+  const contents = 'export { Kysely, PostgresDialect, SqliteDialect, sql } from "kysely";';
+  return buildScript("kysely", { stdin: { contents, resolveDir: "." }, minifyIdentifiers: true });
 }
 
 async function buildCli(): Promise<void> {
   const small = Object.entries(SMALL_BUNDLES);
   const bundles = await Promise.all([
     buildBundle("cli"),
+    buildKysely(),
     ...small.map(([name, verbs]) => buildBundle(name, Object.values(verbs))),
   ]);
   const verbs = small.flatMap(([name, verbs]) => Object.keys(verbs).map((verb) => [verb, name]));

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { runInNewContext, Script } from "node:vm";
+import { LEFT_OUT } from "./left-out.ts";
 
 /** Set by the build. */
 declare const PAWL_BUNDLE_HASH: string;
@@ -58,21 +59,24 @@ const LOADED_ON_USE = [
   "node:child_process",
   "node:crypto",
   "croner",
+  "kysely",
   "node:os",
   "node:readline",
   "node:timers/promises",
+  "node:zlib",
 ];
 
 /** The bundle lies beside this file, and so can use its `require`. Loading `node:module` would start the ES module loader. */
 const createRequire = (from: string): NodeJS.Require =>
-  from === filename ? require : require("node:module").createRequire(from);
+  dirname(from) === __dirname ? require : require("node:module").createRequire(from);
 
 function requireLazily(id: string): unknown {
   if (id === "node:module") return { createRequire };
+  if (id.endsWith(".ts")) throw Object.assign(new Error(`${id} is not in this bundle.`), { code: LEFT_OUT });
   if (!LOADED_ON_USE.includes(id)) return require(id);
   let loaded: Record<string | symbol, unknown> | undefined;
   const get = (_: object, name: string | symbol): unknown => {
-    loaded ??= require(id);
+    loaded ??= id === "kysely" ? load(id) : require(id);
     return loaded?.[name];
   };
   return new Proxy({}, { get });
@@ -93,16 +97,28 @@ else if (argv.includes("compare")) {
   require("node:v8").setFlagsFromString("--expose-gc");
   globalThis.gc = runInNewContext("gc");
 }
-const name = bundleFor(argv);
-const filename = join(__dirname, `${name}.js`);
-const cacheFile = cacheFileFor(argv, name);
-const cachedData = readCache(cacheFile);
-const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-const bundle = { exports: {} as Bundle };
-script.runInThisContext()(bundle, requireLazily, filename);
 
-bundle.exports.main(argv).then((exitCode) => {
-  process.exitCode = exitCode;
-  const ranWhole = exitCode === 0 || exitCode === 3;
-  if (cacheFile && ranWhole && (!cachedData || script.cachedDataRejected)) writeCache(cacheFile, script);
-});
+/** The scripts that ran with no good cache. */
+const uncached: [file: string, script: Script][] = [];
+
+function load<Exports>(name: string): Exports {
+  const filename = join(__dirname, `${name}.js`);
+  const cacheFile = cacheFileFor(argv, name);
+  const cachedData = readCache(cacheFile);
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+  if (cacheFile && (!cachedData || script.cachedDataRejected)) uncached.push([cacheFile, script]);
+  const module = { exports: {} as Exports };
+  script.runInThisContext()(module, requireLazily, filename);
+  return module.exports;
+}
+
+load<Bundle>(bundleFor(argv))
+  .main(argv)
+  .catch((error: { code?: unknown }) =>
+    error.code === LEFT_OUT ? load<Bundle>("cli").main(argv) : Promise.reject(error),
+  )
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+    const ranWhole = exitCode === 0 || exitCode === 3;
+    if (ranWhole) for (const [file, script] of uncached) writeCache(file, script);
+  });

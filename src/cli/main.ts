@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { badInput } from "../kernel/errors.ts";
+import { badInput, codeOf } from "../kernel/errors.ts";
 import { quoted } from "../kernel/text.ts";
 import { parseArguments } from "../operations/command-line.ts";
 import { peekTranslator } from "../operations/language.ts";
@@ -9,6 +9,7 @@ import type { Inbox } from "../views/inbox-text.ts";
 import { safeJson } from "../views/plain.ts";
 import type { Progress } from "../views/progress.ts";
 import { findVerb, leadingWord, verbsOf } from "./find-verb.ts";
+import { LEFT_OUT } from "./left-out.ts";
 import { isAtTerminal, putVerbatim } from "./output.ts";
 import { printError, printJson, printText, printVerbatim } from "./print.ts";
 
@@ -60,6 +61,7 @@ async function runVerb(
     else printText("stdout", operation.text(output, session.t));
     return operation.isNotNow?.(output) ? NOT_NOW : 0;
   } catch (error) {
+    if (codeOf(error) === LEFT_OUT) throw error;
     return printError(error, json, debug, session.t);
   } finally {
     await session.close();
@@ -96,6 +98,7 @@ async function runLine(argv: readonly string[]): Promise<number> {
     const { entry, group, rest, wantsHelp } = findVerb(argv);
     return await (entry ? runVerb(entry, rest, json, wantsHelp, debug) : runBare(group, rest, json, wantsHelp));
   } catch (error) {
+    if (codeOf(error) === LEFT_OUT) throw error;
     return printError(error, json, debug, await peekTranslator(process.env));
   }
 }

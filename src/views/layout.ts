@@ -2,6 +2,11 @@ import stringWidth from "fast-string-width";
 import { ENGLISH } from "../kernel/language.ts";
 import { plain } from "./plain.ts";
 
+/** Most cells are ASCII, which spares a command the library's Unicode tables. */
+function widthOf(cell: string): number {
+  return /^[ -~]*$/.test(cell) ? cell.length : stringWidth(cell);
+}
+
 export type Lines = readonly (string | false | null | undefined | Lines)[];
 
 /** Joins what is there. An empty string is a blank line; false and null are nothing. */
@@ -15,9 +20,9 @@ export function lines(...items: Lines): string {
 export function columns(rows: readonly (readonly string[])[], indent = ""): string[] {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [i, cell] of row.slice(0, -1).entries()) widths[i] = Math.max(widths[i] ?? 0, stringWidth(cell));
+    for (const [i, cell] of row.slice(0, -1).entries()) widths[i] = Math.max(widths[i] ?? 0, widthOf(cell));
   }
-  const pad = (cell: string, i: number): string => cell + " ".repeat(Math.max(0, (widths[i] ?? 0) - stringWidth(cell)));
+  const pad = (cell: string, i: number): string => cell + " ".repeat(Math.max(0, (widths[i] ?? 0) - widthOf(cell)));
   return rows.map((row) => (indent + row.map(pad).join("  ")).trimEnd());
 }
 

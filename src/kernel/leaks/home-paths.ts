@@ -14,7 +14,7 @@ const NOBODY = new RegExp(
 );
 
 const NAME = "([\\p{L}_][\\p{L}\\d_.-]{0,63})";
-const HOME_PATH = new RegExp(`/(?:home|Users)/${NAME}/|:(?:\\\\{1,4}|/)[Uu]sers(?:\\\\{1,4}|/)${NAME}`, "gu");
+const HOME_PATH = `/(?:home|Users)/${NAME}/|:(?:\\\\{1,4}|/)[Uu]sers(?:\\\\{1,4}|/)${NAME}`;
 
 /** What comes before a path that starts at the root of a disk, and before a drive's colon. */
 const ROOT = /(?:^|[^\w./@~*})\]-]|\\[nrt]|file:\/\/|\s-[A-Z]|(?:^|\n)-|\/mnt\/[a-z]|(?<!\w)\/[a-z])$/;
@@ -26,13 +26,15 @@ const ROUTE =
 export function homePaths(text: string, home = ""): Span[] {
   const before = (index: number): string => text.slice(Math.max(0, index - 40), index);
   const spans: Span[] = [];
-  for (const match of text.matchAll(HOME_PATH)) {
+  // A search for the letters of every script is slow to compile, and most texts need none.
+  const mayHavePath = text.includes("/home/") || text.includes("sers");
+  for (const match of mayHavePath ? text.matchAll(new RegExp(HOME_PATH, "gu")) : []) {
     const [lead, [, posix, windows = ""]] = [before(match.index), match];
     const isPath = posix ? ROOT.test(lead) && !ROUTE.test(lead) : DRIVE.test(lead);
     if (isPath && !NOBODY.test(posix ?? windows.replace(/\.+$/, ""))) spans.push(spanOf(match, "home-path"));
   }
   const [, own, name = ""] = /^(\/.+\/([^/]+))\/?$/.exec(home) ?? [];
-  if (!own || NOBODY.test(name)) return spans;
+  if (!own || !text.includes(own) || NOBODY.test(name)) return spans;
   for (let start = text.indexOf(own); start >= 0; start = text.indexOf(own, start + 1)) {
     const end = start + own.length;
     if (ROOT.test(before(start)) && !/[\w-]/.test(text[end] ?? "")) spans.push({ start, end, rule: "home-path" });

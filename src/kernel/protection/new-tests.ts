@@ -48,7 +48,7 @@ function likeness(old: ReadonlySet<string>, lines: ReadonlySet<string>): number 
 
 /** For each new file that is a deleted test, or Rust source, under another name: the deletion. */
 export function renamesIn(changes: readonly FileChange[], read: Read): Map<string, FileChange> {
-  const movable = changes.filter(({ path }) => isTest(path) || path.endsWith(".rs"));
+  const movable = changes.filter(({ path, from, to }) => !(from && to) && (isTest(path) || path.endsWith(".rs")));
   const [deleted, added] = [movable.filter(({ to }) => !to), movable.filter(({ from, to }) => !from && isRegular(to))];
   const renames = new Map<string, FileChange>();
   if (deleted.length === 0) return renames;

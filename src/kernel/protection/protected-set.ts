@@ -65,5 +65,11 @@ export function protectedSet(
       for (const path of way) targets.push([path, role === "manifest" ? "setting" : role]);
     }
   }
-  return { ...reach, tree, roleOf };
+  // One path is asked about several times, and V8 compiles a large pattern anew at its second use.
+  let last: [path: string, role: Role | undefined] | undefined;
+  const remembered = (path: string): Role | undefined => {
+    if (last?.[0] !== path) last = [path, roleOf(path)];
+    return last[1];
+  };
+  return { ...reach, tree, roleOf: remembered };
 }
