@@ -1,6 +1,7 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import { withFilesOf, withOurLines } from "../providers/git/trees.ts";
 import { baseMergeOf, type Incoming, incomingOn } from "../verify/base-merge.ts";
+import { readAhead } from "../verify/protection.ts";
 import { keep, keptCommit } from "../verify/refs.ts";
 import type { Site } from "../verify/site.ts";
 import type { Work } from "../verify/verify-change.ts";
@@ -19,6 +20,7 @@ export async function candidateOf(site: Site, { base, work, marked, message }: E
   const { repo } = site;
   const head = site.goal.head ?? base;
   const own: Work["own"] = [base.tree, work.tree];
+  if (head.commit === base.commit) await readAhead(site, own, head.tree, work.tree);
   const change = { own, before: head.tree, changed: await repo.changedFiles(...own) };
   if (head.commit === base.commit) return { ...change, candidate: work, conflicts: marked };
   const { tree, conflicts } = await repo.merge(base.tree, head.tree, work.tree);

@@ -77,7 +77,9 @@ async function setFor({ repo, goal }: Guarded, approved: string, checks: readonl
 /** Asks one git for a turn's own changes, and for all that `inspectProtected` is likely to want. */
 export async function readAhead(site: Site, own: Range, before: string, candidate: string): Promise<void> {
   const approved = await lastApproved(site);
-  if (approved) await site.repo.readAhead([own, [before, candidate], [approved, candidate], wholeOf(approved)]);
+  if (!approved) return;
+  const listing = [...sets.keys()].some((key) => key.includes(approved)) ? [] : [wholeOf(approved)];
+  await site.repo.readAhead([own, [before, candidate], [approved, candidate], ...listing]);
 }
 
 /** Null when the candidate leaves the protected files as approved, apart from plain new tests. */

@@ -27,6 +27,33 @@ test("a branch's tip is what git says, whether its ref is loose, packed, both, s
   expect(await repo.tipOf("topic")).toBeUndefined();
 });
 
+test("what is checked out, and what descends from what, is what git says, from loose files or packed ones", async () => {
+  const box = new Sandbox();
+  const [repo, first] = [repoOf(box), idOf(box, "HEAD")];
+  box.git("branch", "topic");
+  box.commit("second");
+  const second = idOf(box, "HEAD");
+  box.git("checkout", "-q", "--orphan", "apart");
+  box.commit(`apart\n\nparent ${first}\nis only a message`);
+  const apart = idOf(box, "HEAD");
+  box.git("checkout", "-q", "main");
+  for (const pack of [false, true]) {
+    if (pack) box.git("gc", "-q");
+    expect(await repo.resolve("HEAD")).toEqual({ commit: second, tree: idOf(box, "HEAD^{tree}") });
+    const pairs = [
+      [first, second],
+      [second, first],
+      [first, apart],
+    ];
+    expect(await Promise.all(pairs.map((pair) => repo.isAncestor(...pair)))).toEqual([true, false, false]);
+    expect([await repo.isCheckedOut("main"), await repo.isCheckedOut("topic")]).toEqual([true, false]);
+  }
+  box.git("worktree", "add", "-q", join(box.root, "linked"), "topic");
+  box.git("checkout", "-q", "--detach", first);
+  expect([await repo.isCheckedOut("main"), await repo.isCheckedOut("topic")]).toEqual([false, true]);
+  expect(await repo.headCommit()).toBe(first);
+});
+
 test("setup's inputs follow manifests and the files that setup names, and no others", async () => {
   const box = new Sandbox({ "package.json": "{}", "install.sh": "", "a.js": "" });
   const inputs = () => setupInputs(repoOf(box), idOf(box, "HEAD^{tree}"), "sh ./install.sh");

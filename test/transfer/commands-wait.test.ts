@@ -219,3 +219,22 @@ test("a review loop that came without its commits drops its round, and makes its
   expect(await to.pawl.evolve(loop)).toMatchObject({ stop: "resolved", findings: [{ status: "fixed" }] });
   expect(to.box.onBranch("g", "answer.txt")).toBe("42");
 });
+
+test("a claim on the command line starts such a loop over too, though its small bundle has no loops", async () => {
+  const from = await place();
+  const findings = [{ severity: "high", file: "answer.txt", summary: "The answer is wrong" }];
+  await from.pawl.evolve({
+    id: "g",
+    check: [CHECK],
+    host_command: MEND,
+    reviewer_command: [say({ findings })],
+    turns: 2,
+  });
+  const to = await moved(from, false);
+  await to.approve();
+  const { todo } = await to.pawl.todoAdd({ title: "By hand" });
+  const { stdout, stderr } = await to.box.text("todo", "claim", todo.id, "--agent", "me", "--json");
+  expect(stderr).toContain("This project lacks the commits of g");
+  expect(JSON.parse(stdout)).toMatchObject({ ok: true, todo: { id: todo.id } });
+  expect((await to.pawl.findingsList()).findings).toMatchObject([{ status: "open" }]);
+});

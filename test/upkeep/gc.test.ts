@@ -65,7 +65,7 @@ test("kept edits, a hand claim's baseline and a cancelled goal's accepted work o
   await pawl.todoClaim({ todo, agent: "me", lease: "90d" });
 
   skipMinutes(MONTH);
-  expect(kindsIn(await pawl.gc())).toEqual(["log", "ref", "worktrees"]);
+  expect(kindsIn(await pawl.gc())).toEqual(["log", "ref", "scratch", "worktrees"]);
   prune(box);
   expect((await pawl.goalDiff({ id: "c" })).diff).toContain("+a");
   expect(kindsOf(await pawl.run({ goal: "g", host_command: MEND }))).toEqual([DONE]);

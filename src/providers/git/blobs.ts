@@ -89,6 +89,8 @@ const MOST_BYTES = 32_000_000;
 
 /** The texts of blobs, by id, without those that are too large to hold. */
 export async function smallTexts(repo: Repository, ids: readonly string[]): Promise<Map<string, string>> {
+  const loose = ids.length > FEW ? [] : ids.flatMap((id) => looseObject(repo.checkout, "blob", id) ?? []);
+  if (loose.length === ids.length) return new Map(ids.map((id, at) => [id, String(loose[at])]));
   const sizes = await objectSizes(repo, ids);
   let room = MOST_BYTES;
   const small = ids.flatMap((id, at) => {

@@ -24,6 +24,12 @@ export function looseObject({ commonDir }: Checkout, type: "blob" | "commit", id
   }
 }
 
+/** The lines of a loose commit that come before its message. Empty for any other name. */
+export function looseHeaders(checkout: Checkout, name: string): string {
+  const text = (isObjectId(name) && looseObject(checkout, "commit", name)?.toString("latin1")) || "";
+  return text.slice(0, text.indexOf("\n\n") + 1);
+}
+
 /**
  * Writes a ref that nothing else writes, as git would. False means that git must be asked: it has yet to make the
  * ref's folder, or keeps its refs in another way.

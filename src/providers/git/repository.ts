@@ -1,13 +1,15 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Snapshot } from "../../kernel/evidence.ts";
 import type { FileChange } from "../../kernel/protection/tree.ts";
 import { scratchFile } from "../data-folder.ts";
 import type { Env } from "../environment.ts";
 import { removeFile } from "../files.ts";
-import { type Checkout, checkoutAround, plainHeadOf, plainTipOf } from "./checkout.ts";
+import { type Checkout, checkoutAround, plainHeadCommitOf, plainHeadOf, plainTipOf } from "./checkout.ts";
 import { Diffs, type Range } from "./diffs.ts";
 import { Git, gitFailure } from "./git.ts";
 import { type Draft, treeByKeptIndex } from "./kept-index.ts";
-import { isObjectId, looseObject } from "./loose.ts";
+import { looseHeaders } from "./loose.ts";
 import { stageAll } from "./stage.ts";
 
 export interface Merge {
@@ -51,8 +53,9 @@ export class Repository {
 
   /** Nothing when there is no such commit. */
   async resolve(revision: string): Promise<Snapshot | undefined> {
-    const loose = isObjectId(revision) ? looseObject(this.checkout, "commit", revision) : undefined;
-    if (loose) return { commit: revision, tree: loose.toString("latin1", "tree ".length, loose.indexOf("\n")) };
+    const id = (revision === "HEAD" && plainHeadCommitOf(this.checkout)) || revision;
+    const [, looseTree] = /^tree (\w+)/.exec(looseHeaders(this.checkout, id)) ?? [];
+    if (looseTree) return { commit: id, tree: looseTree };
     const [commit, tree] =
       (await this.git.ask(["rev-parse", `${revision}^{commit}`, `${revision}^{tree}`]))?.split("\n") ?? [];
     return commit && tree ? { commit, tree } : undefined;
@@ -60,7 +63,8 @@ export class Repository {
 
   /** Nothing when there is no such branch. */
   async tipOf(branch: string): Promise<string | undefined> {
-    return plainTipOf(this.checkout, branch) ?? (await this.resolve(`refs/heads/${branch}`))?.commit;
+    const plain = plainTipOf(this.checkout, branch);
+    return plain === undefined ? (await this.resolve(`refs/heads/${branch}`))?.commit : (plain ?? undefined);
   }
 
   /** Null when HEAD is detached. */
@@ -71,8 +75,7 @@ export class Repository {
 
   /** Nothing before the first commit. */
   async headCommit(): Promise<string | undefined> {
-    const branch = plainHeadOf(this.checkout)?.replace("refs/heads/", "");
-    return (branch && plainTipOf(this.checkout, branch)) || (await this.resolve("HEAD"))?.commit;
+    return plainHeadCommitOf(this.checkout) || (await this.resolve("HEAD"))?.commit;
   }
 
   async branchesUnder(prefix: string): Promise<string[]> {
@@ -81,11 +84,14 @@ export class Repository {
   }
 
   async isCheckedOut(branch: string): Promise<boolean> {
+    const onlyHead = existsSync(join(this.checkout.commonDir, "worktrees")) ? undefined : plainHeadOf(this.checkout);
+    if (onlyHead) return onlyHead === `refs/heads/${branch}`;
     return (await this.git.list(["worktree", "list", "--porcelain", "-z"])).includes(`branch refs/heads/${branch}`);
   }
 
   async isAncestor(older: string, newer: string): Promise<boolean> {
-    return older === newer || (await this.git.ask(["merge-base", "--is-ancestor", older, newer])) !== undefined;
+    if (older === newer || looseHeaders(this.checkout, newer).includes(`\nparent ${older}\n`)) return true;
+    return (await this.git.ask(["merge-base", "--is-ancestor", older, newer])) !== undefined;
   }
 
   /** With `from`, only if the ref still has that value; an empty one means that it must not exist. */
