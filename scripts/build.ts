@@ -9,11 +9,15 @@ import { buildWeb } from "./build-web.ts";
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 const shared: BuildOptions = { bundle: true, platform: "node", format: "cjs", target: "node20", logLevel: "warning" };
 
-const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
+/** Many commands need these, so each is a script with a code cache. Beside its name is what Pawl takes from it. */
+const LIBRARIES = {
+  kysely: ["kysely", "Kysely, PostgresDialect, SqliteDialect, sql"],
+  pg: ["pg", "default"],
+  "@secretlint/secretlint-rule-preset-recommend": ["secretlint", "rules"],
+} as const;
 
 /** The bundle could `require` these as they are published, ES modules, but Node 22.12 would print a warning each time. */
 const CHUNKS = {
-  [SECRETLINT]: "./secretlint.cjs",
   "@agentclientprotocol/sdk": "./acp.cjs",
   "@octokit/core": "./octokit.cjs",
   "@octokit/plugin-paginate-rest": "./octokit-paginate.cjs",
@@ -22,7 +26,7 @@ const CHUNKS = {
 
 /** Few commands need these, and every command would pay for reading them. */
 const LOADED_ON_USE = [
-  ...["pg", "@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
+  ...["@clack/prompts", "js-yaml", "ai", "@ai-sdk/*"],
   ...["@modelcontextprotocol/*", "jsonc-parser", "smol-toml", "hono", "@hono/node-server", "diff"],
   ...["papaparse", "simple-statistics", "pragmastat", "croner"],
 ];
@@ -96,40 +100,44 @@ async function buildScript(name: string, options: BuildOptions): Promise<string>
 
 /** The command line as one CommonJS file, which starts several times faster than its modules do. */
 function buildBundle(name: string, modules?: string[]): Promise<string> {
-  // Every `todo complete` searches for leaks, and only what is in the bundle is in its code cache.
-  const { [SECRETLINT]: _, ...others } = CHUNKS;
-  const chunks = name === "complete" ? others : CHUNKS;
   return buildScript(name, {
     entryPoints: [["claim", "complete"].includes(name) ? "src/cli/hand-main.ts" : "src/cli/main.ts"],
     plugins: modules ? [widthsOnUse, only(modules)] : [widthsOnUse],
-    external: [...LOADED_ON_USE, "kysely", ...Object.values(chunks)],
-    alias: chunks,
+    external: [...LOADED_ON_USE, ...Object.keys(LIBRARIES), ...Object.values(CHUNKS)],
+    alias: CHUNKS,
     // `--debug` runs the whole bundle, whose stack traces keep their names.
     minifyIdentifiers: modules !== undefined,
     define: { PAWL_VERSION: JSON.stringify(version), "import.meta.url": "__filename" },
   });
 }
 
-async function buildKysely(): Promise<string> {
-  const contents = 'export { Kysely, PostgresDialect, SqliteDialect, sql } from "kysely";';
-  return buildScript("kysely", { stdin: { contents, resolveDir: "." }, minifyIdentifiers: true });
+function buildLibraryScript(id: string, name: string, taken: string): Promise<string> {
+  // pg is a CommonJS module, and the bundle takes that whole for its default.
+  const contents = taken === "default" ? `module.exports = require("${id}");` : `export { ${taken} } from "${id}";`;
+  const external = ["pg-native", "pg-cloudflare"];
+  return buildScript(name, { stdin: { contents, resolveDir: "." }, external });
 }
 
 async function buildCli(): Promise<void> {
   const small = Object.entries(SMALL_BUNDLES);
   const bundles = await Promise.all([
     buildBundle("cli"),
-    buildKysely(),
+    ...Object.entries(LIBRARIES).map(([id, [name, taken]]) => buildLibraryScript(id, name, taken)),
     ...small.map(([name, verbs]) => buildBundle(name, Object.values(verbs))),
   ]);
   const verbs = small.flatMap(([name, verbs]) => Object.keys(verbs).map((verb) => [verb, name]));
+  const scripts = Object.fromEntries(Object.entries(LIBRARIES).map(([id, [name]]) => [id, name]));
   const hash = createHash("sha256").update(bundles.join("")).digest("hex").slice(0, 12);
   await build({
     ...shared,
     entryPoints: ["src/cli/launcher.ts"],
     outfile: "dist/pawl.cjs",
     banner: { js: "#!/usr/bin/env node" },
-    define: { PAWL_BUNDLE_HASH: JSON.stringify(hash), PAWL_SMALL_BUNDLES: JSON.stringify(verbs) },
+    define: {
+      PAWL_BUNDLE_HASH: JSON.stringify(hash),
+      PAWL_SMALL_BUNDLES: JSON.stringify(verbs),
+      PAWL_LIBRARIES: JSON.stringify(scripts),
+    },
   });
   chmodSync("dist/pawl.cjs", 0o755);
 }

@@ -5,6 +5,7 @@ import { LEFT_OUT } from "./left-out.ts";
 
 /** Set by the build. */
 declare const PAWL_BUNDLE_HASH: string;
+declare const PAWL_LIBRARIES: Record<string, string>;
 declare const PAWL_SMALL_BUNDLES: [verb: string, bundle: string][];
 
 type Bundle = { main: (argv: readonly string[]) => Promise<number> };
@@ -59,6 +60,7 @@ const LOADED_ON_USE = [
   "node:child_process",
   "node:crypto",
   "croner",
+  "diff",
   "kysely",
   "node:os",
   "node:readline",
@@ -70,13 +72,22 @@ const LOADED_ON_USE = [
 const createRequire = (from: string): NodeJS.Require =>
   dirname(from) === __dirname ? require : require("node:module").createRequire(from);
 
+const libraries = new Map<string, unknown>();
+
+/** The build has made some libraries into scripts, which have a code cache as a bundle does. */
+function requireNow(id: string): unknown {
+  const script = PAWL_LIBRARIES[id];
+  if (script && !libraries.has(id)) libraries.set(id, load(script));
+  return script ? libraries.get(id) : require(id);
+}
+
 function requireLazily(id: string): unknown {
   if (id === "node:module") return { createRequire };
   if (id.endsWith(".ts")) throw Object.assign(new Error(`${id} is not in this bundle.`), { code: LEFT_OUT });
-  if (!LOADED_ON_USE.includes(id)) return require(id);
+  if (!LOADED_ON_USE.includes(id)) return requireNow(id);
   let loaded: Record<string | symbol, unknown> | undefined;
   const get = (_: object, name: string | symbol): unknown => {
-    loaded ??= id === "kysely" ? load(id) : require(id);
+    loaded ??= requireNow(id) as typeof loaded;
     return loaded?.[name];
   };
   return new Proxy({}, { get });
@@ -88,13 +99,18 @@ const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 /** An import keeps its entries and drops its rows, which V8 would take for long-lived too, and collect at great cost. */
 const IMPORT_HEAP = "--heap-growing-percent=10 --no-allocation-site-pretenuring";
 
+/** Cached code is good only under the flags that it was made with. So Node's own modules come before them, and Pawl's after. */
+function setFlags(flags: string): void {
+  for (const id of ["node:child_process", "node:crypto", "node:zlib"]) require(id);
+  require("node:v8").setFlagsFromString(flags);
+}
+
 const argv = process.argv.slice(2);
-// Cached code is good only under the flags that it was made with, so they are set first.
-if (argv.includes("run") || argv.includes("evolve")) require("node:v8").setFlagsFromString(SMALL_HEAP);
-else if (argv.includes("import")) require("node:v8").setFlagsFromString(IMPORT_HEAP);
+if (argv.includes("run") || argv.includes("evolve")) setFlags(SMALL_HEAP);
+else if (argv.includes("import")) setFlags(IMPORT_HEAP);
 else if (argv.includes("compare")) {
   // It reads one large file after another, and V8 would keep the first until it had grown well past both.
-  require("node:v8").setFlagsFromString("--expose-gc");
+  setFlags("--expose-gc");
   globalThis.gc = runInNewContext("gc");
 }
 
