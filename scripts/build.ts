@@ -37,12 +37,14 @@ const SMALL_BUNDLES = {
     status: "./operations/overview/status.ts",
     "quota should-run": "./operations/quota/should-run.ts",
     "todo add": "./operations/todo/add.ts",
-    hook: "./hooks/hook.ts",
+  },
+  hook: { hook: "./hooks/hook.ts" },
+  update: {
+    "todo update": "./operations/todo/update.ts",
+    "quota spend-slot": "./operations/quota/spend-slot.ts",
   },
   claim: {
     "todo claim": "./operations/todo/claim.ts",
-    "todo update": "./operations/todo/update.ts",
-    "quota spend-slot": "./operations/quota/spend-slot.ts",
   },
   complete: { "todo complete": "./operations/todo/complete.ts" },
 };

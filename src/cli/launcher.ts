@@ -99,14 +99,20 @@ const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 /** An import keeps its entries and drops its rows, which V8 would take for long-lived too, and collect at great cost. */
 const IMPORT_HEAP = "--heap-growing-percent=10 --no-allocation-site-pretenuring";
 
+/** A turn by hand is over before machine code would repay its making. A search of a long text still gets it at once. */
+const NO_MACHINE_CODE = "--no-sparkplug --regexp-tier-up-ticks=100";
+
 /** Cached code is good only under the flags that it was made with. So Node's own modules come before them, and Pawl's after. */
-function setFlags(flags: string): void {
-  for (const id of ["node:child_process", "node:crypto", "node:zlib"]) require(id);
+function setFlags(flags: string, modules = ["node:child_process", "node:crypto", "node:zlib"]): void {
+  for (const id of modules) require(id);
   require("node:v8").setFlagsFromString(flags);
 }
 
 const argv = process.argv.slice(2);
-if (argv.includes("run") || argv.includes("evolve")) setFlags(SMALL_HEAP);
+const bundle = bundleFor(argv);
+if (bundle === "complete") setFlags(NO_MACHINE_CODE);
+else if (bundle === "claim") setFlags(NO_MACHINE_CODE, ["node:child_process"]);
+else if (argv.includes("run") || argv.includes("evolve")) setFlags(SMALL_HEAP);
 else if (argv.includes("import")) setFlags(IMPORT_HEAP);
 else if (argv.includes("compare")) {
   // It reads one large file after another, and V8 would keep the first until it had grown well past both.
@@ -128,7 +134,7 @@ function load<Exports>(name: string): Exports {
   return module.exports;
 }
 
-load<Bundle>(bundleFor(argv))
+load<Bundle>(bundle)
   .main(argv)
   .catch((error: { code?: unknown }) =>
     error.code === LEFT_OUT ? load<Bundle>("cli").main(argv) : Promise.reject(error),

@@ -204,15 +204,6 @@ export function choice<const Word extends string>(help: string, words: readonly 
   return field(schema, { help, value: words.join("|"), expects: `one of ${words.join(", ")}`, suggest });
 }
 
-export const paging = {
-  limit: optional(number("N", `Show this many rows (default ${SIZE.page})`, { min: 1, max: 1_000_000, whole: true })),
-  all: toggle("Show every row"),
-};
-
-export function pageSize({ limit, all }: { limit?: number | undefined; all?: boolean | undefined }): number {
-  return all ? Number.MAX_SAFE_INTEGER : (limit ?? SIZE.page);
-}
-
 /** A list that replaces another. The single word `none` empties it. */
 export function listOrNone(list: string[] | undefined): string[] | undefined {
   return list && [...new Set(list.length === 1 && list[0] === "none" ? [] : list)];

@@ -4,7 +4,7 @@ import { badInput, type PawlError } from "../kernel/errors.ts";
 import { SIZE } from "../kernel/limits.ts";
 import { didYouMean, quoted } from "../kernel/text.ts";
 import type { Env } from "../providers/environment.ts";
-import { choice, id, infoOf, optional, text } from "./fields.ts";
+import { choice, type FieldInfo, id, infoOf, optional, text } from "./fields.ts";
 import type { Fields, Operation, Parsed } from "./operation.ts";
 
 /** What every operation takes. */
@@ -23,17 +23,16 @@ export function flagOf(name: string): string {
 
 type Shaped = Pick<Operation, "fields" | "positional">;
 
+/** `index` is the place of the bad value in a list. */
 function explain(
   operation: Shaped,
-  fields: Fields,
-  raw: Record<string, unknown>,
-  issue: z.core.$ZodIssue,
+  name: string,
+  info: FieldInfo,
+  whole: unknown,
+  index: PropertyKey | undefined,
   help: string,
 ): PawlError {
-  const [name = "", index] = issue.path.map(String);
-  const info = infoOf(fields[name] ?? {});
   const label = operation.positional?.includes(name) ? (info.value ?? name) : flagOf(name);
-  const whole = raw[name];
   if (whole === undefined) return badInput("missing_value", `${label} is missing.`, `${info.help}. ${help}`);
   if (info.repeats && index === undefined) {
     return badInput("bad_value", `${label} must be a list of at most ${info.most} values.`, help);
@@ -56,13 +55,9 @@ export function agentFromEnv({ PAWL_AGENT }: Env): string | null {
   throw badInput("bad_value", message, "Change it, or unset it to act as the owner.");
 }
 
-const schemas = new WeakMap<Fields, z.ZodMiniObject<Fields>>();
-
 /** Checks a call's input before anything is opened or changed. */
 export function parseInput(verb: string, operation: Shaped, raw: Record<string, unknown>): Parsed<typeof COMMON> {
-  const schema = schemas.get(operation.fields) ?? z.object({ ...COMMON, ...operation.fields });
-  schemas.set(operation.fields, schema);
-  const fields = schema.shape;
+  const fields: Fields = { ...COMMON, ...operation.fields };
   const help = `See: pawl ${verb} --help`;
   if (typeof raw !== "object" || raw === null || Array.isArray(raw)) {
     throw badInput("bad_usage", `${verb} takes an object of inputs, not ${quoted(raw)}.`, help);
@@ -75,8 +70,13 @@ export function parseInput(verb: string, operation: Shaped, raw: Record<string, 
       didYouMean(unknown, Object.keys(fields)) + help,
     );
   }
-  // One call does not repay compiling a parser.
-  const { data, error } = z.safeParse(schema, raw, { jitless: true });
-  if (error?.issues[0]) throw explain(operation, fields, raw, error.issues[0], help);
-  return data as Parsed<typeof COMMON>;
+  const input: Record<string, unknown> = {};
+  for (const [name, field] of Object.entries(fields)) {
+    // Most fields are left out, and running a kind of schema for the first time is slow.
+    if (!(name in raw) && field.type === "optional") continue;
+    const { data, error } = z.safeParse(field, raw[name]);
+    if (error) throw explain(operation, name, infoOf(field), raw[name], error.issues[0]?.path[0], help);
+    input[name] = data;
+  }
+  return input as Parsed<typeof COMMON>;
 }

@@ -65,11 +65,5 @@ export function protectedSet(
       for (const path of way) targets.push([path, role === "manifest" ? "setting" : role]);
     }
   }
-  // One path is asked about several times, and V8 compiles a large pattern anew at its second use.
-  let last: [path: string, role: Role | undefined] | undefined;
-  const remembered = (path: string): Role | undefined => {
-    if (last?.[0] !== path) last = [path, roleOf(path)];
-    return last[1];
-  };
-  return { ...reach, tree, roleOf: remembered };
+  return { ...reach, tree, roleOf };
 }

@@ -12,9 +12,10 @@ import { entriesOf, latestOfEach, type Shelved } from "../../store/entries.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import { consult, hearAnswers } from "../capability/consult.ts";
 import type { Context } from "../context.ts";
-import { choice, id, optional, pageSize, paging, text } from "../fields.ts";
+import { choice, id, optional, text } from "../fields.ts";
 import { findReach } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 import { keepFindings, unlandedAmong } from "./shelf.ts";
 
 const findingField = id("FINDING", "Its id, such as SR-20300131-001");

@@ -6,9 +6,9 @@ import { type GateJson, gateJson } from "../../views/gate-json.ts";
 import { decisionLines } from "../../views/inbox-text.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging } from "../fields.ts";
 import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 
 const DECIDED: GateStatus[] = ["answered", "defaulted", "withdrawn"];
 

@@ -6,9 +6,10 @@ import { decisionLines } from "../../views/inbox-text.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
-import { id, pageSize, paging } from "../fields.ts";
+import { id } from "../fields.ts";
 import { findRow, goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 import { commit } from "../write.ts";
 import { type Log, latestFirst } from "./log.ts";
 

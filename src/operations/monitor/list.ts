@@ -3,9 +3,9 @@ import { lines, moreRows } from "../../views/layout.ts";
 import { type MonitorJson, monitorJson } from "../../views/monitor-json.ts";
 import { monitorRows } from "../../views/monitor-text.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 
 export interface MonitorList {
   monitors: MonitorJson[];

@@ -4,9 +4,10 @@ import { lines, moreRows } from "../../views/layout.ts";
 import type { NoteJson } from "../../views/note-json.ts";
 import { noteLines } from "../../views/note-text.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging, words } from "../fields.ts";
+import { words } from "../fields.ts";
 import { findReach } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 import { presentNotes } from "./files.ts";
 
 export interface NoteList {

@@ -12,8 +12,9 @@ import { LeakScan } from "../../verify/leak-scan.ts";
 import { lines } from "../../views/layout.ts";
 import { type LeakReport, leakLines } from "../../views/leak-text.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging, repeated, text } from "../fields.ts";
+import { repeated, text } from "../fields.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 
 const fields = {
   paths: repeated(

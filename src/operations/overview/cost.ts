@@ -4,9 +4,10 @@ import { spentBy } from "../../store/spending.ts";
 import { type CostReport, costText } from "../../views/cost-text.ts";
 import { onLocalClock } from "../../views/figures.ts";
 import type { Context } from "../context.ts";
-import { duration, optional, pageSize, paging, toggle } from "../fields.ts";
+import { duration, optional, toggle } from "../fields.ts";
 import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 
 const fields = {
   since: optional(duration("Count only this much of the past (default: all of it)")),

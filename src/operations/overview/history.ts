@@ -6,9 +6,10 @@ import { line } from "../../views/plain.ts";
 import { type TurnJson, turnJson } from "../../views/turn-json.ts";
 import { turnRows } from "../../views/turn-text.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging, toggle } from "../fields.ts";
+import { toggle } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 
 const fields = { events: toggle("Also list the event log: every change, and who made it"), ...paging };
 

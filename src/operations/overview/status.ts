@@ -4,9 +4,10 @@ import type { GoalStateJson } from "../../views/goal-json.ts";
 import { statusText } from "../../views/goal-text.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging, toggle } from "../fields.ts";
+import { toggle } from "../fields.ts";
 import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 import { presentGoal } from "../present.ts";
 import { look } from "../write.ts";
 

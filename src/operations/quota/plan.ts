@@ -6,8 +6,8 @@ import { NO_GOALS } from "../../views/goal-text.ts";
 import { columns, lines, moreRows } from "../../views/layout.ts";
 import { line } from "../../views/plain.ts";
 import type { Context } from "../context.ts";
-import { pageSize, paging } from "../fields.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 import { mayRun } from "../present.ts";
 import { look } from "../write.ts";
 

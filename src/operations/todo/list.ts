@@ -4,9 +4,10 @@ import { lines, moreRows } from "../../views/layout.ts";
 import { type TodoJson, todoJson } from "../../views/todo-json.ts";
 import { todoRows } from "../../views/todo-text.ts";
 import type { Context } from "../context.ts";
-import { choice, optional, pageSize, paging } from "../fields.ts";
+import { choice, optional } from "../fields.ts";
 import { findGoal } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
+import { pageSize, paging } from "../paging.ts";
 
 const fields = { status: optional(choice("Show only todos with this status", TODO_STATUSES)), ...paging };
 

@@ -6,8 +6,8 @@ import { iso, isoOrNull } from "../../kernel/duration.ts";
 import type { Translator } from "../../kernel/language.ts";
 import { type Shown, shownOf } from "../../operations/capability/show.ts";
 import type { Context } from "../../operations/context.ts";
-import { pageSize, paging } from "../../operations/fields.ts";
 import { defineOperation, type Parsed } from "../../operations/operation.ts";
+import { pageSize, paging } from "../../operations/paging.ts";
 import { lines, moreRows } from "../../views/layout.ts";
 import { panelsText } from "../../views/panels-text.ts";
 
