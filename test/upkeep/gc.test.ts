@@ -1,5 +1,6 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { codeOf, open, skipMinutes } from "../library/open.ts";
 import { DONE, held, hold, JOB, ownersState, release, startJson } from "../runner/rig.ts";
@@ -120,4 +121,15 @@ test("another store's goal of the same name, and another project's goal, are not
   expect(kindsIn(await second.gc({ all_projects: true }))).toEqual(["log", "worktrees"]);
   expect(box.git("for-each-ref", "refs/pawl").split("\n")).toEqual(expect.arrayContaining(refs.split("\n")));
   expect(filesOf(box)).toEqual(expect.arrayContaining(files));
+});
+
+test("what a killed backup or migration left half written goes, and a whole backup stays", async () => {
+  const box = new Sandbox();
+  await box.ok("goal", "add", "Tidy");
+  const { file } = await box.ok("backup");
+  const draft = box.write(join(dirname(file), `.pawl-backup.${spawnSync("true").pid}.x.tmp`), "half");
+  expect((await box.ok("gc")).removed).toEqual([]);
+  box.skipMinutes(MONTH);
+  expect((await box.ok("gc")).removed).toMatchObject([{ kind: "scratch", name: draft }]);
+  expect(fs.readdirSync(dirname(file))).toEqual([basename(file)]);
 });

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { commitsInUse } from "../../kernel/commits-in-use.ts";
 import { formatDuration } from "../../kernel/duration.ts";
 import { messageOf } from "../../kernel/errors.ts";
@@ -29,6 +29,7 @@ import { goalsInView } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { findSite } from "../site.ts";
 import { withStoreAndReserve } from "./own-store.ts";
+import { backupsFolderOf, DRAFT } from "./save-backup.ts";
 import { bytesOfWorkplace, seeWorkplaces } from "./workplaces.ts";
 
 const fields = {
@@ -95,9 +96,14 @@ async function sweepLogs(job: Job, goals: ReadonlyMap<string, string[]>): Promis
 }
 
 async function sweepScratch(job: Job): Promise<void> {
-  const folder = scratchFolderOf(job.context.home);
-  for (const file of namesIn(folder)) {
-    const [name, pid] = [join(folder, file), /^\w+\.(\d+)\./.exec(file)?.[1]];
+  const [scratch, backups] = [scratchFolderOf(job.context.home), backupsFolderOf(job.context.home)];
+  const drafts = namesIn(backups).filter((file) => file.startsWith(DRAFT));
+  for (const name of [
+    ...namesIn(scratch).map((file) => join(scratch, file)),
+    ...drafts.map((file) => join(backups, file)),
+  ]) {
+    const file = basename(name);
+    const pid = /^\.?[\w-]+\.(\d+)\./.exec(file)?.[1];
     const isWriterAlive = pid === undefined || isRunning(Number(pid));
     // A runner's mark lasts as long as the runner does.
     if (isWriterAlive && file.startsWith("present.")) continue;

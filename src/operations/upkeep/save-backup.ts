@@ -13,6 +13,9 @@ import { requireSound } from "../../store/tables.ts";
 import type { BareContext, Context } from "../context.ts";
 import { stopIfAsked } from "./own-store.ts";
 
+/** How the name of a file that is not whole yet begins. Its writer's process id comes next. */
+export const DRAFT = ".pawl-backup.";
+
 export interface Saved {
   file: string;
   bytes: number;
@@ -64,7 +67,7 @@ export async function saveFile(
   file: string,
   { replaces = false, gzip = false }: { replaces?: boolean; gzip?: boolean },
 ): Promise<void> {
-  const draft = join(dirname(file), `.pawl-backup.${process.pid}.${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = join(dirname(file), `${DRAFT}${process.pid}.${Math.random().toString(36).slice(2)}.tmp`);
   const output = createWriteStream(draft, { flags: "wx", mode: 0o600, flush: true });
   try {
     await pipeline(text, gzip ? createGzip() : new PassThrough(), output, { signal: context.signal });
