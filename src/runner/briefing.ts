@@ -73,5 +73,9 @@ export async function briefingOf(
     { ...facts, role: turn.role, errand, contract: goal.contract, failure },
     fullFile,
   );
-  return { prompt: host.hasTools ? prompt : full, full, json: { ...briefJson(facts), handoff: null } };
+  return {
+    prompt: host.hasTools ? prompt : full,
+    full,
+    json: { ...briefJson({ ...facts, answers: [] }), handoff: null },
+  };
 }

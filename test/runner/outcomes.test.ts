@@ -49,6 +49,7 @@ test("a question holds its todo, and the answer reaches the next brief", async (
   const agent = box.agent(MEND);
   await box.ok("run", ...agent.flags);
   expect(agent.calls()[0].prompt).toContain("The owner answered: 大");
+  expect(agent.calls()[0].brief.answers).toEqual([{ question: "Which?", answer: "大" }]);
 });
 
 test("a long wait stops the run, and the todo goes on when it is over", async () => {

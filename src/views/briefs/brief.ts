@@ -155,7 +155,7 @@ export function briefText(facts: BriefFacts, fullFile: string): { prompt: string
 }
 
 /** The brief for programs. Output and handoff are cut, since the Markdown beside it has the whole. */
-export function briefJson({ goal, turn, todo, failure, corrections, notes, errand }: BriefFacts): object {
+export function briefJson({ goal, turn, todo, failure, answers, corrections, notes, errand }: BriefFacts): object {
   const { contract } = goal;
   const handoff = todo?.handoff ?? goal.handoff;
   const brief = {
@@ -178,6 +178,12 @@ export function briefJson({ goal, turn, todo, failure, corrections, notes, erran
       expected_output: todo.expectedOutput,
       covers: todo.covers,
     },
+    answers: answers
+      .slice(0, 3)
+      .map(({ title, answer }) => ({
+        question: clipBytes(title, SIZE.title),
+        answer: clipBytes(answer ?? "", SIZE.title),
+      })),
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
