@@ -16,12 +16,21 @@ export function afterExpiry<Answer>(transition: Transition<Answer>): Transition<
   };
 }
 
-export async function withViews<Answer>(context: Context, { answer, changes }: Written<Answer>): Promise<Answer> {
+interface Manner {
+  /** On a surface that has trailing views, the caller need not wait for them. */
+  viewsMayTrail?: boolean;
+}
+
+export async function withViews<Answer>(
+  context: Context,
+  { answer, changes }: Written<Answer>,
+  { viewsMayTrail }: Manner = {},
+): Promise<Answer> {
   if (!changes || changes.events.length === 0) return answer;
-  const { goal, turns, events } = changes;
+  const { goal, turns } = changes;
   const [{ trailing }, write] = [context, (): Promise<void> => writeViews(context, goal.id, turns)];
-  const isClaim = events.every(({ type }) => type === "turn.started") && turns.every(({ host }) => host === null);
-  if (trailing && isClaim) trailing.add(goal.id, write);
+  // Views that trail may be replaced before they are written, and would take an ended turn's report with them.
+  if (trailing && viewsMayTrail && turns.every(({ endedAt }) => endedAt === null)) trailing.add(goal.id, write);
   else {
     await trailing?.takeOver(goal.id);
     await write();
@@ -39,11 +48,12 @@ async function save<Answer>(
   goalId: string,
   transition: Transition<Answer>,
   key?: Key,
+  manner?: Manner,
 ): Promise<Answer> {
   const { store, caller, seen } = context;
   const written = await store.write(goalId, caller, afterExpiry(seen?.guarding(transition) ?? transition), key);
   seen?.noteWritten();
-  return withViews(context, written);
+  return withViews(context, written, manner);
 }
 
 /** A write on the way to an operation's answer. */
@@ -52,6 +62,11 @@ export function write<Answer>(context: Context, goalId: string, transition: Tran
 }
 
 /** The write whose answer is the operation's. It carries the caller's key, so that the two commit together. */
-export function commit<Answer>(context: Context, goalId: string, transition: Transition<Answer>): Promise<Answer> {
-  return save(context, goalId, transition, context.key);
+export function commit<Answer>(
+  context: Context,
+  goalId: string,
+  transition: Transition<Answer>,
+  manner?: Manner,
+): Promise<Answer> {
+  return save(context, goalId, transition, context.key, manner);
 }

@@ -1,4 +1,5 @@
 import type { Goal } from "../../kernel/goal.ts";
+import type { GoalState } from "../../kernel/goal-state.ts";
 import { PATIENCE } from "../../kernel/limits.ts";
 import { shellWord } from "../../kernel/text.ts";
 import { claimable, claimByHand, type HandCheckout, type HandClaim } from "../../kernel/transitions/hand-turns.ts";
@@ -69,7 +70,7 @@ export const todoClaim = defineOperation({
     const { checkout, notes } = needsPreparing
       ? await prepare(context, goal, claim, hasNotes)
       : { checkout: null, notes: [] };
-    return commit(context, id, (state) => {
+    const take = (state: GoalState): Claimed => {
       const { todo, turn } = claimByHand(state, claim, checkout);
       const gates = [...state.rows("gate", todo.answers), ...recent.filter((gate) => !todo.answers.includes(gate.id))];
       const answers = gates.map(({ title, answer }) => ({ question: title, answer }));
@@ -82,7 +83,8 @@ export const todoClaim = defineOperation({
         answers,
       };
       return withNotes(claimed, notes);
-    });
+    };
+    return commit(context, id, take, { viewsMayTrail: true });
   },
   text(claimed: Claimed): string {
     const { todo, turn } = claimed;
