@@ -14,9 +14,9 @@ export function anchorIn(goal: Goal, checkout: string, lags = false): Anchor | n
 }
 
 /** Whether a checkout is known to have had all of the goal's accepted work. */
-export function hasGoalsWork({ head, headCheckout, start, anchor }: Goal, checkout: string): boolean {
+export function hasGoalsWork({ head, headCheckout, anchor }: Goal, checkout: string): boolean {
   const wasLandedHere = head?.commit === anchor?.commit && anchor?.checkout === checkout;
-  return headCheckout === checkout || head?.commit === start?.commit || wasLandedHere;
+  return headCheckout === checkout || wasLandedHere;
 }
 
 interface LandingChoices {

@@ -6,6 +6,7 @@ import { addFirstTodo } from "../kernel/transitions/plans.ts";
 import { wakeProbe } from "../kernel/transitions/probe.ts";
 import { type Start, setStart } from "../kernel/transitions/survey.ts";
 import type { ChosenHosts } from "../operations/choose-host.ts";
+import { checkoutName } from "../operations/machine.ts";
 import { findSite, siteOf } from "../operations/site.ts";
 import { followBase, lagsBehind } from "../operations/work/follow-base.ts";
 import { giveUpLacking } from "../operations/work/lacking.ts";
@@ -24,7 +25,7 @@ async function takeStart(run: Run, site: Site): Promise<Start> {
   const taken = run.withUncommitted ? await repo.snapshot(goal.contract.copy) : { snapshot: head, uncommitted: false };
   if (!run.withUncommitted) await warnOfUncommitted(run, site);
   await keepSnapshot(site, taken.snapshot, head);
-  return { ...taken, baseBranch: await repo.currentBranch(), baseCommit: head.commit };
+  return { ...taken, baseBranch: await repo.currentBranch(), baseCommit: head.commit, root: checkoutName(site) };
 }
 
 /** Until its first turn a goal starts from the files as they are now, unless another machine's were ahead of these. */

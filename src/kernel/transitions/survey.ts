@@ -132,10 +132,12 @@ export interface Start {
   baseBranch: string | null;
   /** That branch's commit. Null when it has none. */
   baseCommit: string | null;
+  /** The checkout whose files it is. */
+  root?: string;
 }
 
 /** Until its first turn a goal may start over, so that mending the project and running again just works. */
-export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, baseCommit }: Start): void {
+export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, baseCommit, root }: Start): void {
   const { goal } = state;
   if (goal.start !== null && (goal.seq.turn > 0 || goal.head?.commit === snapshot.commit)) return;
   if (goal.start !== null && (goal.start.tree !== snapshot.tree || goal.head?.tree !== snapshot.tree)) {
@@ -145,6 +147,7 @@ export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, 
   Object.assign(goal, {
     start: snapshot,
     head: snapshot,
+    headCheckout: root ?? null,
     anchor: { commit: snapshot.commit, uncommitted, checkout: null },
     baseBranch,
     base: baseCommit ? { tip: baseCommit, origin: snapshot.commit } : null,

@@ -62,9 +62,22 @@ export async function asCommits(site: Site, head: Snapshot, anchor: string, tip:
   return { result, apply };
 }
 
+/** A checkout may hold accepted work from a turn by hand, though the goal remembers only the last one that got any. */
+async function newestHeld({ repo }: Site, files: string, anchor: string, head: Snapshot): Promise<string> {
+  const later = await repo.git.run(["rev-list", "--no-commit-header", "--format=%T %H", `${anchor}..${head.commit}`]);
+  return (
+    later
+      .split("\n")
+      .find((row) => row.startsWith(files))
+      ?.split(" ")[1] ?? anchor
+  );
+}
+
 /** The goal's own diff, put into the files. Its commits stand on uncommitted work, which is not Pawl's to commit. */
-export async function asEdits({ repo, goal }: Site, head: Snapshot, anchor: string): Promise<Landing> {
+export async function asEdits(site: Site, head: Snapshot, known: string): Promise<Landing> {
+  const { repo, goal } = site;
   const { snapshot: mine } = await repo.snapshot(goal.contract.copy);
+  const anchor = await newestHeld(site, mine.tree, known, head);
   const hint = `Apply it yourself: git diff ${anchor.slice(0, 12)} ${head.commit.slice(0, 12)} | git apply --reject`;
   const tree = treeOf(await repo.merge(anchor, mine.tree, head.commit), hint);
   const update = async (git: Git, now: string): Promise<void> => {

@@ -1,9 +1,10 @@
 import type { Snapshot } from "../../kernel/evidence.ts";
 import { hasGoalsWork } from "../../kernel/landing.ts";
-import type { Todo } from "../../kernel/todo.ts";
+import type { Baseline, Todo } from "../../kernel/todo.ts";
 import type { HandCompletion } from "../../kernel/transitions/hand-turns.ts";
 import { planSurvey } from "../../kernel/transitions/survey.ts";
 import type { Turn } from "../../kernel/turn.ts";
+import type { Files } from "../../providers/git/repository.ts";
 import { readAhead } from "../../verify/protection.ts";
 import { keep } from "../../verify/refs.ts";
 import { pushingAfter } from "../../verify/sharing.ts";
@@ -16,13 +17,26 @@ import { checkoutName } from "../machine.ts";
 import { findSite, siteOf } from "../site.ts";
 import { survey } from "../work/prove.ts";
 
-async function changeOf(site: Site, turn: Turn, baseline: Snapshot, head: Snapshot): Promise<[Work, isPlain: boolean]> {
+/**
+ * What a checkout's change is measured from when the todo was first claimed in another, whose files this one never had.
+ * All that sets it apart from the goal's history counts, so that moving to another checkout launders nothing.
+ */
+async function forkOf({ goal, repo }: Site, now: Files, head: Snapshot): Promise<Snapshot> {
+  const fork = now.head && (await repo.git.ask(["merge-base", now.head, head.commit]));
+  return (fork && (await repo.resolve(fork))) || (goal.start ?? head);
+}
+
+async function changeOf(site: Site, turn: Turn, claimed: Baseline, head: Snapshot): Promise<[Work, isPlain: boolean]> {
   const { goal, repo } = site;
   const now = await repo.filesNow(goal.contract.copy);
+  // A project may have been shared since, which changes what its checkouts are called.
+  const isAsClaimed = [checkoutName(site), repo.checkout.root].includes(claimed.checkout);
   // A checkout that has all of the goal's accepted work can simply take the lead.
   const isPlain =
     hasGoalsWork(goal, checkoutName(site)) ||
+    (isAsClaimed && claimed.tree === head.tree) ||
     (now.head !== undefined && (await repo.isAncestor(head.commit, now.head)));
+  const baseline = isAsClaimed ? claimed : isPlain ? head : await forkOf(site, now, head);
   const { tree, conflicts } = isPlain
     ? { tree: now.tree, conflicts: [] }
     : await repo.merge(baseline.tree, head.tree, now.tree);
