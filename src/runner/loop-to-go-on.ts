@@ -5,6 +5,7 @@ import { quoted } from "../kernel/text.ts";
 import type { Context } from "../operations/context.ts";
 import { forkOf } from "../operations/evolve/target.ts";
 import { findSite } from "../operations/site.ts";
+import { lagsBehind } from "../operations/work/follow-base.ts";
 
 interface Asked {
   id?: string | undefined;
@@ -29,7 +30,8 @@ async function isAbout(context: Context, goal: Goal, asked: Asked, isNamed: bool
     const now = asked.with_uncommitted ? (await repo.snapshot()).snapshot : await repo.resolve("HEAD");
     return now?.tree === (hasUnlandedWork(goal) ? goal.start : goal.head)?.tree;
   }
-  if (await repo.isAncestor("HEAD", goal.head.commit)) return isNamed || hasUnlandedWork(goal);
+  if (await repo.isAncestor("HEAD", goal.head.commit))
+    return isNamed || hasUnlandedWork(goal) || lagsBehind(site, "HEAD", goal.head.commit);
   // It will take in the new commits, and review them, unless they already have its work.
   return hasUnlandedWork(goal) && goal.baseBranch !== null && !(await repo.isAncestor(goal.head.commit, "HEAD"));
 }

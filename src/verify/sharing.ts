@@ -71,7 +71,9 @@ export async function bringIn(site: Site, needed: readonly string[], wanted: rea
   await remote?.fetch(refsOf(goal));
   const missing = await missingCommits(site, absent);
   for (const commit of missing) notThere.add(commit);
-  const lacking = missing.filter((commit) => needed.includes(commit)).map((commit) => commit.slice(0, 12));
+  const lacking = [...new Set(needed)]
+    .filter((commit) => missing.includes(commit))
+    .map((commit) => commit.slice(0, 12));
   if (lacking.length === 0) return;
   const hint = "On a machine that has them, this pushes them again: pawl connect --remote REMOTE";
   throw refusal(

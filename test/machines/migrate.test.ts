@@ -82,3 +82,14 @@ test("a store that has work is not replaced unasked, nor moved from under anothe
   a.git("remote", "set-url", "origin", `${remote}.gone`);
   expect(await alone.goalLand({}).finally(() => alone.close())).toMatchObject({ landed: "commits" });
 });
+
+test("a clone that gave up its remote gets one again once the store is back on the server", async () => {
+  const { a, b } = await fleet();
+  await a.ok("goal", "add", "Mend", "--id", "g", "--check", CHECK);
+  await a.ok("store", "migrate", "--to", "sqlite");
+  await (await onSqlite(a)).connect({ remote: "none" });
+  await a.ok("store", "migrate", "--to", "postgresql");
+  await a.ok("connect", "--remote", "origin");
+  expect((await a.ok("run", "--host-command", MEND)).stop).toBe("done");
+  expect((await b.ok("goal", "diff")).files).toEqual(["answer.txt"]);
+});

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test as unitTest } from "vitest";
 import { placeOfRemote, withoutCredentials } from "../../src/providers/git/remote.ts";
 import { library, POSTGRES } from "../store/engines.ts";
-import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
+import { CHECK, MEND, Sandbox, say } from "../support/sandbox.ts";
 import { addOrigin, cloneOn, fleet } from "./fleet.ts";
 
 const { test } = POSTGRES;
@@ -159,4 +159,16 @@ unitTest("the spellings of one remote are one place, and another owner's is not"
     "git@host:fork/r.git",
   ];
   expect(urls.map(placeOfRemote)).toEqual(["host/o/r", "host/o/r", "host/o/r", "host/fork/r"]);
+});
+
+test("a review loop that another clone has landed is not paid for again in one that has not pulled", async () => {
+  const { a, b } = await fleet();
+  const [onA, onB] = [await library(a), await library(b)];
+  const findings = [{ severity: "high", file: "answer.txt", summary: "The answer is wrong" }];
+  const review = `if grep -q 41 answer.txt; then ${say({ findings })}; else ${say({ findings: [], pass: true, reason: "Mended" })}; fi`;
+  const loop = { until: "resolved", check: [CHECK], host_command: MEND, reviewer_command: [review] } as const;
+  await onA.evolve(loop);
+  await onB.goalLand();
+  expect((await onA.evolve(loop)).stop).toBe("resolved");
+  expect(await idsOn(a)).toEqual(["evolve"]);
 });

@@ -159,8 +159,14 @@ export async function shareProject(context: Context, root: string, given: string
   };
   // For a remote that has it already, this only shows that the machine may push.
   await remote.push([`${project.firstCommit}:${IDENTITIES}${project.id}`]);
+  const connect = (): void => {
+    addClone(home, { id: project.id, root, remote: name });
+    store.forgetProjects();
+  };
+  // A clone with no remote may not touch its goals. One that has an old remote still fetches from that.
+  if (own?.clones.some((clone) => clone.root === root && clone.remote === NO_REMOTE)) connect();
   for (const goal of goals) await pushWork(context, goal, remote);
-  addClone(home, { id: project.id, root, remote: name });
+  connect();
   if (!served || takesOver) await store.register(caller, (registry) => registry.shareProject(project, known.name));
   if (hasOwn && hasTheirs)
     context.report({

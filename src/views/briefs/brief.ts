@@ -178,12 +178,10 @@ export function briefJson({ goal, turn, todo, failure, answers, corrections, not
       expected_output: todo.expectedOutput,
       covers: todo.covers,
     },
-    answers: answers
-      .slice(0, 3)
-      .map(({ title, answer }) => ({
-        question: clipBytes(title, SIZE.title),
-        answer: clipBytes(answer ?? "", SIZE.title),
-      })),
+    answers: answers.slice(0, 3).map(({ title, answer }) => ({
+      question: clipBytes(title, SIZE.title),
+      answer: clipBytes(answer ?? "", SIZE.title),
+    })),
     corrections: corrections.slice(0, 5).map(({ text }) => clipBytes(text, SIZE.title)),
     handoff: handoff && clipBytes(handoff, JSON_PROSE_BYTES),
     failure: failure && { reason: failure.reason, output: clipBytes(failure.output, JSON_PROSE_BYTES, "end") },
