@@ -101,6 +101,36 @@ test("a kept index that is cut short, or names a blob that git has pruned, is ma
   expect((await repo.filesNow()).tree).toBe(tree);
 });
 
+test("an edit that was thrown away is not kept once its file is left out, or its submodule emptied", async () => {
+  const box = new Sandbox({ "in/a": "1", "out/a": "1" });
+  box.git("clone", "-q", ".", "lib");
+  box.commit("a submodule");
+  const [repo, clean] = [repoOf(box), box.git("rev-parse", "HEAD^{tree}")];
+  const treeNow = async () => (await repo.filesNow()).tree;
+
+  box.git("-C", "lib", "commit", "-q", "--allow-empty", "-m", "moved");
+  expect(await treeNow()).not.toBe(clean);
+  fs.rmSync(join(box.project, "lib"), { recursive: true });
+  fs.mkdirSync(join(box.project, "lib"));
+  expect(await treeNow()).toBe(clean);
+
+  box.write("out/a", "2");
+  expect(await treeNow()).not.toBe(clean);
+  box.git("update-index", "--skip-worktree", "out/a");
+  fs.rmSync(join(box.project, "out"), { recursive: true });
+  expect(await treeNow()).toBe(clean);
+});
+
+test("a snapshot follows a change of the repository's settings", async () => {
+  const box = new Sandbox({ a: "1" });
+  const repo = repoOf(box);
+  fs.chmodSync(join(box.project, "a"), 0o755);
+  fs.utimesSync(join(box.project, "a"), 1e9, 1e9);
+  const { tree } = await repo.filesNow();
+  box.git("config", "core.fileMode", "false");
+  expect((await repo.filesNow([], tree)).tree).toBe(box.git("rev-parse", "HEAD^{tree}"));
+});
+
 test("between two todos a claim starts git once, and a completion five times", async () => {
   const box = new Sandbox({ a: "0" });
   await box.ok("goal", "add", "Tidy");

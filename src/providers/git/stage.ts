@@ -31,6 +31,8 @@ export interface Unstaged {
   edited: string[];
   deleted: string[];
   added: string[];
+  /** Some files are missing and not deleted, so the index alone says what they hold. */
+  leavesOut?: boolean;
 }
 
 function textOf(bytes: string): string {
@@ -61,7 +63,13 @@ export async function unstaged(git: Git, staging: Staging): Promise<Unstaged> {
   const mayBeAbsent = new Set(gone.length > 0 ? await staging.mayBeAbsent?.() : []);
   const isLeftOut = (path: string): boolean => mayBeAbsent.has(path) && !entryAt(join(git.folder, path));
   const deleted = gone.filter((path) => !isLeftOut(textOf(path)));
-  return { edited: changes.filter((path, at) => at % 2 === 1 && !isGone(path, at)), deleted, added };
+  const edited = changes.filter((path, at) => at % 2 === 1 && !isGone(path, at));
+  return { edited, deleted, added, leavesOut: deleted.length < gone.length };
+}
+
+/** Only a submodule is edited as a folder. */
+export function movesSubmodule(git: Git, { edited }: Unstaged): boolean {
+  return edited.some((path) => entryAt(join(git.folder, textOf(path)))?.isDirectory());
 }
 
 /** The same from one git, where only regular files were edited or added. Nothing means that more has happened. */
