@@ -96,6 +96,7 @@ export class Hand {
       baseBranch: "main",
       baseCommit: null,
       root: name,
+      names: [name],
     };
     const take = (state: GoalState): Turn => claimByHand(state, claim, checkout).turn;
     const turn = await keyed(life, (key, told) =>

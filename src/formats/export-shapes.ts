@@ -15,7 +15,8 @@ const id = text.check(z.regex(/^[a-z]+_\w{1,60}$/));
 const goalId = text.check(z.maxLength(2 * SIZE.id), z.refine(isGoalId));
 export const COMMIT = /^[0-9a-f]{40,64}$/;
 const commit = text.check(z.regex(COMMIT));
-const snapshot = z.nullable(z.object({ commit, tree: commit }));
+const taken = z.object({ commit, tree: commit });
+const snapshot = z.nullable(taken);
 const row = { id, seq: whole.check(z.gte(1)) };
 
 /**
@@ -34,6 +35,7 @@ export const SHAPES: Record<RecordType, z.ZodMiniType> = {
   todo: z.object({
     ...{ ...row, title: text, status: z.enum(TODO_STATUSES), priority: whole, restUntil: whole, closedAt: time },
     ...{ waitsOn: texts, gates: texts, monitors: texts, acceptedTestChanges: z.array(any), baseline: snapshot },
+    movedTo: z.optional(z.array(taken)),
   }),
   gate: z.object({
     ...{ ...row, title: text, todos: texts, stakes: z.enum(STAKES), openedAt: whole, decidedAt: time },

@@ -4,7 +4,7 @@ import type { GoalState } from "./goal-state.ts";
 import { gateInTheWay } from "./judge.ts";
 import { PATIENCE } from "./limits.ts";
 import { noTurnNow } from "./no-turn-now.ts";
-import { isClosed, type Todo } from "./todo.ts";
+import { baselinesOf, isClosed, type Todo } from "./todo.ts";
 import type { Turn } from "./turn.ts";
 
 /** What ties a chat session of a host to a goal. A session without one is left alone. */
@@ -104,8 +104,8 @@ export function nextTask(state: GoalState, turn: Turn | undefined, allowed: Elig
   const isByHand = shouldRun(allowed) && route !== "repair_required";
   const fresh: Next = { task: isByHand ? (route === "replan_required" ? "plan" : "claim") : null, reason, todo };
   if (!turn || ["paused", "blocked_health"].includes(allowed.state)) return fresh;
-  const baseline = gatedTodo(state, turn)?.baseline;
-  const hasEdits = tree !== undefined && baseline && baseline.tree !== tree;
+  const gated = gatedTodo(state, turn);
+  const hasEdits = tree !== undefined && gated?.baseline && baselinesOf(gated).every((then) => then.tree !== tree);
   if (turn.endedAt !== null && !hasEdits) return fresh;
   const gate = gateInTheWay(state, turn);
   if (gate) return isByHand && !hasEdits ? fresh : { task: null, reason: gate.reason, todo: null };

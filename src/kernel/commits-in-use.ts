@@ -3,7 +3,7 @@ import type { Goal } from "./goal.ts";
 import type { GoalState } from "./goal-state.ts";
 import type { Approval } from "./protection/approval.ts";
 import { unfinishedTodos } from "./queues.ts";
-import type { Todo } from "./todo.ts";
+import { baselinesOf, type Todo } from "./todo.ts";
 
 function among(commits: (string | null | undefined)[], approvals: Pick<Approval, "from" | "to">[]): string[] {
   for (const { from, to } of approvals) commits.push(from, to);
@@ -14,8 +14,10 @@ export function commitsOfGoal({ start, head, anchor, base, approved }: Goal): st
   return among([start?.commit, head?.commit, anchor?.commit, base?.tip, base?.origin, approved.commit], approved.since);
 }
 
-export function commitsOfTodo({ kept, baseline, merges, acceptedTestChanges }: Todo): string[] {
-  return among([kept?.commit, kept?.base, baseline?.commit, merges], acceptedTestChanges);
+export function commitsOfTodo(todo: Todo): string[] {
+  const { kept, merges, acceptedTestChanges } = todo;
+  const baselines = baselinesOf(todo).map(({ commit }) => commit);
+  return among([kept?.commit, kept?.base, ...baselines, merges], acceptedTestChanges);
 }
 
 export function commitsOfGate({ change }: Gate): string[] {

@@ -39,6 +39,8 @@ export interface Anchor {
   uncommitted: boolean;
   /** The checkout that got it. Null for the goal's start. */
   checkout: string | null;
+  /** The checkout got only the goal's own diff, and lacks something of what the goal began from. */
+  incomplete?: boolean;
 }
 
 /** All that moves when a goal takes in its base branch, beside its head. */

@@ -13,10 +13,14 @@ export function anchorIn(goal: Goal, checkout: string, lags = false): Anchor | n
   return isElsewhere && origin ? { commit: origin, uncommitted: anchor.uncommitted, checkout: null } : anchor;
 }
 
+/** Whether a checkout is known to have had the whole of an anchor's tree. */
+export function hasAllOf(anchor: Anchor | null, checkout: string): boolean {
+  return anchor?.checkout === checkout && !anchor.incomplete;
+}
+
 /** Whether a checkout is known to have had all of the goal's accepted work. */
 export function hasGoalsWork({ head, headCheckout, anchor }: Goal, checkout: string): boolean {
-  const wasLandedHere = head?.commit === anchor?.commit && anchor?.checkout === checkout;
-  return headCheckout === checkout || wasLandedHere;
+  return headCheckout === checkout || (head?.commit === anchor?.commit && hasAllOf(anchor, checkout));
 }
 
 interface LandingChoices {

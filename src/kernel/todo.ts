@@ -89,6 +89,8 @@ export interface Todo {
 
   /** The checkout at its first hand-driven claim. Claiming again does not move it. */
   baseline: Baseline | null;
+  /** Each other checkout that it was claimed in, at its first claim there. */
+  movedTo?: Baseline[];
   kept: KeptEdits | null;
   /** Trees that it has already been through; going back to one is no progress. */
   trees: string[];
@@ -144,4 +146,14 @@ export function checksOf(todo: Todo, contract: Contract): string[] {
 /** Its next turn only verifies work that was paid for already. */
 export function isOnlyToJudge(todo: Todo | null | undefined): boolean {
   return todo?.kept?.unjudged !== undefined && todo.planDue === null;
+}
+
+/** Every checkout that a todo was claimed in by hand, as it was at the first claim there. */
+export function baselinesOf({ baseline, movedTo = [] }: Todo): Baseline[] {
+  return baseline ? [baseline, ...movedTo] : [];
+}
+
+/** A checkout has two `names` once its project is shared. */
+export function baselineIn(todo: Todo, names: readonly string[]): Baseline | undefined {
+  return baselinesOf(todo).find(({ checkout }) => names.includes(checkout));
 }

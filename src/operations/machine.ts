@@ -15,6 +15,11 @@ export function checkoutName(site: Site): string {
   return site.goal.shared ? `${machineOf(site)}:${root}` : root;
 }
 
+/** With the name that it had before its project was shared. */
+export function checkoutNames(site: Site): string[] {
+  return [checkoutName(site), site.repo.checkout.root];
+}
+
 /** On a store that machines share, a project with no folder here is another machine's. Its monitors are not this one's to fail. */
 export function isElsewhere({ store }: Context, { project }: { project: string }): boolean {
   return store.engine.name !== "sqlite" && !isFolder(project);

@@ -189,7 +189,13 @@ export class Bench {
 
   claim(name = "ann", todo = null, tree = this.goal.head.tree) {
     const claim = { agent: name, todo, leaseMs: LEASE_MS, projectExists: true };
-    const checkout = { snapshot: snapshot(tree), uncommitted: false, baseBranch: "main", root: "/project" };
+    const checkout = {
+      snapshot: snapshot(tree),
+      uncommitted: false,
+      baseBranch: "main",
+      root: "/project",
+      names: ["/project"],
+    };
     return this.write((state) => claimByHand(state, claim, checkout), agent(name)).turn;
   }
 

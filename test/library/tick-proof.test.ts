@@ -2,26 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CHECK, MEND, Sandbox } from "../support/sandbox.ts";
+import { linkedWorktree, withGoal, writeByHand } from "./by-hand.ts";
 import { claimNew, open, refused } from "./open.ts";
-
-async function withGoal(terms = {}) {
-  const box = new Sandbox();
-  const pawl = await open(box);
-  await pawl.goalAdd({ objective: "Mend", id: "g", ...terms });
-  return { box, pawl };
-}
-
-function linkedWorktree(box, name) {
-  box.git("worktree", "add", "-q", "-b", name, `../${name}`);
-  return open(box, { cwd: join(box.root, name) });
-}
-
-/** Does a todo by hand that writes one file. */
-async function writeByHand(box, pawl, path, agent = "me") {
-  const held = await claimNew(pawl, { title: `Write ${path}` }, agent);
-  box.write(path, "text\n");
-  await pawl.todoComplete({ ...held, evidence: "Written" });
-}
 
 test("a false done keeps the lease, and a true one finishes the goal without touching index, stash or HEAD", async () => {
   const { box, pawl } = await withGoal({ check: [CHECK] });
@@ -150,71 +132,4 @@ test("moving on to another todo does not launder a file out of scope", async () 
   await refused(pawl.todoComplete({ ...first, evidence: "Done" }));
   const second = await claimNew(pawl, { title: "Second" }, "me");
   expect((await refused(pawl.todoComplete({ ...second, evidence: "Done" }))).message).toContain("check.sh");
-});
-
-test("work done by hand in a linked worktree needs no landing there, and can be landed in the main checkout", async () => {
-  const { box, pawl } = await withGoal();
-  const side = await linkedWorktree(box, "side");
-  await writeByHand(box, side, "../side/a.txt", "s");
-  expect((await side.goalLand()).landed).toBe("already");
-  expect((await pawl.goalLand({ here: true })).landed).toBe("edits");
-  expect(box.read("a.txt")).toBe(box.read("../side/a.txt"));
-});
-
-test("a todo that is taken over in another checkout loses none of the first one's files", async () => {
-  const { box, pawl } = await withGoal();
-  const other = await linkedWorktree(box, "other");
-  box.write("notes.txt", "mine\n");
-  await writeByHand(box, pawl, "one.txt");
-  const held = await claimNew(pawl, { title: "Two" });
-  await pawl.todoRelease(held);
-  await other.todoClaim({ todo: held.todo, agent: "you" });
-  box.write("../other/two.txt", "text\n");
-  await other.todoComplete({ todo: held.todo, agent: "you", evidence: "Written" });
-  expect((await pawl.goalDiff()).files).toEqual(["one.txt", "two.txt"]);
-  await pawl.goalLand();
-  expect(["notes.txt", "one.txt", "two.txt"].map((path) => box.read(path))).toEqual(["mine\n", "text\n", "text\n"]);
-});
-
-test.each(["uncommitted", "committed"])(
-  "moving a todo to another checkout launders no %s edit there",
-  async (state) => {
-    const { box, pawl } = await withGoal({ scope: ["src/**"] });
-    const other = await linkedWorktree(box, "other");
-    await writeByHand(box, pawl, "src/one.txt");
-    const held = await claimNew(pawl, { title: "Two" });
-    await pawl.todoRelease(held);
-    box.write("../other/answer.txt", "out of scope\n");
-    if (state === "committed") box.git("-C", "../other", "commit", "-qam", "mine");
-    await other.todoClaim(held);
-    expect((await refused(other.todoComplete({ ...held, evidence: "Done" }))).message).toContain("answer.txt");
-  },
-);
-
-test.each(["commit", "uncommitted file"])(
-  "a checkout that lacks a %s of the goal's start does not undo it",
-  async (kind) => {
-    const { box, pawl } = await withGoal();
-    const other = await linkedWorktree(box, "other");
-    box.write("feature.txt", "precious\n");
-    if (kind === "commit") box.commit("a feature");
-    await claimNew(pawl, { title: "Here" });
-    const held = await claimNew(other, { title: "There" }, "you");
-    box.write("../other/there.txt", "text\n");
-    await other.todoComplete({ ...held, evidence: "Written" });
-    expect((await pawl.goalDiff()).files).toEqual(["there.txt"]);
-    await pawl.goalLand();
-    expect([box.read("feature.txt"), box.read("there.txt")]).toEqual(["precious\n", "text\n"]);
-  },
-);
-
-test("a checkout whose work by hand was changed since still lands, after another has", async () => {
-  const { box, pawl } = await withGoal();
-  const other = await linkedWorktree(box, "other");
-  await writeByHand(box, pawl, "one.txt");
-  await pawl.todoAdd({ title: "Reword" });
-  await pawl.run({ host_command: "echo later > one.txt" });
-  await other.goalLand({ here: true });
-  await pawl.goalLand();
-  expect([box.read("../other/one.txt"), box.read("one.txt")]).toEqual(["later\n", "later\n"]);
 });

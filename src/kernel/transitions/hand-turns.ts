@@ -3,9 +3,10 @@ import { refusal } from "../errors.ts";
 import type { GoalState } from "../goal-state.ts";
 import { basisOf, gateInTheWay, judge, type Verdict, type Verification, verdict } from "../judge.ts";
 import { hasGoalsWork } from "../landing.ts";
+import { SIZE } from "../limits.ts";
 import { unfinishedTodos } from "../queues.ts";
 import { shellWord } from "../text.ts";
-import { type Baseline, checksOf, isClosed, type Todo } from "../todo.ts";
+import { baselineIn, checksOf, isClosed, type Todo } from "../todo.ts";
 import type { Turn } from "../turn.ts";
 import { accept, recordVerification } from "./accept.ts";
 import { addApproval } from "./approvals.ts";
@@ -43,26 +44,37 @@ export function claimable(state: GoalState, claim: HandClaim): Eligibility & { r
 }
 
 /**
- * What a todo's change is measured from. An agent that leaves a todo unfinished leaves its edits in the checkout,
- * so its next todo there answers for them too, and moving on launders nothing.
+ * Notes what a todo's change in a checkout is measured from. An agent that leaves a todo unfinished leaves its edits in
+ * the checkout, so its next todo there answers for them too, and moving on launders nothing.
  */
-function baselineFor(state: GoalState, agent: string, { snapshot, root }: HandCheckout): Baseline {
+function noteBaseline(state: GoalState, todo: Todo, agent: string, checkout: HandCheckout): void {
+  const { snapshot, root, names } = checkout;
+  if (baselineIn(todo, names)) return;
   const [last] = state.stored("latestTurn", agent);
   const left = last && state.todoOf(last);
-  return left && !isClosed(left) && left.baseline?.checkout === root ? left.baseline : { ...snapshot, checkout: root };
+  const inherited = left && !isClosed(left) ? baselineIn(left, names) : undefined;
+  const here = inherited ?? { ...snapshot, checkout: root };
+  if (!todo.baseline) {
+    approveEditsBetween(state, checkout);
+    todo.baseline = (inherited && left?.baseline) ?? here;
+    delete todo.movedTo;
+  }
+  if (!baselineIn(todo, names)) todo.movedTo = [...(todo.movedTo ?? []), here].slice(-SIZE.list);
 }
 
 /** What changed in a checkout while no todo was under way there is the owner's doing, to its tests too. */
-function approveEditsBetween(state: GoalState, { snapshot, root, contains }: HandCheckout): void {
+function approveEditsBetween(state: GoalState, { snapshot, root, names, contains }: HandCheckout): void {
   const { head, hasRefusedEdits } = state.goal;
   if (!head || head.tree === snapshot.tree || hasRefusedEdits) return;
   if (contains !== head.commit && !hasGoalsWork(state.goal, root)) return;
-  if (unfinishedTodos(state).some(({ baseline }) => baseline?.checkout === root)) return;
+  if (unfinishedTodos(state).some((todo) => baselineIn(todo, names))) return;
   addApproval(state, { from: head.commit, to: snapshot.commit, files: null });
 }
 
 export interface HandCheckout extends Start {
   root: string;
+  /** `root`, and what the checkout was called before its project was shared. */
+  names: string[];
   /** The goal's head, if the checkout has its work. */
   contains?: string | undefined;
 }
@@ -80,10 +92,7 @@ export function claimByHand(
     const message = "Scope and checks are verified on git snapshots, and the project is not a git repository.";
     throw refusal("no_git", message, "Run git init in it, then claim again.");
   }
-  if (checkout && !todo.baseline) {
-    approveEditsBetween(state, checkout);
-    todo.baseline = baselineFor(state, claim.agent, checkout);
-  }
+  if (checkout) noteBaseline(state, todo, claim.agent, checkout);
   return { todo, turn: startTurn(state, allowed, { agent: claim.agent, host: null, leaseMs: claim.leaseMs }) };
 }
 

@@ -59,6 +59,7 @@ export function goOnWithout(state: GoalState): void {
   for (const todo of unfinishedTodos(state)) {
     if (isGone(todo.kept?.commit, todo.kept?.base)) todo.kept = null;
     if (isGone(todo.baseline?.commit)) todo.baseline = null;
+    if (todo.movedTo) todo.movedTo = todo.movedTo.filter(({ commit }) => !isGone(commit));
     if (isGone(todo.merges)) todo.merges = null;
     todo.acceptedTestChanges = todo.acceptedTestChanges.filter(({ from, to }) => !isGone(from, to));
   }

@@ -3,7 +3,7 @@ import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/e
 import { branchOf, type Goal, originOf } from "../../kernel/goal.ts";
 import { requireWork } from "../../kernel/import/imported.ts";
 import { testChangeFault } from "../../kernel/judge.ts";
-import { anchorIn, criteriaToLand, requireLandable } from "../../kernel/landing.ts";
+import { anchorIn, criteriaToLand, hasAllOf, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
 import { Checker } from "../../verify/checker.ts";
@@ -23,7 +23,7 @@ import { giveUpLacking, requireApproval } from "../work/lacking.ts";
 import { proveIfDue } from "../work/prove.ts";
 import { commit, write } from "../write.ts";
 import { goalIdField } from "./contract-fields.ts";
-import { asCommits, asEdits } from "./landing.ts";
+import { asCommits, asEdits, holdsAllOf } from "./landing.ts";
 
 const fields = {
   id: goalIdField,
@@ -109,11 +109,18 @@ export const goalLand = defineOperation({
       const message = "Your checkout moved while the result was being verified. Nothing was changed.";
       throw refusal("land_blocked", message, `Land again: pawl goal land ${id}`);
     }
+    const checkout = checkoutName(site);
+    const isWhole = !landing || hasAllOf(anchor, checkout) || (await holdsAllOf(site, landing.result, head));
     await landing?.apply();
     if (goal.status === "done") removeWorktrees(site);
     return commit(context, id, (state): Landed => {
       state.evidence.push(...passes);
-      recordLanding(state, { commit: head.commit, uncommitted: isEdits, checkout: checkoutName(site) });
+      recordLanding(state, {
+        commit: head.commit,
+        uncommitted: isEdits,
+        checkout,
+        ...(isWhole ? {} : { incomplete: true }),
+      });
       return { landed: isMerged ? "already" : isEdits ? "edits" : "commits", branch, checks: passes.length };
     });
   },

@@ -93,3 +93,10 @@ export async function asEdits(site: Site, head: Snapshot, known: string): Promis
   const result = await repo.commit(tree, [mine.commit], `chore: apply ${branchOf(goal.id)}\n`);
   return { result, apply: () => repo.withFilesStaged(update, goal.contract.copy) };
 }
+
+/** Whether merging the whole of `head`, with what the goal began from, would bring nothing new to a landing's result. */
+export async function holdsAllOf({ repo }: Site, result: Snapshot, head: Snapshot): Promise<boolean> {
+  if (result.tree === head.tree) return true;
+  const fork = await repo.git.ask(["merge-base", result.commit, head.commit]);
+  return fork !== undefined && (await repo.merge(fork, result.tree, head.tree)).tree === result.tree;
+}

@@ -5,7 +5,7 @@ import type { Files } from "../../providers/git/repository.ts";
 import { keepSnapshot } from "../../verify/sharing.ts";
 import type { Site } from "../../verify/site.ts";
 import type { Context } from "../context.ts";
-import { checkoutName } from "../machine.ts";
+import { checkoutName, checkoutNames } from "../machine.ts";
 import { checkoutOf, findSite } from "../site.ts";
 
 async function kept(site: Site, files: Files): Promise<Pick<HandCheckout, "snapshot" | "uncommitted">> {
@@ -29,5 +29,12 @@ export async function snapshotCheckout(context: Context, { id, project }: Goal):
   const taken = await kept(site, files);
   const [head, base] = [goal.head?.commit, files.head];
   const hasHead = head && (hasGoalsWork(goal, root) || (base && (await repo.isAncestor(head, base))));
-  return { ...taken, contains: hasHead ? head : undefined, root, baseBranch, baseCommit: base ?? null };
+  return {
+    ...taken,
+    contains: hasHead ? head : undefined,
+    root,
+    names: checkoutNames(site),
+    baseBranch,
+    baseCommit: base ?? null,
+  };
 }
