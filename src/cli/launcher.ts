@@ -65,6 +65,7 @@ const LOADED_ON_USE = [
   "node:os",
   "node:readline",
   "node:timers/promises",
+  "node:tty",
   "node:zlib",
 ];
 
@@ -99,8 +100,8 @@ const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 /** An import keeps its entries and drops its rows, which V8 would take for long-lived too, and collect at great cost. */
 const IMPORT_HEAP = "--heap-growing-percent=10 --no-allocation-site-pretenuring";
 
-/** A turn by hand is over before machine code would repay its making. A search of a long text still gets it at once. */
-const NO_MACHINE_CODE = "--no-sparkplug --regexp-tier-up-ticks=100";
+/** A turn by hand is over before machine code or a second thread would repay itself. A long search is still compiled. */
+const NO_MACHINE_CODE = "--no-sparkplug --no-opt --no-parallel-scavenge --regexp-tier-up-ticks=100";
 
 /** Cached code is good only under the flags that it was made with. So Node's own modules come before them, and Pawl's after. */
 function setFlags(flags: string, modules = ["node:child_process", "node:crypto", "node:zlib"]): void {
@@ -141,6 +142,8 @@ load<Bundle>(bundle)
   )
   .then((exitCode) => {
     process.exitCode = exitCode;
+    // Nothing is left to run or write by then, and Node would take 2 ms to free what the system frees anyway.
+    if (bundle !== "cli") process.once("beforeExit", () => process.exit());
     const ranWhole = exitCode === 0 || exitCode === 3;
     if (ranWhole) for (const [file, script] of uncached) writeCache(file, script);
   });

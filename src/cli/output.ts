@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
+import { isatty } from "node:tty";
 import { codeOf, messageOf, refusal } from "../kernel/errors.ts";
 
 export type Output = "stdout" | "stderr";
@@ -13,7 +14,7 @@ export function terminalOf(output: Output): NodeJS.WriteStream | undefined {
 }
 
 export function hasKeyboard(): boolean {
-  return fstatSync(0).isCharacterDevice() && process.stdin.isTTY === true;
+  return fstatSync(0).isCharacterDevice() && isatty(0);
 }
 
 /** A person can read a question and press a key. */

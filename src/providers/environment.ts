@@ -14,9 +14,12 @@ const VENDORS =
   "ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE_GENERATIVE_AI|DEEPSEEK|DASHSCOPE|QWEN|MOONSHOT|KIMI|ZHIPU|ZHIPUAI|" +
   "MINIMAX|OPENROUTER|MISTRAL|GROQ|XAI|COHERE|TOGETHER|FIREWORKS|PERPLEXITY|CURSOR|OLLAMA|OPENCODE";
 
-const MODEL_KEY = new RegExp(
-  `(^|_)(${VENDORS})_(\\w+_)?(KEY|TOKEN|SECRET|HEADERS)$|^(PAWL_API_KEY|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`,
-);
+const OF_A_VENDOR = new RegExp(`(^|_)(${VENDORS})_`);
+
+function isModelKey(name: string): boolean {
+  const isOthers = ["PAWL_API_KEY", "GOOGLE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"].includes(name);
+  return isOthers || (/_(KEY|TOKEN|SECRET|HEADERS)$/.test(name) && OF_A_VENDOR.test(name));
+}
 
 function without(env: Env, isDropped: (name: string) => boolean): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !isDropped(name)));
@@ -34,7 +37,7 @@ export function codexSettings(env: Env): string {
 /** The variables that hold a model's key: the well-known ones, and any that Codex's settings name. */
 export function modelKeyNames(env: Env): string[] {
   const named = Array.from(codexSettings(env).matchAll(/\benv_key\s*=\s*["'](\w+)["']/g), (match) => match[1]);
-  return Object.keys(env).filter((name) => MODEL_KEY.test(name) || named.includes(name));
+  return Object.keys(env).filter((name) => isModelKey(name) || named.includes(name));
 }
 
 /** For checks and setup, which run the agent's code. */

@@ -1,4 +1,4 @@
-import { createHash, hash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { SelectQueryBuilder } from "kysely";
 import type { Evidence } from "../kernel/evidence.ts";
 import type { Tables } from "./schema.ts";
@@ -25,7 +25,7 @@ export async function countOf<Table extends keyof Tables>(
 
 /** Stands for text of any length in an index. */
 export function digest(...parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 32);
 }
 
 export function passKey({ command, tree, conditions }: Pick<Evidence, "command" | "tree" | "conditions">): string {
