@@ -79,6 +79,19 @@ const widthsOnUse: Plugin = {
   },
 };
 
+/** Secretlint's preset sets up three parts of lodash as it loads, and needs them only once a rule has matched. */
+const matcherOnUse: Plugin = {
+  name: "matcher-on-use",
+  setup(bundler: PluginBuild): void {
+    bundler.onLoad({ filter: /secretlint-rule-preset-recommend/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(
+        "= requireRegexpStringMatcher();",
+        "= { matchPatterns: (...given) => requireRegexpStringMatcher().matchPatterns(...given) };",
+      ),
+    }));
+  },
+};
+
 /** One function in one file, which the launcher compiles with a code cache. */
 async function buildScript(name: string, options: BuildOptions): Promise<string> {
   const { outputFiles } = await build({
@@ -117,7 +130,7 @@ function buildLibraryScript(id: string, name: string, taken: string): Promise<st
   // pg is a CommonJS module, and the bundle takes that whole for its default.
   const contents = taken === "default" ? `module.exports = require("${id}");` : `export { ${taken} } from "${id}";`;
   const external = ["pg-native", "pg-cloudflare"];
-  return buildScript(name, { stdin: { contents, resolveDir: "." }, external });
+  return buildScript(name, { stdin: { contents, resolveDir: "." }, external, plugins: [matcherOnUse] });
 }
 
 async function buildCli(): Promise<void> {

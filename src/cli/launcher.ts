@@ -141,9 +141,8 @@ load<Bundle>(bundle)
     error.code === LEFT_OUT ? load<Bundle>("cli").main(argv) : Promise.reject(error),
   )
   .then((exitCode) => {
+    // Not `process.exit`: Node 20's SQLite folds its log into the store only as Node frees its statements.
     process.exitCode = exitCode;
-    // Nothing is left to run or write by then, and Node would take 2 ms to free what the system frees anyway.
-    if (bundle !== "cli") process.once("beforeExit", () => process.exit());
     const ranWhole = exitCode === 0 || exitCode === 3;
     if (ranWhole) for (const [file, script] of uncached) writeCache(file, script);
   });

@@ -11,7 +11,13 @@ import type { Fields, Operation, Parsed } from "./operation.ts";
 export const COMMON = {
   goal: optional(id("ID", "The goal, where the project has several or you are elsewhere")),
   agent: optional(
-    text("NAME", "Act as this agent, not as the owner", SIZE.id, (name) => !/\p{Cc}/u.test(name), "a name on one line"),
+    text(
+      "NAME",
+      "Act as this agent, not as the owner",
+      SIZE.id,
+      (name) => !/[^ -~\u00a0-\uffff]/.test(name),
+      "a name on one line",
+    ),
   ),
   key: optional(text("KEY", "Make a write safe to repeat: the same key gives the first answer", SIZE.title)),
   consumer: optional(choice("Who reads the answer. With ai, nothing ever prompts (default human)", CONSUMERS)),

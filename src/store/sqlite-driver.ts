@@ -22,9 +22,14 @@ const PACKAGE = "@photostructure/sqlite";
 /** Earlier versions can corrupt a WAL file that several processes write. */
 const FIRST_SAFE_VERSION = "3.51.3";
 
+/** Comparing with a numeric collator would load ICU's data in every command. */
+function rankOf(version: string): number {
+  return version.split(".", 3).reduce((rank, part) => rank * 1_000 + Number(part), 0);
+}
+
 function builtIn(): Driver | undefined {
   const version = process.versions.sqlite;
-  if (!version || version.localeCompare(FIRST_SAFE_VERSION, "en", { numeric: true }) < 0) return undefined;
+  if (!version || rankOf(version) < rankOf(FIRST_SAFE_VERSION)) return undefined;
   const { emitWarning } = process;
   process.emitWarning = (warning: string | Error, ...rest: unknown[]): void => {
     if (!String(warning).includes("SQLite is an experimental")) Reflect.apply(emitWarning, process, [warning, ...rest]);

@@ -58,3 +58,11 @@ test("nothing in the data folder is open to other users, even where the folder i
   expect(fs.readdirSync(home)).toEqual(expect.arrayContaining(["pawl.db", "pawl.db-wal", "pawl.db-shm"]));
   expect(fs.readdirSync(home).filter((name) => fs.statSync(join(home, name)).mode & 0o077)).toEqual([]);
 });
+
+test("when the last command has ended, the store is one file", async () => {
+  const box = new Sandbox();
+  for (const command of ["goal add Tidy", "todo add One", "todo claim --agent me", "status"]) {
+    await box.ok(...command.split(" "));
+    expect(fs.readdirSync(box.env.PAWL_HOME).filter((name) => name.startsWith("pawl.db"))).toEqual(["pawl.db"]);
+  }
+});

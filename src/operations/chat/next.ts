@@ -9,7 +9,7 @@ import { findGoal } from "../find.ts";
 import { answersFor } from "../inbox/answers-for.ts";
 import { defineUnlisted } from "../operation.ts";
 import { mayRun } from "../present.ts";
-import { turnField } from "../todo/fields.ts";
+import { turnField } from "../todo/id-fields.ts";
 import { look } from "../write.ts";
 
 export interface NextStep extends Next, OwnersWords {

@@ -8,7 +8,7 @@ import { choice } from "../fields.ts";
 import { findGoal, findRow } from "../find.ts";
 import { nodesOf } from "../goal/graph.ts";
 import { defineUnlisted } from "../operation.ts";
-import { todoIdField } from "../todo/fields.ts";
+import { todoIdField } from "../todo/id-fields.ts";
 import { look } from "../write.ts";
 import { type Paged, paged, pageField, pageOf } from "./page.ts";
 import { type TodoRow, type TurnRow, todoRow, turnRow } from "./rows.ts";

@@ -24,7 +24,7 @@ import { keepingLease } from "../work/keep-lease.ts";
 import { giveUpLacking } from "../work/lacking.ts";
 import { proveIfDue } from "../work/prove.ts";
 import { commit, look } from "../write.ts";
-import { todoIdField, turnField } from "./fields.ts";
+import { todoIdField, turnField } from "./id-fields.ts";
 import { verifyByHand } from "./verify-by-hand.ts";
 
 const fields = {

@@ -9,7 +9,8 @@ import { findRow, requireTodos } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { commit } from "../write.ts";
-import { todoChanges, todoFields, todoIdField } from "./fields.ts";
+import { todoChanges, todoFields } from "./fields.ts";
+import { todoIdField } from "./id-fields.ts";
 
 const fields = { todo: todoIdField, title: optional(text("TITLE", "A new title", SIZE.title)), ...todoFields };
 

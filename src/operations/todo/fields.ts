@@ -3,9 +3,6 @@ import type { TodoEdit } from "../../kernel/transitions/todos.ts";
 import { choice, command, given, glob, id, listOrNone, number, optional, repeated, text } from "../fields.ts";
 import type { Parsed } from "../operation.ts";
 
-export const todoIdField = id("TODO", "The todo's id, from pawl todo list");
-export const turnField = optional(id("TURN", "Your turn's id, so that a lease which has passed on is refused"));
-
 export const todoFields = {
   check: optional(command("The command that proves it done. An agent's needs the owner's approval")),
   after: repeated(id("TODO", "A todo that must be done first")),

@@ -10,7 +10,7 @@ import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { proveIfDue } from "../work/prove.ts";
 import { commit } from "../write.ts";
-import { todoIdField, turnField } from "./fields.ts";
+import { todoIdField, turnField } from "./id-fields.ts";
 
 type Output = { todo: TodoJson };
 

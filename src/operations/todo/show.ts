@@ -9,7 +9,7 @@ import { findRow } from "../find.ts";
 import { defineOperation } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { look } from "../write.ts";
-import { todoIdField } from "./fields.ts";
+import { todoIdField } from "./id-fields.ts";
 
 export interface ShownTodo {
   todo: TodoJson;

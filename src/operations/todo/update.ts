@@ -6,7 +6,7 @@ import { text } from "../fields.ts";
 import { findRow, holderOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { commit } from "../write.ts";
-import { todoIdField, turnField } from "./fields.ts";
+import { todoIdField, turnField } from "./id-fields.ts";
 
 const fields = { todo: todoIdField, note: text("TEXT", "What has been done so far", SIZE.note), turn: turnField };
 

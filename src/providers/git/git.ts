@@ -85,18 +85,24 @@ function beside(argv: string[], options: SpawnOptions, input: Buffer, timeoutMs:
 /** Runs git in one folder. */
 export class Git {
   readonly folder: string;
-  private readonly env: Env;
   private readonly settings: readonly string[];
+  private variables: Env | (() => Env);
 
-  private constructor(folder: string, env: Env, settings: readonly string[]) {
+  private constructor(folder: string, variables: Env | (() => Env), settings: readonly string[]) {
     this.folder = folder;
-    this.env = env;
+    this.variables = variables;
     this.settings = settings;
+  }
+
+  /** Worked out on first use, since most steps have a repository and never run git. */
+  private get env(): Env {
+    if (typeof this.variables === "function") this.variables = this.variables();
+    return this.variables;
   }
 
   static in(folder: string, env: Env): Git {
     const quiet = { GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
-    return new Git(folder, { ...checkEnv(env), ...quiet }, SETTINGS);
+    return new Git(folder, () => ({ ...checkEnv(env), ...quiet }), SETTINGS);
   }
 
   /** A repository's objects and settings, with other files and an index of Pawl's own. */
