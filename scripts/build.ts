@@ -35,17 +35,15 @@ const LOADED_ON_USE = [
 const SMALL_BUNDLES = {
   quick: {
     status: "./operations/overview/status.ts",
-    "quota should-run": "./operations/quota/should-run.ts",
     "todo add": "./operations/todo/add.ts",
   },
+  pick: { "quota should-run": "./operations/quota/should-run.ts" },
   hook: { hook: "./hooks/hook.ts" },
   update: {
     "todo update": "./operations/todo/update.ts",
     "quota spend-slot": "./operations/quota/spend-slot.ts",
   },
-  claim: {
-    "todo claim": "./operations/todo/claim.ts",
-  },
+  claim: { "todo claim": "./operations/todo/claim.ts" },
   complete: { "todo complete": "./operations/todo/complete.ts" },
 };
 

@@ -23,10 +23,10 @@ const link = (verb: string, label: string = verb): string => `[${label}](#pawl-$
 function rowsOf({ fields, positional = [] }: Operation): Row[] {
   const names = [...positional, ...Object.keys(fields).filter((name) => !positional.includes(name))];
   return names.map((field) => {
-    const { value, help, repeats } = infoOf(fields[field] ?? {});
+    const { value, help, repeats, isOptional } = infoOf(fields[field]);
     const isFlag = !positional.includes(field);
     const name = isFlag ? flagOf(field) : `${value}`;
-    const isRequired = isFlag && fields[field]?.def.type !== "optional";
+    const isRequired = isFlag && !isOptional;
     const term = isFlag && value ? `${name} ${value}` : name;
     return {
       name,

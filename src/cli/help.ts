@@ -68,9 +68,8 @@ export async function groupHelp(group: string): Promise<string> {
 /** A command's arguments as its usage shows them. */
 export function placesOf(operation: Operation): string[] {
   return (operation.positional ?? []).map((name) => {
-    const schema = operation.fields[name];
-    const { value, repeats } = infoOf(schema ?? {});
-    return schema?.def.type === "optional" ? `[${value}${repeats ? "…" : ""}]` : `${value}`;
+    const { value, repeats, isOptional } = infoOf(operation.fields[name]);
+    return isOptional ? `[${value}${repeats ? "…" : ""}]` : `${value}`;
   });
 }
 
@@ -82,8 +81,8 @@ function formatItem(term: string, widest: number, description: string, help: Hel
 
 function commandOf(verb: string, operation: Operation): Command {
   const command = new Command(`pawl ${verb}`).description(`${operation.summary}.`).helpOption(false);
-  for (const [name, schema] of Object.entries(operation.fields))
-    if (operation.positional?.includes(name)) command.argument(`[${infoOf(schema).value}]`, infoOf(schema).help);
+  for (const [name, { info }] of Object.entries(operation.fields))
+    if (operation.positional?.includes(name)) command.argument(`[${info.value}]`, info.help);
   for (const flag of optionsOf(operation)) {
     const { flags, value, group } = flag;
     const option = new Option(value === null ? flags : `${flags} <${value}>`, helpOf(flag));

@@ -14,7 +14,7 @@ export function inputSchemaOf(fields: Fields): McpTool["inputSchema"] {
     const one = /^\w+(\|\w+)+$/.test(value ?? "") ? { type, enum: value?.split("|") } : { type };
     return [name, { ...(repeats ? { type: "array", items: one } : one), description: help }];
   });
-  const required = Object.keys(fields).filter((name) => fields[name]?.def.type !== "optional");
+  const required = Object.keys(fields).filter((name) => !infoOf(fields[name]).isOptional);
   return { type: "object", properties: Object.fromEntries(properties), required };
 }
 

@@ -1,6 +1,6 @@
 import { badInput } from "../kernel/errors.ts";
 import { didYouMean, nearest, quoted, shellWord } from "../kernel/text.ts";
-import { type FieldInfo, infoOf } from "./fields.ts";
+import { type AnyField, type FieldInfo, infoOf } from "./fields.ts";
 import { COMMON, flagOf } from "./input.ts";
 import type { Operation } from "./operation.ts";
 
@@ -44,8 +44,8 @@ export interface Option extends Flag {
 /** All the flags of one command. */
 export function optionsOf({ fields, positional }: Operation): Option[] {
   const own = Object.entries(fields).filter(([name]) => !positional?.includes(name));
-  const shown = (entries: [string, object][], group: string): Option[] =>
-    entries.map(([name, schema]) => ({ ...infoOf(schema), flags: flagOf(name), name, group }));
+  const shown = (entries: [string, AnyField][], group: string): Option[] =>
+    entries.map(([name, { info }]) => ({ ...info, flags: flagOf(name), name, group }));
   const hidden = (flags: string, name: string, value: string | null): Option => ({
     flags,
     name,
@@ -144,7 +144,7 @@ export function parseArguments(verb: string, operation: Operation, argv: readonl
       );
   }
 
-  const hasSecrets = Object.values(operation.fields).some((schema) => infoOf(schema).isSecret);
+  const hasSecrets = Object.values(operation.fields).some(({ info }) => info.isSecret);
   const free = (operation.positional ?? []).filter((name) => values[name] === undefined);
   for (const [i, word] of words.entries()) {
     const name = free[i];
@@ -154,7 +154,7 @@ export function parseArguments(verb: string, operation: Operation, argv: readonl
         `pawl ${verb} does not expect ${quoted(hasSecrets ? "…" : word)}.`,
         `Put quotes around text with spaces, and repeat a flag for each value. See: pawl ${verb} --help`,
       );
-    const { repeats, joins } = infoOf(operation.fields[name] ?? {});
+    const { repeats, joins } = infoOf(operation.fields[name]);
     values[name] = repeats ? words.slice(i) : joins ? words.slice(i).join(" ") : word;
     if (repeats || joins) break;
   }

@@ -9,6 +9,7 @@ export interface FieldInfo {
   help: string;
   /** How help shows its value. Null for a switch. */
   value: string | null;
+  isOptional?: boolean;
   repeats?: boolean;
   /** How often it may repeat. */
   most?: number;
@@ -22,47 +23,69 @@ export interface FieldInfo {
   suggest?: (bad: unknown) => string | number | undefined;
 }
 
-/** A schema whose accepted and parsed types are spelled out, so that the library's types read well. */
-export type Field<Output, Input = Output> = z.ZodMiniType<Output, Input>;
-
-const infos = new WeakMap<object, FieldInfo>();
-
-function field<Schema extends z.ZodMiniType>(schema: Schema, info: FieldInfo): Schema {
-  infos.set(schema, info);
-  return schema;
+/** One input of an operation. */
+export interface AnyField<Schema extends z.ZodMiniType = z.ZodMiniType> {
+  info: FieldInfo;
+  /** Made on first use, since a command is given few of its fields and each kind of schema is slow to start. */
+  schema: () => Schema;
+  /** Whether the schema would give this value back as it is. */
+  isPlain?: ((given: unknown) => boolean) | undefined;
 }
 
-export function infoOf(schema: object): FieldInfo {
-  const info = infos.get(schema);
-  if (!info) throw new Error("A field was not made by fields.ts.");
-  return info;
+/** Its accepted and parsed types are spelled out, so that the library's types read well. */
+export type Field<Output, Input = Output> = AnyField<z.ZodMiniType<Output, Input>>;
+
+type Optional<Output, Input = Output> = AnyField<z.ZodMiniOptional<z.ZodMiniType<Output, Input>>>;
+
+function field<Schema extends z.ZodMiniType>(make: () => Schema, info: FieldInfo): AnyField<Schema> {
+  let made: Schema | undefined;
+  return { info, schema: (): Schema => (made ??= make()) };
 }
 
-export function optional<Schema extends z.ZodMiniType>(schema: Schema): z.ZodMiniOptional<Schema> {
-  return field(z.optional(schema), infoOf(schema));
+function withInfo<Kind extends AnyField>(of: Kind, more: Partial<FieldInfo>): Kind {
+  return { ...of, info: { ...of.info, ...more } };
+}
+
+export function infoOf(of: AnyField | undefined): FieldInfo {
+  if (!of) throw new Error("The operation has no such field.");
+  return of.info;
+}
+
+export function optional<Schema extends z.ZodMiniType>({
+  schema,
+  info,
+  isPlain,
+}: AnyField<Schema>): AnyField<z.ZodMiniOptional<Schema>> {
+  return { ...field(() => z.optional(schema()), { ...info, isOptional: true }), isPlain };
 }
 
 /** The same field, with help for another reader. */
-export function described<Schema extends z.ZodMiniType>(schema: Schema, help: string): Schema {
-  return field(schema.clone(), { ...infoOf(schema), help });
+export function described<Kind extends AnyField>(of: Kind, help: string): Kind {
+  return withInfo(of, { help });
+}
+
+function listOf<Output, Input>({ schema, info }: Field<Output, Input>, most: number): Field<Output[], Input[]> {
+  return field(() => z.array(schema()).check(z.maxLength(most)), { ...info, repeats: true, most });
 }
 
 /** A flag that may be given many times. */
 export function repeated<Output, Input>(
   item: Field<Output, Input>,
   most: number = SIZE.list,
-): z.ZodMiniOptional<Field<Output[], Input[]>> {
-  return optional(field(z.array(item).check(z.maxLength(most)), { ...infoOf(item), repeats: true, most }));
+): Optional<Output[], Input[]> {
+  return optional(listOf(item, most));
 }
 
 /** A flag that may be given many times, and that programs may also give as one value. */
 export function oneOrMore<Output, Input>(
   item: Field<Output, Input>,
   most: number,
-): z.ZodMiniOptional<Field<Output[], Input | Input[]>> {
-  const listed = z.transform((given: Input | Input[]) => (Array.isArray(given) ? given : [given]));
-  const schema = z.pipe(listed, z.array(item).check(z.maxLength(most))) as Field<Output[], Input | Input[]>;
-  return optional(field(schema, { ...infoOf(item), repeats: true, most }));
+): Optional<Output[], Input | Input[]> {
+  const list = listOf(item, most);
+  const listed = (given: Input | Input[]): Input[] => (Array.isArray(given) ? given : [given]);
+  return optional(
+    field(() => z.pipe(z.transform(listed), list.schema()), list.info) as Field<Output[], Input | Input[]>,
+  );
 }
 
 export function text(
@@ -75,22 +98,18 @@ export function text(
   const isText = (given: string): boolean =>
     given.length <= max && given.trim() !== "" && !given.includes("\0") && (isRight?.(given) ?? true);
   const limit = `1 to ${max} characters, with no NUL`;
-  return field(z.string().check(z.refine(isText)), {
-    help,
-    value,
-    expects: expects ? `${expects}, of ${limit}` : `text of ${limit}`,
-  });
+  const info = { help, value, expects: expects ? `${expects}, of ${limit}` : `text of ${limit}` };
+  const isPlain = (given: unknown): boolean => typeof given === "string" && isText(given);
+  return { ...field(() => z.string().check(z.refine(isText)), info), isPlain };
 }
 
 /** Text that no message may show. */
 export function secret(value: string, help: string, max: number): Field<string> {
-  const schema = text(value, help, max);
-  return field(schema, { ...infoOf(schema), isSecret: true });
+  return withInfo(text(value, help, max), { isSecret: true });
 }
 
 export function words(help: string, max: number): Field<string> {
-  const schema = text("WORDS", help, max);
-  return field(schema, { ...infoOf(schema), joins: true });
+  return withInfo(text("WORDS", help, max), { joins: true });
 }
 
 export function id(value: string, help: string): Field<string> {
@@ -111,8 +130,8 @@ export function glob(help: string, value = "GLOB"): Field<string> {
   );
 }
 
-export function toggle(help: string): z.ZodMiniOptional<Field<boolean>> {
-  return optional(field(z.boolean(), { help, value: null, expects: "true or false" }));
+export function toggle(help: string): Optional<boolean> {
+  return optional(field(() => z.boolean(), { help, value: null, expects: "true or false" }));
 }
 
 export interface Range {
@@ -122,9 +141,8 @@ export interface Range {
 }
 
 export function number(value: string, help: string, { min, max, whole }: Range): Field<number> {
-  const schema = z
-    .number()
-    .check(z.refine((given) => given >= min && given <= max && (!whole || Number.isInteger(given))));
+  const schema = (): z.ZodMiniType<number, number> =>
+    z.number().check(z.refine((given) => given >= min && given <= max && (!whole || Number.isInteger(given))));
   const suggest = (bad: unknown): number | undefined => {
     const digits = /-?(?:\d*\.)?\d+%?/.exec(
       asText(bad)
@@ -150,11 +168,12 @@ export function whole(help: string, min: number, max: number): Field<number> {
 
 /** A cap that the word `none` lifts. */
 export function orNone(cap: Field<number>): Field<number | null, number | "none"> {
-  const info = infoOf(cap);
-  const schema = z.pipe(
-    z.union([cap, z.literal("none")]),
-    z.transform((given) => (given === "none" ? null : given)),
-  );
+  const { info } = cap;
+  const schema = (): z.ZodMiniType<number | null, number | "none"> =>
+    z.pipe(
+      z.union([cap.schema(), z.literal("none")]),
+      z.transform((given) => (given === "none" ? null : given)),
+    );
   const suggest = (bad: unknown): string | number | undefined => info.suggest?.(bad) ?? nearest(asText(bad), ["none"]);
   return field(schema, { ...info, value: `${info.value}|none`, expects: `${info.expects}, or none`, suggest });
 }
@@ -162,10 +181,11 @@ export function orNone(cap: Field<number>): Field<number | null, number | "none"
 /** Parsed to milliseconds. */
 export function duration(help: string): Field<number, string> {
   const isInRange = (ms: number): boolean => ms >= SECOND && ms <= 365 * DAY;
-  const schema = z.pipe(
-    z.string().check(z.refine((given) => isInRange(parseDuration(given) ?? 0))),
-    z.transform((given) => parseDuration(given) ?? 0),
-  );
+  const schema = (): z.ZodMiniType<number, string> =>
+    z.pipe(
+      z.string().check(z.refine((given) => isInRange(parseDuration(given) ?? 0))),
+      z.transform((given) => parseDuration(given) ?? 0),
+    );
   const suggest = (bad: unknown): string | undefined => {
     const meant = nearestDuration(asText(bad));
     return isInRange(parseDuration(meant ?? "") ?? 0) ? meant : undefined;
@@ -185,21 +205,23 @@ export function past(help: string): Field<(now: number) => number, string> {
     const isDay = /^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day);
     return isDay ? Date.parse(`${day}T${time}`) : now - (parseDuration(given) ?? Number.NaN);
   };
-  const schema = z.pipe(
-    z.string().check(z.refine((given) => !Number.isNaN(timeOf(given, 0)))),
-    z.transform(
-      (given) =>
-        (now: number): number =>
-          Math.max(0, Math.min(now, timeOf(given, now))),
-    ),
-  );
+  const schema = (): z.ZodMiniType<(now: number) => number, string> =>
+    z.pipe(
+      z.string().check(z.refine((given) => !Number.isNaN(timeOf(given, 0)))),
+      z.transform(
+        (given) =>
+          (now: number): number =>
+            Math.max(0, Math.min(now, timeOf(given, now))),
+      ),
+    );
   const expects = "a duration such as 12h or 7d, or a date such as 2030-01-31 or 2030-01-31T09:00";
   return field(schema, { help, value: "DURATION|DATE", expects, suggest: (bad) => nearestDuration(asText(bad)) });
 }
 
 /** Read in any case. */
 export function choice<const Word extends string>(help: string, words: readonly Word[]): Field<Word> {
-  const schema = z.pipe(z.string().check(z.toLowerCase()), z.enum(words)) as unknown as Field<Word>;
+  const schema = (): z.ZodMiniType<Word, Word> =>
+    z.pipe(z.string().check(z.toLowerCase()), z.enum(words)) as unknown as z.ZodMiniType<Word, Word>;
   const suggest = (bad: unknown): string | undefined => nearest(asText(bad), words);
   return field(schema, { help, value: words.join("|"), expects: `one of ${words.join(", ")}`, suggest });
 }

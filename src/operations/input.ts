@@ -56,7 +56,7 @@ function explain(
 
 /** The name in `PAWL_AGENT`, held to the rule for `--agent`. */
 export function agentFromEnv({ PAWL_AGENT }: Env): string | null {
-  if (!PAWL_AGENT || z.safeParse(COMMON.agent, PAWL_AGENT).success) return PAWL_AGENT || null;
+  if (!PAWL_AGENT || COMMON.agent.isPlain?.(PAWL_AGENT)) return PAWL_AGENT || null;
   const message = `PAWL_AGENT ${quoted(PAWL_AGENT)} is not valid. It must be ${infoOf(COMMON.agent).expects}.`;
   throw badInput("bad_value", message, "Change it, or unset it to act as the owner.");
 }
@@ -78,9 +78,8 @@ export function parseInput(verb: string, operation: Shaped, raw: Record<string, 
   }
   const input: Record<string, unknown> = {};
   for (const [name, field] of Object.entries(fields)) {
-    // Most fields are left out, and running a kind of schema for the first time is slow.
-    if (!(name in raw) && field.type === "optional") continue;
-    const { data, error } = z.safeParse(field, raw[name]);
+    if (!(name in raw) && field.info.isOptional) continue;
+    const { data, error } = field.isPlain?.(raw[name]) ? { data: raw[name] } : z.safeParse(field.schema(), raw[name]);
     if (error) throw explain(operation, name, infoOf(field), raw[name], error.issues[0]?.path[0], help);
     input[name] = data;
   }

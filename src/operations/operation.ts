@@ -1,10 +1,12 @@
 import type * as z from "zod/mini";
 import type { Translator } from "../kernel/language.ts";
 import type { Context } from "./context.ts";
+import type { AnyField } from "./fields.ts";
 
-export type Fields = Record<string, z.ZodMiniType>;
-export type Parsed<Shape extends Fields> = z.output<z.ZodMiniObject<Shape>>;
-export type Given<Shape extends Fields> = z.input<z.ZodMiniObject<Shape>>;
+export type Fields = Record<string, AnyField>;
+type SchemaOf<Shape extends Fields> = z.ZodMiniObject<{ [Name in keyof Shape]: ReturnType<Shape[Name]["schema"]> }>;
+export type Parsed<Shape extends Fields> = z.output<SchemaOf<Shape>>;
+export type Given<Shape extends Fields> = z.input<SchemaOf<Shape>>;
 
 /** One verb, described once for every surface. */
 export interface Operation<Shape extends Fields = Fields, Output extends object = object> {

@@ -54,7 +54,7 @@ function noToken(): PawlError {
 /** A query has only text, where the operation may want a number or a switch. */
 function inputOf({ req }: Request, { fields }: Operation): Record<string, unknown> {
   const typed = (name: string, text: string): unknown => {
-    const info = Object.hasOwn(fields, name) ? infoOf(fields[name] ?? {}) : undefined;
+    const info = Object.hasOwn(fields, name) ? infoOf(fields[name]) : undefined;
     if (info?.numeric && /^\d+$/.test(text)) return Number(text);
     return info?.value === null && /^(true|false)$/.test(text) ? text === "true" : text;
   };

@@ -40,7 +40,7 @@ function addCommand(table: Map<string, Offer[]>, verb: string, operation: Operat
   for (const { flag, value, help } of options)
     if (value !== null) table.set(`value ${verb} ${flag}`, valuesOf(value, help));
   for (const [place, name] of (operation.positional ?? []).entries()) {
-    const { value, help, repeats } = infoOf(operation.fields[name] ?? {});
+    const { value, help, repeats } = infoOf(operation.fields[name]);
     const offers = valuesOf(value ?? "", help);
     if (offers[0]?.[0] !== ":text") table.set(`value ${verb} ${repeats ? "more" : place}`, offers);
   }

@@ -22,7 +22,7 @@ import { presentTodo } from "../present.ts";
 import { syncBranchIfAny } from "../work/branch.ts";
 import { keepingLease } from "../work/keep-lease.ts";
 import { giveUpLacking } from "../work/lacking.ts";
-import { proveIfDue } from "../work/prove.ts";
+import { mayNeedProving, proveIfDue } from "../work/prove.ts";
 import { commit, look } from "../write.ts";
 import { todoIdField, turnField } from "./id-fields.ts";
 import { verifyByHand } from "./verify-by-hand.ts";
@@ -107,8 +107,10 @@ export const todoComplete = defineOperation({
     const todo = await findRow(context, "todo", input.todo);
     const answer = await (todo.for === "owner" ? asOwner : asAgent)(context, todo, input);
     if (answer instanceof PawlError) throw answer;
-    await syncBranchIfAny(context, todo.goalId);
-    await proveIfDue(context, todo.goalId);
+    const goal = await findGoal({ ...context, goal: null }, todo.goalId);
+    if (!goal.hasBranch && !mayNeedProving(goal)) return answer;
+    await syncBranchIfAny(context, goal.id);
+    await proveIfDue(context, goal.id);
     return answer;
   },
   text: ({ todo, reason, agent }: Completed): string =>

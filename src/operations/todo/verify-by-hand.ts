@@ -68,6 +68,6 @@ export async function verifyByHand(context: Context, todo: Todo, turn: Turn): Pr
         checkout: isPlain ? checkoutName(site) : null,
       };
     };
-    return pushingAfter(await siteOf(context, todo.goalId), verify, ({ seen }) => seen?.leaks ?? []);
+    return pushingAfter(plan ? await siteOf(context, todo.goalId) : first, verify, ({ seen }) => seen?.leaks ?? []);
   });
 }

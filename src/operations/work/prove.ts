@@ -31,10 +31,14 @@ export async function startIfUnworked(context: Context, goal: Goal): Promise<voi
   if (start) await write(context, goal.id, (state) => setStart(state, start));
 }
 
+export function mayNeedProving({ status, tally, fault }: Goal): boolean {
+  return status === "active" && (todosLeft(tally) === 0 || isCheckable(fault));
+}
+
 /** With no runner about: verifies what is stale once the last todo has ended, and looks again at a fault. */
 export async function proveIfDue(context: Context, goalId: string): Promise<void> {
   const site = await findSite(context, goalId);
-  if (site?.goal.status !== "active" || (todosLeft(site.goal.tally) > 0 && !isCheckable(site.goal.fault))) return;
+  if (!site || !mayNeedProving(site.goal)) return;
   const plan = planSurvey(site.goal, null);
   if (!plan || !site.goal.head) return;
   await withWorkplace(site, (workplace) => survey(context, site, workplace, plan, !site.goal.hasBranch));
