@@ -6,7 +6,7 @@ import { type Figure, interleaved, pawlCommand, type Rig, ratio, withRig } from 
 
 const VERSION = "1.52.0";
 const TODOS = 1_000;
-const [WARM_UP_ROUNDS, ROUNDS] = [2, 21];
+const [WARM_UP_ROUNDS, ROUNDS] = [2, 41];
 const FASTER = { must: 10, aim: 18 };
 const FILES = { "README.md": "# A long backlog\n", "src/api.js": "export const calls = [];\n" };
 
