@@ -5,12 +5,16 @@ import { standingOf } from "./proof.ts";
 
 /**
  * The newest of the goal's commits that a checkout has. Uncommitted work is only in the checkout where it was done.
- * So is a landing in another clone, while this one's branch `lags` behind it.
+ * So is a landing in another checkout, while this one's branch `lags` behind it.
  */
 export function anchorIn(goal: Goal, checkout: string, lags = false): Anchor | null {
   const [{ anchor }, origin] = [goal, originOf(goal)];
   const isElsewhere = (anchor?.uncommitted || lags) && anchor?.checkout && anchor.checkout !== checkout;
   return isElsewhere && origin ? { commit: origin, uncommitted: anchor.uncommitted, checkout: null } : anchor;
+}
+
+export function beganIn({ startCheckout, project }: Goal, checkout: string): boolean {
+  return (startCheckout ?? project) === checkout;
 }
 
 /** Whether a checkout is known to have had the whole of an anchor's tree. */

@@ -16,7 +16,7 @@ export interface Incoming extends Merge {
 }
 
 export async function incomingOn({ repo, goal }: Site, onto: string, tip: string): Promise<Incoming> {
-  const from = goal.base?.tip ?? (await repo.git.ask(["merge-base", goal.start?.commit ?? onto, tip])) ?? tip;
+  const from = goal.base?.tip ?? (await repo.forkOf(goal.start?.commit ?? onto, tip)) ?? tip;
   const anchor = goal.anchor?.commit ?? from;
   const isMerge = (await repo.isAncestor(from, tip)) && (await repo.isAncestor(from, onto));
   const { tree, conflicts } = await (isMerge ? repo.mergeCommits(onto, tip) : repo.merge(from, onto, tip));
@@ -28,7 +28,7 @@ export async function incomingOn({ repo, goal }: Site, onto: string, tip: string
   // A conflict with no markers starts from the owner's side, so that an agent who overlooks it undoes nothing of theirs.
   const marked = await repo.stillConflicted(tree, left);
   const taken = conflicts.filter((file) => !marked.includes(file));
-  const shared = (isMerge && (await repo.git.ask(["merge-base", onto, tip]))) || from;
+  const shared = (isMerge && (await repo.forkOf(onto, tip))) || from;
   return { from, tip, shared, isMerge, tree: await withFilesOf(repo, tree, tip, taken), conflicts: left };
 }
 

@@ -153,3 +153,68 @@ test("work that a todo brings with it to another checkout reaches the goal", asy
   await other.todoComplete({ ...held, evidence: "Done" });
   expect((await pawl.goalDiff()).files).toEqual(["brought.txt", "one.txt"]);
 });
+
+test("the checkout that a goal began in keeps the lead after a landing, though its owner has changed the start", async () => {
+  const { box, pawl } = await withGoal();
+  box.write("draft.txt", "first\n");
+  await pawl.todoAdd({ title: "One" });
+  await pawl.run({ host_command: "echo text > one.txt", with_uncommitted: true });
+  box.write("draft.txt", "second\n");
+  await pawl.goalLand();
+  const held = await claimNew(pawl, { title: "Two", check: "grep -q second draft.txt" });
+  expect((await pawl.todoComplete(held)).todo.verified).toBe(true);
+});
+
+test("a checkout with its own version of the start's binary file does not put it into the goal", async () => {
+  const { box, pawl } = await withGoal();
+  const other = await linkedWorktree(box, "other");
+  box.write("logo.png", "\0mine");
+  box.write("../other/logo.png", "\0theirs");
+  await writeByHand(box, pawl, "one.txt");
+  await other.goalLand({ here: true });
+  await writeInOther(box, other, "two.txt");
+  await pawl.goalLand();
+  expect([box.read("logo.png"), box.read("two.txt")]).toEqual(["\0mine", "text\n"]);
+});
+
+test.each(["a landing there", "a todo that moves there"])(
+  "a checkout's accepted work that the goal has since changed is not brought back by %s",
+  async (way) => {
+    const { box, pawl } = await withGoal();
+    const other = await linkedWorktree(box, "other");
+    await writeByHand(box, pawl, "one.txt");
+    for (const path of ["dropped.txt", "grown.txt"]) await writeInOther(box, other, path);
+    await pawl.todoAdd({ title: "Rework" });
+    await pawl.run({ host_command: "rm dropped.txt; echo more >> grown.txt" });
+    const held = await claimNew(way === "a landing there" ? other : pawl, { title: "Last" });
+    if (way === "a landing there") await other.goalLand({ here: true });
+    else await pawl.todoRelease(held).then(() => other.todoClaim(held));
+    await other.todoComplete({ ...held, evidence: "Done" });
+    const { files, diff } = await pawl.goalDiff();
+    expect(files).toEqual(["grown.txt", "one.txt"]);
+    expect(diff).toContain("+more");
+  },
+);
+
+test("a landing as commits also takes away committed work by hand that the goal has since dropped", async () => {
+  const { box, pawl } = await withGoal();
+  const run = (host_command) => pawl.todoAdd({ title: host_command }).then(() => pawl.run({ host_command }));
+  await run("echo text > one.txt");
+  await writeByHand(box, pawl, "dropped.txt");
+  box.commit("by hand");
+  const other = await linkedWorktree(box, "other");
+  box.git("reset", "-q", "--hard", "HEAD~");
+  await run("rm dropped.txt");
+  expect((await other.goalLand({ here: true })).landed).toBe("commits");
+  expect([box.read("../other/one.txt"), box.read("../other/dropped.txt")]).toEqual(["text\n", undefined]);
+});
+
+test("a landing brings the commits that so far only another worktree got", async () => {
+  const { box, pawl } = await withGoal();
+  const other = await linkedWorktree(box, "other");
+  await pawl.todoAdd({ title: "One" });
+  await pawl.run({ host_command: "echo text > one.txt" });
+  await pawl.goalLand();
+  expect((await other.goalLand({ here: true })).landed).toBe("commits");
+  expect(box.read("../other/one.txt")).toBe("text\n");
+});

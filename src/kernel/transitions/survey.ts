@@ -146,6 +146,7 @@ export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, 
   }
   Object.assign(goal, {
     start: snapshot,
+    startCheckout: root ?? null,
     head: snapshot,
     headCheckout: root ?? null,
     anchor: { commit: snapshot.commit, uncommitted, checkout: null },

@@ -13,7 +13,7 @@ export async function commitOf(repo: Repository, revision: string): Promise<stri
 /** Where a commit's history left another's, so that what only the other has does not show as taken out. */
 export async function forkOf(repo: Repository, other: string, commit: string): Promise<string> {
   const from = await commitOf(repo, other);
-  return (await repo.git.ask(["merge-base", from, commit])) ?? from;
+  return (await repo.forkOf(from, commit)) ?? from;
 }
 
 /** Files that were asked for and are not there must not pass for clean ones. A change may well be empty. */

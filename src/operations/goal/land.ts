@@ -3,7 +3,7 @@ import { type Evidence, howItEnded, passed, type Snapshot } from "../../kernel/e
 import { branchOf, type Goal, originOf } from "../../kernel/goal.ts";
 import { requireWork } from "../../kernel/import/imported.ts";
 import { testChangeFault } from "../../kernel/judge.ts";
-import { anchorIn, criteriaToLand, hasAllOf, requireLandable } from "../../kernel/landing.ts";
+import { anchorIn, beganIn, criteriaToLand, hasAllOf, requireLandable } from "../../kernel/landing.ts";
 import { count, quoted } from "../../kernel/text.ts";
 import { recordLanding } from "../../kernel/transitions/goals.ts";
 import { Checker } from "../../verify/checker.ts";
@@ -18,7 +18,7 @@ import { checkoutName } from "../machine.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { siteOf } from "../site.ts";
 import { syncBranch } from "../work/branch.ts";
-import { lagsBehind } from "../work/follow-base.ts";
+import { neverHad } from "../work/follow-base.ts";
 import { giveUpLacking, requireApproval } from "../work/lacking.ts";
 import { proveIfDue } from "../work/prove.ts";
 import { commit, write } from "../write.ts";
@@ -88,7 +88,7 @@ export const goalLand = defineOperation({
     if (!isSound && goal.fault) throw refusal("land_conflict", goal.fault.message, goal.fault.hint);
     const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
     const { head } = goal;
-    const anchor = anchorIn(goal, checkoutName(site), await lagsBehind(site, "HEAD", goal.anchor?.commit));
+    const anchor = anchorIn(goal, checkoutName(site), await neverHad(site, "HEAD", goal.anchor?.commit));
     if (!head || !anchor || (head.commit === originOf(goal) && goal.anchor?.checkout === null)) {
       throw refusal(
         "nothing_to_land",
@@ -110,7 +110,8 @@ export const goalLand = defineOperation({
       throw refusal("land_blocked", message, `Land again: pawl goal land ${id}`);
     }
     const checkout = checkoutName(site);
-    const isWhole = !landing || hasAllOf(anchor, checkout) || (await holdsAllOf(site, landing.result, head));
+    const hadAll = beganIn(goal, checkout) || hasAllOf(anchor, checkout);
+    const isWhole = !landing || hadAll || (await holdsAllOf(site, landing.result, head));
     await landing?.apply();
     if (goal.status === "done") removeWorktrees(site);
     return commit(context, id, (state): Landed => {

@@ -5,6 +5,7 @@ import { branchOf } from "../../kernel/goal.ts";
 import { clip, some } from "../../kernel/text.ts";
 import { entryAt } from "../../providers/files.ts";
 import type { Git } from "../../providers/git/git.ts";
+import { heldBase } from "../../providers/git/held.ts";
 import type { Merge } from "../../providers/git/repository.ts";
 import type { Site } from "../../verify/site.ts";
 import { lagsBehind } from "../work/follow-base.ts";
@@ -37,8 +38,11 @@ async function resultOn(site: Site, head: Snapshot, anchor: string, tip: Snapsho
   const branch = branchOf(goal.id);
   if (await repo.isAncestor(anchor, tip.commit)) {
     if (await repo.isAncestor(tip.commit, head.commit)) return head;
+    const fork = (await repo.forkOf(tip.commit, head.commit)) ?? anchor;
+    const base = await heldBase(repo, fork, tip.tree, head.commit);
+    const holdsNone = base === (await repo.resolve(fork))?.tree;
     const tree = treeOf(
-      await repo.mergeCommits(tip.commit, head.commit),
+      await (holdsNone ? repo.mergeCommits(tip.commit, head.commit) : repo.merge(base, tip.tree, head.tree)),
       `Have it resolved with pawl run --goal ${goal.id}, or merge it yourself: git merge ${branch}`,
     );
     return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);
@@ -47,7 +51,8 @@ async function resultOn(site: Site, head: Snapshot, anchor: string, tip: Snapsho
   const hint = (await lagsBehind(site, "HEAD", anchor))
     ? "The goal stands on commits that this clone's branch lacks. Pull them first, or land on the machine that has them."
     : `Apply it yourself: git cherry-pick ${anchor.slice(0, 12)}..${branch}`;
-  const tree = treeOf(await repo.merge(anchor, tip.tree, head.commit), hint);
+  const base = await heldBase(repo, anchor, tip.tree, head.commit);
+  const tree = treeOf(await repo.merge(base, tip.tree, head.commit), hint);
   return tree === tip.tree ? tip : repo.commit(tree, [tip.commit], `chore: apply ${branch}\n`);
 }
 
@@ -62,22 +67,11 @@ export async function asCommits(site: Site, head: Snapshot, anchor: string, tip:
   return { result, apply };
 }
 
-/** A checkout may hold accepted work from a turn by hand, though the goal remembers only the last one that got any. */
-async function newestHeld({ repo }: Site, files: string, anchor: string, head: Snapshot): Promise<string> {
-  const later = await repo.git.run(["rev-list", "--no-commit-header", "--format=%T %H", `${anchor}..${head.commit}`]);
-  return (
-    later
-      .split("\n")
-      .find((row) => row.startsWith(files))
-      ?.split(" ")[1] ?? anchor
-  );
-}
-
 /** The goal's own diff, put into the files. Its commits stand on uncommitted work, which is not Pawl's to commit. */
 export async function asEdits(site: Site, head: Snapshot, known: string): Promise<Landing> {
   const { repo, goal } = site;
   const { snapshot: mine } = await repo.snapshot(goal.contract.copy);
-  const anchor = await newestHeld(site, mine.tree, known, head);
+  const anchor = await heldBase(repo, known, mine.tree, head.commit);
   const hint = `Apply it yourself: git diff ${anchor.slice(0, 12)} ${head.commit.slice(0, 12)} | git apply --reject`;
   const tree = treeOf(await repo.merge(anchor, mine.tree, head.commit), hint);
   const update = async (git: Git, now: string): Promise<void> => {
@@ -97,6 +91,7 @@ export async function asEdits(site: Site, head: Snapshot, known: string): Promis
 /** Whether merging the whole of `head`, with what the goal began from, would bring nothing new to a landing's result. */
 export async function holdsAllOf({ repo }: Site, result: Snapshot, head: Snapshot): Promise<boolean> {
   if (result.tree === head.tree) return true;
-  const fork = await repo.git.ask(["merge-base", result.commit, head.commit]);
-  return fork !== undefined && (await repo.merge(fork, result.tree, head.tree)).tree === result.tree;
+  const fork = await repo.forkOf(result.commit, head.commit);
+  const merged = fork === undefined ? undefined : await repo.merge(fork, result.tree, head.tree);
+  return merged?.tree === result.tree && merged.conflicts.length === 0;
 }

@@ -4,6 +4,7 @@ import { baselineIn, type Todo } from "../../kernel/todo.ts";
 import type { HandCompletion } from "../../kernel/transitions/hand-turns.ts";
 import { planSurvey } from "../../kernel/transitions/survey.ts";
 import type { Turn } from "../../kernel/turn.ts";
+import { heldBase } from "../../providers/git/held.ts";
 import type { Files, Merge } from "../../providers/git/repository.ts";
 import { readAhead } from "../../verify/protection.ts";
 import { keep } from "../../verify/refs.ts";
@@ -22,8 +23,8 @@ import { survey } from "../work/prove.ts";
  * at the claim there counts too, so that moving launders nothing.
  */
 async function mergeMoved({ goal, repo }: Site, now: Files, head: Snapshot, claimed = now.tree): Promise<Merge> {
-  const fork = now.head && (await repo.git.ask(["merge-base", now.head, head.commit]));
-  const base = fork || (goal.start ?? head).commit;
+  const fork = now.head && (await repo.forkOf(now.head, head.commit));
+  const base = await heldBase(repo, fork || (goal.start ?? head).commit, claimed, head.commit);
   const before = await repo.merge(base, head.tree, claimed);
   // A conflict that came with the checkout may have been resolved since.
   return before.conflicts.length > 0

@@ -50,7 +50,7 @@ export async function syncBranch(context: Context, site: Site): Promise<boolean>
   if (owners) {
     await keep(site, head.commit);
     const to = owners.commit;
-    const theirs = { from: (await repo.git.ask(["merge-base", from, to])) ?? from, to, files: null };
+    const theirs = { from: (await repo.forkOf(from, to)) ?? from, to, files: null };
     const isAdopted = await write(context, goal.id, (state) => adoptHead(state, from, head, theirs));
     if (!isAdopted || head.commit === tip) return true;
   }

@@ -16,13 +16,15 @@ async function commitOf(site: Site, head: Snapshot, tip: Snapshot, { tree, isMer
   return keptCommit(site, tree, isMerge ? [head.commit, tip.commit] : [head.commit], message);
 }
 
-/**
- * Whether a branch lacks a commit that the goal took from another machine's. Following it would undo that commit.
- * A branch that once had the commit was rewritten here, and is followed.
- */
-export async function lagsBehind({ repo, goal }: Site, branch: string, known: string | undefined): Promise<boolean> {
-  if (!goal.shared || known === undefined || (await repo.isAncestor(known, branch))) return false;
+/** A branch that once had the commit was rewritten here. */
+export async function neverHad({ repo }: Site, branch: string, known: string | undefined): Promise<boolean> {
+  if (known === undefined || (await repo.isAncestor(known, branch))) return false;
   return !(await repo.git.ask(["rev-list", "--walk-reflogs", branch, "--"]))?.includes(known);
+}
+
+/** Whether a branch lacks a commit that the goal took from another machine's. Following it would undo that commit. */
+export async function lagsBehind(site: Site, branch: string, known: string | undefined): Promise<boolean> {
+  return Boolean(site.goal.shared) && neverHad(site, branch, known);
 }
 
 /** Takes in the new commits of the goal's base branch, or adds a todo for their conflict. False when nothing changed. */

@@ -23,6 +23,10 @@ function changeOf(record: string, path: string): FileChange {
   return { path, from: entry(fromMode, fromId), to: entry(toMode, toId) };
 }
 
+function changesIn(words: string[]): FileChange[] {
+  return words.flatMap((path, at) => (at % 2 === 1 ? changeOf(words[at - 1] ?? "", path) : []));
+}
+
 /** Several steps of one verification ask for the same changes, so git is asked once. */
 export class Diffs {
   private readonly git: Git;
@@ -33,12 +37,17 @@ export class Diffs {
   }
 
   between(from: string, to: string): Promise<FileChange[]> {
-    const changesIn = (words: string[]): FileChange[] =>
-      words.flatMap((path, at) => (at % 2 === 1 ? changeOf(words[at - 1] ?? "", path) : []));
     const changes = this.known.get(`${from} ${to}`) ?? this.git.list([...RAW, from, to]).then(changesIn);
     // A name can move; an id cannot.
     if (isObjectId(from) && isObjectId(to)) this.known.set(`${from} ${to}`, changes);
     return changes;
+  }
+
+  /** What each commit after `from` changed, up to `to`. */
+  async along(from: string, to: string): Promise<FileChange[]> {
+    const commits = await this.git.run(["rev-list", `${from}..${to}`]);
+    const each = [...RAW, "--stdin", "--no-commit-id", "-m"];
+    return commits === "" ? [] : changesIn(await this.git.list(each, { stdin: `${commits}\n` }));
   }
 
   /** Each end is a tree's id. If git finds any fault nothing is kept, and `between` reports it. */

@@ -113,6 +113,15 @@ export class Repository {
     return this.diffs.between(from, to);
   }
 
+  changesAlong(from: string, to: string): Promise<FileChange[]> {
+    return this.diffs.along(from, to);
+  }
+
+  /** Nothing when they share no commit. */
+  forkOf(one: string, other: string): Promise<string | undefined> {
+    return this.git.ask(["merge-base", one, other]);
+  }
+
   /** Has one git find the changes between each pair of trees, for `changes` to give later. */
   readAhead(ranges: readonly Range[]): Promise<void> {
     return this.diffs.readAhead(ranges);
