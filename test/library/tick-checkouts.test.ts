@@ -218,3 +218,17 @@ test("a landing brings the commits that so far only another worktree got", async
   expect((await other.goalLand({ here: true })).landed).toBe("commits");
   expect(box.read("../other/one.txt")).toBe("text\n");
 });
+
+test("the owner's commit of work by hand brings back nothing that the goal has since changed", async () => {
+  const { box, pawl } = await withGoal();
+  for (const path of ["dropped.txt", "grown.txt"]) await writeByHand(box, pawl, path);
+  box.commit("so far");
+  const held = await claimNew(pawl, { title: "Rework" });
+  rmSync(join(box.project, "dropped.txt"));
+  box.write("grown.txt", "text\nmore\n");
+  await pawl.todoComplete({ ...held, evidence: "Done" });
+  await pawl.todoAdd({ title: "Look" });
+  await pawl.run({ host_command: "cat *ed.txt grown.txt > seen.txt 2> /dev/null; true" });
+  await pawl.goalLand();
+  expect([box.read("seen.txt"), box.read("dropped.txt")]).toEqual(["text\nmore\n", undefined]);
+});

@@ -40,9 +40,8 @@ async function resultOn(site: Site, head: Snapshot, anchor: string, tip: Snapsho
     if (await repo.isAncestor(tip.commit, head.commit)) return head;
     const fork = (await repo.forkOf(tip.commit, head.commit)) ?? anchor;
     const base = await heldBase(repo, fork, tip.tree, head.commit);
-    const holdsNone = base === (await repo.resolve(fork))?.tree;
     const tree = treeOf(
-      await (holdsNone ? repo.mergeCommits(tip.commit, head.commit) : repo.merge(base, tip.tree, head.tree)),
+      await (base === fork ? repo.mergeCommits(tip.commit, head.commit) : repo.merge(base, tip.tree, head.tree)),
       `Have it resolved with pawl run --goal ${goal.id}, or merge it yourself: git merge ${branch}`,
     );
     return repo.commit(tree, [tip.commit, head.commit], `chore: merge ${branch}\n`);

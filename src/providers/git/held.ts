@@ -5,13 +5,12 @@ import { withEntries } from "./trees.ts";
 const versionOf = ({ path, to }: FileChange): string => `${to?.mode} ${to?.id} ${path}`;
 
 /**
- * The base for merging a checkout's `files` with `head`: the tree of the commit `base`, with each file that is as a later
- * commit left it. That is work which was accepted and may have been changed since, and not the checkout's own edit.
+ * The base for merging the owner's `files` with `head`: the commit `base`, with each file that is as a later commit left it.
+ * That is work which was accepted and may have been changed since, and no edit of theirs. With none it is `base` itself.
  */
 export async function heldBase(repo: Repository, base: string, files: string, head: string): Promise<string> {
-  const [tree, own] = [await repo.git.run(["rev-parse", `${base}^{tree}`]), await repo.changes(base, files)];
-  if (own.length === 0) return tree;
-  const known = new Set((await repo.changesAlong(base, head)).map(versionOf));
+  const own = await repo.changes(base, files);
+  const known = new Set(own.length === 0 ? [] : (await repo.changesAlong(base, head)).map(versionOf));
   const held = own.filter((change) => known.has(versionOf(change)));
-  return held.length === 0 ? tree : withEntries(repo, tree, new Map(held.map(({ path, to }) => [path, to])));
+  return held.length === 0 ? base : withEntries(repo, base, new Map(held.map(({ path, to }) => [path, to])));
 }
