@@ -99,8 +99,8 @@ export interface Goal {
   lacks?: string[];
 
   start: Snapshot | null;
-  /** The checkout that `start` was taken from. An older goal lacks it, and is taken to have begun in the project's own. */
-  startCheckout?: string | null;
+  /** The checkout that `start` was taken from, unless that is the project's own folder. */
+  startCheckout?: string;
   /** The newest accepted work. The branch follows this, never the other way round. */
   head: Snapshot | null;
   /** The checkout that `head` is a snapshot of, when it came from a hand-driven turn. */

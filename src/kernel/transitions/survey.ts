@@ -146,7 +146,6 @@ export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, 
   }
   Object.assign(goal, {
     start: snapshot,
-    startCheckout: root ?? null,
     head: snapshot,
     headCheckout: root ?? null,
     anchor: { commit: snapshot.commit, uncommitted, checkout: null },
@@ -154,6 +153,8 @@ export function setStart(state: GoalState, { snapshot, uncommitted, baseBranch, 
     base: baseCommit ? { tip: baseCommit, origin: snapshot.commit } : null,
     approved: { commit: null, since: [] },
   });
+  if (root && root !== goal.project) goal.startCheckout = root;
+  else delete goal.startCheckout;
   state.emit("goal.started", { commit: snapshot.commit, uncommitted });
 }
 
