@@ -61,7 +61,11 @@ test("a machine that meets a project nobody has shared says so, harms nothing, a
   fs.rmSync(a.project, { recursive: true });
   fs.renameSync(`${a.project}-away`, a.project);
 
+  // A session that has only just looked at the store must still see the other's connection.
+  const onlyJust = await library(a);
+  await onlyJust.status();
   await onB.connect({ remote: "origin" });
+  await onlyJust.connect({ remote: "origin" });
   await onA.connect({ remote: "origin" });
   expect((await onA.monitorPoll({})).monitors).toHaveLength(1);
   expect((await b.ok("goal", "diff")).files).toEqual(["one.txt"]);

@@ -126,6 +126,8 @@ async function stopPushing(
 export async function shareProject(context: Context, root: string, given: string): Promise<void> {
   const { store, home, caller } = context;
   const repo = repositoryOf(context, root);
+  // Another machine may have shared it a moment ago, and missing that would make two projects of one.
+  store.forgetProjects();
   const [shared, goals] = await store.read(
     async (reader): Promise<[PlacedProject[], Goal[]]> => [
       sharedProjects(reader.db),
