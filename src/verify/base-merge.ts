@@ -1,6 +1,5 @@
 import type { Snapshot } from "../kernel/evidence.ts";
 import { type BaseMerge, originOf } from "../kernel/goal.ts";
-import { heldBase } from "../providers/git/held.ts";
 import type { Merge } from "../providers/git/repository.ts";
 import { withChange, withFilesOf } from "../providers/git/trees.ts";
 import { keep, keptCommit } from "./refs.ts";
@@ -20,11 +19,7 @@ export async function incomingOn({ repo, goal }: Site, onto: string, tip: string
   const from = goal.base?.tip ?? (await repo.forkOf(goal.start?.commit ?? onto, tip)) ?? tip;
   const anchor = goal.anchor?.commit ?? from;
   const isMerge = (await repo.isAncestor(from, tip)) && (await repo.isAncestor(from, onto));
-  const shared = (isMerge && (await repo.forkOf(onto, tip))) || from;
-  const base = await heldBase(repo, shared, tip, onto);
-  const { tree, conflicts } = await (isMerge && base === shared
-    ? repo.mergeCommits(onto, tip)
-    : repo.merge(base, onto, tip));
+  const { tree, conflicts } = await (isMerge ? repo.mergeCommits(onto, tip) : repo.merge(from, onto, tip));
   // Where the goal has only what the owner already had, the owner's newer version is simply the right one.
   const own = conflicts.length > 0 ? await repo.changedFiles(anchor, onto) : [];
   const known = conflicts.length > 0 ? await repo.changedFiles(from, anchor) : [];
@@ -33,6 +28,7 @@ export async function incomingOn({ repo, goal }: Site, onto: string, tip: string
   // A conflict with no markers starts from the owner's side, so that an agent who overlooks it undoes nothing of theirs.
   const marked = await repo.stillConflicted(tree, left);
   const taken = conflicts.filter((file) => !marked.includes(file));
+  const shared = (isMerge && (await repo.forkOf(onto, tip))) || from;
   return { from, tip, shared, isMerge, tree: await withFilesOf(repo, tree, tip, taken), conflicts: left };
 }
 

@@ -219,16 +219,37 @@ test("a landing brings the commits that so far only another worktree got", async
   expect(box.read("../other/one.txt")).toBe("text\n");
 });
 
-test("the owner's commit of work by hand brings back nothing that the goal has since changed", async () => {
+test.each(["a run", "a landing as commits", "a landing as edits"])(
+  "the owner's return to an earlier version of their own outlasts %s",
+  async (way) => {
+    const { box, pawl } = await withGoal();
+    const run = (name) => pawl.todoAdd({ title: name }).then(() => pawl.run({ host_command: `touch ${name}` }));
+    await (way === "a landing as edits" ? writeByHand(box, pawl, "start.txt") : run("start"));
+    for (const version of ["first", "second"]) {
+      box.write("owners.txt", version);
+      box.git("add", "owners.txt");
+      box.git("commit", "-qm", version);
+      await run(version);
+    }
+    box.write("owners.txt", "first");
+    if (way !== "a landing as edits") box.git("commit", "-qam", "revert");
+    if (way === "a run") await run("last");
+    await pawl.goalLand();
+    expect([box.read("owners.txt"), box.read("second")]).toEqual(["first", ""]);
+  },
+);
+
+test("the owner's revert of work by hand that they had committed outlasts a run", async () => {
   const { box, pawl } = await withGoal();
-  for (const path of ["dropped.txt", "grown.txt"]) await writeByHand(box, pawl, path);
-  box.commit("so far");
-  const held = await claimNew(pawl, { title: "Rework" });
-  rmSync(join(box.project, "dropped.txt"));
-  box.write("grown.txt", "text\nmore\n");
-  await pawl.todoComplete({ ...held, evidence: "Done" });
-  await pawl.todoAdd({ title: "Look" });
-  await pawl.run({ host_command: "cat *ed.txt grown.txt > seen.txt 2> /dev/null; true" });
-  await pawl.goalLand();
-  expect([box.read("seen.txt"), box.read("dropped.txt")]).toEqual(["text\nmore\n", undefined]);
+  const run = (name) => pawl.todoAdd({ title: name }).then(() => pawl.run({ host_command: `touch ${name}` }));
+  for (const version of ["first", "second"]) {
+    const held = await claimNew(pawl, { title: version });
+    box.write("answer.txt", version);
+    await pawl.todoComplete({ ...held, evidence: "Written" });
+    box.commit(version);
+  }
+  await run("one");
+  box.git("revert", "--no-edit", "HEAD");
+  await run("two");
+  expect(box.git("show", "pawl/g:answer.txt")).toBe("first");
 });

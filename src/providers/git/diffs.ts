@@ -43,10 +43,10 @@ export class Diffs {
     return changes;
   }
 
-  /** What each commit after `from` changed, up to `to`. */
+  /** What each commit after `from` changed, up to `to`. What a merge brought in is left out. */
   async along(from: string, to: string): Promise<FileChange[]> {
-    const commits = await this.git.run(["rev-list", `${from}..${to}`]);
-    const each = [...RAW, "--stdin", "--no-commit-id", "-m"];
+    const commits = await this.git.run(["rev-list", "--first-parent", "--no-merges", `${from}..${to}`]);
+    const each = [...RAW, "--stdin", "--no-commit-id"];
     return commits === "" ? [] : changesIn(await this.git.list(each, { stdin: `${commits}\n` }));
   }
 
