@@ -15,6 +15,7 @@ export const COMMON = {
       "NAME",
       "Act as this agent, not as the owner",
       SIZE.id,
+      // No control character. `\p{Cc}` would load Unicode tables in every command.
       (name) => !/[^ -~\u00a0-\uffff]/.test(name),
       "a name on one line",
     ),

@@ -88,7 +88,8 @@ export const goalLand = defineOperation({
     if (!isSound && goal.fault) throw refusal("land_conflict", goal.fault.message, goal.fault.hint);
     const [branch, tip] = [await repo.currentBranch(), await repo.resolve("HEAD")];
     const { head } = goal;
-    const anchor = anchorIn(goal, checkoutName(site), await neverHad(site, "HEAD", goal.anchor?.commit));
+    const checkout = checkoutName(site);
+    const anchor = anchorIn(goal, checkout, await neverHad(site, "HEAD", goal.anchor?.commit));
     if (!head || !anchor || (head.commit === originOf(goal) && goal.anchor?.checkout === null)) {
       throw refusal(
         "nothing_to_land",
@@ -109,7 +110,6 @@ export const goalLand = defineOperation({
       const message = "Your checkout moved while the result was being verified. Nothing was changed.";
       throw refusal("land_blocked", message, `Land again: pawl goal land ${id}`);
     }
-    const checkout = checkoutName(site);
     const hadAll = beganIn(goal, checkout) || hasAllOf(anchor, checkout);
     const isWhole = !landing || hadAll || (await holdsAllOf(site, landing.result, head));
     await landing?.apply();

@@ -16,7 +16,7 @@ async function commitOf(site: Site, head: Snapshot, tip: Snapshot, { tree, isMer
   return keptCommit(site, tree, isMerge ? [head.commit, tip.commit] : [head.commit], message);
 }
 
-/** A branch that once had the commit was rewritten here. */
+/** Whether a commit is not on a branch and never was. A branch that once had it was rewritten on purpose. */
 export async function neverHad({ repo }: Site, branch: string, known: string | undefined): Promise<boolean> {
   if (known === undefined || (await repo.isAncestor(known, branch))) return false;
   return !(await repo.git.ask(["rev-list", "--walk-reflogs", branch, "--"]))?.includes(known);

@@ -19,8 +19,8 @@ export interface Draft {
  * The tree of a checkout's files, without reading those that have not been touched since its last snapshot.
  *
  * For that an index of Pawl's own is kept among the scratch files, until HEAD moves or the repository's settings
- * change. It has HEAD's paths and no others, so what is ignored is decided anew each time. Its name holds its tree, if that was a whole snapshot.
- * `held` is a tree that the repository is known to have.
+ * change. It has HEAD's paths and no others, so what is ignored is decided anew each time. Its name holds its tree,
+ * if that was a whole snapshot. `held` is a tree that the repository is known to have.
  */
 export async function treeByKeptIndex(draft: Draft, held?: string): Promise<string> {
   const { checkout, head, index } = draft;
