@@ -59,6 +59,7 @@ function writeCache(file: string, script: Script): void {
 const LOADED_ON_USE = [
   "node:child_process",
   "node:crypto",
+  "@secretlint/secretlint-rule-preset-recommend",
   "croner",
   "diff",
   "kysely",
@@ -100,8 +101,9 @@ const SMALL_HEAP = "--semi-space-growth-factor=1 --heap-growing-percent=30";
 /** An import keeps its entries and drops its rows, which V8 would take for long-lived too, and collect at great cost. */
 const IMPORT_HEAP = "--heap-growing-percent=10 --no-allocation-site-pretenuring";
 
-/** A turn by hand is over before machine code or a second thread would repay itself. A long search is still compiled. */
-const NO_MACHINE_CODE = "--no-sparkplug --no-opt --no-parallel-scavenge --regexp-tier-up-ticks=100";
+/** A turn by hand is over before an optimiser or a second thread would repay itself. A long search is still compiled. */
+const NO_MACHINE_CODE =
+  "--no-sparkplug --no-opt --no-parallel-scavenge --regexp-tier-up-ticks=100 --no-regexp-peephole-optimization";
 
 /** Cached code is good only under the flags that it was made with. So Node's own modules come before them, and Pawl's after. */
 function setFlags(flags: string, modules = ["node:child_process", "node:crypto", "node:zlib"]): void {

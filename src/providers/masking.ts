@@ -1,15 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 import { type Exemption, forPrograms, type Trail } from "../kernel/leaks/exemptions.ts";
 import { knownSecrets, type Span, secretSpans, secretValues, valueSpans, withMasks } from "../kernel/leaks/secrets.ts";
-import { SIZE } from "../kernel/limits.ts";
 import type { Env } from "./environment.ts";
 import type { Patterns } from "./patterns.ts";
 
 export type Finder = (text: string) => Span[];
 
 const sureSecrets: Finder = (text) => knownSecrets(text).filter(({ sure }) => sure);
-
-const REMEMBERED_TEXTS = 2_000;
 
 let ownersPatterns: Patterns | undefined;
 let secretlint: Finder | undefined;
@@ -29,21 +26,8 @@ function finder(env: Env): Finder {
   ];
 }
 
-/** A runner masks the same ids and titles at every write, and secretlint takes as long over a word as over a page. */
-function remembering(find: Finder): Finder {
-  const clean = new Set<string>();
-  return (text) => {
-    if (clean.has(text)) return [];
-    const spans = find(text);
-    if (clean.size >= REMEMBERED_TEXTS) clean.clear();
-    // A copy, since a slice would keep all that it was cut from.
-    if (spans.length === 0 && text.length <= SIZE.title) clean.add(Buffer.from(text).toString());
-    return spans;
-  };
-}
-
 export async function fullFinder(env: Env): Promise<Finder> {
-  secretlint ??= remembering(await (await import("./secretlint.ts")).loadSecretlint());
+  secretlint ??= (await import("./secretlint.ts")).secretlintSpans;
   return finder(env);
 }
 

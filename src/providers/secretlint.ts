@@ -1,6 +1,5 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { isStandIn, type Span } from "../kernel/leaks/secrets.ts";
-
-export type Secretlint = (text: string, file?: string) => Span[];
 
 interface Report {
   range: [number, number];
@@ -8,11 +7,46 @@ interface Report {
   message: Record<string, string>;
 }
 
+interface Scanner {
+  file(source: object): void;
+}
+
 /** The part of a rule's interface that the pinned preset uses. */
 interface Rule {
   meta: { id: string };
-  create(context: object, options: object): { file(source: object): void };
+  create(context: object, options: object): Scanner;
 }
+
+/**
+ * The rules of the pinned preset, in its order. Each finds nothing in a text that has none of its leads, and is slow to load
+ * and compile, so it waits until one is seen. `filter-comments` is left out: an agent can write `secretlint-disable`.
+ */
+export const RULE_LEADS: Record<string, string[]> = {
+  aws: ["SECRET", "secret", "Secret"],
+  gcp: ["PRIVATE KEY"],
+  privatekey: ["PRIVATE KEY"],
+  npm: ["npm_", "_authToken=", "x-oauth-basic"],
+  basicauth: ["://"],
+  slack: ["xox", "xapp-", "://"],
+  sendgrid: ["SG."],
+  shopify: ["shppa_", "shpca_", "shpat_", "shpss_"],
+  github: ["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
+  gitlab: ["glpat-"],
+  grafana: ["glc_", "glsa_"],
+  openai: ["T3BlbkFJ"],
+  anthropic: ["sk-ant-"],
+  groq: ["gsk_"],
+  huggingface: ["hf_"],
+  linear: ["lin_api_"],
+  notion: ["ntn_"],
+  "1password": ["ops_ey"],
+  "database-connection-string": ["://"],
+  "hashicorp-vault": ["hvs.", "hvb.", "hvr."],
+  vercel: ["vcp_", "vci_", "vca_", "vcr_", "vck_"],
+  databricks: ["dapi"],
+  docker: ["dckr_pat_"],
+  figma: ["figd_"],
+};
 
 const URL_PASSWORD = /^[\w:+]+:\/\/([^:]*):([^@]*)@/;
 
@@ -26,30 +60,30 @@ function spanIn(text: string, { range: [from, to], message }: Report, rule: stri
   return isStandIn(user, password, secret) ? undefined : { start: end - password.length, end, rule };
 }
 
-let loaded: Promise<Secretlint> | undefined;
+const reports: Report[] = [];
+const valuesOnly = (_id: string, values: object): object => values;
+const CONTEXT = {
+  createTranslator: (): unknown => valuesOnly,
+  report: (report: Report): number => reports.push(report),
+};
 
-/**
- * The rules of secretlint's recommended preset, called directly: its engine keeps a timing record of every call for ever,
- * which a runner cannot afford. The rule that obeys `secretlint-disable` comments is left out, since an agent can write one.
- */
-export function loadSecretlint(): Promise<Secretlint> {
-  loaded ??= import("@secretlint/secretlint-rule-preset-recommend").then(({ rules }): Secretlint => {
-    let reports: Report[] = [];
-    const context = {
-      createTranslator: () => (_id: string, values: object) => values,
-      report: (report: Report): number => reports.push(report),
-    };
-    const scanners = (rules as unknown as Rule[])
-      .map((rule) => ({ name: rule.meta.id.replace("@secretlint/secretlint-rule-", ""), rule }))
-      .filter(({ name }) => name !== "filter-comments")
-      .map(({ name, rule }) => ({ name, scanner: rule.create(context, {}) }));
-    return (content: string, filePath = "text"): Span[] =>
-      scanners.flatMap(({ name, scanner }) => {
-        scanner.file({ content, filePath });
-        const spans = reports.flatMap((report) => spanIn(content, report, name) ?? []);
-        reports = [];
-        return spans;
-      });
+const scanners = new Map<string, Scanner | undefined>();
+
+/** Rules are called directly: secretlint's engine keeps a timing record of every call for ever, which a runner cannot afford. */
+function scannerOf(name: string): Scanner | undefined {
+  if (!scanners.has(name)) {
+    const rule = (rules as unknown as Rule[]).find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${name}`);
+    scanners.set(name, rule?.create(CONTEXT, {}));
+  }
+  return scanners.get(name);
+}
+
+const LEADS = Object.entries(RULE_LEADS);
+
+/** What the rules of secretlint's recommended preset find. */
+export function secretlintSpans(content: string, filePath = "text"): Span[] {
+  return LEADS.filter(([, leads]) => leads.some((lead) => content.includes(lead))).flatMap(([name]) => {
+    scannerOf(name)?.file({ content, filePath });
+    return reports.splice(0).flatMap((report) => spanIn(content, report, name) ?? []);
   });
-  return loaded;
 }

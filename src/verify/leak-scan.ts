@@ -4,7 +4,6 @@ import { knownSecrets, type Span, secretValues, valueSpans } from "../kernel/lea
 import { matcher } from "../kernel/paths.ts";
 import type { Env } from "../providers/environment.ts";
 import { Patterns } from "../providers/patterns.ts";
-import { loadSecretlint, type Secretlint } from "../providers/secretlint.ts";
 import { TextWindows, type Window } from "../providers/text-windows.ts";
 import { digest } from "../store/rows.ts";
 import type { Store } from "../store/store.ts";
@@ -14,6 +13,8 @@ export interface LeakSettings {
   "leaks.allow_paths"?: string[];
   "leaks.allow_patterns"?: string[];
 }
+
+type Secretlint = (text: string, file: string) => Span[];
 
 /** A shorter value of the environment is masked, but may well stand in a file by chance. */
 const SHORTEST_VALUE = 16;
@@ -42,7 +43,8 @@ export class LeakScan {
   }
 
   static async start({ store, env }: { store: Store; env: Env }): Promise<LeakScan> {
-    return new LeakScan(await loadSecretlint(), await store.read((reader) => reader.settings()), env);
+    const { secretlintSpans } = await import("../providers/secretlint.ts");
+    return new LeakScan(secretlintSpans, await store.read((reader) => reader.settings()), env);
   }
 
   /** Takes one file's bytes. */

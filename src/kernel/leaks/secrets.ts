@@ -85,6 +85,7 @@ export function spanOf(match: RegExpExecArray, rule: string): Span {
 
 /** Well-known tokens and private keys. Those that are `sure` are whole, and no placeholder. */
 export function knownSecrets(text: string): (Span & { sure: boolean })[] {
+  if (!ANY_LEAD.test(text)) return [];
   const found = [];
   for (const [rule, find, whole] of TOKENS) {
     for (const match of find(text)) {
@@ -103,10 +104,10 @@ const SECRET_ENDINGS = (
 ).split(" ");
 
 function holdsSecret(name: string, value: string): boolean {
-  const isNamedSo = SECRET_ENDINGS.some((ending) => name.endsWith(ending)) && !/(CACHE|PUBLIC|SORT)_KEY/.test(name);
+  if (!SECRET_ENDINGS.some((ending) => name.endsWith(ending)) || /(CACHE|PUBLIC|SORT)_KEY/.test(name)) return false;
   // Many a variable called a key only names something, as a project's key does.
   const isName = /(?<!API|SECRET|ACCESS|PRIVATE)_KEY$/.test(name) && /^[a-z]+\d?([-_.:][a-z]+\d?)+$/.test(value);
-  return isNamedSo && !isName && !/^(~|\.|\/[a-z]+|\/Users)\//.test(value);
+  return !isName && !/^(~|\.|\/[a-z]+|\/Users)\//.test(value);
 }
 
 function passwordsIn(url: string): string[] {
