@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { addLongGoal, todoAt } from "./long-goal.ts";
-import { type Figure, interleaved, pawlCommand, type Rig, ratio, withRig } from "./rig.ts";
+import { type Figure, inRounds, median, pawlCommand, type Rig, ratio, withRig } from "./rig.ts";
 
 const VERSION = "1.52.0";
 const TODOS = 1_000;
@@ -86,8 +86,10 @@ export function backlogMd(ours: Rig): Promise<Figure[]> {
       claim: (id) => [backlog, "task", "edit", id, "--status", "In Progress", "--assignee", "me"],
       complete: (id) => [backlog, "task", "edit", id, "--status", "Done"],
     });
-    const [own = Number.NaN, other = Number.NaN] = interleaved([pawl, peer], WARM_UP_ROUNDS, ROUNDS);
-    const from = `${own.toFixed(0)} ms against ${other.toFixed(0)}`;
-    return [ratio(`Pick, claim and complete, faster than Backlog.md ${VERSION}`, from, other / own, FASTER)];
+    const [own = [], other = []] = inRounds([pawl, peer], WARM_UP_ROUNDS, ROUNDS);
+    // The run takes minutes, in which a machine's speed drifts, so each time is set against the other of its own round.
+    const lead = median(own.map((ms, round) => (other[round] ?? Number.NaN) / ms));
+    const from = `${median(own).toFixed(0)} ms against ${median(other).toFixed(0)}`;
+    return [ratio(`Pick, claim and complete, faster than Backlog.md ${VERSION}`, from, lead, FASTER)];
   });
 }

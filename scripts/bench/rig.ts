@@ -48,14 +48,19 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
-/** The median of what each run returns. A round has each once, from a different start, so that drift falls on all alike. */
-export function interleaved(runs: (() => number)[], warmUp: number, rounds: number): number[] {
+/** What each run returns in each round. A round has each once, from a different start, so that drift falls on all alike. */
+export function inRounds(runs: (() => number)[], warmUp: number, rounds: number): number[][] {
   const all = runs.map((run) => ({ run, values: [] as number[] }));
   for (let round = 0; round < warmUp + rounds; round++) {
     const first = round % all.length;
     for (const { run, values } of [...all.slice(first), ...all.slice(0, first)]) values.push(run());
   }
-  return all.map(({ values }) => median(values.slice(warmUp)));
+  return all.map(({ values }) => values.slice(warmUp));
+}
+
+/** The median of each. */
+export function interleaved(runs: (() => number)[], warmUp: number, rounds: number): number[] {
+  return inRounds(runs, warmUp, rounds).map(median);
 }
 
 /** A scratch project with a store of its own, and at most one runner. */
