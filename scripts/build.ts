@@ -47,17 +47,26 @@ const SMALL_BUNDLES = {
   complete: { "todo complete": "./operations/todo/complete.ts" },
 };
 
+type Verbs = Record<string, string>;
+
+/** What the command line takes from the table, with only these commands. Each is exported under its verb in camel case. */
+function tableOf(verbs: Verbs): string {
+  const entries = Object.entries(verbs).map(([verb, module]) => {
+    const name = verb.replace(/[ -](.)/g, (_, initial: string) => initial.toUpperCase());
+    return `["${name}", { verb: "${verb}", load: async () => (await import("${module}")).${name} }]`;
+  });
+  return `export const ENTRIES = [${entries}]; export const everyEntry = () => ENTRIES.map(([, entry]) => entry);`;
+}
+
 /** Leaves out every other command, and what only help, the inbox or an imported review loop needs. */
-function only(modules: string[]): Plugin {
-  const kept = [...modules, "./attend.ts"];
+function only(verbs: Verbs): Plugin {
   return {
     name: "only",
     setup(bundler: PluginBuild): void {
+      bundler.onLoad({ filter: /src.table\.ts$/ }, () => ({ contents: tableOf(verbs) }));
       bundler.onResolve({ filter: /^\.\.?\// }, ({ kind, importer, path }) => ({
         external:
-          kind === "dynamic-import" &&
-          /(table|cli.main|requestable|lacking)\.ts$/.test(importer) &&
-          !kept.includes(path),
+          kind === "dynamic-import" && /(cli.main|requestable|lacking)\.ts$/.test(importer) && path !== "./attend.ts",
       }));
     },
   };
@@ -112,14 +121,14 @@ async function buildScript(name: string, options: BuildOptions): Promise<string>
 }
 
 /** The command line as one CommonJS file, which starts several times faster than its modules do. */
-function buildBundle(name: string, modules?: string[]): Promise<string> {
+function buildBundle(name: string, verbs?: Verbs): Promise<string> {
   return buildScript(name, {
     entryPoints: [["claim", "complete"].includes(name) ? "src/cli/hand-main.ts" : "src/cli/main.ts"],
-    plugins: modules ? [widthsOnUse, only(modules)] : [widthsOnUse],
+    plugins: verbs ? [widthsOnUse, only(verbs)] : [widthsOnUse],
     external: [...LOADED_ON_USE, ...Object.keys(LIBRARIES), ...Object.values(CHUNKS)],
     alias: CHUNKS,
     // `--debug` runs the whole bundle, whose stack traces keep their names.
-    minifyIdentifiers: modules !== undefined,
+    minifyIdentifiers: verbs !== undefined,
     define: { PAWL_VERSION: JSON.stringify(version), "import.meta.url": "__filename" },
   });
 }
@@ -136,7 +145,7 @@ async function buildCli(): Promise<void> {
   const bundles = await Promise.all([
     buildBundle("cli"),
     ...Object.entries(LIBRARIES).map(([id, [name, taken]]) => buildLibraryScript(id, name, taken)),
-    ...small.map(([name, verbs]) => buildBundle(name, Object.values(verbs))),
+    ...small.map(([name, verbs]) => buildBundle(name, verbs)),
   ]);
   const verbs = small.flatMap(([name, verbs]) => Object.keys(verbs).map((verb) => [verb, name]));
   const scripts = Object.fromEntries(Object.entries(LIBRARIES).map(([id, [name]]) => [id, name]));
