@@ -87,7 +87,7 @@ async function inspect(run: Run, site: Site, workplace: Workplace, ending: Endin
     const tip = site.goal.mergeTodo === turn.todo ? (await look(run.context, turn.goalId, mergeTodoOf))?.merges : null;
     const change = await (tip ? mergeCandidateOf(site, edits, tip) : candidateOf(site, edits));
     const objection = claim === "ask" ? undefined : await errand?.object(site, end, change.own);
-    const seen = await verifyChange(site, workplace, turn, claim, { ...change, objection });
+    const seen = await verifyChange(site, () => workplace, turn, claim, { ...change, objection });
     // A check that had no room says nothing about the work.
     if (isFull(site.home)) throw diskFull(site.home);
     return { ...writeback, seen };

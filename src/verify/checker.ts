@@ -9,16 +9,17 @@ export class Checker {
   /** All that it ran or remembered, in order. */
   readonly runs: Evidence[] = [];
   private readonly site: Site;
-  private readonly worktree: PreparedWorktree;
+  private readonly worktree: () => PreparedWorktree;
 
-  constructor(site: Site, worktree: PreparedWorktree) {
+  /** `worktree` is asked for only when something has to run. */
+  constructor(site: Site, worktree: () => PreparedWorktree) {
     this.site = site;
     this.worktree = worktree;
   }
 
   /** Returns setup's run if it failed. */
   async prepare(snapshot: Snapshot, stage: Stage): Promise<Evidence | undefined> {
-    const setup = await this.worktree.prepare(this.site, snapshot, stage);
+    const setup = await this.worktree().prepare(this.site, snapshot, stage);
     if (setup) this.runs.push(setup);
     return setup && !passed(setup) ? setup : undefined;
   }
@@ -27,7 +28,7 @@ export class Checker {
   async run(snapshot: Snapshot, command: string, stage: Stage): Promise<Evidence> {
     const failedSetup = await this.prepare(snapshot, stage);
     if (failedSetup) return failedSetup;
-    const check = { purpose: "check", command, tree: snapshot.tree, folder: this.worktree.folder, stage } as const;
+    const check = { purpose: "check", command, tree: snapshot.tree, folder: this.worktree().folder, stage } as const;
     const evidence = await runCommand(this.site, check);
     this.runs.push(evidence);
     return evidence;

@@ -18,7 +18,7 @@ export async function runSurvey(
   start: Snapshot,
   head: Snapshot,
 ): Promise<Survey> {
-  const checker = new Checker(site, workplace.check);
+  const checker = new Checker(site, () => workplace.check);
   const { goal } = site;
   const expected = plan.afresh ? [] : criteriaToLand(goal).map(({ check }) => check);
   const runAll = async (snapshot: Snapshot, commands: Iterable<string>, stage: Stage): Promise<Evidence[]> => {

@@ -32,9 +32,10 @@ export interface Work extends Change {
   before: string;
 }
 
-async function strayLinksIn({ repo, home, goal }: Site, { check }: Workplace, work: Work): Promise<string[]> {
+async function strayLinksIn({ repo, home, goal }: Site, workplace: () => Workplace, work: Work): Promise<string[]> {
   const links = (await repo.changes(...work.own)).flatMap(({ path, to }) => (isLink(to) ? path : []));
   return (await repo.linksAmong(work.candidate.tree, links)).flatMap(([path, target]) => {
+    const { check } = workplace();
     const end = resolve(check.folder, dirname(path), target);
     const staysInTree = !isAbsolute(target) && isWithin(end, check.folder);
     return !staysInTree && (isWithin(end, home) || isWithin(end, goal.project)) ? [path] : [];
@@ -102,7 +103,7 @@ async function runChecks(
  */
 export async function verifyChange(
   site: Site,
-  workplace: Workplace,
+  workplace: () => Workplace,
   turn: Turn,
   said: Claim | "ask",
   work: Work,
@@ -119,7 +120,7 @@ export async function verifyChange(
     todo: state.todoOf(turn),
     fault: unfit(state, turn, claim, change),
   }));
-  const checker = new Checker(site, workplace.check);
+  const checker = new Checker(site, () => workplace().check);
   const seen: Verification = {
     ...change,
     ...{ basis: basisOf(goal, todo), unfit: fault, runs: checker.runs },

@@ -58,16 +58,25 @@ export function removeWorktrees(site: Site): void {
   for (const folder of workplacesOf(site)) emptyWorkplace(folder);
 }
 
-/** Uses the goal's first free workplace, so that setup's output is reused from turn to turn. */
-export async function withWorkplace<T>(site: Site, use: (workplace: Workplace) => Promise<T>): Promise<T> {
-  keepReserve(site.home);
+/** The goal's first free one, so that setup's output is reused from turn to turn. */
+function takeWorkplace(site: Site): Workplace {
   for (let number = 1; ; number++) {
     const workplace = tryWorkplace(site, join(folderOf(site.home, site.goal), String(number)));
-    if (!workplace) continue;
-    try {
-      return await use(workplace);
-    } finally {
-      workplace.release();
-    }
+    if (workplace) return workplace;
   }
+}
+
+/** Takes a workplace when `use` first asks for it, which a turn by hand with no check never does. */
+export async function withWorkplaceOnUse<T>(site: Site, use: (take: () => Workplace) => Promise<T>): Promise<T> {
+  keepReserve(site.home);
+  let taken: Workplace | undefined;
+  try {
+    return await use(() => (taken ??= takeWorkplace(site)));
+  } finally {
+    taken?.release();
+  }
+}
+
+export function withWorkplace<T>(site: Site, use: (workplace: Workplace) => Promise<T>): Promise<T> {
+  return withWorkplaceOnUse(site, (take) => use(take()));
 }

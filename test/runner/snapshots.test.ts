@@ -150,6 +150,7 @@ test("between two todos a claim starts git once, and a completion five times", a
   ]);
   expect((await box.ok("goal", "diff")).diff).toContain("+2");
   expect(box.git("for-each-ref", "refs/pawl/").split("\n")).toHaveLength(3);
+  expect(fs.existsSync(join(box.env.PAWL_HOME, "worktrees")), "with no check, no workplace is taken").toBe(false);
   box.git("fsck", "--strict");
 });
 

@@ -2,7 +2,10 @@ import { nameOf } from "./tree.ts";
 
 export type Language = "js" | "python" | "go" | "rust" | "java" | "other";
 
-export const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "m");
+const anyName = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"));
+
+/** For a text of many lines. */
+export const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(anyName(...patterns), "m");
 
 const LANGUAGES: [Language, RegExp][] = [
   ["js", /\.[cm]?[jt]sx?$/],
@@ -18,12 +21,12 @@ export function languageOf(path: string): Language | undefined {
   return LANGUAGES.find(([, extension]) => extension.test(path))?.[0];
 }
 
-const TEST_NAME = anyOf(
+const TEST_NAME = anyName(
   /[._-](tests?|spec)\.\w+$|\.(test-d|cy|e2e)\.\w+$|^tests?\.\w+$|^test[_-]|\.bats$/,
   /(Tests?|TestCase|[a-z]IT)\.(java|kt|groovy|scala)$|^Test[A-Z]\w*\.java$/,
 );
 
-const TEST_FOLDER = anyOf(
+const TEST_FOLDER = anyName(
   /(^|\/)([Tt]ests?|e2e|cypress|test[-_]?data|(unit|integration)[-_]tests?)\//,
   /(^|\/)(__(tests?|fixtures|snapshots|mocks)__|src\/(testFixtures|[a-z]+Test))\//,
 );
@@ -51,7 +54,7 @@ export function isTest(path: string): boolean {
   return hasTestName(path) || (goesByFolder && belongsToTests(path) && !SUPPORT.test(path));
 }
 
-const SETTING_NAME = anyOf(
+const SETTING_NAME = anyName(
   /^\.git(attributes|modules)$/,
   /^(\.gitlab-ci\.yml|\.travis\.yml|\.?appveyor\.yml|\.drone\.yml|(azure|bitbucket)-pipelines\.ya?ml|Jenkinsfile)$/,
   /^(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.[cm]js|pnpm-workspace\.yaml|bunfig\.toml|(turbo|nx|lerna)\.json)$/,
@@ -64,7 +67,7 @@ const SETTING_NAME = anyOf(
   /^(\.?(ruff|clippy)\.toml|\.?mypy\.ini|\.flake8|\.?pylintrc|pyrightconfig\.json|\.golangci\.\w+)$/,
 );
 
-const SETTING_PATH = anyOf(
+const SETTING_PATH = anyName(
   /^(\.github\/(workflows|actions)|\.(gitea|forgejo)\/workflows|\.circleci|\.buildkite|\.woodpecker|\.ci)\//,
   /(^|\/)(node_modules|__mocks__|\.mvn|buildSrc|gradle\/wrapper|\.yarn\/(releases|plugins))\//,
   /(^|\/)(\.cargo\/config(\.toml)?|\.config\/nextest\.toml)$|\.(dist|egg)-info\/entry_points\.txt$/,

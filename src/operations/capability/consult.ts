@@ -68,7 +68,7 @@ export async function passOnAnswer(context: Context, goalId: string): Promise<vo
 
 /** Has a goal's capability take its next step, and then sends what the owner has approved. No turn is charged. */
 export async function takeStep(context: Context, site: Site, workplace: Workplace): Promise<void> {
-  const checker = new Checker(site, workplace.check);
+  const checker = new Checker(site, () => workplace.check);
   const providers: Providers = {
     ...providersOf(site, checker),
     receipt: async () => (await (await import("../goal/receipt.ts")).receiptFor(context, site.goal)).markdown,

@@ -44,7 +44,7 @@ export interface Landed {
 async function verifyMerged(context: Context, site: Site, result: Snapshot): Promise<Evidence[]> {
   const { goal } = site;
   return withWorkplace(site, async (workplace) => {
-    const checker = new Checker(site, workplace.check);
+    const checker = new Checker(site, () => workplace.check);
     for (const { check } of criteriaToLand(goal)) {
       const run = await checker.recallOrRun(result, check, "merged");
       if (passed(run)) continue;

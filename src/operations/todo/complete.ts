@@ -20,7 +20,7 @@ import { findGoal, findRow, holderOf } from "../find.ts";
 import { defineOperation, type Parsed } from "../operation.ts";
 import { presentTodo } from "../present.ts";
 import { syncBranchIfAny } from "../work/branch.ts";
-import { keepingLease } from "../work/keep-lease.ts";
+import { renewingLease } from "../work/keep-lease.ts";
 import { giveUpLacking } from "../work/lacking.ts";
 import { mayNeedProving, proveIfDue } from "../work/prove.ts";
 import { commit, look } from "../write.ts";
@@ -84,7 +84,7 @@ async function asAgent(context: Context, found: Todo, input: Input): Promise<Com
       turn: leaseOf(state, id, holder),
       todo: state.todo(id),
     }));
-    const answer = await keepingLease(context, turn, async () => {
+    const answer = await renewingLease(context, turn, async () => {
       const verified = await verifyByHand(context, todo, turn);
       return commit(context, goalId, (state) => {
         const lease = leaseOf(state, id, { ...holder, turn: turn.id });

@@ -11,7 +11,7 @@ import { keep } from "../../verify/refs.ts";
 import { pushingAfter } from "../../verify/sharing.ts";
 import type { Site } from "../../verify/site.ts";
 import { verifyChange, type Work } from "../../verify/verify-change.ts";
-import { withWorkplace } from "../../verify/workplace.ts";
+import { withWorkplaceOnUse } from "../../verify/workplace.ts";
 import { commitMessage } from "../../views/commit-message.ts";
 import type { Context } from "../context.ts";
 import { checkoutName, checkoutNames } from "../machine.ts";
@@ -59,9 +59,9 @@ export async function verifyByHand(context: Context, todo: Todo, turn: Turn): Pr
   const first = await findSite(context, todo.goalId);
   const { baseline } = todo;
   if (!first?.goal.head || !baseline) return { seen: null, checkout: null };
-  return withWorkplace(first, async (workplace) => {
+  return withWorkplaceOnUse(first, async (workplace) => {
     const plan = planSurvey(first.goal, todo);
-    if (plan) await survey(context, first, workplace, plan, true);
+    if (plan) await survey(context, first, workplace(), plan, true);
     const verify = async (site: Site): Promise<Omit<HandCompletion, "account">> => {
       const [change, isPlain] = await changeOf(site, turn, todo, site.goal.head ?? baseline);
       return {

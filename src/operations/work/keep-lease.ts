@@ -9,22 +9,18 @@ const BEAT_MS = SECOND;
 /** A lease always has this much left, which a restart of the store fits in. */
 const MARGIN_MS = 0.75 * PATIENCE.silenceMs;
 
-/**
- * Keeps a turn's lease alive while Pawl works on it. The signal that `work` gets fires when the caller's does, or
- * when the turn ends from outside, as it does if its todo is cancelled.
- */
-export async function keepingLease<T>(
-  context: Context,
+/** Keeps a turn's lease alive while Pawl works on it. `onLost` is called if the turn ends from outside, as when its todo is cancelled. */
+export async function renewingLease<T>(
+  { store, caller }: Context,
   turn: Turn,
-  work: (signal: AbortSignal) => Promise<T>,
+  work: () => Promise<T>,
+  onLost?: () => void,
 ): Promise<T> {
-  const { store, caller, signal } = context;
-  const lost = new AbortController();
   const beat = async (): Promise<void> => {
     const [row, now] = await store.read(
       async (reader) => [(await reader.rows("turn", [turn.id]))[0], reader.now] as const,
     );
-    if (row?.endedAt !== null) lost.abort();
+    if (row?.endedAt !== null) onLost?.();
     else if (row.expiresAt - now < MARGIN_MS)
       await store.write(turn.goalId, caller, (state) => renew(state, state.turn(turn.id), PATIENCE.silenceMs));
   };
@@ -38,15 +34,28 @@ export async function keepingLease<T>(
         beating = undefined;
       });
   }, BEAT_MS);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    await beating;
+  }
+}
+
+/** The same for work that can be stopped. Its signal fires when the caller's does, or when the lease is lost. */
+export async function keepingLease<T>(
+  context: Context,
+  turn: Turn,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const [{ signal }, lost] = [context, new AbortController()];
   // Not `AbortSignal.any`: Node 20 keeps a trace of every signal that was made from the run's own.
   const stop = (): void => lost.abort();
   signal?.addEventListener("abort", stop);
   if (signal?.aborted) stop();
   try {
-    return await work(lost.signal);
+    return await renewingLease(context, turn, () => work(lost.signal), stop);
   } finally {
     signal?.removeEventListener("abort", stop);
-    clearInterval(timer);
-    await beating;
   }
 }

@@ -37,7 +37,8 @@ export async function runRechecks(
 ): Promise<void> {
   const folder = mkdtempSync(join(privateFolder(site.home, "scratch"), `verify.${process.pid}.`));
   try {
-    const checker = new Checker(site as Site, new PreparedWorktree(site, folder, "check"));
+    const worktree = new PreparedWorktree(site, folder, "check");
+    const checker = new Checker(site as Site, () => worktree);
     // The work goes first, so that a check cannot be red for want of a cache that its first run fills.
     for (const claim of ["passes", "red_before"] as const) {
       const [snapshot, stage] = [snapshots[claim], claim === "passes" ? "newest" : "start"] as const;
