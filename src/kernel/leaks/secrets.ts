@@ -85,7 +85,6 @@ export function spanOf(match: RegExpExecArray, rule: string): Span {
 
 /** Well-known tokens and private keys. Those that are `sure` are whole, and no placeholder. */
 export function knownSecrets(text: string): (Span & { sure: boolean })[] {
-  if (!ANY_LEAD.test(text)) return [];
   const found = [];
   for (const [rule, find, whole] of TOKENS) {
     for (const match of find(text)) {
