@@ -16,6 +16,7 @@ import { provenCriteria } from "../kernel/proof.ts";
 import { isLink } from "../kernel/protection/tree.ts";
 import { checksOf, type Todo } from "../kernel/todo.ts";
 import type { Turn } from "../kernel/turn.ts";
+import { both } from "../providers/git/git.ts";
 import { withFilesOf } from "../providers/git/trees.ts";
 import { approvedTree, withApprovals } from "./approved.ts";
 import { Checker } from "./checker.ts";
@@ -111,10 +112,7 @@ export async function verifyChange(
   const { goal } = site;
   const { own, before: _before, ...found } = work;
   const claim = said === "ask" ? "done" : said;
-  const [strayLinks, leaks] = await Promise.all([
-    strayLinksIn(site, workplace, work),
-    leaksIn(site, ...own, work.changed),
-  ]);
+  const [strayLinks, leaks] = await both(strayLinksIn(site, workplace, work), leaksIn(site, ...own, work.changed));
   const change = { ...found, strayLinks, leaks };
   const { todo, fault } = await site.store.consider(goal.id, site.caller, (state) => ({
     todo: state.todoOf(turn),
