@@ -69,9 +69,6 @@ const LOADED_ON_USE = [
   "node:zlib",
 ];
 
-/** Only a turn by hand waits for a lead to load it. A runner may see its first days later, when Pawl has been installed anew. */
-const SECRETLINT = "@secretlint/secretlint-rule-preset-recommend";
-
 /** The bundle lies beside this file, and so can use its `require`. Loading `node:module` would start the ES module loader. */
 const createRequire = (from: string): NodeJS.Require =>
   dirname(from) === __dirname ? require : require("node:module").createRequire(from);
@@ -88,7 +85,7 @@ function requireNow(id: string): unknown {
 function requireLazily(id: string): unknown {
   if (id === "node:module") return { createRequire };
   if (id.endsWith(".ts")) throw Object.assign(new Error(`${id} is not in this bundle.`), { code: LEFT_OUT });
-  if (!(id === SECRETLINT ? isByHand : LOADED_ON_USE.includes(id))) return requireNow(id);
+  if (!LOADED_ON_USE.includes(id)) return requireNow(id);
   let loaded: Record<string | symbol, unknown> | undefined;
   const get = (_: object, name: string | symbol): unknown => {
     loaded ??= requireNow(id) as typeof loaded;
@@ -115,7 +112,8 @@ function setFlags(flags: string, modules = ["node:child_process", "node:crypto",
 
 const argv = process.argv.slice(2);
 const bundle = bundleFor(argv);
-const isByHand = bundle === "claim" || bundle === "complete";
+// Only by hand: a runner may see its first lead days later, when Pawl has been installed anew.
+if (bundle === "claim" || bundle === "complete") LOADED_ON_USE.push("@secretlint/secretlint-rule-preset-recommend");
 if (bundle === "complete") setFlags(NO_MACHINE_CODE);
 else if (bundle === "claim") setFlags(NO_MACHINE_CODE, ["node:child_process"]);
 else if (argv.includes("run") || argv.includes("evolve")) setFlags(SMALL_HEAP);

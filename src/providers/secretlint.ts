@@ -7,14 +7,10 @@ interface Report {
   message: Record<string, string>;
 }
 
-interface Scanner {
-  file(source: object): void;
-}
-
 /** The part of a rule's interface that the pinned preset uses. */
 interface Rule {
   meta: { id: string };
-  create(context: object, options: object): Scanner;
+  create(context: object, options: object): { file(source: object): void };
 }
 
 /**
@@ -60,30 +56,25 @@ function spanIn(text: string, { range: [from, to], message }: Report, rule: stri
   return isStandIn(user, password, secret) ? undefined : { start: end - password.length, end, rule };
 }
 
-const reports: Report[] = [];
 const valuesOnly = (_id: string, values: object): object => values;
-const CONTEXT = {
-  createTranslator: (): unknown => valuesOnly,
-  report: (report: Report): number => reports.push(report),
-};
 
-const scanners = new Map<string, Scanner | undefined>();
-
-/** Rules are called directly: secretlint's engine keeps a timing record of every call for ever, which a runner cannot afford. */
-function scannerOf(name: string): Scanner | undefined {
-  if (!scanners.has(name)) {
-    const rule = (rules as unknown as Rule[]).find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${name}`);
-    scanners.set(name, rule?.create(CONTEXT, {}));
-  }
-  return scanners.get(name);
+/** A rule is called directly: secretlint's engine keeps a timing record of every call for ever, which a runner cannot afford. */
+function reportsOf(name: string, source: { content: string; filePath: string }): Report[] {
+  const reports: Report[] = [];
+  const context = {
+    createTranslator: (): unknown => valuesOnly,
+    report: (report: Report): number => reports.push(report),
+  };
+  const rule = (rules as unknown as Rule[]).find(({ meta }) => meta.id === `@secretlint/secretlint-rule-${name}`);
+  rule?.create(context, {}).file(source);
+  return reports;
 }
 
 const LEADS = Object.entries(RULE_LEADS);
 
 /** What the rules of secretlint's recommended preset find. */
 export function secretlintSpans(content: string, filePath = "text"): Span[] {
-  return LEADS.filter(([, leads]) => leads.some((lead) => content.includes(lead))).flatMap(([name]) => {
-    scannerOf(name)?.file({ content, filePath });
-    return reports.splice(0).flatMap((report) => spanIn(content, report, name) ?? []);
-  });
+  return LEADS.filter(([, leads]) => leads.some((lead) => content.includes(lead))).flatMap(([name]) =>
+    reportsOf(name, { content, filePath }).flatMap((report) => spanIn(content, report, name) ?? []),
+  );
 }
